@@ -1,0 +1,1 @@
+"""Datasets: the files users bring, the bundled digits and generated problems."""

@@ -1,0 +1,21 @@
+"""How much input is taken. Each limit is above full MNIST saved as CSV."""
+
+from .errors import InputError
+
+FILE_BYTES = 500_000_000  # after unzipping
+ROWS = 2_000_000
+FEATURES = 20_000
+VALUES = 200_000_000  # rows times features
+CLASSES = 200
+PICTURE_SIDE = 512
+
+
+def check_limit(where: str, count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise InputError(f"{where}: {count:,} {what} is over the limit of {limit:,}.")
+
+
+def check_size(where: str, rows: int, features: int) -> None:
+    check_limit(where, rows, ROWS, "rows")
+    check_limit(where, features, FEATURES, "features")
+    check_limit(where, rows * features, VALUES, "values (rows times features)")

@@ -1,0 +1,1 @@
+"""Pictures as ASCII art, and the formats that hold sets of them."""

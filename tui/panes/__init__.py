@@ -1,0 +1,1 @@
+"""The three panes: Data, Train and Draw."""
