@@ -1,0 +1,177 @@
+"""One picture as ASCII art: which characters are ink, and which text is no picture at all."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from .. import limits
+from ..dataset import Picture
+from ..errors import InputError
+from ..files import display_name, read_bytes
+from .binary import picture_file_text
+
+BLANK, LIGHT, FULL = 0, 128, 255
+LARGEST_FILE = 8 * limits.PICTURE_SIDE**2  # bytes: room for separators and wide encodings
+
+_GREYS = {
+    **dict.fromkeys(" .-_0oO·□○◻⬜", BLANK),
+    **dict.fromkeys("+:=░▒", LIGHT),
+    **dict.fromkeys("#1*Xx×@%&$█▓■▪◼⬛●•▀▄", FULL),
+}
+_TIDY = str.maketrans("\xa0\u2007\u202f\u3000−", "    -", "\ufeff\ufe0f\u200b\x1a")
+_UPPER_HALF, _LOWER_HALF = str.maketrans("▀▄", "█ "), str.maketrans("▀▄", " █")
+_LIST_MARKS = re.compile(r"""["'\[\]]""")
+_SPELLED_BIT = re.compile(r"(?<![\w.+-])(?:(-1|-?0)|\+?1)(?:\.0+(?:e\+00)?)?(?![\w.])")
+
+
+class NotAPicture(InputError):
+    """Prose, a table or the like, as opposed to a picture with a fault in it."""
+
+
+def read_picture(path: Path) -> Picture:
+    name = display_name(path)
+    return parse_picture(picture_file_text(read_bytes(path), name), name)
+
+
+def parse_picture(text: str, name: str, *, only_hash_is_full: bool = False) -> Picture:
+    lines = split_lines(text)
+    if not lines:
+        raise NotAPicture(f"{name}: it is empty.")
+    cells = separated_cells(lines)
+    picture = parse_rows(cells or lines, name, limits.PICTURE_SIDE, only_hash_is_full)
+    if _is_table_of_bits(cells or lines, separated=bool(cells)):
+        raise NotAPicture(f"{name}: this is a table of numbers, not a picture.")
+    return picture
+
+
+def picture_text(picture: Picture) -> str:
+    glyphs = np.array(list(" +#"))[np.digitize(picture, (20, 192))]
+    return "".join("".join(row).rstrip() + "\n" for row in glyphs.tolist())
+
+
+def split_lines(text: str) -> list[str]:
+    return text.translate(_TIDY).splitlines()
+
+
+def separated_cells(lines: Sequence[str]) -> list[str] | None:
+    """`0, 1, 1` as `011`, or None where the lines are not one-character cells with separators."""
+    text = "\n".join(lines)
+    separator = next((mark for mark in ";,\t" if mark in text), None)
+    for mark in dict.fromkeys((separator, None)):
+        # Spaces separate only where something else stands for blank.
+        if mark is None and not (" " in text and re.search("[-.0_·□○░oO]", text)):
+            continue
+        rows = []
+        for line in lines:
+            line = _SPELLED_BIT.sub(lambda bit: "0" if bit[1] else "1", _LIST_MARKS.sub("", line))
+            cells = [cell.strip() or " " for cell in line.split(mark)]
+            if any(len(cell) > 1 for cell in cells):
+                break
+            rows.append("".join(cells))
+        else:
+            widths = {len(row) for row in rows if row.strip()}
+            is_even = len(widths) == 1 and max(widths) > 1
+            # Ragged tabs and spaces only place the ink; they are not separators.
+            if is_even or mark in (";", ",") or _has_spaced_blanks(text):
+                return rows
+    return None
+
+
+def _has_spaced_blanks(text: str) -> bool:
+    return bool(re.search(r"([.0])[ \t]+\1", text) and re.search(r"[.0][ \t]+[^\s.0]", text))
+
+
+def parse_rows(
+    lines: Sequence[str], name: str, max_rows: int, only_hash_is_full: bool = False
+) -> Picture:
+    """Greys from lines that hold one character for each pixel."""
+    lines = [line.expandtabs() for line in lines]
+    rows = [line.rstrip() for line in lines]
+    greys = _greys_of_glyphs(rows)
+    _refuse_foreign_lines(rows, greys, name)
+    if only_hash_is_full:
+        greys = {glyph: grey if glyph == "#" else min(grey, LIGHT) for glyph, grey in greys.items()}
+
+    # Spaces that fill out a rectangle are the picture's margin. Any others are an editor's litter.
+    drawn_on_spaces = not any(grey == BLANK for glyph, grey in greys.items() if glyph != " ")
+    while len(lines) > 1 and not lines[-1]:
+        lines.pop()
+    if drawn_on_spaces and len(set(map(len, lines))) == 1:
+        rows = lines
+    while rows is not lines and len(rows) > 1 and not rows[-1]:
+        rows.pop()
+    if "▀" in greys or "▄" in greys:
+        rows = [row.translate(half) for row in rows for half in (_UPPER_HALF, _LOWER_HALF)]
+        greys["█"] = LIGHT if only_hash_is_full else FULL
+
+    width = max(1, *map(len, rows))
+    limits.check_limit(name, len(rows), max_rows, "picture rows")
+    limits.check_limit(name, width, limits.PICTURE_SIDE, "picture columns")
+    limits.check_limit(name, len(rows) * width, limits.VALUES, "pixels")
+    pixels = "".join(row.ljust(width) for row in rows)
+    # 0, 1 and 2 rather than the greys themselves, since ASCII translates many times faster.
+    levels = {ord(glyph): (grey > BLANK) + (grey > LIGHT) for glyph, grey in greys.items()}
+    codes = np.frombuffer(pixels.translate(levels).encode("ascii", "replace"), np.uint8)
+    grey_of_code = np.zeros(128, np.uint8)
+    grey_of_code[1:3] = LIGHT, FULL
+    return grey_of_code[codes].reshape(len(rows), width)
+
+
+def _greys_of_glyphs(rows: Sequence[str]) -> dict[str, int]:
+    """The grey of each character in use that has one. Some depend on the company they keep."""
+    text = "".join(rows)
+    glyphs = set(text) | {" "}
+    greys = {glyph: _GREYS[glyph] for glyph in glyphs if glyph in _GREYS}
+    marks = glyphs - set(" .")
+    if len(marks) == 1 and marks.isdisjoint("-_·□○◻⬜"):
+        # A drawing may be made of any one character, but a block of zeros is blank.
+        (mark,) = marks
+        is_block = "." not in glyphs and len({row for row in rows if row}) == 1
+        is_drawing = text.count(mark) > 2 and len(rows) > 1
+        if not greys.get(mark) and is_drawing and not (mark == "0" and is_block):
+            greys[mark] = FULL
+    if "░" in glyphs and len(marks) > 1 and not any(" " in row.strip() for row in rows):
+        greys["░"] = BLANK
+    return greys
+
+
+def _refuse_foreign_lines(rows: Sequence[str], greys: dict[str, int], name: str) -> None:
+    filled = [row for row in rows if row]
+    known = "".join(greys)
+    # Among zeros and ones, a point or a gap makes numbers of them.
+    if "0" in greys and "1" in greys and "#" not in greys:
+        foreign = [row for row in filled if row.lstrip().strip("01")]
+    else:
+        foreign = [row for row in filled if row.strip(known)]
+    if 2 * len(foreign) > len(filled):
+        raise NotAPicture(
+            f"{name}: this is text or a table, not a picture. "
+            "Draw with # on spaces, 1 on 0, or * on dots."
+        )
+    if not foreign and len(filled) > 2 and _is_caption(filled[0].strip(), filled[1:]):
+        foreign = filled[:1]
+    if foreign:
+        shown = foreign[0].strip()
+        raise InputError(
+            f"{name}, line {rows.index(foreign[0]) + 1}: "
+            f"'{shown[:40]}{'…' * (len(shown) > 40)}' is not a row of the picture. "
+            "Remove it, or leave only ink and blanks in it."
+        )
+
+
+def _is_caption(first: str, rest: Sequence[str]) -> bool:
+    """A `1` or an `X` above a picture that is drawn with something else."""
+    return len(first) < 3 and first.isalnum() and set(first).isdisjoint("".join(rest))
+
+
+def _is_table_of_bits(lines: Sequence[str], separated: bool) -> bool:
+    rows = [row for line in lines if (row := line.strip())]
+    if not rows or any(row.strip("01") for row in rows):
+        return False
+    width = max(map(len, rows))
+    if not separated:
+        return width == 1 and len(set(rows)) == 2
+    is_truth_table = len({row[:-1] for row in rows}) == len(rows) == 2 ** (width - 1)
+    return is_truth_table or min(width, len(rows)) < 3 or len(rows) > 4 * width

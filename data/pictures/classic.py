@@ -1,0 +1,171 @@
+"""The 8-detector's own formats: its three folders, features.csv and weights.csv."""
+
+import math
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from .. import limits
+from ..dataset import Dataset, Floats, Picture
+from ..errors import InputError
+from ..files import atomic_writer, display_name, read_text, write_text
+from ..progress import Progress
+from ..text import counted, printable
+from .ascii import FULL, split_lines
+from .grid import fit_to_grid
+from .listing import Listing, list_folder, read_pictures, skipped_note
+
+CLASSIC_SHAPE = (20, 30)
+CLASSIC_CLASSES = ("not 8", "8")
+_PIXELS = math.prod(CLASSIC_SHAPE)
+_FEATURE_NAMES = tuple(map(str, range(_PIXELS)))
+_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?", re.IGNORECASE)
+
+
+def find_classic_folders(listing: Listing) -> dict[str, Path] | None:
+    """The subfolders by lower-case name, where train8/ and trainOthers/ are among them."""
+    folders = {re.sub("[ _-]", "", path.name.lower()): path for path in listing.folders}
+    if "train8" in folders and "trainothers" in folders:
+        return folders
+    if "data" in folders and not folders["data"].is_symlink():
+        return find_classic_folders(list_folder(folders["data"]))
+    return None
+
+
+def read_classic_folders(folders: dict[str, Path], name: str, progress: Progress) -> Dataset:
+    notes: list[str] = []
+
+    def read(key: str) -> list[tuple[str, Picture]]:
+        listing = list_folder(folders[key])
+        pictures, strays = read_pictures(listing.files, progress, only_hash_is_full=True)
+        notes.extend(skipped_note(strays + listing.folders))
+        if faint := [path for path, grey in pictures.items() if 0 < grey.max() < FULL]:
+            notes.append(
+                f"Only # counts as ink in this layout, and {counted(len(faint), 'picture')} "
+                f"in {listing.path.name}, such as {faint[0].name}, had none."
+            )
+        if not pictures and key != "test":
+            raise InputError(f"{listing.path}: the folder holds no ASCII art pictures.")
+        return [
+            (printable(f"{path.parent.name}/{path.name}"), fit_to_grid(p, CLASSIC_SHAPE, str(path)))
+            for path, p in pictures.items()
+        ]
+
+    eights, others = read("train8"), read("trainothers")
+    unlabelled = read("test") if "test" in folders else []
+    names, pictures = zip(*eights, *others, strict=True)
+    limits.check_size(name, len(pictures), _PIXELS)
+    return Dataset(
+        name=printable(name),
+        values=np.stack(pictures).reshape(-1, _PIXELS),
+        labels=np.repeat(np.array([1, 0], np.intp), [len(eights), len(others)]),
+        classes=CLASSIC_CLASSES,
+        kind="pictures",
+        shape=CLASSIC_SHAPE,
+        sample_names=names,
+        notes=tuple(map(printable, notes)),
+        classic="folders",
+        unlabelled=tuple(unlabelled),
+    )
+
+
+def as_classic_features(table: Dataset) -> Dataset | None:
+    """The table as pictures, if it has 600 columns of bits named 0 to 599 and labels of ±1."""
+    if table.values.shape[1] != _PIXELS or table.layout is None:
+        return None
+    layout = table.layout
+    names = tuple(name for name in layout.names if name not in (layout.label, *layout.left_out))
+    signs = [re.fullmatch(r"([+-]?)1([.,]0*)?", name) for name in table.classes]
+    if (layout.has_header and names != _FEATURE_NAMES) or not all(signs):
+        return None
+    ink = table.values == (FULL if table.kind == "pictures" and table.values.max() > 1 else 1)
+    if not (ink | (table.values == 0)).all():
+        return None
+    is_eight = np.array([sign[1] != "-" for sign in signs if sign], np.intp)
+    return replace(
+        table,
+        values=ink * np.uint8(FULL),
+        labels=is_eight[table.labels],
+        classes=CLASSIC_CLASSES,
+        kind="pictures",
+        columns=(),
+        shape=CLASSIC_SHAPE,
+        notes=("This is the 8-detector's features.csv: pictures of 20 x 30, and +1 for an 8.",),
+        layout=None,
+        classic="features",
+    )
+
+
+def write_features(path: Path, dataset: Dataset) -> None:
+    """Full ink is 1. The label is +1 for the class `8`, or else for the second of two classes."""
+    if dataset.shape is None:
+        raise InputError(f"{dataset.name}: features.csv holds pictures, and this is a table.")
+    if "8" not in dataset.classes and len(dataset.classes) != 2:
+        raise InputError(f"{dataset.name}: features.csv needs two classes, or one named 8.")
+    positive = dataset.classes.index("8") if "8" in dataset.classes else 1
+    with atomic_writer(path) as file:
+        file.write(",".join((*_FEATURE_NAMES, "LABEL\n")))
+        for sample, label in enumerate(dataset.labels):
+            name = dataset.sample_names[sample] if dataset.sample_names else f"sample {sample}"
+            grid = fit_to_grid(dataset.picture(sample), CLASSIC_SHAPE, f"{dataset.name}, {name}")
+            bits = ((grid >= 192) + np.uint8(ord("0"))).tobytes().decode()
+            file.write(f"{','.join(bits)},{1 if label == positive else -1}\n")
+
+
+def write_weights(path: Path, bias: float, weights: Floats) -> None:
+    numbers = [float(bias), *map(float, np.ravel(weights))]
+    write_text(path, "0\n" + "".join(f"{number!r}\n" for number in numbers))
+
+
+def read_weights(path: Path) -> tuple[float, Floats]:
+    return parse_weights(read_text(path), display_name(path))
+
+
+def parse_weights(text: str, name: str) -> tuple[float, Floats]:
+    cells = _column_of_numbers(text)
+    if len(cells) < 3 or not _has_weights_header(cells):
+        raise InputError(
+            f"{name}: this is not a weights.csv, which is one column: "
+            "the header 0, the bias, then the weights."
+        )
+    numbers = []
+    for line, cell in cells[1:]:
+        if not _NUMBER.fullmatch(cell) or not math.isfinite(number := _number(cell)):
+            raise InputError(f"{name}, line {line}: '{cell[:40]}' is not a finite number.")
+        numbers.append(number)
+    bias, *weights = numbers
+    if len(weights) == _PIXELS + 1 and weights[-1] == 0:
+        weights.pop()
+    limits.check_limit(name, len(weights), limits.FEATURES, "weights")
+    return bias, np.array(weights)
+
+
+def looks_like_weights(text: str) -> bool:
+    """True of a damaged weights.csv too, so that its reader gets to name the line."""
+    cells = _column_of_numbers(text)
+    if len(cells) < 3 or not _has_weights_header(cells):
+        return False
+    numbers = [cell for _, cell in cells if _NUMBER.fullmatch(cell)]
+    # Nothing but digits is a list of labels, or a picture of zeros and ones.
+    return 2 * len(numbers) > len(cells) and (
+        len(cells) - _PIXELS in (2, 3) or not all(map(str.isdigit, numbers))
+    )
+
+
+def _column_of_numbers(text: str) -> list[tuple[int, str]]:
+    """(line, cell) from the first number on, without the empty cells that spreadsheets add."""
+    cells = [(n, line.strip(" \t,;|\"'")) for n, line in enumerate(split_lines(text), start=1)]
+    start = next((n for n, cell in cells[:20] if _NUMBER.fullmatch(cell)), len(cells) + 1)
+    return [(n, cell) for n, cell in cells[start - 1 :] if cell]
+
+
+def _has_weights_header(cells: list[tuple[int, str]]) -> bool:
+    # A spreadsheet may format the header like the numbers, but `0,0` also starts many a table.
+    header = cells[0][1]
+    return header == "0" or (_number(header) == 0 and len(cells) - _PIXELS in (2, 3))
+
+
+def _number(cell: str) -> float:
+    return float(cell.replace(",", "."))

@@ -1,0 +1,36 @@
+"""Puts a picture on a grid of another size without losing ink."""
+
+import numpy as np
+
+from ..dataset import Picture
+from ..errors import InputError
+
+
+def crop_to_ink(picture: Picture) -> Picture:
+    """The smallest rectangle that holds all the ink: 0 x 0 for a blank picture."""
+    return picture[_ink_box(picture)]
+
+
+def fit_to_grid(picture: Picture, shape: tuple[int, int], name: str) -> Picture:
+    """Ink that fits stays where it is. Ink that sticks out moves up to the top, or to the left."""
+    rows, columns = _ink_box(picture)
+    ink = picture[rows, columns]
+    height, width = ink.shape
+    if height > shape[0] or width > shape[1]:
+        raise InputError(
+            f"{name}: its ink covers {height} x {width} (rows x columns), "
+            f"which is larger than the grid of {shape[0]} x {shape[1]}."
+        )
+    # The classic pictures have no blank rows above them, but they do keep a margin on the left.
+    top = rows.start if rows.stop <= shape[0] else 0
+    left = min(columns.start, shape[1] - width)
+    grid = np.zeros(shape, np.uint8)
+    grid[top : top + height, left : left + width] = ink
+    return grid
+
+
+def _ink_box(picture: Picture) -> tuple[slice, slice]:
+    rows, columns = np.flatnonzero(picture.any(axis=1)), np.flatnonzero(picture.any(axis=0))
+    if not rows.size:
+        return slice(0, 0), slice(0, 0)
+    return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
