@@ -2,7 +2,9 @@
 
 import gzip
 import io
+import math
 import os
+import re
 import shutil
 import sys
 import zlib
@@ -17,7 +19,7 @@ from .errors import InputError
 STANDARD_INPUT = Path("-")
 _GZIP_MAGIC = b"\x1f\x8b"
 # What editors, Excel and Windows write in Western locales. A longer list misreads short files.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]
 
 
 def display_name(path: Path) -> str:
@@ -56,11 +58,15 @@ def read_bytes(path: Path) -> bytes:
 def decode(content: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    # Threshold 1: ASCII art and columns of numbers look like noise to the default.
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if match is None or "\0" in (text := str(match)):
-        raise InputError(f"{name}: this is a binary file, not text.")
-    return text
+    # The library ranks by likeness to prose, and would sooner read `*.*` as UTF-16 than as dots
+    # and stars. So no reading is too noisy, and the order of _ENCODINGS decides among them.
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, steps=1)
+    for match in sorted(matches, key=lambda match: _ENCODINGS.index(match.encoding)):
+        # With no byte-order mark, only a line end shows that UTF-16 is the right way round.
+        is_sure = not match.encoding.endswith(("_le", "_be")) or re.search("[\r\n]", str(match))
+        if is_sure and "\0" not in str(match):
+            return str(match)
+    raise InputError(f"{name}: this is a binary file, not text.")
 
 
 def read_text(path: Path) -> str:
