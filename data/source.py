@@ -88,10 +88,11 @@ def _is_folder(path: Path) -> bool:
 
 def _is_picture(text: str) -> bool:
     lines = split_lines(text)
-    if len(lines) > 2 * limits.PICTURE_SIDE:
+    longest = max(lines, key=len, default="")
+    if len(lines) > 2 * limits.PICTURE_SIDE or max(map(longest.count, ",;")) > limits.PICTURE_SIDE:
         return False
     cells = separated_cells(lines)
-    could_be_table = cells is not None and any(map(str.isalnum, cells))
+    could_be_table = cells is not None and any(row.strip().isalnum() for row in cells)
     try:
         picture = parse_picture(text, "")
     except InputError as error:
@@ -108,9 +109,13 @@ def _looks_drawn(grid: Picture) -> bool:
 
 
 def _is_art(content: bytes) -> bool:
-    """Whether a file too long to be one picture starts like one."""
-    head = split_lines(content[:8192].decode("ascii", "ignore").replace("\0", ""))[:-1]
-    return len(head) > 1 and _is_picture("\n".join(head[: limits.PICTURE_SIDE]))
+    """Whether the file starts like a picture, in whichever encoding."""
+    head = _head(content)[: limits.PICTURE_SIDE]
+    return any(map(str.strip, head)) and _is_picture("\n".join(head))
+
+
+def _head(content: bytes) -> list[str]:
+    return content[:8192].decode("utf-8", "ignore").replace("\0", "").splitlines()[:-1]
 
 
 def _is_stacked(content: bytes) -> bool:
@@ -121,17 +126,21 @@ def _pair_with(path: Path, content: bytes) -> tuple[Path, Path] | None:
     """(pictures, labels), if the file is one of such a pair."""
     if path == STANDARD_INPUT:
         return None
-    if not (is_labels_name(path) or is_idx(content) or _is_art(content)):
+    is_labels = is_labels_name(path)
+    if not (is_labels or is_idx(content) or _may_be_stacked(path, content)):
         return None
     try:
-        with os_errors_as_messages(path.parent):
-            is_labels = is_labels_name(path)
-            found = path.parent.iterdir() if is_labels else path.parent.glob("*[Ll][Aa][Bb][Ee]*")
-            others = sorted(file for file in found if is_labels_name(file) != is_labels)
-            pairs = [pair for pair in find_pairs([path, *others]) if pair[0].is_file()]
-    except InputError:  # a folder that cannot be listed may still hand out its files
+        names = sorted(file.name for file in path.parent.iterdir())
+    except OSError:  # a folder that cannot be listed may still hand out its files
         return None
-    # train_labels.csv beside train.csv is a table's business.
-    if is_labels and not is_idx(content):
-        return next((pair for pair in pairs if pair[0].suffix.lower() != ".csv"), None)
-    return next(iter(pairs), None)
+    others = [path.with_name(name) for name in names if ("label" in name.lower()) != is_labels]
+    pairs = [pair for pair in find_pairs([path, *others]) if all(map(Path.is_file, pair))]
+    # X.txt with X_labels.txt may as well be a table, and that is the table reader's business.
+    return pairs[0] if pairs and (is_labels or is_idx(content) or _is_art(content)) else None
+
+
+def _may_be_stacked(path: Path, content: bytes) -> bool:
+    """Spares each of a thousand ordinary pictures a search of its folder."""
+    head = _head(content)
+    is_tall = len(head) > 1.5 * max(map(len, head), default=0) or len(content) > 8192
+    return "images" in path.name.lower() or is_tall

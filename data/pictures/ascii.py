@@ -22,8 +22,7 @@ _GREYS = {
 }
 _TIDY = str.maketrans("\xa0\u2007\u202f\u3000−", "    -", "\ufeff\ufe0f\u200b\x1a")
 _UPPER_HALF, _LOWER_HALF = str.maketrans("▀▄", "█ "), str.maketrans("▀▄", " █")
-_LIST_MARKS = re.compile(r"""["'\[\]]""")
-_SPELLED_BIT = re.compile(r"(?<![\w.+-])(?:(-1|-?0)|\+?1)(?:\.0+(?:e\+00)?)?(?![\w.])")
+_SPELLED_BIT = re.compile(r"(?:(-1|-?0)|\+?1)(?:[.,]0*)?(?:[eE][+-]?0+)?")
 
 
 class NotAPicture(InputError):
@@ -40,7 +39,9 @@ def parse_picture(text: str, name: str, *, only_hash_is_full: bool = False) -> P
     if not lines:
         raise NotAPicture(f"{name}: it is empty.")
     cells = separated_cells(lines)
-    picture = parse_rows(cells or lines, name, limits.PICTURE_SIDE, only_hash_is_full)
+    picture = parse_rows(
+        without_spacing(cells or lines), name, limits.PICTURE_SIDE, only_hash_is_full
+    )
     if _is_table_of_bits(cells or lines, separated=bool(cells)):
         raise NotAPicture(f"{name}: this is a table of numbers, not a picture.")
     return picture
@@ -56,31 +57,53 @@ def split_lines(text: str) -> list[str]:
 
 
 def separated_cells(lines: Sequence[str]) -> list[str] | None:
-    """`0, 1, 1` as `011`, or None where the lines are not one-character cells with separators."""
+    """`0, 1, 1` as `011`, or None unless most lines are one-character cells with separators.
+
+    The other lines are kept as they are, so that a message can quote them.
+    """
     text = "\n".join(lines)
-    separator = next((mark for mark in ";,\t" if mark in text), None)
-    for mark in dict.fromkeys((separator, None)):
-        # Spaces separate only where something else stands for blank.
-        if mark is None and not (" " in text and re.search("[-.0_·□○░oO]", text)):
+    marks: list[str | None] = [mark for mark in ";,\t" if mark in text]
+    # Spaces separate only where something else stands for blank.
+    if " " in text and re.search("[-.0_·□○░oO]", text):
+        marks.append(None)
+    for mark in marks:
+        rows = [_joined_cells(line, mark) for line in lines]
+        widths = [len(row) for row in rows if row and row.strip()]
+        if len(widths) <= rows.count(None) or max(widths) < 2:
             continue
-        rows = []
-        for line in lines:
-            line = _SPELLED_BIT.sub(lambda bit: "0" if bit[1] else "1", _LIST_MARKS.sub("", line))
-            cells = [cell.strip() or " " for cell in line.split(mark)]
-            if any(len(cell) > 1 for cell in cells):
-                break
-            rows.append("".join(cells))
-        else:
-            widths = {len(row) for row in rows if row.strip()}
-            is_even = len(widths) == 1 and max(widths) > 1
-            # Ragged tabs and spaces only place the ink; they are not separators.
-            if is_even or mark in (";", ",") or _has_spaced_blanks(text):
-                return rows
+        joined = [line if row is None else row for line, row in zip(lines, rows, strict=True)]
+        if mark in (";", ",") or _has_spaced_blanks(text):
+            return joined
+        # Tabs and spaces more often place the ink: the two sides of a zero are not two cells.
+        glyphs = set("".join(row for row in rows if row))
+        others = [line for line, row in zip(lines, rows, strict=True) if row is None]
+        has_strokes = any(set(line) <= glyphs | set(" \t") for line in others)
+        if len(set(widths)) == 1 and len(glyphs) > 1 and not has_strokes:
+            return joined
     return None
+
+
+def _joined_cells(line: str, mark: str | None) -> str | None:
+    cells = [cell.strip(" \t\"'[]") or " " for cell in line.strip(" []").split(mark)]
+    for index, cell in enumerate(cells):
+        if len(cell) > 1:
+            if not (bit := _SPELLED_BIT.fullmatch(cell)):
+                return None
+            cells[index] = "0" if bit[1] else "1"
+    return "".join(cells)
 
 
 def _has_spaced_blanks(text: str) -> bool:
     return bool(re.search(r"([.0])[ \t]+\1", text) and re.search(r"[.0][ \t]+[^\s.0]", text))
+
+
+def without_spacing(lines: list[str]) -> list[str]:
+    """Where blanks are written out, as dots or zeros, an empty line is not a row."""
+    rows = [row for line in lines if (row := line.rstrip())]
+    glyphs = set("".join(rows)) if len(set(map(len, rows))) == 1 else set()
+    is_written_out = " " not in glyphs and any(_GREYS.get(glyph) == BLANK for glyph in glyphs)
+    # A faulty picture keeps its lines, so that the message counts them as an editor does.
+    return rows if is_written_out and glyphs <= _GREYS.keys() else lines
 
 
 def parse_rows(
@@ -145,7 +168,7 @@ def _refuse_foreign_lines(rows: Sequence[str], greys: dict[str, int], name: str)
         foreign = [row for row in filled if row.lstrip().strip("01")]
     else:
         foreign = [row for row in filled if row.strip(known)]
-    if 2 * len(foreign) > len(filled):
+    if foreign and 2 * len(foreign) >= len(filled):
         raise NotAPicture(
             f"{name}: this is text or a table, not a picture. "
             "Draw with # on spaces, 1 on 0, or * on dots."

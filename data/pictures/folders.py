@@ -99,6 +99,8 @@ def _read_batch(
 def _read_class_folders(
     listing: Listing, classes: list[Listing], root: Path, progress: Progress
 ) -> Batch:
+    if sets := [inner.path for inner in classes if find_pairs(inner.files)]:
+        raise InputError(f"{listing.path}: it holds whole sets. Name one, such as {sets[0]}.")
     roles = [part_named(inner.path.name) for inner in classes]
     if roles.count(Part.TRAIN) > 1:
         classes = [inner for inner, role in zip(classes, roles, strict=True) if not role]

@@ -13,10 +13,11 @@ from ..dataset import Picture, Values
 from ..errors import InputError
 from ..files import decode
 from ..text import counted
-from .ascii import parse_rows, separated_cells, split_lines
+from .ascii import parse_rows, separated_cells, split_lines, without_spacing
 from .batch import Batch
 
 _IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
+_TABLE_SUFFIX = re.compile(r"\.(csv|tsv|xlsx?)(\.gz)?$", re.IGNORECASE)
 _ROLE_WORDS = re.compile(r"images?|labels?|pictures?|data|idx\d|ubyte|\.gz$|\.txt|[\W_]")
 
 
@@ -30,7 +31,7 @@ def is_labels_name(path: Path) -> bool:
 
 def find_pairs(files: Iterable[Path]) -> list[tuple[Path, Path]]:
     """(pictures, labels) for each two files whose names differ only in saying which is which."""
-    files = list(files)
+    files = [path for path in files if not _TABLE_SUFFIX.search(path.name)]
     labels = {_set_name(path): path for path in files if is_labels_name(path)}
     if not labels:
         return []
@@ -62,7 +63,8 @@ def parse_pair(pictures: Path, content: bytes, labels: Path, labels_content: byt
         lines = split_lines(decode(content, name))
         if not lines:
             raise InputError(f"{name}: it is empty.")
-        rows = parse_rows(separated_cells(lines) or lines, name, limits.VALUES)
+        lines = without_spacing(separated_cells(lines) or lines)
+        rows = parse_rows(lines, name, limits.VALUES)
         names = _labels(labels_content, str(labels))
         stack = _unstack(rows, len(lines), len(names), name, labels.name)
         note = (
@@ -131,25 +133,32 @@ def _unstack(rows: Picture, lines: int, count: int, name: str, labels_name: str)
     if lines % count == 0 and used > lines // count * (count - 1):
         height = lines // count
     reaches_last = used > height * (count - 1) or lines >= height * count
-    if not reaches_last or height < 2 or _belongs_in_squares(rows, used, height):
+    is_exact = height * count in (lines, lines - 1, len(rows))
+    if not reaches_last or height < 2 or _is_miscut(rows[:used], height, is_exact):
         raise InputError(
             f"{name}: its {counted(lines, 'line')} do not make one picture "
             f"for each of the {counted(count, 'label')} in {labels_name}."
         )
     limits.check_limit(name, height, limits.PICTURE_SIDE, "picture rows")
-    missing = max(0, height * count - len(rows))
-    return np.pad(rows, ((0, missing), (0, 0)))[: height * count].reshape(count, height, -1)
+    # Editors add and trim trailing spaces, which must not turn 28 x 28 into 28 x 27.
+    is_square = abs(rows.shape[1] - height) <= height // 8 and not rows[:, height:].any()
+    width = height if is_square else rows.shape[1]
+    stack = np.zeros((count * height, width), np.uint8)
+    kept = rows[: count * height, :width]
+    stack[: kept.shape[0], : kept.shape[1]] = kept
+    return stack.reshape(count, height, width)
 
 
-def _belongs_in_squares(rows: Picture, used: int, height: int) -> bool:
-    """Another set's labels can divide the lines evenly too. Where the gaps fall gives it away."""
-    side = rows.shape[1]
-    if height == side or used < 10 * side:
-        return False
-    crossed = ((rows[: used - 1] > 0) & (rows[1:used] > 0)).any(axis=1)
+def _is_miscut(rows: Picture, height: int, is_exact: bool) -> bool:
+    """The wrong number of labels can divide the lines too. Where the cuts fall gives it away."""
+    crossed = np.minimum(rows[:-1], rows[1:]).max(axis=1)
 
-    def cuts_ink(step: int) -> bool:
+    def cuts_ink(step: int, share: float) -> bool:
         cuts = crossed[step - 1 :: step]
-        return cuts.sum() > 0.05 * len(cuts)
+        return int(np.count_nonzero(cuts)) > share * len(cuts)
 
-    return bool(crossed.any()) and not cuts_ink(side) and (height % side == 0 or cuts_ink(height))
+    side = rows.shape[1]
+    squares_fit = len(rows) > 3 * side and crossed.any() and not cuts_ink(side, 0.05)
+    if squares_fit and height != side and (height % side == 0 or cuts_ink(height, 0.05)):
+        return True
+    return not is_exact and cuts_ink(height, 0.5)
