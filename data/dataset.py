@@ -27,6 +27,10 @@ class Column:
     categories: tuple[str, ...] = ()
 
 
+def numbered_columns(count: int) -> tuple[Column, ...]:
+    return tuple(Column(f"x{number}") for number in range(1, count + 1))
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """The user's overrides of a table reader's guesses. Columns go by name or number from 1."""

@@ -1,0 +1,75 @@
+"""Rearranging a dataset: which samples are held out, and which classes are told apart."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .dataset import Dataset, Part, Values
+from .errors import InputError
+
+USUAL_SHARE = 0.2
+TINY = 40  # with fewer samples, a held-out part would say little and cost much
+
+
+def split(dataset: Dataset, share: float | None, seed: int) -> Values:
+    """A Part for each sample. `share` of each class is held out of the training samples."""
+    if share is None:
+        if dataset.parts is not None:
+            return dataset.parts
+        share = 0 if dataset.classic or len(dataset) < TINY else USUAL_SHARE
+    parts = np.zeros(len(dataset), np.int8)
+    if dataset.parts is not None:
+        parts[dataset.parts != Part.TRAIN] = Part.TEST
+    if share:
+        mixed = np.random.default_rng([seed, 2]).permutation(np.flatnonzero(parts == Part.TRAIN))
+        labels = dataset.labels[mixed]
+        for label in range(len(dataset.classes)):
+            members = mixed[labels == label]
+            parts[members[: min(round(share * len(members)), len(members) - 1)]] = Part.VALIDATION
+    return parts
+
+
+def find_class(classes: Sequence[str], name: str) -> int | None:
+    """Where `name` is among the classes, in any letter case or spelling of the same number."""
+    if name in classes:
+        return classes.index(name)
+    return next((at for at, each in enumerate(classes) if _plain(each) == _plain(name)), None)
+
+
+def _plain(name: str) -> float | str:
+    try:
+        return float(name)
+    except ValueError:
+        return name.strip().casefold()
+
+
+def one_against_rest(dataset: Dataset, name: str) -> Dataset:
+    classes = dataset.classes
+    position = find_class(classes, name)
+    # `setosa` will do for `Iris-setosa`.
+    endings = [at for at, each in enumerate(classes) if each.casefold().endswith(name.casefold())]
+    if position is None and len(endings) == 1 and name.isalpha():
+        position = endings[0]
+    if position is None:
+        raise InputError(
+            f"{dataset.name}: it has no class {name}. Its classes: {', '.join(classes)}."
+        )
+    rest = classes[1 - position] if len(classes) == 2 else f"not {classes[position]}"
+    labels = (dataset.labels == position).astype(np.intp)
+    return replace(dataset, labels=labels, classes=(rest, classes[position]))
+
+
+def with_points(
+    dataset: Dataset, added: Sequence[Sequence[float]], removed: Sequence[Sequence[float]]
+) -> Dataset:
+    """A split table without the `removed` rows, and with the `added` ones to train on."""
+    assert dataset.parts is not None
+    rows = np.column_stack([dataset.values, dataset.labels])
+    kept = np.ones(len(rows), bool)
+    for row in removed:
+        kept[np.flatnonzero(kept & (rows == row).all(axis=1))[:1]] = False
+    new = [row for row in added if row[-1] < len(dataset.classes)]
+    rows = np.vstack([rows[kept], *new])
+    parts = np.concatenate([dataset.parts[kept], np.full(len(new), Part.TRAIN, np.int8)])
+    return replace(dataset, values=rows[:, :-1], labels=rows[:, -1].astype(np.intp), parts=parts)

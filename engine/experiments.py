@@ -1,0 +1,173 @@
+"""The built-in experiments, and the settings that suit a user's own data."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+from ..data import generators
+from ..data.dataset import Dataset
+from ..data.digit_sets import eights, ten_digits
+from .settings import Settings
+
+_DIRECTIONS_UP_TO = 20_000  # more pictures than this take seconds to turn into stroke directions
+_DIRECTIONS_MARGIN = 5.0
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    title: str
+    watch: str  # what to look out for
+    data: str  # which of the data settings apply
+    make: Callable[[Settings], Dataset]
+    settings: Settings
+    # Changes that suit another learner on this data.
+    tuning: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+
+
+def _bits(name: str, title: str, watch: str) -> Experiment:
+    return Experiment(
+        name,
+        title,
+        watch,
+        "bits",
+        lambda settings: generators.bit_problem(
+            name, settings.bits, settings.samples, settings.seed
+        ),
+        Settings(rate=0.01, init="normal", tie="positive"),
+        {"mlp": {"decay": 0.1, "epochs": 300}},
+    )
+
+
+def _gate(name: str, watch: str) -> Experiment:
+    return Experiment(
+        name,
+        f"The truth table of {name.upper()}",
+        watch,
+        "gate",
+        lambda _: generators.gate(name),
+        Settings(epochs=20, order="file", tie="negative"),
+        {"mlp": {"hidden": "8", "activation": "tanh", "rate": 0.1, "epochs": 300}},
+    )
+
+
+def _shape(name: str, title: str, watch: str, **changes: object) -> Experiment:
+    def make(settings: Settings) -> Dataset:
+        return generators.shape_problem(name, settings.samples, settings.noise, settings.seed)
+
+    settings = Settings(rate=0.1, init="normal", samples=200).changed(changes)
+    tuning = {"mlp": {"hidden": "32x32", "epochs": 500}, "kernel": {"gamma": 10}}
+    return Experiment(name, title, watch, "shapes", make, settings, tuning)
+
+
+def _my_drawings(_: Settings) -> Dataset:
+    from ..data.collection import read_collection
+
+    return read_collection()
+
+
+EIGHT = Settings(
+    rate=0.1,
+    epochs=15,
+    order="once",
+    stop="limit",
+    bias="fixed",
+    start_bias=0.1,
+    tie="negative",
+    outputs="bipolar",
+    features="hashes",
+)
+_STROKES = Settings(epochs=20, keep="average", features="directions", margin=_DIRECTIONS_MARGIN)
+_picture_set = partial(Experiment, data="pictures")
+
+EXPERIMENTS = {
+    each.name: each
+    for each in [
+        _picture_set(
+            "eight",
+            "The classic 8-detector, on 20 x 30 ASCII pictures",
+            "The mistakes fall to zero, yet unseen digits and your own drawings still fool it.",
+            make=lambda _: eights(),
+            settings=EIGHT,
+        ),
+        Experiment(
+            "digits",
+            "All ten digits, drawn anywhere in any size",
+            "Still one layer. Switch the features between pixels and directions, and compare.",
+            "digits",
+            lambda settings: ten_digits(settings.generated),
+            _STROKES.changed({"validation": 0.1}),
+        ),
+        _bits(
+            "sum",
+            "Is the sum of ten ±1 bits at least 0?",
+            "A plane can split these inputs, so the mistakes stop and the weights grow alike.",
+        ),
+        _bits(
+            "parity",
+            "Is the product of ten ±1 bits positive?",
+            "No plane splits these inputs: accuracy stays near 50% however long it trains.",
+        ),
+        _gate("and", "Step by sample and check each update on paper."),
+        _gate("or", "Like AND, with the line on the other side of the middle."),
+        _gate("nand", "AND's line, facing the other way."),
+        _gate("xor", "The weights go round in a circle, because no line fits."),
+        _shape("blobs", "Two clouds of points", "Each mistake swings the line toward its point."),
+        _shape(
+            "circle",
+            "A disc inside a ring",
+            "No line can do it. Add the squares as extra features, or use a kernel.",
+        ),
+        _shape(
+            "moons",
+            "Two interlocking half-moons",
+            "A line gets most of them but never settles. Keep the best weights, or the average.",
+        ),
+        _shape(
+            "spiral",
+            "Two arms of a spiral",
+            "Only a kernel or hidden layers can follow the arms.",
+            samples=400,
+            noise=0.03,
+        ),
+        _picture_set(
+            "mine",
+            "Your own drawings",
+            "The drawings that you have labelled in the editor.",
+            make=_my_drawings,
+            settings=_STROKES,
+        ),
+    ]
+}
+
+_LEARNER_TUNING: dict[str, dict[str, object]] = {
+    "perceptron": {},
+    "kernel": {"rate": 1, "margin": 0, "tie": "mistake"},
+    "mlp": {"rate": 0.01, "order": "shuffle", "stop": "converged", "keep": "last"},
+}
+
+
+def suited_to(dataset: Dataset) -> Settings:
+    """The defaults for a user's file."""
+    if dataset.classic:
+        return EIGHT.changed({"order": "file" if dataset.classic == "features" else "once"})
+    if dataset.shape is None:
+        return Settings(scale="standard", keep="best")
+    if len(dataset) > _DIRECTIONS_UP_TO:
+        return Settings(epochs=10, keep="average")
+    if min(dataset.shape) >= 12:
+        return _STROKES
+    # A margin keeps a handful of clean pictures from being learned by a hair.
+    return Settings(keep="average", margin=dataset.values.shape[1] // 2)
+
+
+def tuned(
+    defaults: Settings, changes: Mapping[str, object], experiment: Experiment | None = None
+) -> Settings:
+    """`defaults`, adapted to the learner that `changes` names, and then changed."""
+    learner = Settings().changed({"learner": changes.get("learner", defaults.learner)}).learner
+    adapted = dict(_LEARNER_TUNING[learner])
+    if learner == "mlp" and defaults.features in ("pixels", "directions") and defaults.epochs <= 20:
+        adapted["rate"] = 0.002  # hundreds of inputs move a hidden unit together
+    adapted |= experiment.tuning.get(learner, {}) if experiment else {}
+    return defaults.changed({**adapted, **changes})

@@ -1,0 +1,179 @@
+"""A dataset made ready to learn from: split into parts and turned into inputs."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..data.dataset import Dataset, Indices, Part, ReadOptions, Values, numbered_columns
+from ..data.errors import InputError
+from ..data.labels import encode_labels
+from ..data.progress import Progress, silent
+from ..data.split import one_against_rest, split, with_points
+from .encoder import Encoder, fit_encoder
+from .experiments import EXPERIMENTS, Experiment, suited_to, tuned
+from .inputs import Inputs
+from .settings import SPECS, Settings
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the samples come from."""
+
+    name: str  # an experiment's name, or a path
+    options: ReadOptions = field(default_factory=ReadOptions)
+    test: str | None = None
+    # Points that the user placed or took away: each is its values, then its class number.
+    added: tuple[tuple[float, ...], ...] = ()
+    removed: tuple[tuple[float, ...], ...] = ()
+
+    @property
+    def experiment(self) -> Experiment | None:
+        return EXPERIMENTS.get(self.name)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [Path(name) for name in (self.name, self.test) if name and name not in EXPERIMENTS]
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    source: Source
+    settings: Settings
+    original: Dataset  # as it was read, so that new settings need not read it again
+    dataset: Dataset  # with the classes that are learned, and the user's points
+    parts: Values  # a Part for each sample
+    encoder: Encoder
+    inputs: Inputs
+
+    @cached_property
+    def members(self) -> dict[Part, Indices]:
+        return {part: np.flatnonzero(self.parts == part) for part in Part}
+
+    @property
+    def train(self) -> Indices:
+        return self.members[Part.TRAIN]
+
+    @property
+    def unseen_part(self) -> Part | None:
+        """The held-out part to watch during training."""
+        return next((p for p in (Part.VALIDATION, Part.TEST) if len(self.members[p])), None)
+
+    @property
+    def units(self) -> int:
+        classes = len(self.dataset.classes)
+        return 1 if classes == 2 else classes
+
+    def defaults(self, learner: str) -> Settings:
+        experiment = self.source.experiment
+        base = experiment.settings if experiment else suited_to(self.original)
+        return tuned(base, {"learner": learner}, experiment)
+
+    def applicable_settings(self, learner: str | None = None) -> list[str]:
+        """The names of the settings that make a difference here."""
+        experiment = self.source.experiment
+        kinds = {self.dataset.kind, experiment.data if experiment else None}
+        return [
+            name
+            for name, spec in SPECS.items()
+            if (not spec.learners or (learner or self.settings.learner) in spec.learners)
+            and (not spec.data or not kinds.isdisjoint(spec.data))
+        ]
+
+    def settings_with(self, changes: Mapping[str, object]) -> Settings:
+        """The settings after `changes`. Those left at their defaults follow a new learner's."""
+        usual = asdict(self.defaults(self.settings.learner))
+        chosen = {name: v for name, v in asdict(self.settings).items() if v != usual[name]}
+        learner = str(changes.get("learner", self.settings.learner))
+        return self.defaults(learner).changed({**chosen, **changes})
+
+    def with_settings(self, settings: Settings, progress: Progress = silent) -> "Problem":
+        if _input_settings(settings) == _input_settings(self.settings):
+            return replace(self, settings=settings)
+        if self.source.experiment:
+            return prepare(self.source, _read(self.source, settings, progress), settings, progress)
+        return prepare(self.source, self.original, settings, progress)
+
+
+def _input_settings(settings: Settings) -> list[object]:
+    """The settings that decide the samples and their inputs, not how they are learned."""
+    names = ["seed", "validation", "positive", "scale", "extra"]
+    names += [name for name, spec in SPECS.items() if spec.data]
+    names += ["kernel", "degree", "gamma"] if settings.learner == "kernel" else []
+    return [getattr(settings, name) for name in names]
+
+
+def load(
+    source: Source | str, changes: Mapping[str, object] | None = None, progress: Progress = silent
+) -> Problem:
+    """An experiment or a user's data, with its default settings and any `changes` to them."""
+    source = Source(source) if isinstance(source, str) else source
+    changes = changes or {}
+    experiment = source.experiment
+    # For a file this only checks the changes, before any time is spent on reading.
+    settings = tuned(experiment.settings if experiment else Settings(), changes, experiment)
+    dataset = _read(source, settings, progress)
+    if not experiment:
+        settings = tuned(suited_to(dataset), changes)
+    return prepare(source, dataset, settings, progress)
+
+
+def from_arrays(
+    values: ArrayLike, labels: Iterable[object], changes: Mapping[str, object] | None = None
+) -> Problem:
+    """A table of numbers (nan where missing) and a label for each row, with a table's defaults."""
+    table = np.array(values, dtype=np.float64)
+    codes, classes = encode_labels([str(label) for label in labels], "labels")
+    if table.ndim != 2 or len(table) != len(codes) or not table.size or np.isinf(table).any():
+        raise InputError("values must be a table of finite numbers, with a row for each label.")
+    dataset = Dataset("arrays", table, codes, classes, columns=numbered_columns(table.shape[1]))
+    return prepare(Source("-"), dataset, tuned(suited_to(dataset), changes or {}))
+
+
+def read_source(name: str, options: ReadOptions, progress: Progress = silent) -> Dataset:
+    """An experiment's default data, or a user's file."""
+    if experiment := EXPERIMENTS.get(name):
+        return experiment.make(experiment.settings)
+    from ..data.source import read_dataset
+
+    if name != "-" and not Path(name).exists():
+        from difflib import get_close_matches
+
+        for guess in get_close_matches(name.lower(), EXPERIMENTS, 1):
+            raise InputError(f"{name}: no such file or experiment. Did you mean {guess}?")
+    return read_dataset(Path(name), options, progress)
+
+
+def _read(source: Source, settings: Settings, progress: Progress) -> Dataset:
+    if experiment := source.experiment:
+        progress(f"Preparing {source.name}", 0, 0)
+        dataset = experiment.make(settings)
+    else:
+        dataset = read_source(source.name, source.options, progress)
+    if source.test is None:
+        return dataset
+    from .matching import with_test_set
+
+    return with_test_set(dataset, source.test, source.options, progress)
+
+
+def prepare(
+    source: Source, original: Dataset, settings: Settings, progress: Progress = silent
+) -> Problem:
+    dataset = original
+    if settings.positive is not None:
+        dataset = one_against_rest(dataset, settings.positive)
+    dataset = replace(dataset, parts=split(dataset, settings.validation, settings.seed))
+    if source.added or source.removed:
+        dataset = with_points(dataset, source.added, source.removed)
+    assert dataset.parts is not None
+    train = np.flatnonzero(dataset.parts == Part.TRAIN)
+    present = np.flatnonzero(np.bincount(dataset.labels[train], minlength=1))
+    if len(present) < 2:
+        found = f"only the class {dataset.classes[present[0]]}" if len(present) else "no samples"
+        raise InputError(f"{dataset.name}: there is {found} to train on; it takes two classes.")
+    encoder, inputs = fit_encoder(dataset, train, settings, progress)
+    return Problem(source, settings, original, dataset, dataset.parts, encoder, inputs)
