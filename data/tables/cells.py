@@ -1,0 +1,99 @@
+"""What the text of one cell means: nothing, a number or a word."""
+
+import math
+import re
+import unicodedata
+
+from ..text import printable
+
+_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
+# Spelled out, because "Na" is sodium and "Nan" is a name.
+MISSING = frozenset(
+    {"", "?", "NA", "na", "N/A", "n/a", "N/a", "n.a.", "<NA>", "NaN", "nan", "NAN", "-nan"}
+    | {"NULL", "null", "\\N", *_ERRORS}
+)
+# Missing among numbers, but a fair category among words.
+_NO_NUMBER = frozenset({"", "-", "--", "–", "—", "none", "nil", "null", "missing", "unknown", "na"})
+
+_SIGNS = str.maketrans("−–’", "--'", "$€£¥%")
+_PLAIN = r"(\d+{0}?\d*|{0}\d+)([eE][+-]?\d+)?"
+_GROUPED = r"[1-9]\d{{0,2}}([{1} ']\d{{3}})+({0}\d+)?"
+_STYLES = {
+    mark: re.compile(f"[+-]?({_PLAIN}|{_GROUPED})".format(re.escape(mark), other))
+    for mark, other in (".,", ",.")
+}
+_DIGIT = re.compile(r"\d")
+
+
+def readings(text: str) -> dict[str, float]:
+    """The number in `text` under each decimal mark that fits: `1,234` has two, a word none."""
+    if not _DIGIT.search(text):
+        is_infinite = text.lower().lstrip("+-") in ("inf", "infinity", "∞")
+        return dict.fromkeys(_STYLES, math.inf) if is_infinite else {}
+    text = unicodedata.normalize("NFKC", text).translate(_SIGNS).strip()
+    if text[0] + text[-1] == "()" or text[-1] == "-":  # as accountants write negatives
+        text = "-" + text.removeprefix("(")[:-1]
+    if text.endswith(","):
+        return {}
+    return {
+        mark: float(re.sub(f"[^-+\\deE{mark}]", "", text).replace(",", "."))
+        for mark, style in _STYLES.items()
+        if style.fullmatch(text)
+    }
+
+
+def number(text: str, decimal: str = ".") -> float | None:
+    """None for a word or a missing value. `decimal` only settles what could be read two ways."""
+    if decimal == "." and text[-1:].isdigit() and "_" not in text:
+        try:
+            return float(text)
+        except ValueError:
+            pass
+    found = readings(text)
+    return found.get(decimal, next(iter(found.values()), None))
+
+
+def stands_for_no_number(text: str) -> bool:
+    return text in MISSING or text.lower().strip(".") in _NO_NUMBER
+
+
+def is_word(text: str) -> bool:
+    return number(text) is None and not stands_for_no_number(text)
+
+
+def number_text(value: float) -> str:
+    return "" if math.isnan(value) else repr(float(value) + 0.0).removesuffix(".0")
+
+
+def tidy(text: str, decimal: str = ".") -> str:
+    """A class or category as it is shown: `2.0` is `2`, while `+1` and `007` stay as they are."""
+    if re.fullmatch(r"[-+−]?\d*[.,]?\d*([eE][-+]?\d+)?", text) and not re.fullmatch(
+        r"[-+]?[0-9]+", text
+    ):
+        value = number(text, decimal)
+        text = text if value is None else number_text(value)
+    return printable(unicodedata.normalize("NFC", " ".join(text.split())))
+
+
+def spelling_key(text: str) -> str:
+    """Equal for two spellings of one class or category: `Yes` and `yes.`, `+1` and `1.0`."""
+    text = unicodedata.normalize("NFKC", tidy(text)).casefold()
+    if re.fullmatch(r"[-+]?[0-9]{1,15}", text):
+        return str(int(text))
+    return text.removesuffix(".") or text
+
+
+def name_words(name: str) -> list[str]:
+    """`PassengerId` and `passenger_id` are both ["passenger", "id"]."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
+    return re.findall(r"[^\W_]+|#", spaced.casefold())
+
+
+def quoted(text: str) -> str:
+    """Users' text inside a message, cut to a readable length."""
+    return f"'{printable(text if len(text) <= 40 else text[:37] + '...')}'"
+
+
+def listed(texts: list[str]) -> str:
+    more = f" and {len(texts) - 6:,} more" if len(texts) > 6 else ""
+    return ", ".join(map(quoted, texts[:6])) + more

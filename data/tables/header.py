@@ -1,0 +1,137 @@
+"""Where the data starts: what is a title, what is the header, and what the columns are called."""
+
+from collections import Counter
+from collections.abc import Set
+from dataclasses import dataclass
+
+from ..text import printable
+from . import cells
+from .dialect import Row
+from .label import name_rank
+
+
+@dataclass(frozen=True)
+class Start:
+    header: list[str] | None
+    header_line: int
+    first_row: int  # among the sampled rows
+    width: int
+    numeric: list[int]  # positions of the columns that hold mostly numbers
+
+
+def filled(row: list[str]) -> int:
+    return len(row) - row.count("")
+
+
+def extent(row: list[str]) -> int:
+    """A row's length without its empty end."""
+    return next((end for end in range(len(row), 0, -1) if row[end - 1].strip()), 0)
+
+
+def find_start(sample: list[Row], has_header: bool | None, known_words: Set[str]) -> Start:
+    """`sample` is the file's first rows, stripped. `known_words` are values, and so not names."""
+    rows = [row for _, row in sample]
+    # A title or a footer can outnumber the rows of a tiny table, but not its cells.
+    weights = Counter[int]()
+    for row in rows:
+        weights[len(row)] += min(filled(row), 3)
+    width = max(reversed(weights), key=weights.__getitem__)
+    usual = [row for row in rows if len(row) == width]
+    body = usual[len(usual) // 2 :][:12]
+    usual_filled = sorted(map(filled, body))[len(body) // 2]
+    least_length = min(width, max(map(extent, body)))
+    numeric = [at for at in range(width) if _mostly_numbers([row[at] for row in body])]
+
+    def is_full(row: list[str]) -> bool:
+        return len(row) >= least_length - 1 and 2 * filled(row) > usual_filled
+
+    def tally(row: list[str]) -> tuple[int, int]:
+        """Numbers and words, where numbers belong."""
+        found = [row[at] for at in numeric if at < len(row)]
+        return sum(cells.number(cell) is not None for cell in found), sum(map(cells.is_word, found))
+
+    def is_data(row: list[str]) -> bool:
+        numbers, words = tally(row)
+        if not is_full(row):  # a row with gaps, or cut short, is still not a title
+            return words == 0 and numbers >= (3 if len(row) < width else 1) and row in rows[:1]
+        return numbers > words and not _names_by_number(row, numeric, body[-1])
+
+    first_full = next((at for at, row in enumerate(rows) if is_full(row)), 0)
+    first = next((at for at, row in enumerate(rows) if is_data(row)), None)
+    if first is None:
+        first = first_full
+        is_named = _is_unlike_the_rest(rows[first], rows[first + 1 :], known_words)
+        above = [first] if is_named or any(tally(rows[first])) else []
+    else:
+        above = [at for at in range(first) if is_full(rows[at]) and any(tally(rows[at]))]
+        above = [at for at in above if extent(rows[at]) <= width] or [
+            at for at in above if at == first - 1 and len(rows[at]) <= width + 2
+        ]
+        first = min(first, first_full) if not above and len(rows[first_full]) == width else first
+    # Of group names, names and units, the names are the most varied.
+    header_at = max(reversed(above), key=lambda at: len(set(rows[at]) - {""}), default=None)
+    if has_header is False:
+        return Start(None, 0, first if header_at is None else header_at, width, numeric)
+    if header_at is None and not has_header:
+        return Start(None, 0, first, width, numeric)
+    if header_at is None:
+        header_at, above = first, [first]
+    header = rows[header_at]
+    if len(header) == width - 1 and least_length == width:
+        header = ["", *header]  # R does not name its row names
+    elif extent(header) > width:
+        width = extent(header)
+    header = (header + [""] * width)[:width]
+    return Start(header, sample[header_at][0], above[-1] + 1, width, numeric)
+
+
+def _mostly_numbers(column: list[str]) -> bool:
+    numbers = sum(cells.number(cell) is not None for cell in column)
+    return numbers > 0 and (
+        2 * numbers >= len(column) or numbers >= sum(map(cells.is_word, column))
+    )
+
+
+def _names_by_number(row: list[str], numeric: list[int], data_row: list[str]) -> bool:
+    """Whether a row of mostly numbers is a header: `0,1,2,LABEL` or `2019,2020,class`."""
+    if row is data_row:
+        return False
+    words = [(at, cell) for at, cell in enumerate(row) if cells.is_word(cell)]
+    if any(name_rank(word) == 0 and len(cells.name_words(word)) == 1 for _, word in words):
+        return True
+    numbered = [at for at, cell in enumerate(row[: len(data_row)]) if cell.isdecimal()]
+    if len(numbered) < 2 or len(numbered) + len(words) < filled(row):
+        return False
+    start = row[numbered[0]]
+    if start not in ("0", "1") or any(
+        row[at] != str(int(start) + step) for step, at in enumerate(numbered)
+    ):
+        return False
+    over_fractions = sum(not data_row[at].lstrip("-").isdecimal() for at in numbered)
+    return (
+        len(numbered) >= 8
+        or any(at in numeric for at, _ in words)
+        or (start == "0" and (over_fractions >= 3 or row[0] == ""))
+    )
+
+
+def _is_unlike_the_rest(row: list[str], rest: list[list[str]], known_words: Set[str]) -> bool:
+    """In a table of words, a header's cells do not come again in their columns."""
+    names = [(at, cell) for at, cell in enumerate(row) if cell]
+    seen_again = sum(
+        cells.spelling_key(cell) in known_words or any(cell in other[at : at + 1] for other in rest)
+        for at, cell in names
+    )
+    return 4 * seen_again < len(names) and any(cells.is_word(cell) for _, cell in names)
+
+
+def column_names(header: list[str] | None, width: int) -> list[str]:
+    names: dict[str, str] = {}
+    repeats = Counter[str]()
+    for position, cell in enumerate(header or [""] * width):
+        name = stem = printable(" ".join(cell.split())) or f"column {position + 1}"
+        while name.casefold() in names:
+            repeats[stem] += 1
+            name = f"{stem} ({repeats[stem] + 1})"
+        names[name.casefold()] = name
+    return list(names.values())

@@ -1,0 +1,87 @@
+"""Tables in which each row is a square picture."""
+
+import math
+import re
+
+import numpy as np
+
+from ..dataset import Picture
+from ..errors import InputError
+from .cells import quoted
+from .label import holds_classes, name_rank
+from .table import Field, Table, side_by_side
+
+_PIXEL_NAME = re.compile(r"(pixel|pix|px)[\W_]*\d+([\W_]+\d+)?|\d+x\d+", re.IGNORECASE)
+_MNIST_SIDE = 28
+
+
+def picture_side(fields: list[Field]) -> int | None:
+    """The side of the pictures, if that is what these columns are. A square count is not enough."""
+    side = math.isqrt(len(fields))
+    if side < 3 or side * side != len(fields):
+        return None
+    is_named_so = all(_PIXEL_NAME.fullmatch(field.name) for field in fields)
+    if side < 8 and not is_named_so:
+        return None
+    if any(len(field.word_rows) for field in fields):
+        return None
+    sample = np.nan_to_num(side_by_side([field.numbers[:300] for field in fields], np.float64))
+    is_whole = bool((sample == np.round(sample)).all())
+    if sample.min() < 0 or sample.max() > (255 if is_whole or is_named_so else 1):
+        return None
+    if is_named_so or (side == _MNIST_SIDE and sample.max() > 250):
+        return side
+
+    def unlikeness(distance: int) -> float:
+        return float(np.abs(sample[:, distance:] - sample[:, :-distance]).mean())
+
+    # A pixel is more like its neighbours beside and below it than like one half a row away.
+    return side if max(unlikeness(1), unlikeness(side)) < 0.75 * unlikeness(side // 2) else None
+
+
+def label_beside_pixels(fields: list[Field]) -> Field | None:
+    """The label of a pixel table, which is at one end. None for any other table."""
+    first, last = fields[0], fields[-1]
+    if len(fields) < 10 or math.isqrt(len(fields) - 1) ** 2 != len(fields) - 1:
+        return None
+
+    def promise(field: Field) -> tuple[bool, bool, bool, bool, float]:
+        # A corner pixel is nearly always blank, while classes take turns.
+        commonest = np.bincount(field.spelled[1]).max()
+        return (
+            name_rank(field.name) is not None,
+            not _PIXEL_NAME.fullmatch(field.name),
+            field.is_text,
+            holds_classes(field) or field.distinct_count <= 10,
+            -commonest if field.distinct_count > 1 else -len(field.stored) + field.stored.any() / 2,
+        )
+
+    label = max(first, last, key=promise)
+    return label if picture_side([field for field in fields if field is not label]) else None
+
+
+def greys(table: Table, fields: list[Field]) -> Picture:
+    """One row of greys for each picture, scaled so that full ink is 255."""
+    columns = [table.checked_numbers(field) for field in fields]
+    top = 0.0
+    gaps = 0
+    for at, (field, column) in enumerate(zip(fields, columns, strict=True)):
+        if column.dtype != np.uint8:
+            if len(wrong := np.flatnonzero((column < 0) | (column > 255))):
+                raise InputError(
+                    f"{table.where(wrong[0])}: {quoted(field.cell(wrong[0]))} in "
+                    f"{quoted(field.name)} is not a grey from 0 to 255."
+                )
+            if missing := len(column) - field.number_count:
+                gaps += missing
+                columns[at] = np.nan_to_num(column)
+        top = max(top, float(columns[at].max()))
+    full_ink = 1 if top <= 1 else 16 if top <= 16 else 255
+    if gaps:
+        table.notes.append(f"Missing pixels are taken as blank ({gaps:,} in all).")
+    if full_ink != 255:
+        table.notes.append(f"Greys run from 0 to {full_ink}, which is taken as full ink.")
+    for at, column in enumerate(columns):
+        if full_ink != 255 or column.dtype != np.uint8:
+            columns[at] = np.rint(column * (255 / full_ink)).astype(np.uint8)
+    return side_by_side(columns, np.uint8)

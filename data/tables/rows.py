@@ -1,0 +1,220 @@
+"""New rows for a trained model, lined up with the columns that it was trained on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..dataset import Column, ReadOptions, TableLayout, Values
+from ..errors import InputError
+from ..text import counted, printable
+from .cells import listed, name_words, quoted, spelling_key
+from .formats import parse_table
+from .label import name_rank
+from .libsvm import feature_name
+from .pixels import greys, label_beside_pixels
+from .table import Field, Table, side_by_side
+
+Match = tuple[list[Field], Field | None]  # the features in the model's order, and the label
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    values: Values  # as in Dataset.values
+    labels: tuple[str | None, ...] | None  # None without a label column, or for a row without one
+    notes: tuple[str, ...]
+
+
+def read_rows(
+    content: bytes,
+    name: str,
+    columns: tuple[Column, ...],
+    layout: TableLayout | None,
+    options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
+    classes: tuple[str, ...] = (),
+) -> Rows:
+    """Given the model's `classes`, labels are spelled as they are: `1.0` comes back as `+1`."""
+    known = {spelling_key(word) for column in columns for word in column.categories}
+    known -= {spelling_key(column.name) for column in columns}
+    table = parse_table(content, name, options, known_words=known)
+    dropped = {table.find(wanted, "--drop") for wanted in options.drop}
+    chosen = None if options.label is None else table.find(options.label, "--label")
+    fields = [field for field in table.fields if field not in dropped and field is not chosen]
+    if table.is_sparse:
+        features, label = _by_index(table, columns, layout)
+    elif table.has_header and (
+        layout is None or layout.has_header or all(_named(fields, one.name) for one in columns)
+    ):
+        features, label = _by_name(table, fields, columns, layout)
+    else:
+        features, label = _by_position(table, fields, columns, layout, classes)
+    values = [_coded(table, *pair) for pair in zip(features, columns, strict=True)]
+    matrix = side_by_side(values, np.float64)
+    if gaps := int(np.isnan(matrix).any(axis=1).sum()):
+        table.notes.append(
+            f"Missing values in {counted(gaps, 'row')} are filled from the training part."
+        )
+    return _rows(table, matrix, chosen or label, classes)
+
+
+def read_picture_rows(
+    content: bytes,
+    name: str,
+    shape: tuple[int, int],
+    layout: TableLayout | None,
+    options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
+    classes: tuple[str, ...] = (),
+) -> Rows:
+    table = parse_table(content, name, options)
+    size = shape[0] * shape[1]
+    dropped = {table.find(wanted, "--drop") for wanted in options.drop}
+    fields = [field for field in table.fields if field not in dropped]
+    if len(fields) > size:
+        fields = [field for field in fields if not field.is_blank]
+    label = None if options.label is None else table.find(options.label, "--label")
+    if label is None and table.has_header and len(fields) > size:
+        label = _named_label([fields[0], fields[1], fields[-1]], layout)
+    fields = [field for field in fields if field is not label]
+    if len(fields) > size and (
+        (table.has_header and not fields[0].is_named)
+        or name_words(fields[0].name)[-1:] == ["id"]
+        or (len(fields) == size + 2 and layout and layout.left_out)
+    ):
+        table.notes.append(f"Left out {quoted(fields.pop(0).name)}: it is an id.")
+    if label is None and len(fields) == size + 1:
+        ends = {layout.names[0]: fields[0], layout.names[-1]: fields[-1]} if layout else {}
+        label = (
+            ends.get((layout and layout.label) or "") or label_beside_pixels(fields) or fields[0]
+        )
+        fields.remove(label)
+        table.notes.append(f"The label is {quoted(label.name)} (--label picks another).")
+    if len(fields) != size:
+        raise InputError(
+            f"{table.where(0)}: {counted(len(fields), 'column')}, but the model takes pictures of "
+            f"{shape[0]} x {shape[1]}, which is {size:,} pixels, with or without a label."
+        )
+    return _rows(table, greys(table, fields), label, classes)
+
+
+def _rows(table: Table, values: Values, label: Field | None, classes: tuple[str, ...]) -> Rows:
+    labels = None
+    if label and label.groups[0]:
+        spellings = {spelling_key(name): name for name in classes}
+        names = [*(spellings.get(spelling_key(name), name) for name in label.categories), None]
+        labels = tuple(names[code] for code in label.groups[1].tolist())
+    return Rows(values, labels, tuple(map(printable, table.notes)))
+
+
+def _named(fields: list[Field], name: str) -> Field | None:
+    if exact := [field for field in fields if field.name == name]:
+        return exact[0]
+    letters = "".join(name_words(name))
+    alike = [field for field in fields if field.name.casefold() == name.casefold()] or [
+        field for field in fields if letters and "".join(name_words(field.name)) == letters
+    ]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _named_label(fields: list[Field], layout: TableLayout | None) -> Field | None:
+    if layout and layout.label and (found := _named(fields, layout.label)):
+        return found
+    left_out = layout.left_out if layout else ()
+    hinted = [field for field in fields if name_rank(field.name) in (0, 1)]
+    return next((field for field in hinted if field.name not in left_out), None)
+
+
+def _by_name(
+    table: Table, fields: list[Field], columns: tuple[Column, ...], layout: TableLayout | None
+) -> Match:
+    exact = {field.name: field for field in fields}
+    rest = [exact[name] for name in exact.keys() - {column.name for column in columns}]
+    found = {one.name: exact.get(one.name) or _named(rest, one.name) for one in columns}
+    if absent := [name for name, field in found.items() if field is None]:
+        raise InputError(
+            f"{table.name}: the model needs {listed(absent)}, which the header does not name. "
+            f"It has {listed([field.name for field in fields])}."
+        )
+    features = [field for field in found.values() if field]
+    in_use = set(features)
+    extra = [field for field in fields if field not in in_use]
+    label = _named_label(extra, layout)
+    if ignored := [field.name for field in extra if field is not label and not field.is_blank]:
+        table.notes.append(f"Not used by the model: {listed(ignored)}.")
+    return features, label
+
+
+def _by_index(table: Table, columns: tuple[Column, ...], layout: TableLayout | None) -> Match:
+    label, *given = table.fields
+    names = [column.name for column in columns]
+    if not all(name.startswith(feature_name(0)[:-1]) for name in names):
+        first = 0 if given[0].name == feature_name(0) else 1
+        names = [feature_name(first + at) for at in range(len(columns))]
+    by_name = {field.name: field for field in given}
+    zeros = np.zeros(len(table))
+    features = [by_name.pop(name, None) or Field(name, 0, zeros) for name in names]
+    left_out = layout.left_out if layout else ()
+    if extra := [name for name in by_name if by_name[name].stored.any() and name not in left_out]:
+        table.notes.append(f"Not used by the model: {listed(extra)}.")
+    return features, label
+
+
+def _by_position(
+    table: Table,
+    fields: list[Field],
+    columns: tuple[Column, ...],
+    layout: TableLayout | None,
+    classes: tuple[str, ...],
+) -> Match:
+    """The training table's order, with or without its label and its left-out columns."""
+    needed = [column.name for column in columns]
+    label = (layout and layout.label) or "the label"
+    names = list(layout.names) if layout else [*needed, label]
+    left_out = set(layout.left_out if layout else ())
+    orders = [
+        [name for name in names if name not in absent]
+        for absent in (set(), {label}, left_out, left_out | {label})
+    ]
+    # An empty column may be a missing value, or only a spreadsheet's margin.
+    filled = [field for field in fields if not field.is_blank]
+    to_last_filled = fields[: fields.index(filled[-1]) + 1] if filled else fields
+    matches = [
+        dict(zip(order, present, strict=True))
+        for present in (fields, to_last_filled, filled)
+        for order in orders
+        if len(order) == len(present)
+    ]
+    if not matches:
+        raise InputError(
+            f"{table.where(0)}: {counted(len(to_last_filled), 'column')}, but the model needs "
+            f"{len(needed):,} ({listed(needed)}), with or without the label."
+        )
+    class_keys = set(map(spelling_key, classes))
+
+    def misfits(match: dict[str, Field]) -> int:
+        count = sum(
+            match[column.name].is_blank or match[column.name].is_text != bool(column.categories)
+            for column in columns
+        )
+        for field in (match[name] for name in left_out & match.keys()):
+            is_like_id = (field.is_text or field.is_whole) and 2 * field.distinct_count > len(table)
+            count += not is_like_id
+        if label in match and class_keys:
+            count += not class_keys.issuperset(map(spelling_key, match[label].categories))
+        return count
+
+    best = min(matches, key=misfits) if len(matches) > 1 else matches[0]
+    table.notes.append(f"Columns are matched by position, as {listed(list(best))}.")
+    return [best[name] for name in needed], best.get(label)
+
+
+def _coded(table: Table, field: Field, column: Column) -> Values:
+    if not column.categories:
+        return table.checked_numbers(field)
+    known = {spelling_key(name): code for code, name in enumerate(column.categories)}
+    names = field.categories
+    if unseen := [name for name in names if spelling_key(name) not in known]:
+        table.notes.append(
+            f"Not seen in training, and so taken as missing in {quoted(column.name)}: "
+            f"{listed(unseen)}."
+        )
+    codes = [known.get(spelling_key(name), np.nan) for name in names]
+    return np.array([*codes, np.nan])[field.groups[1]]
