@@ -73,17 +73,26 @@ def read_classic_folders(folders: dict[str, Path], name: str, progress: Progress
 
 def as_classic_features(table: Dataset) -> Dataset | None:
     """The table as pictures, if it has 600 columns of bits named 0 to 599 and labels of ±1."""
-    if table.values.shape[1] != _PIXELS or table.layout is None:
-        return None
     layout = table.layout
-    names = tuple(name for name in layout.names if name not in (layout.label, *layout.left_out))
-    signs = [re.fullmatch(r"([+-]?)1([.,]0*)?", name) for name in table.classes]
-    if (layout.has_header and names != _FEATURE_NAMES) or not all(signs):
+    if table.values.shape[1] != _PIXELS or layout is None:
         return None
-    ink = table.values == (FULL if table.kind == "pictures" and table.values.max() > 1 else 1)
-    if not (ink | (table.values == 0)).all():
+    numbers = [_number(column.name) for column in table.columns]
+    signs = [_number(name) for name in table.classes]
+    is_numbered = np.mean(numbers == np.arange(_PIXELS)) > 0.99  # a spoilt name changes no pixel
+    if (layout.has_header and not is_numbered) or not set(signs) <= {-1, 1}:
         return None
-    is_eight = np.array([sign[1] != "-" for sign in signs if sign], np.intp)
+    ink = table.values == 1
+    faults = ~ink & (table.values != 0)
+    faults[:, [bool(column.categories) for column in table.columns]] = True
+    if faults.any():
+        if not layout.has_header or faults.mean() > 0.01:
+            return None
+        row, column = np.argwhere(faults)[0]
+        raise InputError(
+            f"{table.name}: in a features.csv each pixel is 0 or 1, "
+            f"but column {column} holds something else in data row {row + 1} or below."
+        )
+    is_eight = (np.array(signs) > 0).astype(np.intp)
     return replace(
         table,
         values=ink * np.uint8(FULL),
@@ -92,7 +101,10 @@ def as_classic_features(table: Dataset) -> Dataset | None:
         kind="pictures",
         columns=(),
         shape=CLASSIC_SHAPE,
-        notes=("This is the 8-detector's features.csv: pictures of 20 x 30, and +1 for an 8.",),
+        notes=(
+            "This is the 8-detector's features.csv: pictures of 20 x 30, and +1 for an 8.",
+            *(note for note in table.notes if note.startswith(("Left out", "Skipped"))),
+        ),
         layout=None,
         classic="features",
     )
@@ -168,4 +180,7 @@ def _has_weights_header(cells: list[tuple[int, str]]) -> bool:
 
 
 def _number(cell: str) -> float:
-    return float(cell.replace(",", "."))
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return math.nan

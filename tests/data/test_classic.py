@@ -1,4 +1,5 @@
 import csv
+import re
 
 import numpy as np
 import pytest
@@ -86,6 +87,22 @@ def test_features_as_spreadsheets_save_them(folder, save):
     assert (dataset.classic, dataset.kind, dataset.shape) == ("features", "pictures", (20, 30))
     assert [dataset.classes[label] for label in dataset.labels] == ["8", "not 8", "not 8"]
     assert full_pixels(dataset) == [[0, 32], [1, 2], [60]]
+
+
+def test_features_with_every_number_formatted(folder):
+    path = folder / "f.csv"
+    write_features(path, read_dataset(folder))
+    path.write_text(re.sub(r"\d+", r"\g<0>.0", path.read_text()))
+    assert full_pixels(read_dataset(path)) == [[0, 32], [1, 2], [60]]
+
+
+@pytest.mark.parametrize("cell", ["", "nan", "7"])
+def test_a_damaged_pixel_does_not_make_features_an_ordinary_table(folder, cell):
+    path = folder / "f.csv"
+    write_features(path, read_dataset(folder))
+    path.write_text(path.read_text().replace("\n0,1,1,", f"\n0,{cell},1,"))
+    with pytest.raises(InputError, match="column 1 holds something else in data row 2"):
+        read_dataset(path)
 
 
 @pytest.mark.parametrize("save", SPREADSHEET_SAVES)
