@@ -23,6 +23,8 @@ _STYLES = {
     for mark, other in (".,", ",.")
 }
 _DIGIT = re.compile(r"\d")
+_INTEGER = re.compile(r"[-+]?[0-9]{1,99}")
+_NOTATION = re.compile(r"[-+−(]?[\d.,]+([eE][-+]?\d+)?[-)]?")
 
 
 def readings(text: str) -> dict[str, float]:
@@ -67,9 +69,7 @@ def number_text(value: float) -> str:
 
 def tidy(text: str, decimal: str = ".") -> str:
     """A class or category as it is shown: `2.0` is `2`, while `+1` and `007` stay as they are."""
-    if re.fullmatch(r"[-+−]?\d*[.,]?\d*([eE][-+]?\d+)?", text) and not re.fullmatch(
-        r"[-+]?[0-9]+", text
-    ):
+    if _NOTATION.fullmatch(text) and not _INTEGER.fullmatch(text):
         value = number(text, decimal)
         text = text if value is None else number_text(value)
     return printable(unicodedata.normalize("NFC", " ".join(text.split())))
@@ -78,7 +78,7 @@ def tidy(text: str, decimal: str = ".") -> str:
 def spelling_key(text: str) -> str:
     """Equal for two spellings of one class or category: `Yes` and `yes.`, `+1` and `1.0`."""
     text = unicodedata.normalize("NFKC", tidy(text)).casefold()
-    if re.fullmatch(r"[-+]?[0-9]{1,15}", text):
+    if _INTEGER.fullmatch(text):
         return str(int(text))
     return text.removesuffix(".") or text
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 
 import numpy as np
@@ -11,14 +12,32 @@ from . import cells
 from .dialect import SPACES
 from .table import Field
 
-_DIGITS_AND_SEPARATORS = b"0123456789,;|\t \n"
+# Integers parse twice as fast as floats, but an older NumPy would take "nan" for one.
+_INTEGERS_ARE_STRICT = np.lib.NumpyVersion(np.__version__) >= "2.4.0"
+
+
+class _Store:
+    """A growing column: a byte to a row until a value needs more."""
+
+    def __init__(self) -> None:
+        self._bytes = bytearray()
+        self._dtype = np.dtype(np.uint8)
+
+    def extend(self, values: Values) -> None:
+        if values.itemsize > self._dtype.itemsize:
+            self._bytes = bytearray(self.values().astype(values.dtype).tobytes())
+            self._dtype = values.dtype
+        self._bytes += values.astype(self._dtype, copy=False).tobytes()
+
+    def values(self) -> Values:
+        return np.frombuffer(self._bytes, self._dtype)
 
 
 class Collector:
     """Columns in `plain` are kept as numbers while they hold nothing else; the rest as text."""
 
     def __init__(self, width: int, plain: set[int]) -> None:
-        self._pieces: list[list[Values]] = [[] for _ in range(width)]
+        self._stores = [_Store() for _ in range(width)]
         self._codes = {at: _new_codes() for at in range(width) if at not in plain}
 
     def has_seen(self, position: int, cell: str) -> bool:
@@ -27,50 +46,49 @@ class Collector:
     def add_lines(self, lines: list[str], separator: str) -> bool:
         """The fast way, for lines that are all regular rows. False if it did not work."""
         text = "".join(lines)
-        if len(self._codes) == len(self._pieces) or (separator != SPACES and ' "' in text):
+        if len(self._codes) == len(self._stores) or (separator != SPACES and ' "' in text):
             return False
-        # NumPy reads integers twice as fast, but its older versions would round 0.5 to one.
-        is_whole = not text.encode().translate(None, _DIGITS_AND_SEPARATORS)
-        try:
-            block = np.loadtxt(
-                lines,
-                dtype=np.int64 if is_whole else np.float64,
-                delimiter=None if separator == SPACES else separator,
-                converters={at: codes.__getitem__ for at, codes in self._codes.items()},
-                comments=None,
-                quotechar='"',
-                ndmin=2,
-            )
-        except ValueError:
-            return False
-        if block.shape != (len(lines), len(self._pieces)):
+        tries_integers = _INTEGERS_ARE_STRICT and "." not in text
+        for dtype in (np.int32, np.float64) if tries_integers else (np.float64,):
+            with suppress(ValueError):
+                block = np.loadtxt(
+                    lines,
+                    dtype=dtype,
+                    delimiter=None if separator == SPACES else separator,
+                    converters={at: codes.__getitem__ for at, codes in self._codes.items()},
+                    comments=None,
+                    quotechar='"',
+                    ndmin=2,
+                )
+                if block.shape == (len(lines), len(self._stores)):
+                    break
+        else:
             return False
         with np.errstate(invalid="ignore"):
             as_bytes = block.astype(np.uint8)
         fits = (as_bytes == block).all(axis=0).tolist()
         for at, column in enumerate(as_bytes.T.copy()):
-            self._pieces[at].append(column if fits[at] else block[:, at].astype(np.float64))
+            self._stores[at].extend(column if fits[at] else block[:, at].astype(np.float64))
         return True
 
     def add_rows(self, rows: list[list[str]]) -> None:
         for at, column in enumerate(zip(*rows, strict=True)):
             numbers = None if at in self._codes else _plain_numbers(column)
             if numbers is None:
-                numbers = self._coded(at, column)
-            self._pieces[at].append(numbers)
+                self._add_texts(at, column)
+            else:
+                self._stores[at].extend(numbers)
 
-    def _coded(self, position: int, column: Sequence[str]) -> Values:
+    def _add_texts(self, position: int, column: Sequence[str]) -> None:
         if position not in self._codes:
-            self._codes[position] = _new_codes()
-            self._pieces[position] = [
-                self._coded(position, [cells.number_text(value) for value in piece.tolist()])
-                for piece in self._pieces[position]
-            ]
-        return np.fromiter(map(self._codes[position].__getitem__, column), np.int32, len(column))
+            so_far = map(cells.number_text, self._stores[position].values().tolist())
+            column = [*so_far, *column]
+            self._codes[position], self._stores[position] = _new_codes(), _Store()
+        codes = map(self._codes[position].__getitem__, column)
+        self._stores[position].extend(np.fromiter(codes, np.int32, len(column)))
 
     def field(self, position: int, name: str) -> Field:
-        stored = np.concatenate(self._pieces[position])
-        self._pieces[position] = []
+        stored = self._stores[position].values()
         if position not in self._codes:
             return Field(name, position, stored)
         # A block that failed the fast way may have left texts that no row holds.

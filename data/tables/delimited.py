@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Set
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -15,19 +16,18 @@ from ..progress import Progress
 from ..text import counted
 from . import cells
 from .collector import Collector
-from .decimal_mark import settle_decimal_mark
 from .dialect import Dialect, Row, chosen_separator, guess_dialect, is_comment
-from .header import Start, column_names, extent, filled, find_start
+from .header import Start, column_names, extent, filled, find_start, is_footer
+from .notation import settle_decimal_mark, strip_units
 from .table import Table
 
 SAMPLE_LINES = 200  # on which the separator and the header are guessed
 BLOCK_CHARACTERS = 1_000_000
 _FOOTER_LINES = 12
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n?', re.IGNORECASE)
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|summe|mean|average|count|gesamt):?", re.IGNORECASE)
 
 
-def text_lines(utf8: bytes) -> io.TextIOWrapper:
+def text_lines(utf8: bytes) -> "io.TextIOWrapper[io.BytesIO]":
     """Lines with any line end, without a second copy of the content."""
     return io.TextIOWrapper(io.BytesIO(utf8), encoding="utf-8-sig")
 
@@ -83,7 +83,6 @@ class _Reader:
         }
         for lines in self.skipped.values():
             lines[:] = [line for line in lines if line != self.start.header_line]
-        self.least_width = self._least_width([row for _, row in data])
         self.collector = Collector(self.start.width, self._plain_columns(data))
 
     def _with_commented_header(self, start: Start, head: list[str], sample: list[Row]) -> Start:
@@ -94,14 +93,8 @@ class _Reader:
         if line in self.skipped.get("comment", ()):
             for _, row in self.dialect.split([head[line - 1].lstrip("#% ")]):
                 if len(row) == start.width > 1 and all(map(cells.is_word, row)):
-                    return Start(row, line, start.first_row, start.width, start.numeric)
+                    return replace(start, header=row, header_line=line)
         return start
-
-    def _least_width(self, rows: list[list[str]]) -> int:
-        """A row may lack only cells that no column needs."""
-        width = self.start.width
-        named = extent(self.start.header or [])
-        return min(width, max(named, *(extent(row[:width]) for row in rows)))
 
     def _plain_columns(self, data: list[Row]) -> set[int]:
         """The columns of a big file whose spelling is of no interest."""
@@ -135,6 +128,7 @@ class _Reader:
         for field, cell in zip(fields, header or (), strict=False):
             field.is_named = bool(cell)
         table = Table(self.name, fields, np.concatenate(places), bool(header), self._notes())
+        strip_units(table)
         settle_decimal_mark(table, self.options.decimal, self.dialect.separator)
         return table
 
@@ -161,7 +155,9 @@ class _Reader:
             if self.collector.add_lines(prepared, self.dialect.separator):
                 return np.array(full, dtype=np.intp) + first_line
         rows = self._split(lines, first_line)
-        while is_last and rows and self._is_footer(rows):
+        if rows and rows[-1][1][-1].strip().count("\n") and "".join(lines).count('"') % 2:
+            raise InputError(f"{self.name}, line {rows[-1][0]}: a quotation mark is left open.")
+        while is_last and rows and is_footer(rows, self.start, self.collector.has_seen):
             self.skipped.setdefault("footer", []).insert(0, rows.pop()[0])
         header, width = self.start.header, self.start.width
         if repeats := [line for line, row in rows if row == header and self.start.numeric]:
@@ -190,28 +186,11 @@ class _Reader:
             self.skipped.setdefault("comment", []).append(line)
         return is_one
 
-    def _is_footer(self, rows: list[Row]) -> bool:
-        """Whether the last row is a total or a remark, as opposed to a row that was cut short."""
-        row = [cell.strip() for cell in rows[-1][1]]
-        at, text = next((at, cell) for at, cell in enumerate(row) if cell)
-        is_new = not self.collector.has_seen(at, text) and not any(
-            text in other[at : at + 1] for _, other in rows[:-1]
-        )
-        if len(rows) < 2 or not is_new or not cells.is_word(text):
-            return False
-        is_sparse = 2 * filled(row) <= self.least_width or all(map(cells.is_word, row))
-        if _SUMMARY.fullmatch(text):
-            return is_sparse or at in self.start.numeric or filled(row) < self.least_width
-        is_apart = rows[-1][0] > rows[-2][0] + 1
-        if filled(row) == self.least_width and not (is_apart and self.start.numeric):
-            return False
-        return is_sparse and (at in self.start.numeric or is_apart or " " in text or ":" in text)
-
     def _fitted(self, line: int, row: list[str]) -> list[str]:
         width = self.start.width
         if self.dialect.separator == "\t" and len(row) > width == filled(row):
             return [cell for cell in row if cell]  # lined up with extra tabs
-        if len(row) >= self.least_width and extent(row) <= width:
+        if len(row) >= self.start.least_width and extent(row) <= width:
             return (row + [""] * width)[:width]
         if any("\n" in cell for cell in row):
             cause = "Is a quotation mark left open?"
@@ -221,7 +200,7 @@ class _Reader:
             cause = "A cell that holds the separator needs quotation marks."
         raise InputError(
             f"{self.name}, line {line}: {counted(len(row), 'cell')} where the table has "
-            f"{counted(self.least_width, 'column')}. {cause} If cells are not separated by "
+            f"{counted(self.start.least_width, 'column')}. {cause} If cells are not separated by "
             f"{self.dialect.describe()}, give --separator."
         )
 
@@ -252,4 +231,4 @@ def _safe_end(lines: list[str]) -> int:
         if marks % 2 == 0:
             return earlier
         marks -= lines[earlier - 1].count('"')
-    return 0 if end <= 1000 and marks % 2 == 0 else end
+    return end

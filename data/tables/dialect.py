@@ -68,7 +68,8 @@ def guess_dialect(lines: Iterable[str]) -> Dialect:
     if not scores:
         return Dialect(",")
     separator = max(scores, key=scores.__getitem__)
-    if separator != SPACES and all(any(map(_is_number_list, row)) for row in splits[separator]):
+    below_header = splits[separator][1:] or splits[separator]
+    if separator != SPACES and all(any(map(_is_number_list, row)) for row in below_header):
         return Dialect(SPACES, also_spaces=separator + '"')
     return Dialect(separator)
 

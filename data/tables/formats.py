@@ -24,10 +24,10 @@ def parse_table(
     if content.startswith(_WORKBOOK_MAGIC):
         from .spreadsheet import sheet_as_csv
 
-        content, note = sheet_as_csv(content, name, options.sheet, progress)
+        content, notes = sheet_as_csv(content, name, options.sheet, progress)
         options = replace(options, separator=",", decimal=options.decimal or ".")
         table = read_delimited(content, name, options, progress, known_words)
-        table.notes.insert(0, note)
+        table.notes[:0] = notes
         return table
     if options.sheet is not None:
         raise InputError(f"{name}: --sheet is for workbooks, and this is not one.")

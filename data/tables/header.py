@@ -1,13 +1,16 @@
-"""Where the data starts: what is a title, what is the header, and what the columns are called."""
+"""Where the data starts and ends: titles, the header and its names, footers."""
 
+import re
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 
 from ..text import printable
 from . import cells
 from .dialect import Row
 from .label import name_rank
+
+_SUMMARY = re.compile(r"(grand )?(totals?|sum|summe|mean|average|count|gesamt):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,7 @@ class Start:
     header_line: int
     first_row: int  # among the sampled rows
     width: int
+    least_width: int  # a row may lack only the cells that no column needs
     numeric: list[int]  # positions of the columns that hold mostly numbers
 
 
@@ -54,7 +58,20 @@ def find_start(sample: list[Row], has_header: bool | None, known_words: Set[str]
         numbers, words = tally(row)
         if not is_full(row):  # a row with gaps, or cut short, is still not a title
             return words == 0 and numbers >= (3 if len(row) < width else 1) and row in rows[:1]
+        if 0 < numbers <= words:  # a slip in the first row, or a header with a number in it
+            return not _is_unlike_the_rest(row, [other for other in rows if other != row], set())
         return numbers > words and not _names_by_number(row, numeric, body[-1])
+
+    def start(first_row: int, header_at: int | None = None) -> Start:
+        header = None if header_at is None else rows[header_at]
+        if header and len(header) == width - 1 and least_length == width:
+            header = ["", *header]  # R does not name its row names
+        named = extent(header or [])
+        used = max((extent(row[:width]) for row in rows[first_row:]), default=0)
+        full_width = max(width, named)
+        header = header and (header + [""] * width)[:full_width]
+        line = 0 if header_at is None else sample[header_at][0]
+        return Start(header, line, first_row, full_width, max(named, used), numeric)
 
     first_full = next((at for at, row in enumerate(rows) if is_full(row)), 0)
     first = next((at for at, row in enumerate(rows) if is_data(row)), None)
@@ -64,25 +81,40 @@ def find_start(sample: list[Row], has_header: bool | None, known_words: Set[str]
         above = [first] if is_named or any(tally(rows[first])) else []
     else:
         above = [at for at in range(first) if is_full(rows[at]) and any(tally(rows[at]))]
-        above = [at for at in above if extent(rows[at]) <= width] or [
-            at for at in above if at == first - 1 and len(rows[at]) <= width + 2
-        ]
-        first = min(first, first_full) if not above and len(rows[first_full]) == width else first
+        # A sentence above space-separated data can have any number of words.
+        above = [at for at in above if extent(rows[at]) <= width + (at == first - 1)]
+        if not above and len(rows[first_full]) == width:
+            first = min(first, first_full)
+    if not above:
+        return start(first + 1, first) if has_header else start(first)
     # Of group names, names and units, the names are the most varied.
-    header_at = max(reversed(above), key=lambda at: len(set(rows[at]) - {""}), default=None)
+    header_at = max(reversed(above), key=lambda at: len(set(rows[at]) - {""}))
     if has_header is False:
-        return Start(None, 0, first if header_at is None else header_at, width, numeric)
-    if header_at is None and not has_header:
-        return Start(None, 0, first, width, numeric)
-    if header_at is None:
-        header_at, above = first, [first]
-    header = rows[header_at]
-    if len(header) == width - 1 and least_length == width:
-        header = ["", *header]  # R does not name its row names
-    elif extent(header) > width:
-        width = extent(header)
-    header = (header + [""] * width)[:width]
-    return Start(header, sample[header_at][0], above[-1] + 1, width, numeric)
+        return start(header_at)
+    first = above[-1] + 1
+    numbers, words = tally(rows[first]) if first + 1 < len(rows) else (0, 0)
+    has_units = words > 0 == numbers or (
+        len(numeric) > 1 and rows[first : first + 1] == [["-"] * width]
+    )
+    return start(first + has_units, header_at)
+
+
+def is_footer(rows: list[Row], start: Start, has_seen: Callable[[int, str], bool]) -> bool:
+    """Whether the last row is a total or a remark, as opposed to a row that was cut short."""
+    row = [cell.strip() for cell in rows[-1][1]]
+    at, text = next((at, cell) for at, cell in enumerate(row) if cell)
+    if len(rows) < 2 or not cells.is_word(text) or has_seen(at, text):
+        return False
+    if any(text in other[at : at + 1] for _, other in rows[:-1]):
+        return False
+    is_short = filled(row) < start.least_width
+    is_remark = 2 * filled(row) <= start.least_width or all(map(cells.is_word, filter(None, row)))
+    if _SUMMARY.fullmatch(text):
+        return is_short or at in start.numeric
+    is_apart = rows[-1][0] > rows[-2][0] + 1
+    if not is_short and not (is_apart and start.numeric):
+        return False
+    return is_remark and (at in start.numeric or is_apart or " " in text or ":" in text)
 
 
 def _mostly_numbers(column: list[str]) -> bool:

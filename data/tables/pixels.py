@@ -60,6 +60,13 @@ def label_beside_pixels(fields: list[Field]) -> Field | None:
     return label if picture_side([field for field in fields if field is not label]) else None
 
 
+def text_beside_pixels(fields: list[Field]) -> list[Field]:
+    """Remarks and the like, in a table whose other columns are named as pixels."""
+    others = [field for field in fields if not _PIXEL_NAME.fullmatch(field.name)]
+    is_mostly_pixels = len(fields) - len(others) >= 64
+    return others if is_mostly_pixels and all(field.is_text for field in others) else []
+
+
 def greys(table: Table, fields: list[Field]) -> Picture:
     """One row of greys for each picture, scaled so that full ink is 255."""
     columns = [table.checked_numbers(field) for field in fields]

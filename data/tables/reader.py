@@ -11,8 +11,8 @@ from ..text import counted, printable
 from .cells import quoted
 from .formats import parse_table
 from .identifiers import is_unnamed_index, why_left_out
-from .label import Guess, guess_label, holds_classes
-from .pixels import greys, label_beside_pixels, picture_side
+from .label import Guess, guess_label, holds_classes, name_rank
+from .pixels import greys, label_beside_pixels, picture_side, text_beside_pixels
 from .remarks import feature_notes, spelling_notes
 from .rows import Rows, read_picture_rows, read_rows
 from .table import HEAD_ROWS, Field, Table, side_by_side
@@ -40,6 +40,10 @@ def read_table(
     kept = _without_ids(table, shown, chosen, options)
     guess = Guess(chosen, "") if chosen else _guess(table, kept)
     label = guess.field
+    for field in text_beside_pixels([field for field in kept if field is not label]):
+        if field not in (table.find(wanted, "--use") for wanted in options.use):
+            kept.remove(field)
+            table.notes.append(f"Left out {quoted(field.name)}: it is no pixel (--use keeps it).")
     layout = _layout(table, shown, kept, label)
     if label is None:
         raise LabelNeeded(f"{name}: {guess.reason}", layout)
@@ -132,6 +136,10 @@ def _guess(table: Table, fields: list[Field]) -> Guess:
         return Guess(
             None, "its labels look like a continuous quantity. If they are classes, give --label 1."
         )
+    is_any_named = any(name_rank(field.name) in (0, 1) for field in fields)
+    for field in table.fields:
+        if name_rank(field.name) in (0, 1) and not field.present_count and not is_any_named:
+            return Guess(field, "")  # to be refused, rather than passed over for a feature
     if label := label_beside_pixels(fields):
         return Guess(label, "as the column beside the pixels")
     if picture_side(fields):

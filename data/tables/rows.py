@@ -82,9 +82,9 @@ def read_picture_rows(
         table.notes.append(f"Left out {quoted(fields.pop(0).name)}: it is an id.")
     if label is None and len(fields) == size + 1:
         ends = {layout.names[0]: fields[0], layout.names[-1]: fields[-1]} if layout else {}
-        label = (
-            ends.get((layout and layout.label) or "") or label_beside_pixels(fields) or fields[0]
-        )
+        as_in_training = ends.get(layout.label or "") if layout else None
+        label = label_beside_pixels(fields) if len(table) >= 20 else None
+        label = label or as_in_training or fields[0]
         fields.remove(label)
         table.notes.append(f"The label is {quoted(label.name)} (--label picks another).")
     if len(fields) != size:

@@ -12,14 +12,15 @@ from .. import limits
 from ..errors import InputError
 from ..progress import Progress
 from .cells import listed, number_text, quoted
+from .notation import reads_two_ways
 
 _DIMENSION = re.compile(rb'<dimension ref="(?:[A-Z]+\d+:)?([A-Z]{1,3})(\d{1,9})"')
 
 
 def sheet_as_csv(
     content: bytes, name: str, wanted: str | None, progress: Progress
-) -> tuple[bytes, str]:
-    """One line for each row of the sheet, and a note on which sheet it is."""
+) -> tuple[bytes, list[str]]:
+    """One line for each row of the sheet, and notes on how it was read."""
     progress("Opening the workbook", 0, 0)
     try:
         if content.startswith(b"PK"):
@@ -34,16 +35,28 @@ def sheet_as_csv(
     limits.check_size(name, sheet.height - 1, sheet.width - 1)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    for done, row in enumerate(sheet.to_python(skip_empty_area=False)):
+    rows = sheet.to_python(skip_empty_area=False)
+    for done, row in enumerate(rows):
         if done % 2000 == 1999:
             progress("Reading the sheet", done, sheet.height)
-        writer.writerow(
-            number_text(cell) if isinstance(cell, float) else str(cell).replace("\n", " ")
-            for cell in row
-        )
+        writer.writerow(map(_cell_text, row))
     others = [other for other in workbook.sheet_names if other != sheet.name]
     choice = f" (--sheet picks another: {listed(others)})" if others else ""
-    return text.getvalue().encode(), f"Read the sheet {quoted(sheet.name)}{choice}."
+    notes = [f"Read the sheet {quoted(sheet.name)}{choice}."]
+    typed = (cell for row in rows[:1000] for cell in row if isinstance(cell, str))
+    if doubtful := next(filter(reads_two_ways, typed), None):
+        notes.append(
+            f"{quoted(doubtful)} is stored as text and may have a decimal or a thousands mark. "
+            "The decimal mark is a point unless --decimal says otherwise."
+        )
+    return text.getvalue().encode(), notes
+
+
+def _cell_text(cell: object) -> str:
+    if not isinstance(cell, float):
+        return str(cell).replace("\n", " ")
+    text = number_text(cell)
+    return text + "0" if text[-4:-3] == "." and reads_two_ways(text) else text  # 1.234 is settled
 
 
 def _check_unzipped_size(content: bytes, name: str) -> None:
@@ -70,11 +83,11 @@ def _choose_sheet(workbook: CalamineWorkbook, name: str, wanted: str | None) -> 
             raise InputError(
                 f"{name}: --sheet {quoted(wanted)} is not among its sheets: {listed(names)}."
             )
-        return workbook.get_sheet_by_name(known[wanted.casefold()])
+        return workbook.get_sheet_by_name(known[wanted.casefold()], load_merged_cells=False)
     fallback = None
     for about in workbook.sheets_metadata:
         if about.visible == SheetVisibleEnum.Visible:
-            sheet = workbook.get_sheet_by_name(about.name)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
             if sheet.height > 2 and sheet.width > 1:  # not a cover page
                 return sheet
             if fallback is None or sheet.width > fallback.width:

@@ -1,4 +1,4 @@
-"""Whether `1,234` is about one or about a thousand."""
+"""How a table writes its numbers: with a decimal point or comma, and perhaps with a unit."""
 
 import re
 
@@ -11,6 +11,18 @@ from .table import Field, Table
 
 _MARKS = {".": "point", ",": "comma"}
 _TWO_WAYS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,eE])")
+_WITH_UNIT = re.compile(r"([-+−]?[\d.,]*\d) ?([^\d\s.,+-][^\s]{0,7})")
+
+
+def strip_units(table: Table) -> None:
+    """`3.5 kg` is a number where the whole column is in kg. A few values may be categories."""
+    for field in table.fields:
+        texts = [text for text in field.texts or () if text not in cells.MISSING]
+        if len(texts) > 5 and (first := _WITH_UNIT.fullmatch(texts[0])) and cells.is_word(first[0]):
+            unit = first[2]
+            if not any(cells.is_word(text.removesuffix(unit).strip()) for text in texts):
+                field.texts = [text.removesuffix(unit).strip() for text in field.texts or ()]
+                table.notes.append(f"{quoted(field.name)} is read as numbers, in {quoted(unit)}.")
 
 
 def settle_decimal_mark(table: Table, chosen: str | None, separator: str) -> None:
@@ -32,7 +44,7 @@ def settle_decimal_mark(table: Table, chosen: str | None, separator: str) -> Non
     for field in table.fields:
         marks = shown[field] or anywhere
         field.decimal = "," if marks == {","} else "."
-        doubtful = next((text for text in field.texts or () if _reads_two_ways(text)), None)
+        doubtful = next((text for text in field.texts or () if reads_two_ways(text)), None)
         if doubtful is None or (field.decimal in doubtful and len(marks) == 1):
             continue
         if len(marks) != 1 and "," in doubtful and not field.is_text:
@@ -50,7 +62,7 @@ def settle_decimal_mark(table: Table, chosen: str | None, separator: str) -> Non
             )
 
 
-def _reads_two_ways(text: str) -> bool:
+def reads_two_ways(text: str) -> bool:
     return bool(_TWO_WAYS.search(text)) and len(set(cells.readings(text).values())) == 2
 
 
