@@ -27,7 +27,7 @@ class _Store:
         if values.itemsize > self._dtype.itemsize:
             self._bytes = bytearray(self.values().astype(values.dtype).tobytes())
             self._dtype = values.dtype
-        self._bytes += values.astype(self._dtype, copy=False).tobytes()
+        self._bytes += values.astype(self._dtype, copy=False).data
 
     def values(self) -> Values:
         return np.frombuffer(self._bytes, self._dtype)
@@ -64,11 +64,11 @@ class Collector:
                     break
         else:
             return False
+        columns = block.T.copy()
         with np.errstate(invalid="ignore"):
-            as_bytes = block.astype(np.uint8)
-        fits = (as_bytes == block).all(axis=0).tolist()
-        for at, column in enumerate(as_bytes.T.copy()):
-            self._stores[at].extend(column if fits[at] else block[:, at].astype(np.float64))
+            as_bytes = columns.astype(np.uint8)
+        for at, fits in enumerate((as_bytes == columns).all(axis=1).tolist()):
+            self._stores[at].extend(as_bytes[at] if fits else np.asarray(columns[at], np.float64))
         return True
 
     def add_rows(self, rows: list[list[str]]) -> None:

@@ -15,7 +15,10 @@ SPACES = " "
 # On a tie the earlier wins: a comma may be a decimal mark, and a space a part of a name.
 _NAMES = {"\t": "tab", ";": "semicolon", "|": "bar", SPACES: "space", ",": "comma"}
 _ANY_SEPARATOR = re.compile(r"[\t;|,]")
-_COMMENT = re.compile(r"\s*([#%](\s|$)|##|%%|//|```|[|+ :]*[-=]{3}[-=|+ :]*$)")
+_COMMENT = re.compile(
+    r"\s*([#%](\s|$)|##|%%|//|```|[|+ :]*[-=]{3}[-=|+ :]*$|@(relation|attribute|data)(\s|$))",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Dialect:
 
 
 def is_comment(line: str) -> bool:
-    """Also a code fence or a ruled line. `#1`, `#N/A` and `#,x,y` are cells."""
+    """Also a code fence, a ruled line or ARFF's preamble. `#1`, `#N/A` and `#,x,y` are cells."""
     return bool(_COMMENT.match(line)) and not line.startswith("#\t")
 
 

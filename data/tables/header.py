@@ -57,7 +57,11 @@ def find_start(sample: list[Row], has_header: bool | None, known_words: Set[str]
     def is_data(row: list[str]) -> bool:
         numbers, words = tally(row)
         if not is_full(row):  # a row with gaps, or cut short, is still not a title
-            return words == 0 and numbers >= (3 if len(row) < width else 1) and row in rows[:1]
+            if words or row is not rows[0]:
+                return False
+            if len(row) < width:
+                return numbers >= 3
+            return numbers > 0 or not _is_unlike_the_rest(row, rows[1:], set())
         if 0 < numbers <= words:  # a slip in the first row, or a header with a number in it
             return not _is_unlike_the_rest(row, [other for other in rows if other != row], set())
         return numbers > words and not _names_by_number(row, numeric, body[-1])
@@ -73,7 +77,13 @@ def find_start(sample: list[Row], has_header: bool | None, known_words: Set[str]
         line = 0 if header_at is None else sample[header_at][0]
         return Start(header, line, first_row, full_width, max(named, used), numeric)
 
-    first_full = next((at for at, row in enumerate(rows) if is_full(row)), 0)
+    def may_open_table(at: int) -> bool:
+        """A row one cell short does so only as R's header, right above a whole row."""
+        line, row = sample[at]
+        below = [other for place, other in sample[at + 1 : at + 2] if place == line + 1]
+        return is_full(row) and max(map(len, [row, *below])) >= least_length
+
+    first_full = next(filter(may_open_table, range(len(rows))), 0)
     first = next((at for at, row in enumerate(rows) if is_data(row)), None)
     if first is None:
         first = first_full
@@ -114,7 +124,8 @@ def is_footer(rows: list[Row], start: Start, has_seen: Callable[[int, str], bool
     is_apart = rows[-1][0] > rows[-2][0] + 1
     if not is_short and not (is_apart and start.numeric):
         return False
-    return is_remark and (at in start.numeric or is_apart or " " in text or ":" in text)
+    is_prose = text.count(" ") > 1 or ":" in text
+    return is_remark and (at in start.numeric or is_apart or is_prose)
 
 
 def _mostly_numbers(column: list[str]) -> bool:

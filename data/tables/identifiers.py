@@ -9,6 +9,7 @@ from .table import Field
 _ID_NAMES = {"id", "index", "idx", "#", "no", "nr", "row", "rownames", "rowid", "rownum", "uuid"}
 _ID_NAMES |= {"row names", "row number", "s no", "sr no", "sl no", "serial no", "serial number"}
 _ID_NAMES |= {"unnamed 0", "obs", "sample", "sample no", "sample number", "sample code number"}
+_ID_NAMES |= {"name", "point", "example"}
 _MOST_CATEGORIES = 1000
 
 
@@ -33,7 +34,8 @@ def why_left_out(field: Field, is_first: bool) -> str | None:
         return None
     low, high = field.distinct_numbers[[0, -1]]
     # In a short table 1, 2, 3 may well be measurements.
-    if distinct == rows >= (20 if field.is_named else 10) and high - low < 1.1 * rows:
+    spread = 3 if rows >= 50 else 1.1  # so many measurements in so small a range would repeat
+    if distinct == rows >= (20 if field.is_named else 10) and high - low < spread * rows:
         return "it numbers the rows"
     is_long = low >= 1000 and np.median(field.distinct_numbers) >= 100_000
     if is_long and not field.is_named and distinct >= max(10, 0.85 * rows):

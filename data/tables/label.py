@@ -53,6 +53,8 @@ def holds_classes(field: Field) -> bool:
 def guess_label(fields: list[Field], has_header: bool) -> Guess:
     """`fields` are the columns that remain without ids and dropped ones."""
     ranks = {field: name_rank(field.name) for field in fields if field.is_named}
+    if any(field.name.lower() == "x" for field in fields[:-2]):  # then y is a coordinate
+        ranks = {field: rank for field, rank in ranks.items() if field.name.lower() != "y"}
     for rank in range(_WEAK):
         named = [field for field in ranks if ranks[field] == rank]
         fitting = [field for field in named if holds_classes(field) or _is_numbered(field, rank)]
@@ -67,8 +69,10 @@ def guess_label(fields: list[Field], has_header: bool) -> Guess:
     if last.distinct_count == 1:  # a table of one class, or a constant after the label
         if ranks.get(last) is not None or not any(map(_is_candidate, (varied[0], varied[-1]))):
             return Guess(last, "as the last column")
-        if not has_header and not (varied[-1].is_text and not last.is_text):
-            return _undecided([*filter(_is_candidate, varied), last])
+        candidates = list(filter(_is_candidate, varied))
+        stands_out = varied[-1].is_text and not last.is_text
+        if not (stands_out or (has_header and len(candidates) == 1)):
+            return _undecided([*candidates[-5:], last])
     return _by_place(varied, has_header)
 
 

@@ -69,19 +69,19 @@ def text_beside_pixels(fields: list[Field]) -> list[Field]:
 
 def greys(table: Table, fields: list[Field]) -> Picture:
     """One row of greys for each picture, scaled so that full ink is 255."""
-    columns = [table.checked_numbers(field) for field in fields]
+    columns = [field.numbers for field in fields]
     top = 0.0
     gaps = 0
     for at, (field, column) in enumerate(zip(fields, columns, strict=True)):
-        if column.dtype != np.uint8:
+        if not 0 <= column.min() <= column.max() <= 255:  # also where there is a nan
+            table.checked_numbers(field)
             if len(wrong := np.flatnonzero((column < 0) | (column > 255))):
                 raise InputError(
                     f"{table.where(wrong[0])}: {quoted(field.cell(wrong[0]))} in "
                     f"{quoted(field.name)} is not a grey from 0 to 255."
                 )
-            if missing := len(column) - field.number_count:
-                gaps += missing
-                columns[at] = np.nan_to_num(column)
+            gaps += len(column) - field.number_count
+            columns[at] = np.nan_to_num(column)
         top = max(top, float(columns[at].max()))
     full_ink = 1 if top <= 1 else 16 if top <= 16 else 255
     if gaps:

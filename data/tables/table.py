@@ -55,7 +55,7 @@ class Field:
 
     @cached_property
     def number_count(self) -> int:
-        return len(self.stored) - int(np.isnan(self.numbers).sum())
+        return len(self.stored) - int(np.count_nonzero(np.isnan(self.numbers)))
 
     @cached_property
     def is_text(self) -> bool:

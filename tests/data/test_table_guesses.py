@@ -83,6 +83,7 @@ def test_label_and_ids(kinds, header, label, left_out):
         ("real bit count", "area,garden,price", "'price' looks like a continuous.*'garden'"),
         ("real yes real", "a,b,target", "'target' looks like a continuous"),
         ("party word yes yes word", "", "not clear.*'column 1', 'column 5'"),
+        ("bit bit same", "a,b,c", "not clear.*'c'"),
         ("bit word real", "survived,class,fare", "not clear.*'survived', 'class'"),
     ],
 )
@@ -101,6 +102,10 @@ def test_the_user_is_asked(kinds, header, message):
         ("A B AND\nF F F\nF T F\nT F F\nT T T\n", (4, 2)),
         ("x1,x2,y\n1,4,1\n2,3,-1\n3,9,1\n4,1,-1\n5,0,-1\n", (5, 2)),
         ("1,2,a\n2,1,b\n", (2, 2)),
+        ("x,y,z\n0,0,0\n0,1,0\n1,0,0\n1,1,1\n", (4, 2)),
+        (",,a\n1,2,b\n3,4,a\n5,1,b\n", (4, 2)),
+        ("Made,today\nBy,me\n\nsky,air,go\nsun,hot,no\nrain,hot,yes\nsun,mild,yes\n", (3, 2)),
+        ("@relation r\n@attribute b {x,y,z}\n@data\n1.5,x,p\n2.5,y,q\n3.5,x,p\n", (3, 2)),
         ("".join(f"{n},{int(n > 9)}\n" for n in range(20)), (20, 1)),
         ("sunny,hot,no\nsunny,mild,no\nrain,hot,yes\nrain,mild,yes\n", (4, 2)),
     ],
