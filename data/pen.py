@@ -16,6 +16,8 @@ BRUSHES = (
     ("###", "###", "###"),
     (".##.", "####", "####", ".##."),
     (".###.", "#####", "#####", ".###."),
+    (".#####.", "#######", ".#####."),
+    (".#######.", "#########", ".#######."),
 )
 BRUSH_SIZES = np.array([(len(brush[0]), len(brush)) for brush in BRUSHES])  # width, height
 
@@ -48,7 +50,8 @@ def thicken(lines: Flags, brushes: Indices) -> Flags:
     for number, brush in enumerate(BRUSHES):
         thin = lines[brushes == number]
         thick = np.zeros_like(thin)
-        for down, right in np.argwhere([[cell == "#" for cell in row] for row in brush]):
+        bristles = np.array([list(row) for row in brush]) == "#"
+        for down, right in np.argwhere(bristles[:side, :side]):
             thick[:, down:, right:] |= thin[:, : side - down, : side - right]
         ink[brushes == number] = thick
     return ink

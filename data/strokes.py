@@ -28,8 +28,12 @@ class _Hand(IntEnum):
     PIXEL_FONT = 4  # a few pixels high, with no tremor
 
 
-_HAND_SHARES = (0.3, 0.1, 0.35, 0.1, 0.15)
-_BRUSH_SHARES = (0.4, 0.1, 0.15, 0.07, 0.08, 0.08, 0.07, 0.05)
+# One value for each hand.
+_HAND_SHARES = (0.35, 0.05, 0.38, 0.08, 0.14)
+_TREMOR = (0.035, 0.035, 0.045, 0.015, 0.01)  # of each point, as a share of the digit's size
+_LOOSENESS = (1.2, 1, 0.7, 0.4, 0)  # of the shape as a whole
+
+_BRUSH_SHARES = (0.25, 0.1, 0.2, 0.09, 0.1, 0.1, 0.08, 0.08, 0, 0)  # the slabs are only for 1s
 
 
 def stroke_digits(count: int, seed: int) -> tuple[NDArray[np.uint8], Indices]:
@@ -38,9 +42,10 @@ def stroke_digits(count: int, seed: int) -> tuple[NDArray[np.uint8], Indices]:
     labels = np.arange(count, dtype=np.intp) % 10
     hands = rng.choice(len(_Hand), count, p=_HAND_SHARES)
     points, pen_down = _paths(labels, hands, rng)
-    points = _bend(points, np.array([1, 1, 1, 0.4, 0])[hands], rng)
+    points = _bend(points, np.take(_LOOSENESS, hands), rng)
     hurried = hands == _Hand.HURRIED
-    points[hurried], pen_down[hurried] = _hurry(points[hurried], rng)
+    if hurried.any():
+        points[hurried], pen_down[hurried] = _hurry(points[hurried], rng)
     return _draw(points, pen_down, hands, rng).astype(np.uint8) * 255, labels
 
 
@@ -52,7 +57,7 @@ def _paths(labels: Indices, hands: Indices, rng: Generator) -> tuple[Floats, Fla
     font = hands == _Hand.PIXEL_FONT
     blocky = (hands == _Hand.BLOCKY) | (font & (rng.random(count) < 0.6))
     straight = blocky | (hands == _Hand.ANGULAR)
-    tremor = np.array([0.035, 0.035, 0.045, 0.015, 0.01])[hands]
+    tremor = np.take(_TREMOR, hands)
     for digit in range(10):
         for styles, users in ((WRITTEN[digit], ~blocky), (BLOCKY[digit], blocky)):
             samples = np.flatnonzero(users & (labels == digit))
@@ -83,7 +88,7 @@ def _parse(style: str) -> tuple[Floats, Floats, Floats, Flags]:
     curve, polyline, down = [], [], []
     for here, there in pairwise(range(len(words))):
         chord = unit[there] - unit[here]
-        # A Catmull-Rom spline: the pen passes each point parallel to the line between its neighbours.
+        # Catmull-Rom: the pen passes each point parallel to the line between its neighbours.
         leaving = chord if here in sharp else (unit[there] - unit[here - 1]) / 2
         arriving = chord if there in sharp else (unit[there + 1] - unit[here]) / 2
         line = unit[here] + t * chord
@@ -111,46 +116,57 @@ def _bend(points: Floats, looseness: Floats, rng: Generator) -> Floats:
 def _hurry(points: Floats, rng: Generator) -> tuple[Floats, Flags]:
     """Keep only a few places, evenly spaced along each path, and join them all."""
     count = len(points)
-    segments = rng.integers(6, 12, size=(count, 1))
+    segments = rng.integers(7, 11, size=(count, 1))
     shares = np.minimum(np.arange(_PATH_POINTS) / segments, 1)
     lengths = np.linalg.norm(np.diff(points, axis=1, prepend=points[:, :1]), axis=2)
     travelled = lengths.cumsum(axis=1)
     # Laid end to end with a gap between them, all the paths are one problem for `interp`.
     offsets = 2 * np.arange(count)[:, None]
     known = (travelled / travelled[:, -1:] + offsets).ravel()
-    kept = np.empty_like(points)
-    for axis in (0, 1) if count else ():
-        kept[..., axis] = np.interp(shares + offsets, known, points[..., axis].ravel())
-    return kept, shares[:, :-1] < 1
+    kept = [np.interp(shares + offsets, known, points[..., axis].ravel()) for axis in (0, 1)]
+    return np.stack(kept, axis=2), shares[:, :-1] < 1
 
 
 def _draw(points: Floats, pen_down: Flags, hands: Indices, rng: Generator) -> Flags:
     """Choose a size, a place and a pen for each path."""
     count = len(points)
-    font = hands == _Hand.PIXEL_FONT
-    heights = np.where(font, rng.integers(4, 10, count), rng.integers(9, 24, count))
-    # Terminal cells are twice as tall as wide, so what looks right there is wide in pixels.
-    wide = rng.random(count) < 0.25
-    aspects = rng.uniform(0.5, 1.0, count) * np.where(wide, 2, 1)
-
-    brushes = rng.choice(len(BRUSH_SIZES), count, p=_BRUSH_SHARES)
-    brushes[font] = (wide & (rng.random(count) < 0.7))[font]
-    # A brush that is large for its digit would fill the loops.
-    room = np.stack([heights * aspects / 3, heights / 4], axis=1)
-    brushes[(BRUSH_SIZES[brushes] > room).any(axis=1) & ~font] = 0
-    spare = SIDE - BRUSH_SIZES[brushes]
-
     points = points - points.min(axis=1, keepdims=True)
     extents = points.max(axis=1)
+    font = hands == _Hand.PIXEL_FONT
+    heights = np.where(font, rng.integers(5, 11, count), rng.integers(10, 24, count))
+    # Terminal cells are twice as tall as wide, so what looks right there is wide in pixels.
+    wide = rng.random(count) < 0.25
+    aspects = np.where(wide, rng.uniform(1, 1.8, count), rng.uniform(0.5, 1, count))
+
     # A narrow path, as of a 1, stays narrow.
-    widths = heights * aspects * extents[:, 0]
-    sizes = np.minimum(np.stack([np.rint(widths), heights], axis=1), spare).astype(np.intp)
+    wanted = np.stack([np.rint(heights * aspects * extents[:, 0]), heights], axis=1)
+    brushes = _choose_brushes(hands, heights, aspects, extents[:, 0] < 0.55, rng)
+    brush_sizes = BRUSH_SIZES[brushes]
+    sizes = np.minimum(wanted, SIDE - brush_sizes).astype(np.intp)
     points *= (sizes / np.maximum(extents, 1e-9))[:, None]
 
-    zooms = np.where(font[:, None], rng.integers(1, 4, (count, 1)), 1)
-    zooms = np.minimum(zooms, SIDE // (sizes + BRUSH_SIZES[brushes]))
-    points += rng.integers(SIDE // zooms - sizes - BRUSH_SIZES[brushes] + 1)[:, None]
+    zooms = np.where(font, rng.integers(1, 4, count), 1)[:, None]
+    zooms = np.minimum(zooms, SIDE // (sizes + brush_sizes))
+    points += rng.integers(SIDE // zooms - sizes - brush_sizes + 1)[:, None]
     snapped = font | (rng.random(count) < 0.5)
     points[snapped] = np.rint(points[snapped])
     dabs = np.where(font, 1, rng.integers(1, 4, count))
     return enlarge(thicken(trace(points, pen_down, dabs, SIDE), brushes), zooms)
+
+
+def _choose_brushes(
+    hands: Indices, heights: Indices, aspects: Floats, bars: Flags, rng: Generator
+) -> Indices:
+    """Positions in `pen.BRUSHES`, which runs from one pixel to the broadest."""
+    count = len(hands)
+    font = hands == _Hand.PIXEL_FONT
+    brushes = rng.choice(len(BRUSH_SIZES), count, p=_BRUSH_SHARES)
+    brushes[(hands == _Hand.HURRIED) & (rng.random(count) < 0.85)] = 0
+    brushes[font] = rng.random(font.sum()) < 0.4  # a bold font doubles its uprights
+    # A brush that is large for its digit would fill the loops.
+    room = np.stack([heights * aspects / 2.8, heights / 4], axis=1)
+    brushes[(BRUSH_SIZES[brushes] > room).any(axis=1)] = 0
+    # A bar has no loops, and is drawn with anything up to a slab.
+    bold = bars & (heights > 13) & (rng.random(count) < 0.4)
+    brushes[bold] = rng.integers(len(BRUSH_SIZES) - 3, len(BRUSH_SIZES), bold.sum())
+    return brushes

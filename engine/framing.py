@@ -12,12 +12,15 @@ from numpy.typing import NDArray
 
 from ..data.dataset import Floats, Indices, Picture
 
-Images = NDArray[np.float32]
+Images = NDArray[np.floating]  # float32: twice as fast, and ample for three levels of ink
 
 SIDE = 24
-SPREADS_ACROSS = 4.4  # the frame's size, in standard deviations of the ink
-STRETCH = 0.6  # 0 keeps a drawing's proportions; 1 makes everything square, even a 1
-STEEPEST_SLANT = 1.0  # columns per row; beyond that a stroke is lying down, not leaning
+SPREADS_ACROSS = 4.2  # the frame's size, in standard deviations of the ink
+# 0 keeps a drawing's proportions and 1 makes it square. Being narrow is a clue, as of a 1; being
+# wide is mostly the doing of terminal cells.
+NARROW_STRETCH = 0.4
+WIDE_STRETCH = 0.9
+STEEPEST_SLANT = 1.5  # columns per row; beyond that a stroke is lying down, not leaning
 _PIXEL_VARIANCE = 1 / 12  # a pixel is a square, not a point, so even a dot has a spread
 
 
@@ -51,8 +54,8 @@ def find_frames(pictures: Picture) -> Frames:
 
     spread_y, spread_x = np.sqrt(variance_y), np.sqrt(upright_variance_x)
     longer = np.maximum(spread_y, spread_x)
-    height = SPREADS_ACROSS * longer * (spread_y / longer) ** STRETCH
-    width = SPREADS_ACROSS * longer * (spread_x / longer) ** STRETCH
+    height = SPREADS_ACROSS * longer * (spread_y / longer) ** WIDE_STRETCH
+    width = SPREADS_ACROSS * longer * (spread_x / longer) ** NARROW_STRETCH
 
     edges = np.linspace(-0.5, 0.5, SIDE + 1)
     row_centres = centre_x + slant * height * (edges[:-1] + edges[1:]) / 2

@@ -2,7 +2,7 @@
 
 One weight per raw pixel ties a digit to one place, size and pen. `normalise` takes away place,
 size and slant. `stroke_directions` then keeps only which way the edges of the ink face in each
-region, which thin and thick pens have in common. Nothing here is learned.
+region, and how they bend, which thin and thick pens have in common. Nothing here is learned.
 """
 
 from collections.abc import Iterator
@@ -10,11 +10,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..data.dataset import Floats, Picture
+from .edges import BENDS, DIRECTIONS, SLOPE, by_bend, by_direction, find_edges, slopes
 from .framing import SIDE, Images, find_frames, resample, trace_back
 
-DIRECTIONS = 8
-GRID = 6
-DIRECTION_FEATURES = DIRECTIONS * GRID * GRID
+GRID = 5
+DIRECTION_FEATURES = BENDS * DIRECTIONS * GRID * GRID
 
 _CHUNK_PIXELS = 40_000  # few enough that the work in progress stays in the processor's cache
 _TINY = 1e-30
@@ -29,15 +29,15 @@ def _bells(count: int, width: float) -> Images:
 
 
 # Each is applied down the rows and along the columns: `matrix @ image @ matrix.T`.
-_BLUR = _bells(SIDE, width=0.8)
-_POOL = _bells(GRID, width=1.9)
+_BLUR = _bells(SIDE, width=0.7)
+_POOL = _bells(GRID, width=2.0)
 _REACH = _bells(SIDE, width=1.5)  # from an edge to the ink that made it
-_SLOPE = np.eye(SIDE, k=1, dtype=np.float32) - np.eye(SIDE, k=-1, dtype=np.float32)
+_SOFTEN = _bells(SIDE, width=0.5)
 
 
 def normalise(pictures: Picture) -> Images:
     """(n, rows, columns) greys to (n, 24, 24): centred, scaled, upright, blurred, from 0 to 1."""
-    images = np.empty((len(pictures), SIDE, SIDE), np.float32)
+    images = np.zeros((len(pictures), SIDE, SIDE), np.float32)
     for chunk in _chunks(pictures):
         blurred = _blurred(pictures[chunk])
         images[chunk] = blurred / np.maximum(blurred.max(axis=(1, 2), keepdims=True), _TINY)
@@ -45,16 +45,18 @@ def normalise(pictures: Picture) -> Images:
 
 
 def stroke_directions(pictures: Picture) -> Images:
-    """(n, rows, columns) greys to (n, DIRECTION_FEATURES), by direction, grid row, grid column."""
-    features = np.empty((len(pictures), DIRECTION_FEATURES), np.float32)
+    """(n, rows, columns) greys to (n, DIRECTION_FEATURES), by bend, direction and place."""
+    features = np.zeros((len(pictures), DIRECTION_FEATURES), np.float32)
     for chunk in _chunks(pictures):
-        features[chunk] = _unit_roots(_pooled(_edges(normalise(pictures[chunk]))))
+        features[chunk] = _unit_roots(_pooled(find_edges(normalise(pictures[chunk]))))
     return features
 
 
 def normalised_evidence(picture: Picture, weights: Floats) -> Floats:
     """Each pixel's part of the score that `weights` give to the normalised picture."""
-    peak = max(float(_blurred(picture[None]).max()), _TINY)
+    if not picture.any():
+        return np.zeros(picture.shape)
+    peak = _blurred(picture[None]).max()
     return trace_back(picture, _BLUR.T @ weights.reshape(SIDE, SIDE) @ _BLUR) / peak
 
 
@@ -64,55 +66,60 @@ def direction_evidence(picture: Picture, weights: Floats) -> Floats:
     A feature's weight times value is shared among the edges that were pooled into it, and each
     edge's share among the ink near it.
     """
-    edges = _edges(normalise(picture[None]))
+    if not picture.any():
+        return np.zeros(picture.shape)
+    edges = find_edges(normalise(picture[None]))
     pooled = _pooled(edges)
-    worth = _ratio(weights * _unit_roots(pooled), pooled).reshape(DIRECTIONS, GRID, GRID)
-    by_edge = (edges[0] * (_POOL.T @ worth @ _POOL)).sum(axis=0)
+    worth = _ratio(weights * _unit_roots(pooled), pooled).reshape(-1, GRID, GRID)
+    by_edge = (edges.reshape(-1, SIDE, SIDE) * (_POOL.T @ worth @ _POOL)).sum(axis=0)
     cells = resample(picture[None], find_frames(picture[None]))[0]
     ink_near = _REACH @ cells @ _REACH.T
     return trace_back(picture, _REACH.T @ _ratio(by_edge, ink_near) @ _REACH)
 
 
 def direction_picture(weights: Floats) -> Floats:
-    """(24, 24): positive where the weights want a stroke, negative where one counts against."""
-    return (_POOL.T @ weights.reshape(DIRECTIONS, GRID, GRID) @ _POOL).sum(axis=0)
+    """(24, 24): a picture that the weights like. Positive wants ink, negative wants blank paper.
+
+    Each place has 24 weights, and their sum shows nothing that one could recognise. So start from
+    a smudge and keep adding or rubbing out ink wherever that brings edges with higher weights.
+    """
+    if not weights.any():
+        return np.zeros((SIDE, SIDE))
+    worth = _POOL.T @ weights.reshape(BENDS, DIRECTIONS, GRID, GRID) @ _POOL
+    offsets = np.arange(SIDE) - (SIDE - 1) / 2
+    from_centre = np.hypot(offsets[:, None], offsets)
+    middle = np.exp(-((from_centre / 9) ** 4) / 2)  # normalised ink is seldom in the corners
+    image = np.exp(-((from_centre / 6) ** 2) / 2) / 2
+    for _ in range(16):
+        gain = middle * (_BLUR @ _gain_from_ink(image, worth) @ _BLUR.T)
+        step = 0.4 * gain / max(abs(gain).max(), _TINY)
+        image = np.clip(_SOFTEN @ image @ _SOFTEN.T + step, -0.4, 1)
+    return image
+
+
+def _gain_from_ink(image: Floats, worth: Floats) -> Floats:
+    """How the worth of the image's edges rises with more ink in each cell, their bends held."""
+    east, south = slopes(image[None])
+    by_facing = np.einsum("bdrc,brc->drc", worth, by_bend(east, south)[0])
+    nudges = 0.05 * np.array([[1, -1, 0, 0], [0, 0, 1, -1]])[:, :, None, None]
+    nudged = by_direction(east + nudges[0], south + nudges[1])
+    more_east, less_east, more_south, less_south = (nudged * by_facing).sum(axis=1)
+    return (more_east - less_east) @ SLOPE + SLOPE.T @ (more_south - less_south)
 
 
 def _chunks(pictures: Picture) -> Iterator[slice]:
     count, rows, columns = pictures.shape
     step = max(1, _CHUNK_PIXELS // (max(rows, SIDE) * max(columns, SIDE)))
-    return (slice(start, start + step) for start in range(0, count, step))
+    return (slice(start, start + step) for start in range(0, count if pictures.size else 0, step))
 
 
 def _blurred(pictures: Picture) -> Images:
     return _BLUR @ resample(pictures, find_frames(pictures)) @ _BLUR.T
 
 
-def _edges(images: Images) -> Images:
-    """(n, DIRECTIONS, SIDE, SIDE): how fast the ink grows towards east, south-east, south...
-
-    Each slope is split between the two compass directions on either side of it.
-    """
-    east, south = images @ _SLOPE.T, _SLOPE @ images
-    west, north = -east, -south
-    level, upright = abs(east), abs(south)
-    root_2 = np.float32(np.sqrt(2))
-    parts = [
-        east - upright,
-        root_2 * np.minimum(south, east),
-        south - level,
-        root_2 * np.minimum(south, west),
-        west - upright,
-        root_2 * np.minimum(north, west),
-        north - level,
-        root_2 * np.minimum(north, east),
-    ]
-    edges = np.stack(parts, axis=1)
-    return np.maximum(edges, 0, out=edges)
-
-
 def _pooled(edges: Images) -> Images:
-    return (_POOL @ edges @ _POOL.T).reshape(len(edges), DIRECTION_FEATURES)
+    along_rows = edges.reshape(len(edges), -1, SIDE) @ _POOL.T
+    return (_POOL @ along_rows.reshape(-1, SIDE, GRID)).reshape(len(edges), DIRECTION_FEATURES)
 
 
 def _unit_roots(pooled: Images) -> Images:
