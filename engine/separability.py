@@ -13,6 +13,7 @@ from .plane_search import TASK, Frame, blocks, scores, solve_linear_program, wid
 
 _EPSILON = float(np.finfo(np.float64).eps)
 _ATTEMPTS = 4
+_SOLVER_VALUES = 10_000_000
 _XOR_SAMPLES = 1000  # of each class: every pair of them is tried
 
 
@@ -47,20 +48,25 @@ def check_separable(
         keys = _keys(inputs, frame, progress)
         if twins := _find_twins(inputs, signs, keys):
             return twins
+        if min(inputs.shape) * inputs.shape[1] > _SOLVER_VALUES:
+            raise InputError(
+                "The data is too large to check: features times the lesser of samples and "
+                f"features is over the limit of {_SOLVER_VALUES:,}."
+            )
+        # Fewer samples than features can nearly always be separated, and make a slow program.
+        if len(inputs) < inputs.shape[1] and (widest := _widest(inputs, signs, progress)):
+            return widest
         for _ in range(_ATTEMPTS):
             weights, shares = solve_linear_program(inputs, signs, frame, progress)
             if separator := _checked_separator(inputs, signs, weights, progress):
-                weights = widest_plane(inputs, signs, progress)
-                widest = _checked_separator(inputs, signs, weights, progress)
+                widest = _widest(inputs, signs, progress)
                 return widest if widest and widest.margin > separator.margin else separator
             if witness := _witness_from_shares(inputs, signs, shares, progress):
                 is_small = len(witness.samples) < 4
                 return witness if is_small else _find_xor(inputs, signs, keys, progress) or witness
             # The classes nearly touch: look again, closer to where they do.
             frame = _frame_around(inputs[shares > 0], inputs[shares.argmax()], frame.scale)
-    raise InputError(
-        "The data is too close to call: the classes touch or nearly touch, and rounding hides which."
-    )
+    raise InputError("The data is too close to call: rounding hides whether the classes touch.")
 
 
 def mistake_bound(
@@ -96,6 +102,10 @@ def _frame_around(points: Values, centre: Values, fallback: Floats | float) -> F
     centre = centre.astype(np.float64)
     reach = np.maximum(points.max(axis=0) - centre, centre - points.min(axis=0))
     return Frame(centre, np.where(reach > 0, reach, fallback))
+
+
+def _widest(inputs: Values, signs: Floats, progress: Progress) -> Separator | None:
+    return _checked_separator(inputs, signs, widest_plane(inputs, signs, progress), progress)
 
 
 def _checked_separator(
@@ -199,7 +209,9 @@ def _find_xor(inputs: Values, signs: Floats, keys: Floats, progress: Progress) -
     for column in inputs.T:
         progress(TASK, 0, 0)
         differing += column[corners[:, 0]] != column[corners[:, 1]]
-    for samples in corners[np.argsort(np.abs(differing - 2.1), kind="stable")[:200]]:
+    for samples in corners[
+        np.argsort(np.where(differing < 2, np.inf, differing), kind="stable")[:200]
+    ]:
         witness = _checked_witness(inputs, signs, samples, np.ones(4))
         if witness and witness.is_xor:
             return witness
