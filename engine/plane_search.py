@@ -80,7 +80,7 @@ def solve_linear_program(
             break
         shares[working] = np.array(solution.col_value[2 * size :]) / lengths[working]
         duals = np.array(solution.row_dual)
-        plane, distance = -duals[:size], duals[size]
+        plane, distance = -duals[:size], float(duals[size])
         weights = plane[:-1] / frame.scale
         if distance < _SOLVER_TOLERANCE / 1000:
             break

@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from scipy.optimize import linprog
-from sklearn.svm import SVC
-
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.progress import Cancelled
 from perceptron_tui.engine.separability import Separator, Witness, check_separable, mistake_bound
+from scipy.optimize import linprog
+from sklearn.svm import SVC
 
 TABLE = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 seeds = st.integers(0, 10_000)
