@@ -66,6 +66,8 @@ def check_separable(
                 return witness if is_small else _find_xor(inputs, signs, keys, progress) or witness
             # The classes nearly touch: look again, closer to where they do.
             frame = _frame_around(inputs[shares > 0], inputs[shares.argmax()], frame.scale)
+        if widest := _widest(inputs, signs, progress):
+            return widest
     raise InputError("The data is too close to call: rounding hides whether the classes touch.")
 
 
