@@ -1,5 +1,6 @@
-"""The one exception that means "the input is wrong", as opposed to "the program is"."""
+"""The exceptions that mean "the input is wrong", as opposed to "the program is"."""
 
+from .dataset import TableLayout
 from .text import printable
 
 
@@ -8,3 +9,11 @@ class InputError(Exception):
 
     def __init__(self, message: str) -> None:
         super().__init__(printable(message))
+
+
+class LabelNeeded(InputError):
+    """The user has to say which column is the label. `layout` shows what there is to choose."""
+
+    def __init__(self, message: str, layout: TableLayout) -> None:
+        super().__init__(message)
+        self.layout = layout

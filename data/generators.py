@@ -70,4 +70,6 @@ def shape_problem(name: str, samples: int, noise: float, seed: int) -> Dataset:
     labels = np.arange(len(parts)) % 2
     points = SHAPES[name](labels, random.random(len(parts)), random)
     points += random.normal(0, noise, points.shape)
-    return Dataset(name, points.round(4), labels, _CLASSES, columns=numbered_columns(2), parts=parts)
+    return Dataset(
+        name, points.round(4), labels, _CLASSES, columns=numbered_columns(2), parts=parts
+    )

@@ -37,6 +37,13 @@ def find_class(classes: Sequence[str], name: str) -> int | None:
     return next((at for at, each in enumerate(classes) if _plain(each) == _plain(name)), None)
 
 
+def class_for(classes: Sequence[str], name: str) -> int | None:
+    """The class that a sample called `name` belongs in: `not 8` takes in a 3."""
+    position = find_class(classes, name)
+    is_one_against_rest = len(classes) == 2 and classes[0] == f"not {classes[1]}"
+    return 0 if position is None and is_one_against_rest else position
+
+
 def _plain(name: str) -> float | str:
     try:
         return float(name)

@@ -44,16 +44,15 @@ class Classifier:
 
     def in_file_units(self) -> tuple[Floats, Floats]:
         """A single layer's weights and bias, with the scaling folded in."""
-        centre, spread, model = self.encoder.centre, self.encoder.spread, self.model
-        if centre is None or spread is None:
-            return model.weights, model.bias
-        return model.weights / spread, model.bias - model.weights @ (centre / spread)
+        return self.encoder.unscaled(self.model.weights, self.model.bias)
 
     def fit_picture(self, picture: Picture, name: str) -> Picture:
         """The picture as this classifier can read it, or an InputError that says why not."""
         if self.encoder.shape is None:
             raise InputError(f"{name}: this is a picture, but the model reads rows of a table.")
-        return fit_to_grid(picture, self.encoder.shape, name) if self.encoder.needs_grid else picture
+        return (
+            fit_to_grid(picture, self.encoder.shape, name) if self.encoder.needs_grid else picture
+        )
 
     def picture_scores(self, pictures: Sequence[Picture], progress: Progress = silent) -> Floats:
         """Scores for pictures of any sizes that have been through `fit_picture`."""

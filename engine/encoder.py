@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -56,6 +57,12 @@ class Encoder:
         if self.centre is None or self.spread is None:
             return terms
         return (terms - self.centre) / self.spread
+
+    def unscaled(self, weights: Floats, bias: Any) -> tuple[Floats, Any]:
+        """The weights and bias that give the same scores on the terms before scaling."""
+        if self.centre is None or self.spread is None:
+            return weights, bias
+        return weights / self.spread, bias - weights @ (self.centre / self.spread)
 
     def term_names(self) -> list[str]:
         if self.shape is None:
@@ -143,7 +150,7 @@ def fit_encoder(
     limits.check_size(where, len(dataset), width)
     # Features of pictures are worked out in single precision, so nothing is lost by storing it.
     single = dataset.shape and not encoder.needs_grid and as_it_is
-    terms = np.empty((len(dataset), width), np.float32 if single else np.float64)
+    terms: Values = np.empty((len(dataset), width), np.float32 if single else np.float64)
     for start in range(0, len(dataset), _CHUNK):
         progress("Working out features", start, len(dataset))
         terms[start : start + _CHUNK] = encoder.terms(dataset.values[start : start + _CHUNK])

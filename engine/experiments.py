@@ -10,7 +10,7 @@ from ..data.digit_sets import eights, ten_digits
 from .settings import Settings
 
 _DIRECTIONS_UP_TO = 20_000  # more pictures than this take seconds to turn into stroke directions
-_DIRECTIONS_MARGIN = 5.0
+_DIRECTIONS_MARGIN = 3.0
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def _bits(name: str, title: str, watch: str) -> Experiment:
             name, settings.bits, settings.samples, settings.seed
         ),
         Settings(rate=0.01, init="normal", tie="positive"),
-        {"mlp": {"decay": 0.1, "epochs": 300}},
+        {"mlp": {"hidden": "1024", "decay": 0.4, "batch": 64, "epochs": 150}},
     )
 
 
@@ -77,7 +77,7 @@ EIGHT = Settings(
     outputs="bipolar",
     features="hashes",
 )
-_STROKES = Settings(epochs=20, keep="average", features="directions", margin=_DIRECTIONS_MARGIN)
+_STROKES = Settings(epochs=10, keep="average", features="directions", margin=_DIRECTIONS_MARGIN)
 _picture_set = partial(Experiment, data="pictures")
 
 EXPERIMENTS = {

@@ -52,7 +52,9 @@ class Inputs:
 
     @cached_property
     def largest(self) -> float:
-        return max(float(self.stored.max(initial=0)), -float(self.stored.min(initial=0))) * self.unit
+        return (
+            max(float(self.stored.max(initial=0)), -float(self.stored.min(initial=0))) * self.unit
+        )
 
     @cached_property
     def typical_effect(self) -> float:

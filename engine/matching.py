@@ -12,7 +12,7 @@ from ..data.files import display_name, read_bytes
 from ..data.labels import encode_labels
 from ..data.pictures.grid import fit_to_grid
 from ..data.progress import Progress
-from ..data.split import find_class
+from ..data.split import class_for
 from ..data.text import counted
 from .experiments import EXPERIMENTS
 from .problem import read_source
@@ -22,6 +22,7 @@ def read_like(
     name: str,
     columns: tuple[Column, ...],
     layout: TableLayout | None,
+    known: tuple[str, ...],
     options: ReadOptions,
     progress: Progress,
 ) -> Dataset:
@@ -37,7 +38,7 @@ def read_like(
     from ..data.tables.reader import read_rows
 
     where = display_name(Path(name))
-    rows = read_rows(read_bytes(Path(name)), where, columns, layout, options)
+    rows = read_rows(read_bytes(Path(name)), where, columns, layout, options, known)
     labelled = [at for at, label in enumerate(rows.labels or ()) if label is not None]
     if not labelled:
         raise InputError(f"{where}: it has no labels to check the answers against. Use classify.")
@@ -52,12 +53,9 @@ def _described(columns: Sequence[Column]) -> str:
 def match_classes(dataset: Dataset, known: tuple[str, ...]) -> tuple[Indices, tuple[str, ...]]:
     """The dataset's labels as positions in `known`, followed by any classes that are new."""
     classes, positions = list(known), []
-    is_one_against_rest = len(known) == 2 and known[0] == f"not {known[1]}"
     for name in dataset.classes:
-        position = find_class(known, name)
-        if position is None and is_one_against_rest:
-            position = 0
-        elif position is None:
+        position = class_for(known, name)
+        if position is None:
             position = len(classes)
             classes.append(name)
         positions.append(position)
@@ -84,7 +82,7 @@ def on_grid(dataset: Dataset, shape: tuple[int, int]) -> Values:
 
 def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: Progress) -> Dataset:
     """The dataset, followed by another source's samples as its test part."""
-    test = read_like(name, dataset.columns, dataset.layout, options, progress)
+    test = read_like(name, dataset.columns, dataset.layout, dataset.classes, options, progress)
     labels, classes = match_classes(test, dataset.classes)
     values, test_values, shape = dataset.values, test.values, dataset.shape
     if shape and test.shape:

@@ -55,6 +55,9 @@ class Model:
         score = scores[..., 0]
         return (score >= 0 if self.tie_is_positive else score > 0).astype(np.intp)
 
+    def answer(self, scores: Floats) -> int:
+        return int(self.answers(scores))
+
     def moved(self, change: Floats, direction: Values, learns_bias: bool) -> "Model":
         """The model after one update, given each unit's rate times error."""
         weights = self.weights + np.outer(change, direction)

@@ -130,7 +130,9 @@ class Network(Learner):
         return layers
 
     def start(self, random: np.random.Generator) -> State:
-        parameters = np.zeros(self.weight_count + sum(units for _, units in self.shapes), np.float32)
+        parameters = np.zeros(
+            self.weight_count + sum(units for _, units in self.shapes), np.float32
+        )
         for weights, bias in self.layers(parameters):
             reach = 1 / math.sqrt(len(weights))
             weights[:] = random.uniform(-reach, reach, weights.shape)

@@ -160,7 +160,9 @@ class Run:
         """From the start to the same position as `moment`, with the same edits on the way."""
         self.edits = list(moment.edits)
         while self.epoch < moment.epoch and not self._diverged:
-            self._advance(len(self._order), lambda *_: progress("Replaying", self.epoch, moment.epoch))
+            self._advance(
+                len(self._order), lambda *_: progress("Replaying", self.epoch, moment.epoch)
+            )
         self._reach(moment.offset, moment.edits_made)
 
     def restore(
@@ -241,7 +243,9 @@ class Run:
             updates = Updates.joined(self._stretches)
             converged = self._learner.has_converged(updates, len(self._order))
             answers = kept.model.answers(scores)
-            self.history.append(measure_epoch(self.problem, self.epoch, updates, answers, converged))
+            self.history.append(
+                measure_epoch(self.problem, self.epoch, updates, answers, converged)
+            )
         checkpoint = Checkpoint(
             self.epoch + 1, self._state, kept, self.rate, self.edits_made, self._step
         )

@@ -138,11 +138,18 @@ class Settings:
         3, "The polynomial kernel's degree.", least=1, most=20, learners=("kernel",)
     )
     gamma: float | None = _setting(
-        None, "The kernel's gamma; auto fits the data's spread.", float, above=0, learners=("kernel",)
+        None,
+        "The kernel's gamma; auto fits the data's spread.",
+        float,
+        above=0,
+        learners=("kernel",),
     )
     hidden: str = _setting("128", "Units in each hidden layer: 128, or 16x16.", learners=("mlp",))
     activation: str = _setting(
-        "relu", "The hidden units' function.", choices=("relu", "tanh", "sigmoid"), learners=("mlp",)
+        "relu",
+        "The hidden units' function.",
+        choices=("relu", "tanh", "sigmoid"),
+        learners=("mlp",),
     )
     batch: int = _setting(32, "Samples in a mini-batch.", least=1, most=8192, learners=("mlp",))
     decay: float = _setting(

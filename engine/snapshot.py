@@ -63,6 +63,16 @@ class Snapshot:
     def margins(self) -> Floats:
         return margins(self.scores, self.dataset.labels)
 
+    @cached_property
+    def score_reach(self) -> float:
+        """The size of the largest score, to set others beside."""
+        return float(np.abs(self.scores).max(initial=0))
+
+    def prepared(self) -> "Snapshot":
+        """With the slow figures worked out, so that a screen need not wait for them."""
+        _ = self.answers, self.stop in ("converged", "epoch-limit") and self.all_inputs
+        return self
+
     def confusion(self, part: Part) -> Confusion:
         members = self.problem.members[part]
         return Confusion.of(
@@ -107,4 +117,6 @@ def without_data(classifier: Classifier, name: str, settings: Settings | None = 
     )
     inputs = Inputs(encoder.encode(encoder.blank(1))[:0])
     problem = Problem(Source(name), settings or Settings(), dataset, dataset, none, encoder, inputs)
-    return Snapshot(problem, classifier, model, np.zeros((0, model.units)), rate=problem.settings.rate)
+    return Snapshot(
+        problem, classifier, model, np.zeros((0, model.units)), rate=problem.settings.rate
+    )

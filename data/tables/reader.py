@@ -4,7 +4,7 @@ import numpy as np
 
 from .. import limits
 from ..dataset import Column, Dataset, Indices, ReadOptions, TableLayout, Values
-from ..errors import InputError
+from ..errors import InputError, LabelNeeded
 from ..labels import encode_labels
 from ..progress import Progress, silent
 from ..text import counted, printable
@@ -18,14 +18,6 @@ from .rows import Rows, read_picture_rows, read_rows
 from .table import HEAD_ROWS, Field, Table, side_by_side
 
 __all__ = ["LabelNeeded", "Rows", "read_picture_rows", "read_rows", "read_table"]
-
-
-class LabelNeeded(InputError):
-    """The user has to say which column is the label. `layout` shows what there is to choose."""
-
-    def __init__(self, message: str, layout: TableLayout) -> None:
-        super().__init__(message)
-        self.layout = layout
 
 
 def read_table(

@@ -1,0 +1,100 @@
+"""The Textual app: its themes, its command palette, and the first screen."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from textual.app import App, SystemCommand
+from textual.screen import Screen
+from textual.theme import Theme
+
+from ..data.home import preferences, remember
+from ..engine.experiments import EXPERIMENTS
+from ..engine.problem import Source, load
+from ..engine.run import Run
+from .figures.palette import DARK, LIGHT
+from .opening import ModelOnly, Opened, OpenedPicture
+from .screens.workbench import Workbench
+
+
+def _theme(name: str, colours: Mapping[str, str]) -> Theme:
+    return Theme(
+        name,
+        dark=colours is DARK,
+        primary=colours["accent"],
+        accent=colours["accent"],
+        success=colours["accent"],
+        secondary=colours["negative"],
+        warning=colours["positive"],
+        error=colours["wrong"],
+        foreground=colours["text"],
+        background=colours["background"],
+        surface=colours["background"],
+        panel=colours["panel"],
+        variables={
+            "border-blurred": colours["faint"],
+            "text-muted": colours["muted"],
+            "block-cursor-foreground": colours["background"],
+            "block-cursor-text-style": "bold",
+        },
+    )
+
+
+class PerceptronApp(App[None]):
+    TITLE = "perceptron-tui"
+    CSS_PATH = "app.tcss"
+
+    def __init__(
+        self, opened: Opened, source: Source, changes: Mapping[str, object] | None = None
+    ) -> None:
+        super().__init__()
+        self.register_theme(_theme("dark", DARK))
+        self.register_theme(_theme("light", LIGHT))
+        self.theme = "light" if preferences().get("theme") == "light" else "dark"
+        self.animation_level = "none"
+        self._opened, self._source, self._changes = opened, source, changes or {}
+
+    def get_default_screen(self) -> Screen[None]:
+        match self._opened:
+            case Run() as start:
+                pass
+            case ModelOnly(snapshot=start):
+                pass
+            case other:
+                start = Run(load("digits" if isinstance(other, OpenedPicture) else "eight"))
+        self.bench = Workbench(start, self._present)
+        return self.bench
+
+    def _present(self, bench: Workbench) -> None:
+        if not self._source.experiment:
+            from .screens.files import present
+
+            self.call_later(present, bench, self._opened, self._source, self._changes)
+        del self._opened  # or the first run would stay in memory for good
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        """Every key that applies where the focus is, and every experiment."""
+        from .screens.files import open_source
+
+        commands = {
+            binding.action: SystemCommand(
+                binding.description.capitalize(),
+                f"{binding.tooltip} ({self.get_key_display(binding)})".strip(),
+                partial(self.run_action, binding.action, node),
+            )
+            for node, binding, _, _ in reversed(screen.active_bindings.values())
+            if binding.tooltip and node is not self
+        }
+        yield from commands.values()
+        for name, each in EXPERIMENTS.items() if screen is self.bench else ():
+            yield SystemCommand(
+                f"Experiment: {name}", each.title, partial(open_source, self.bench, Source(name))
+            )
+
+    def action_switch_theme(self) -> None:
+        self.theme = "light" if self.theme == "dark" else "dark"
+        remember("theme", self.theme)
+
+    def action_help_quit(self) -> None:
+        """Ctrl-C leaves, as it does in a shell. The drawing is already safe."""
+        self.exit()

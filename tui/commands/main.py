@@ -1,0 +1,92 @@
+"""The entry point: finds the command, and turns bad input into one message."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...data.errors import InputError
+from ...engine.experiments import EXPERIMENTS
+from ...engine.settings import SettingError
+from .app import open_app
+from .classify import classify
+from .compare import compare
+from .datasets import evaluate, features, inspect
+from .options import complete_source
+from .separable import separable
+from .train import train
+
+
+class _BadUsage(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    """Whatever does not start with a command's name is for the app."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        first = args[0] if args else "eight"
+        is_ours = first in self.commands or first in ("-h", "--help", "--version")
+        if ctx.resilient_parsing:
+            return super().parse_args(ctx, args if is_ours or not args else ["open", *args])
+        if not (is_ours or first in EXPERIMENTS or first.startswith("-") or Path(first).exists()):
+            from difflib import get_close_matches
+
+            for guess in get_close_matches(first.lower(), self.commands, 1, cutoff=0.75):
+                raise _BadUsage(f"There is no command or file {first!r}. Did you mean {guess}?")
+        return super().parse_args(ctx, args if is_ours else ["open", *args])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SettingError as error:
+            raise _BadUsage(str(error)) from error
+        except InputError as error:
+            raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException("There is not enough memory for this.") from error
+        except KeyboardInterrupt:
+            ctx.exit(130)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
+        commands, sources = (
+            super().shell_complete(ctx, incomplete),
+            complete_source(ctx, None, incomplete),
+        )
+        return [*commands, *(each for each in sources if each.type != "file" or not commands)]
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[open_app, train, classify, evaluate, inspect, separable, compare, features],
+    subcommand_metavar="[SOURCE | COMMAND] ...",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog=f"""\b
+Experiments: {", ".join(EXPERIMENTS)}
+
+\b
+Examples:
+  perceptron-tui                          open the app on the 8-detector
+  perceptron-tui my.csv                   open it on your own data
+  perceptron-tui train sum --seed 3       train, and print each epoch
+  perceptron-tui classify drawing.txt     read an ASCII digit
+  perceptron-tui separable parity         prove that one layer cannot learn it""",
+)
+@click.version_option(package_name="perceptron-tui", prog_name="perceptron-tui")
+def cli() -> None:
+    """See how a perceptron learns. SOURCE is an experiment's name or a path."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe's encoding may lack a name's letters
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        cli(prog_name="perceptron-tui")
+    except OSError as error:  # such as a full disk behind standard output
+        sys.exit(f"Error: {error.strerror or error}.")

@@ -1,0 +1,86 @@
+"""The flags that several commands share."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from ...data.dataset import ReadOptions
+from ...engine.experiments import EXPERIMENTS
+from ...engine.problem import Source
+from ...engine.settings import SPECS, Spec
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Flags = dict[str, Any]
+
+
+def complete_source(context: click.Context, _: object, typed: str) -> list[CompletionItem]:
+    names = [each for each in EXPERIMENTS.values() if typed and each.name.startswith(typed)]
+    experiments = [CompletionItem(each.name, help=each.title) for each in names]
+    return experiments or [CompletionItem(typed, type="file")]
+
+
+def _all(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    def decorate(function: Function) -> Function:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def _flag(name: str, spec: Spec) -> Callable[[Any], Any]:
+    # Values stay text: Settings checks them, in the same words as the app's form.
+    kind = {int: "N", float: "NUMBER"}.get(spec.kind, "TEXT")
+    return click.option(
+        f"--{name.replace('_', '-')}",
+        metavar="|".join(spec.choices) or kind,
+        help=spec.help,
+        shell_complete=lambda _, __, typed: [c for c in spec.choices if c.startswith(typed)],
+    )
+
+
+source_argument = click.argument("source", shell_complete=complete_source)
+settings_flags = _all(*(_flag(name, spec) for name, spec in SPECS.items()))
+table_flags = _all(
+    click.option(
+        "--label", metavar="COLUMN", help="The label's column: a name, or a number from 1."
+    ),
+    click.option("--drop", metavar="COLUMN", multiple=True, help="Leave this column out."),
+    click.option(
+        "--use", metavar="COLUMN", multiple=True, help="Keep a column that looks like an id."
+    ),
+    click.option(
+        "--header/--no-header", default=None, help="Whether the first row names the columns."
+    ),
+    click.option("--separator", metavar="TEXT", help="What stands between a table's cells."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--sheet", metavar="NAME", help="The workbook's sheet to read."),
+)
+test_flag = click.option(
+    "--test", metavar="SOURCE", shell_complete=complete_source, help="More data, to test on."
+)
+data_flag = click.option("--data", metavar="PATH", help="Where a saved run's data is now.")
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+model_flag = click.option(
+    "--model",
+    default="digits",
+    show_default=True,
+    metavar="NAME|FILE",
+    shell_complete=complete_source,
+    help="digits, eight, a run file or a weights.csv.",
+)
+
+
+def read_options(flags: Flags) -> ReadOptions:
+    return ReadOptions(**{each.name: flags[each.name] for each in fields(ReadOptions)})
+
+
+def source_of(flags: Flags) -> Source:
+    return Source(flags["source"], read_options(flags), flags.get("test"))
+
+
+def changes_of(flags: Flags) -> dict[str, object]:
+    return {name: flags[name] for name in SPECS if flags.get(name) is not None}

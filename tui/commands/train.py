@@ -1,0 +1,132 @@
+"""`perceptron-tui train`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...data.dataset import Part
+from ...engine.problem import load
+from ...engine.run import Run
+from ...engine.snapshot import Snapshot
+from .. import tables, wording
+from ..opening import carry_on, kind
+from ..saving import FORMATS, check_destination
+from . import options
+from .classify import Answer, answers_table, classify_pictures
+from .output import note, progress_bar, say, say_json
+
+_EXPORTS = [name for name in FORMATS if name not in ("run", "weights")]
+_FILE = click.Path(path_type=Path)
+
+
+def _export_flags(command: options.Function) -> options.Function:
+    for name in reversed(_EXPORTS):
+        flag = click.option(f"--{name}", type=_FILE, metavar="FILE", help=f"{FORMATS[name].title}.")
+        command = flag(command)
+    return command
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  perceptron-tui train eight
+  perceptron-tui train parity --learner mlp
+  perceptron-tui train my.csv --save run.json --report report.md
+  perceptron-tui train run.json --epochs 500 --save longer.json"""
+)
+@options.source_argument
+@options.settings_flags
+@options.table_flags
+@options.test_flag
+@options.data_flag
+@click.option("--save", type=_FILE, metavar="FILE", help="A run file; or a weights.csv, if .csv.")
+@_export_flags
+@options.json_flag
+def train(**flags: Any) -> None:
+    """Train to the end, and print each epoch.
+
+    SOURCE is an experiment, a dataset, or a saved run to carry on.
+    """
+    source, changes = options.source_of(flags), options.changes_of(flags)
+    outputs: dict[str, Path] = {name: flags[name] for name in _EXPORTS if flags[name]}
+    if saved := flags["save"]:
+        outputs["weights" if saved.suffix.lower() == ".csv" else "run"] = saved
+    if len({path.resolve() for path in outputs.values()}) < len(outputs):
+        raise click.UsageError("Two of the files to write have the same name.")
+
+    with progress_bar() as progress:
+        if kind(source) == "run":
+            run = carry_on(Path(source.name), changes, flags["data"], progress)
+        else:
+            run = Run(load(source, changes, progress))
+        for name, path in outputs.items():
+            check_destination(path, [*source.paths, *run.problem.source.paths])
+            FORMATS[name].check(run.problem)
+        size, epochs = len(run.problem.train), run.problem.settings.epochs
+        run.finish(lambda task, done, _: progress(task, run.epoch * size + done, epochs * size))
+        snapshot = run.snapshot()
+
+    note(snapshot.dataset.notes)
+    if flags["as_json"]:
+        say_json(_document(snapshot))
+    else:
+        _print(snapshot)
+    for name, path in outputs.items():
+        with progress_bar() as progress:
+            FORMATS[name].write(run, path, progress)
+        note([f"Saved {path}."])
+
+
+def _unlabelled(snapshot: Snapshot) -> list[Answer]:
+    if snapshot.stop == "diverged":
+        return []
+    return classify_pictures(snapshot.classifier, snapshot.dataset.unlabelled)
+
+
+def _print(snapshot: Snapshot) -> None:
+    say(wording.data_summary(snapshot.problem), wording.settings_summary(snapshot.problem), "")
+    if snapshot.epoch:
+        say(tables.epoch_table(snapshot), "")
+    if 0 < snapshot.epoch <= 20:
+        say("Mistakes by epoch: " + " ".join(str(row.mistakes) for row in snapshot.done))
+    if snapshot.stop != "diverged" and tables.has_few_weights(snapshot):
+        say(tables.weights_table(snapshot), "")
+    say(*wording.outcome(snapshot))
+    if answers := _unlabelled(snapshot):
+        say("", answers_table(snapshot.classifier, answers))
+        note(answer.error for answer in answers if answer.error)
+    if wording.is_stuck(snapshot) and snapshot.problem.settings.learner == "perceptron":
+        note(["To tell `needs longer` from `never will`, run `perceptron-tui separable` on it."])
+
+
+def _document(snapshot: Snapshot) -> dict[str, object]:
+    problem, classifier = snapshot.problem, snapshot.classifier
+    is_sound = snapshot.stop != "diverged"
+    is_one_unit = is_sound and problem.units == 1 and problem.settings.learner == "perceptron"
+    weights, bias = classifier.in_file_units() if is_one_unit else (None, None)
+    every = snapshot.all_inputs if is_sound else None
+    accuracies = {
+        f"{wording.PART_NAMES[part]}_accuracy": snapshot.confusion(part).accuracy
+        if is_sound
+        else None
+        for part in Part
+    }
+    return {
+        "epochs": [asdict(row) for row in snapshot.done],
+        "stop": snapshot.stop,
+        "reason": wording.stop_reason(snapshot),
+        **accuracies,
+        "baseline_accuracy": snapshot.confusion(problem.unseen_part or Part.TRAIN).baseline,
+        "all_inputs_accuracy": every and every.accuracy,
+        "never_seen_inputs": every and every.never_seen,
+        "never_seen_accuracy": every and every.never_seen_accuracy,
+        "classes": classifier.classes,
+        "inputs": problem.encoder.term_names() if is_one_unit else None,
+        "bias": None if bias is None else float(bias[0]),
+        "weights": None if weights is None else weights[0].tolist(),
+        "unlabelled": [answer.document(classifier) for answer in _unlabelled(snapshot)],
+        "settings": asdict(problem.settings),
+        "notes": snapshot.dataset.notes,
+    }

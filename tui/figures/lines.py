@@ -1,0 +1,62 @@
+"""Laying out lines of segments. Segments are never parsed, so users' text stays text."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+import numpy as np
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+
+from ...data.dataset import Values
+
+Line = list[Segment]
+Block = list[Line]
+
+_BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
+
+
+def fitted(text: str, width: int, right: bool = False) -> str:
+    """Exactly `width` cells: padded, or cut with an ellipsis."""
+    room = width - cell_len(text)
+    if room < 0:
+        return set_cell_size(text, width - 1) + "…" if width > 0 else ""
+    return " " * room + text if right else text + " " * room
+
+
+def wrapped(text: str, width: int, style: Style) -> Block:
+    lines = textwrap.wrap(text, max(width, 1), break_on_hyphens=False)
+    return [[Segment(line, style)] for line in lines]
+
+
+def width_of(block: Block) -> int:
+    return max(map(Segment.get_line_length, block), default=0)
+
+
+def beside(blocks: Sequence[Block], gap: int, blank: Style) -> Block:
+    joined: Block = [[] for _ in range(max(map(len, blocks), default=0))]
+    for block in blocks:
+        width = width_of(block) + gap
+        for y, line in enumerate(joined):
+            part = block[y] if y < len(block) else []
+            line += [*part, Segment(" " * (width - Segment.get_line_length(part)), blank)]
+    return joined
+
+
+def merged(texts: Iterable[str], styles: Iterable[Style]) -> Line:
+    """One segment for each run of cells that share a style."""
+    runs = (list(run) for _, run in groupby(zip(texts, styles, strict=True), lambda c: id(c[1])))
+    return [Segment("".join([text for text, _ in run]), run[0][1]) for run in runs]
+
+
+def braille(dots: Values) -> Values:
+    """Each 4 x 2 patch of a boolean array as one character; a space where it is empty."""
+    patches = dots.reshape(dots.shape[0] // 4, 4, dots.shape[1] // 2, 2)
+    codes = (patches * _BRAILLE_BITS[:, None, :]).sum(axis=(1, 3))
+    return np.where(codes, codes + 0x2800, 32).astype(np.uint32).view("U1")
+
+
+def window_start(cursor: int, count: int, room: int) -> int:
+    """The first of `room` items to show, so that `cursor` is near the middle."""
+    return max(0, min(cursor - room // 2, count - room))

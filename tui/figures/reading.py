@@ -1,0 +1,49 @@
+"""What stands beside the canvas: who answers, the verdict, and what the model sees."""
+
+from rich.segment import Segment
+
+from ...engine.explain import as_seen
+from ..readers import Readers
+from .heat import heat_map, key_to_signs
+from .lines import Block, beside, wrapped
+from .palette import Palette
+from .verdict import verdict
+
+_SEEN_WIDTH = 24
+
+
+def readout(readers: Readers, shows_why: bool, p: Palette, width: int, height: int) -> Block:
+    reading, other = readers.answering, readers.other
+    is_two_columns = width >= 2 * _SEEN_WIDTH + 4 and height < 30
+    text_width = min(width - (_SEEN_WIDTH + 2) * is_two_columns, 50)
+    block = wrapped(reading.reader, text_width, p.strong)
+    if reading.classifier is None or reading.scores is None or reading.picture is None:
+        invitation = (
+            "Draw with the mouse, or press d and use the arrows. You can also paste ASCII art, "
+            "or press Enter on a sample in the Data pane."
+        )
+        style = p.wrong if reading.classifier and reading.trouble else p.muted
+        return [*block, [], *wrapped(reading.trouble or invitation, min(width, 60), style)]
+
+    reach = readers.snapshot.score_reach if readers.run_answers else 0.0
+    block += verdict(reading.classifier, reading.scores, reach, p, text_width, height - len(block))
+    footer = [key_to_signs(p, "for", "against")] * shows_why
+    if other.verdict and readers.is_about_digits and readers.snapshot.has_started:
+        footer += wrapped(f"{other.reader} (v): {other.verdict}", text_width, p.muted)
+
+    room = (
+        (_SEEN_WIDTH, height - 1)
+        if is_two_columns
+        else (width, height - len(block) - len(footer) - 1)
+    )
+    if room[1] < 4 and not is_two_columns:
+        footer, room = [], (width, height - len(block) - 1)
+    image = as_seen(reading.classifier.encoder, reading.picture)
+    seen = [
+        [Segment("what it sees", p.muted)],
+        *heat_map(image, p, room[0], min(room[1], 12), grey=True),
+    ]
+    if is_two_columns:
+        padding = [[Segment(" " * text_width, p.text)]]
+        return beside([block + footer + padding, seen], 2, p.text)
+    return block + footer + seen * (room[1] >= 3)

@@ -1,0 +1,153 @@
+"""A model's weights, and what they make of one sample."""
+
+import numpy as np
+from rich.segment import Segment
+
+from ...data.dataset import Floats, Picture, Values
+from ...engine import explain
+from ...engine.classifier import Classifier
+from ...engine.snapshot import Snapshot
+from ..wording import number, signed
+from .bars import bar_chart, largest
+from .heat import gallery, gallery_size, heat_map, key_to_signs
+from .lines import Block, beside, fitted, wrapped
+from .palette import Palette
+from .plane import Window
+
+
+def _title(text: str, p: Palette, width: int) -> Block:
+    return [[Segment(fitted(text, width).rstrip(), p.muted)]]
+
+
+def _named_bars(
+    names: list[str], values: Floats, bias: float, p: Palette, width: int, rows: int
+) -> Block:
+    """The bias, and as many of the largest values as there is room for."""
+    is_cut = len(values) > rows - 1
+    shown = largest(values, rows - 1 - is_cut)
+    chart = bar_chart([*(names[at] for at in shown), "bias"], [*values[shown], bias], p, width)
+    return chart + _title(f"and {len(values) - len(shown):,} smaller", p, width) * is_cut
+
+
+def _paged(
+    count: int, shape: tuple[int, ...], page: int, width: int, height: int
+) -> tuple[range, tuple[int, int]]:
+    grid = gallery_size(min(count, 16), shape, width, height)
+    size = grid[0] * grid[1]
+    start = page % -(-count // size) * size
+    return range(start, min(start + size, count)), grid
+
+
+def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: int) -> Block:
+    classifier = snapshot.classifier
+    model, encoder, classes = classifier.model, classifier.encoder, classifier.classes
+    if encoder.shape and not model.hidden:
+        weights = explain.linear_weights(classifier)
+        if model.units == 1:
+            key = key_to_signs(p, f"for {classes[1]}", f"against   bias {number(model.bias[0])}")
+            return [
+                *heat_map(explain.weight_picture(encoder, weights[0]), p, width, height - 1),
+                key,
+            ]
+        shape = explain.weight_picture(encoder, weights[0]).shape
+        shown, grid = _paged(model.units, shape, page, width, height - 1)
+        tiles = [(classes[at], explain.weight_picture(encoder, weights[at])) for at in shown]
+        more = "   ←→ more" * (len(shown) < model.units)
+        return [
+            *gallery(tiles, p, width, height - 1, grid),
+            key_to_signs(p, "for", f"against{more}"),
+        ]
+
+    count = model.weights.shape[1]
+    if model.hidden:
+        names = [f"unit {at}" for at in range(count)]
+    elif encoder.kernel and len(snapshot.problem.train):
+        names = [f"sample {at}" for at in snapshot.problem.train]
+    else:
+        names = encoder.input_names()
+    unit = page % model.units
+    title = f"toward {classes[unit - model.units]}"
+    title += ", on scaled inputs" * (
+        encoder.centre is not None and not (model.hidden or encoder.kernel)
+    )
+    title += "   ←→ other classes" * (model.units > 1)
+    bars = _named_bars(names, model.weights[unit], model.bias[unit], p, width, height - 1)
+    return _title(title, p, width) + bars
+
+
+def hidden_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: int) -> Block:
+    """What each hidden unit responds to, the most influential first."""
+    classifier = snapshot.classifier
+    model, encoder = classifier.model, classifier.encoder
+    is_plane = len(encoder.columns) == 2 and not any(each.categories for each in encoder.columns)
+    outgoing = [*(layer.weights for layer in model.hidden[1:]), model.weights]
+    units = [
+        (depth, int(unit))
+        for depth in range(len(model.hidden) if is_plane else 1)
+        for unit in np.argsort(-np.abs(outgoing[depth]).sum(axis=0), kind="stable")
+    ]
+    first = model.hidden[0].weights
+    if not (is_plane or encoder.shape):
+        # A row of weights for each unit, a column for each input.
+        rows = max(height - 2, 1)
+        start = page % -(-len(units) // rows) * rows
+        zoom, reach = max(min((width - 10) // first.shape[1], 3), 1), float(np.abs(first).max())
+        block = _title(f"each unit's weights on the {first.shape[1]} inputs", p, width)
+        for _, unit in units[start : start + rows]:
+            strip = np.tile(first[unit].repeat(zoom), (2, 1))
+            line = heat_map(strip[:, : width - 10], p, width - 10, 1, reach)
+            block.append([Segment(f"unit {unit:<5}", p.muted), *(line[0] if line else [])])
+        return [*block, key_to_signs(p, "excites", "inhibits   ←→ more")]
+
+    shape = (24, 24) if is_plane else explain.weight_picture(encoder, first[0]).shape
+    shown, grid = _paged(len(units), shape, page, width, height - 1)
+    chosen = [units[at] for at in shown]
+    if is_plane:
+        inputs = encoder.encode(
+            Window.around(snapshot.problem, (0, 1), 1, 1).samples(snapshot.problem, *shape)
+        )
+        outputs = [model.seen(inputs, depth + 1) for depth in range(len(model.hidden))]
+        tiles = [(f"L{d + 1} #{unit}", outputs[d][:, unit].reshape(shape)) for d, unit in chosen]
+        key = key_to_signs(p, "fires", "below 0   ←→ more")
+    else:
+        tiles = [(f"#{unit}", explain.weight_picture(encoder, first[unit])) for _, unit in chosen]
+        key = key_to_signs(p, "excites", "inhibits   ←→ more")
+    return [*gallery(tiles, p, width, height - 1, grid), key]
+
+
+def picture_and_evidence(
+    classifier: Classifier, picture: Picture, answer: int, p: Palette, width: int, height: int
+) -> Block:
+    evidence, half = explain.evidence(classifier, picture, answer), (width - 1) // 2
+    inked = np.flatnonzero(picture.any(axis=0))
+    if len(inked) and picture.shape[1] > half:  # blank columns make way first
+        span = max(half, inked[-1] - inked[0] + 1)
+        start = int(np.clip((inked[0] + inked[-1] + 1 - span) // 2, 0, picture.shape[1] - span))
+        picture, evidence = picture[:, start : start + span], evidence[:, start : start + span]
+    toward = classifier.classes[answer if classifier.model.units > 1 else 1]
+    maps = [
+        _title("picture", p, half) + heat_map(picture, p, half, height - 2, 255, grey=True),
+        _title("weight × input", p, half) + heat_map(evidence, p, half, height - 2),
+    ]
+    return [*beside(maps, 1, p.text), key_to_signs(p, f"for {toward}", "against")]
+
+
+@np.errstate(all="ignore")
+def contributions(
+    classifier: Classifier, values: Values, p: Palette, width: int, height: int
+) -> Block:
+    """The terms that add up to a row's score."""
+    model, encoder = classifier.model, classifier.encoder
+    inputs = encoder.encode(values[None])
+    scores = model.scores(inputs)[0]
+    if not np.isfinite(scores).all():
+        return wrapped("These values are so large that the score overflows.", width, p.wrong)
+    unit = int(scores.argmax())
+    terms = model.weights[unit] * model.seen(inputs)[0]
+    names = [f"unit {at}" for at in range(len(terms))] if model.hidden else encoder.input_names()
+    title = (
+        f"weight × input, toward {classifier.classes[unit - model.units]}: {signed(scores[unit])}"
+    )
+    return _title(title, p, width) + _named_bars(
+        names, terms, model.bias[unit], p, width, height - 1
+    )

@@ -1,0 +1,151 @@
+"""The guided tour. A lesson is data: what to set up, what to ask for, and what to wait for.
+
+Names in braces are figures of the live run, from `tour.py`, as are the names after `until`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Task:
+    text: str
+    until: str = ""  # the last task of a lesson waits for nothing: it says what was found
+    pane: int = 2
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    experiment: str
+    tasks: tuple[Task, ...]
+    settings: Mapping[str, object] = field(default_factory=dict)
+
+
+LESSONS = (
+    Lesson(
+        "One update by hand",
+        "and",
+        (
+            Task(
+                "A perceptron answers 1 if w·x + b is above 0. For AND, only (1, 1) should. "
+                "Press s until it gets a sample wrong.",
+                "an update",
+            ),
+            Task(
+                "Check the sum above: the sample was added to the weights, which are now "
+                "{weights}, with bias {bias}. Press p to let it go on.",
+                "the end",
+            ),
+            Task("That one rule, used {mistakes} times, found w = {weights} and b = {bias}."),
+        ),
+    ),
+    Lesson(
+        "The line moves",
+        "blobs",
+        (
+            Task(
+                "With two inputs, w·x + b = 0 is a line. Press m: each mistake swings it toward "
+                "the marked point. Go on until the mistakes run out.",
+                "the end",
+                3,
+            ),
+            Task(
+                "It settled after {mistakes} mistakes. Now click, or press Space, to add a "
+                "point of your own.",
+                "a new point",
+                3,
+            ),
+            Task(
+                "It has learned again with your point, and gets {train} right. A point deep "
+                "among the other class leaves it no line to find.",
+                pane=3,
+            ),
+        ),
+    ),
+    Lesson(
+        "Sum converges",
+        "sum",
+        (
+            Task(
+                "Ten inputs now: is their sum at least 0? Press n for an epoch, one pass over "
+                "the samples, until it stops.",
+                "the end",
+            ),
+            Task(
+                "After {epochs} epochs the weights are much alike, as they are in a sum. It is "
+                "right on {all_inputs} of all possible inputs."
+            ),
+        ),
+    ),
+    Lesson(
+        "Parity fails",
+        "parity",
+        (
+            Task(
+                "The same bits, but is their product positive? Press f to train to the end.",
+                "the end",
+            ),
+            Task(
+                "{epochs} epochs, and it is right on {all_inputs} of all inputs. Does it need "
+                "longer? Press y, read the proof, and close it.",
+                "a proof",
+            ),
+            Task(
+                "Four of the samples form an XOR, which no plane can split. No rate and no "
+                "patience will change that."
+            ),
+        ),
+    ),
+    Lesson(
+        "A hidden layer fixes it",
+        "parity",
+        (
+            Task(
+                "Parity again, with {hidden} hidden units between the bits and the answer. "
+                "Press p and watch the curve.",
+                "the end",
+            ),
+            Task(
+                "Now it is right on {all_inputs} of all inputs, and on {never_seen} of those "
+                "that it never saw. v shows what the units respond to."
+            ),
+        ),
+        {"learner": "mlp"},
+    ),
+    Lesson(
+        "No mistakes, yet fooled",
+        "eight",
+        (
+            Task("Each pixel is an input, and the question is: is this an 8? Press p.", "the end"),
+            Task(
+                "{last_mistakes} mistakes in the last epoch. Now draw a thin 8 (mouse, or d and "
+                "the arrows), or move yours about (j) until it fails.",
+                "a missed 8",
+                3,
+            ),
+            Task(
+                "It scores your 8 at {score}: it learned where ink lay in {samples} pictures, "
+                "not what an 8 is. On unseen digits it gets {unseen} right.",
+                pane=3,
+            ),
+        ),
+    ),
+    Lesson(
+        "Better features",
+        "digits",
+        (
+            Task(
+                "The same rule, but the ink is centred first and described by its stroke "
+                "directions. Press f to train on all ten digits.",
+                "the end",
+                3,
+            ),
+            Task(
+                "It gets {unseen} of unseen digits right, and of your drawing it says: "
+                "{verdict}. Still one layer: the features made the difference.",
+                pane=3,
+            ),
+        ),
+    ),
+)

@@ -1,0 +1,41 @@
+"""What the app asks of a run. These are called on the trainer's thread."""
+
+from collections.abc import Callable
+
+from ..data.progress import Progress
+from ..engine.problem import Source, prepare
+from ..engine.run import Run
+from ..engine.settings import Settings
+from ..engine.snapshot import Snapshot
+
+STEPS: dict[str, Callable[[Run, Progress], None]] = {
+    "epoch": Run.step_epoch,
+    "sample": lambda run, _: run.step_sample(),
+    "mistake": Run.step_mistake,
+    "back": Run.back,
+}
+
+
+def why_no_further(snapshot: Snapshot) -> str:
+    ways_on = {
+        "converged": "It has converged. r starts again, and b goes back.",
+        "epoch-limit": "That was the last epoch. t allows more, r starts again, and b goes back.",
+        "diverged": "The weights overflow here. Lower the rate with i, or with t to start again.",
+    }
+    return ways_on[snapshot.stop or "converged"]
+
+
+def with_settings(run: Run, settings: Settings, progress: Progress) -> Run:
+    """A fresh run; or the same one, if all that has changed is when it ends."""
+    if run.problem.settings.changed({"epochs": settings.epochs, "stop": settings.stop}) != settings:
+        return Run(run.problem.with_settings(settings, progress))
+    run.set_limit(settings.epochs, settings.stop)
+    return run
+
+
+def with_points(run: Run, change: Callable[[Source], Source], progress: Progress) -> Run:
+    """A run on the changed points, taken as far as this one had gone."""
+    problem = run.problem
+    new = Run(prepare(change(problem.source), problem.original, problem.settings, progress))
+    new.go_to(problem.settings.epochs if run.stop else run.epoch + bool(run.offset), progress)
+    return new

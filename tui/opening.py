@@ -1,0 +1,91 @@
+"""What a name on the command line, or in the app's Open dialog, turns into."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..data.dataset import Picture, TableLayout
+from ..data.errors import LabelNeeded
+from ..data.progress import Progress, silent
+from ..engine.problem import Source, load
+from ..engine.run import Run
+from ..engine.run_file import DataUnavailable, read_run
+from ..engine.settings import SettingError
+from ..engine.snapshot import Snapshot, without_data
+from ..engine.trained import load_classifier
+
+
+@dataclass(frozen=True, eq=False)
+class ModelOnly:
+    """A saved model whose data is not at hand."""
+
+    snapshot: Snapshot
+    why: str
+
+
+@dataclass(frozen=True, eq=False)
+class OpenedPicture:
+    picture: Picture
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class LabelQuestion:
+    """A table whose label column the user has to choose."""
+
+    layout: TableLayout
+    why: str
+
+
+Opened = Run | ModelOnly | OpenedPicture | LabelQuestion
+
+
+def kind(source: Source) -> str:
+    path = Path(source.name)
+    if source.experiment or source.name == "-" or source.options.label or not path.is_file():
+        return "dataset"
+    from ..data.source import kind_of
+
+    return kind_of(path)
+
+
+def carry_on(
+    path: Path, changes: Mapping[str, object], data: str | None, progress: Progress = silent
+) -> Run:
+    """A saved run, of which only the end can be changed."""
+    if fixed := [name for name in changes if name not in ("epochs", "stop")]:
+        raise SettingError(
+            f"A saved run keeps its {fixed[0]}: only --epochs and --stop can change. "
+            "For other settings, train on its data again."
+        )
+    run = read_run(path).reopen(data, progress)
+    if changes:
+        settings = run.problem.settings.changed(changes)
+        run.set_limit(settings.epochs, settings.stop)
+    return run
+
+
+def open_anything(
+    source: Source,
+    changes: Mapping[str, object],
+    data: str | None = None,
+    progress: Progress = silent,
+) -> Opened:
+    path = Path(source.name)
+    match kind(source):
+        case "picture":
+            from ..data.pictures.ascii import read_picture
+
+            return OpenedPicture(read_picture(path), path.name)
+        case "weights":
+            snapshot = without_data(load_classifier(source.name), path.name)
+            return ModelOnly(snapshot, f"{path.name} holds weights alone: it classifies.")
+        case "run":
+            try:
+                return carry_on(path, changes, data, progress)
+            except DataUnavailable as error:
+                return ModelOnly(read_run(path).snapshot(), str(error))
+    try:
+        return Run(load(source, changes, progress))
+    except LabelNeeded as question:
+        return LabelQuestion(question.layout, str(question))

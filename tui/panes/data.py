@@ -1,0 +1,120 @@
+"""The Data pane: the samples, and what the weights make of the one under the cursor."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+from textual.widget import Widget
+
+from ...data.dataset import Part
+from ...engine.snapshot import Snapshot
+from ..figures.lines import Block, fitted
+from ..figures.palette import Palette
+from ..figures.weights import contributions, picture_and_evidence
+from ..widgets.chips import Chip, Chips
+from ..widgets.figure import Figure
+from ..widgets.sample_list import Filter, SampleList
+from .pane import Pane
+
+T = TypeVar("T")
+_PART_NAMES = {None: "all", Part.TRAIN: "train", Part.VALIDATION: "valid.", Part.TEST: "test"}
+
+
+def _after(value: T | None, values: list[T]) -> T | None:
+    """The next in a cycle that starts and ends with None."""
+    cycle = [None, *values, None]
+    return cycle[cycle.index(value) + 1] if value in cycle else None
+
+
+class DataPane(Pane):
+    BINDINGS = [
+        Binding("a", "part", "part", show=False, tooltip="Train, validation, test, or all."),
+        Binding("c", "class", "class", show=False, tooltip="One label at a time, or any."),
+        Binding("w", "wrong", "wrong only", tooltip="Only the samples that it gets wrong."),
+        Binding("d", "sort", "by margin", tooltip="Sort by margin, the worst first."),
+    ]
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
+        self.filter = Filter()
+        self.samples = SampleList(snapshot)
+        self._chips, self._detail = (
+            Chips(self._filter_chips),
+            Figure(self._paint_detail, id="detail"),
+        )
+        self._entitle()
+
+    def compose(self) -> ComposeResult:
+        yield self._chips
+        yield Container(self.samples, self._detail, classes="body")
+
+    @property
+    def main_widget(self) -> Widget:
+        return self.samples
+
+    def show(self, snapshot: Snapshot) -> None:
+        is_new = snapshot.dataset is not self.snapshot.dataset
+        self.snapshot = snapshot
+        self.apply(Filter() if is_new else self.filter)
+
+    def apply(self, filter: Filter) -> None:
+        self.filter = filter
+        self.samples.show(self.snapshot, filter)
+        self._chips.redraw()
+        self._detail.redraw()
+        self._entitle()
+
+    def _entitle(self) -> None:
+        shown, total = self.samples.count, len(self.snapshot.dataset)
+        self.set_title(
+            f"1 Data: {total:,}" if shown == total else f"1 Data: {shown:,} of {total:,}"
+        )
+
+    def _filter_chips(self) -> list[Chip]:
+        filter, classes = self.filter, self.snapshot.dataset.classes
+        label = "any" if filter.label is None else fitted(classes[filter.label], 10).rstrip()
+        if filter.answer is not None:
+            label += "→" + fitted(classes[filter.answer], 10).rstrip()
+        is_roomy = self.size.width >= 60
+        return [
+            Chip(
+                "part: " * is_roomy + _PART_NAMES[filter.part],
+                self.action_part,
+                "a",
+                filter.part is not None,
+            ),
+            Chip("class: " * is_roomy + label, self.action_class, "c", filter.label is not None),
+            Chip("wrong" + " only" * is_roomy, self.action_wrong, "w", filter.wrong_only),
+            Chip("by " * is_roomy + "margin", self.action_sort, "d", filter.by_margin),
+        ]
+
+    def _paint_detail(self, p: Palette, width: int, height: int) -> Block:
+        snapshot, sample = self.snapshot, self.samples.sample
+        if sample is None:
+            return []
+        dataset, classifier = snapshot.dataset, snapshot.classifier
+        if dataset.shape:
+            answer = int(snapshot.answers[sample])
+            return picture_and_evidence(
+                classifier, dataset.picture(sample), answer, p, width, height
+            )
+        return contributions(classifier, dataset.values[sample], p, width, height)
+
+    def on_sample_list_highlighted(self) -> None:
+        self._detail.redraw()
+
+    def action_part(self) -> None:
+        parts = [part for part, members in self.snapshot.problem.members.items() if len(members)]
+        self.apply(replace(self.filter, part=_after(self.filter.part, parts)))
+
+    def action_class(self) -> None:
+        labels = [] if self.filter.answer is not None else range(len(self.snapshot.dataset.classes))
+        self.apply(replace(self.filter, label=_after(self.filter.label, list(labels)), answer=None))
+
+    def action_wrong(self) -> None:
+        self.apply(replace(self.filter, wrong_only=not self.filter.wrong_only))
+
+    def action_sort(self) -> None:
+        self.apply(replace(self.filter, by_margin=not self.filter.by_margin))

@@ -1,0 +1,168 @@
+"""The editor for two features: the points and the line, live, with points to add and remove."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from rich.segment import Segment
+from textual import events
+from textual.binding import Binding
+from textual.message import Message
+
+from ...engine.problem import Source
+from ...engine.snapshot import Snapshot
+from ..figures.lines import Block, wrapped
+from ..figures.palette import Palette
+from ..figures.plane import GLYPHS, Window, class_key, plane
+from ..widgets.figure import Figure
+from ..wording import equation, number, signed
+
+_TEXT_ROWS = 5
+_REACH = 3  # cells from the cursor within which a point can be removed
+
+
+class PlaneEditor(Figure, can_focus=True):
+    purpose = "add and remove points"
+    BINDINGS = [
+        Binding("up", "move(0, -1)", "move the cursor", show=False),
+        Binding("down", "move(0, 1)", "move the cursor", show=False),
+        Binding("left", "move(-1, 0)", "move the cursor", show=False),
+        Binding("right", "move(1, 0)", "move the cursor", show=False),
+        Binding("space,enter", "add", "add", tooltip="Add a training point. A click does too."),
+        Binding(
+            "e,delete",
+            "remove",
+            "remove",
+            tooltip="Remove the nearest point. So does a right click.",
+        ),
+        Binding("c", "class", "class", tooltip="The class of the points that you add."),
+        Binding("u", "restore", "restore", show=False, tooltip="Go back to the original points."),
+    ]
+
+    class PointsChanged(Message):
+        def __init__(self, change: Callable[[Source], Source]) -> None:
+            super().__init__()
+            self.change = change
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__()
+        self.snapshot, self._label = snapshot, 1
+        self._place = 0.5, 0.5  # the cursor, as shares of the window
+
+    @property
+    def main_widget(self) -> Figure:
+        return self
+
+    def show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._label %= len(snapshot.dataset.classes)
+        self.redraw()
+
+    def open_sample(self, sample: int) -> None:
+        window = replace(self._window(), columns=1000, rows=1000)
+        (x,), (y,) = window.cells(self.snapshot.problem, self.snapshot.dataset.values[[sample]])
+        self._place = (x + 0.5) / 1000, (y + 0.5) / 1000
+        self.redraw()
+
+    def _window(self) -> Window:
+        width, height = self.size
+        rows = max(min(height - _TEXT_ROWS, width * 2 // 3), 1)
+        return Window.around(self.snapshot.problem, (0, 1), max(min(width, 5 * rows), 1), rows)
+
+    def _cursor(self, window: Window) -> tuple[int, int]:
+        return int(self._place[0] * window.columns), int(self._place[1] * window.rows)
+
+    def _point(self, window: Window) -> list[float]:
+        """The features at the cursor, rounded to about a tenth of a cell."""
+        spans = np.subtract(window.high, window.low)
+        point = window.point(*self._cursor(window))
+        return [
+            round(float(v), 2 - math.floor(math.log10(span)))
+            for v, span in zip(point, spans, strict=True)
+        ]
+
+    def paint(self, p: Palette, width: int, height: int) -> Block:
+        snapshot, window = self.snapshot, self._window()
+        classifier, point = snapshot.classifier, self._point(window)
+        model = classifier.model
+        block = plane(snapshot, window, p, self._cursor(window) if self.has_focus else None)
+        adding = f"adding {GLYPHS[self._label % len(GLYPHS)]}"
+        key = [
+            *class_key(classifier.classes, p),
+            Segment("c", p.key),
+            Segment(f" {adding}  ", p.muted),
+        ]
+        if snapshot.step and not model.hidden:
+            key += [Segment(" ", p.text + p.cursor), Segment(" last sample", p.muted)]
+        block.append(key)
+        with np.errstate(all="ignore"):
+            scores = model.scores(classifier.encoder.encode(np.array([point])))[0]
+        where = f"({number(point[0])}, {number(point[1])})"
+        words = classifier.verdict(model.answer(scores))
+        block.append(
+            [
+                Segment(f"At {where}: ", p.text),
+                Segment(words, p.key),
+                Segment(f", score {signed(scores.max())}", p.text),
+            ]
+        )
+        if model.units == 1 and not (model.hidden or classifier.encoder.kernel):
+            (weights,), (bias,) = classifier.in_file_units()
+            line = f"{equation(weights, bias, classifier.encoder.term_names())} = 0"
+            block += wrapped(
+                line if weights.any() else "No line yet: the weights are 0.", width, p.strong
+            )
+        return block
+
+    def _put_cursor(self, x: int, y: int) -> None:
+        window = self._window()
+        x, y = min(max(x, 0), window.columns - 1), min(max(y, 0), window.rows - 1)
+        self._place = (x + 0.5) / window.columns, (y + 0.5) / window.rows
+        self.redraw()
+
+    def action_move(self, right: int, down: int) -> None:
+        x, y = self._cursor(self._window())
+        self._put_cursor(x + right, y + down)
+
+    def action_class(self) -> None:
+        self._label = (self._label + 1) % len(self.snapshot.dataset.classes)
+        self.redraw()
+
+    def action_add(self) -> None:
+        row = (*self._point(self._window()), float(self._label))
+        self.post_message(
+            self.PointsChanged(lambda source: replace(source, added=(*source.added, row)))
+        )
+
+    def action_remove(self) -> None:
+        problem, window = self.snapshot.problem, self._window()
+        (x, y), values = self._cursor(window), problem.dataset.values[problem.train]
+        columns, rows = window.cells(problem, values)
+        distances = np.where(
+            np.isnan(values).any(axis=1), np.inf, np.hypot(columns - x, 2 * (rows - y))
+        )
+        nearest = int(distances.argmin())
+        if distances[nearest] > _REACH:
+            self.notify("There is no point near the cursor.")
+            return
+        row = (*values[nearest].tolist(), float(problem.dataset.labels[problem.train[nearest]]))
+
+        def without(source: Source) -> Source:
+            if row not in source.added:
+                return replace(source, removed=(*source.removed, row))
+            at = source.added.index(row)
+            return replace(source, added=source.added[:at] + source.added[at + 1 :])
+
+        self.post_message(self.PointsChanged(without))
+
+    def action_restore(self) -> None:
+        self.post_message(self.PointsChanged(lambda source: replace(source, added=(), removed=())))
+
+    def on_click(self, event: events.Click) -> None:
+        (x, y), window = event.get_content_offset_capture(self), self._window()
+        if y == window.rows + 1:
+            self.action_class()
+        elif x < window.columns and y < window.rows:
+            self._put_cursor(x, y)
+            (self.action_remove if event.button == 3 else self.action_add)()

@@ -1,0 +1,146 @@
+"""The Train pane: the epochs, their curve, the model, and the last step in words."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+from textual.widget import Widget
+
+from ...engine.snapshot import Snapshot
+from .. import wording
+from ..arithmetic import last_step
+from ..figures.lines import Block, wrapped
+from ..figures.palette import Palette
+from ..widgets.chips import Chip, Chips
+from ..widgets.epoch_list import EpochList
+from ..widgets.figure import Figure
+from ..widgets.model_view import ModelView
+from .curves import MOST_PINS, Pin, learning_curves, measures
+from .pane import Pane
+
+
+class TrainPane(Pane):
+    BINDINGS = [
+        Binding("v", "view", "next view", show=False, tooltip="Weights, confusion, scores, plane."),
+        Binding("c", "measure", "next curve", show=False, tooltip="Accuracy, mistakes, MSE, loss."),
+        Binding("left", "turn(-1)", "view: previous page", show=False),
+        Binding("right", "turn(1)", "view: next page", show=False),
+    ]
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
+        self.epochs, self.model = EpochList(snapshot), ModelView(snapshot)
+        self.pins: list[Pin] = []
+        self.offers_tour = False
+        self._measure = "accuracy"
+        self._curve = Figure(self._paint_curve, id="curve")
+        self._story = Figure(self._paint_story, id="story")
+        self._curve_tabs, self._view_tabs = Chips(self._curve_chips), Chips(self._view_chips)
+        self.set_title("2 Train")
+
+    def compose(self) -> ComposeResult:
+        yield self.epochs
+        yield Container(self._curve_tabs, self._curve, id="curves")
+        yield Container(self._view_tabs, self.model, id="views")
+        yield self._story
+
+    @property
+    def main_widget(self) -> Widget:
+        return self.epochs
+
+    def show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        if self._measure not in measures(snapshot):
+            self._measure = "accuracy"
+        self.epochs.show(snapshot)
+        self.model.show(snapshot)
+        for figure in (self._curve, self._story, self._curve_tabs, self._view_tabs):
+            figure.redraw()
+
+    def toggle_pin(self) -> str:
+        """Pin this run's curve, or unpin it. Says what was done."""
+        snapshot = self.snapshot
+        pin = Pin(snapshot.dataset.name, snapshot.problem.settings, snapshot.history)
+        if pin in self.pins or (self.pins and not pin.history):
+            self.pins, done = (
+                [each for each in self.pins if pin.history and each != pin],
+                "Unpinned.",
+            )
+        elif pin.history:
+            self.pins = [*self.pins, pin][-MOST_PINS:]
+            done = "Pinned. Change a setting (t) and train again to compare the curves."
+        else:
+            done = "There is no curve to pin yet. Press n or p to train."
+        self._curve.redraw()
+        return done
+
+    def _curve_chips(self) -> list[Chip]:
+        tabs = [
+            Chip(
+                name,
+                lambda name=name: self._select_measure(name),
+                is_on=name == self._measure,
+                priority=name == self._measure,
+            )
+            for name in measures(self.snapshot)
+        ]
+        return [Chip("", self.action_measure, "c", priority=1), *tabs]
+
+    def _view_chips(self) -> list[Chip]:
+        tabs = [
+            Chip(
+                name,
+                lambda name=name: self.select_view(name),
+                is_on=name == self.model.view,
+                priority=name == self.model.view,
+            )
+            for name in self.model.views
+        ]
+        return [Chip("", self.action_view, "v", priority=1), *tabs]
+
+    def _paint_curve(self, p: Palette, width: int, height: int) -> Block:
+        return learning_curves(self.snapshot, self.pins, self._measure, p, width, height)
+
+    def _paint_story(self, p: Palette, width: int, height: int) -> Block:
+        snapshot, experiment = self.snapshot, self.snapshot.problem.source.experiment
+        step = last_step(snapshot)
+        told = [(line, p.text if at else p.strong) for at, line in enumerate(step)]
+        edits = snapshot.edits[: snapshot.edits_made]
+        if edits and (edits[-1].epoch, edits[-1].offset) == (snapshot.epoch, snapshot.offset):
+            told = [(f"* {edits[-1].note}.", p.accent)]
+        elif not len(snapshot.dataset):
+            told = [("A saved model without its data: it classifies, but cannot train.", p.text)]
+        elif not snapshot.has_started and not snapshot.stop:
+            told = [(experiment.title, p.strong), (experiment.watch, p.text)] if experiment else []
+            told = told or [(wording.data_summary(snapshot.problem), p.text)]
+            told += [("New here? Press g for a guided tour.", p.accent)] * self.offers_tour
+        elif snapshot.stop:
+            reason, *results = wording.outcome(snapshot)
+            ending = [(reason, p.wrong if snapshot.stop == "diverged" else p.strong)]
+            if wording.is_stuck(snapshot) and snapshot.problem.settings.learner == "perceptron":
+                ending.append(("Needs longer, or never will? Press y.", p.accent))
+            ending += [(line, p.text) for line in results]
+            used = sum(len(wrapped(text, width, style)) for text, style in ending + told)
+            told = ending + told * (used <= height)
+        elif not told:
+            told = [("No update: every sample was right.", p.text)]
+        return [line for text, style in told for line in wrapped(text, width, style)]
+
+    def select_view(self, view: str) -> None:
+        self.model.select(view)
+        self._view_tabs.redraw()
+
+    def _select_measure(self, measure: str) -> None:
+        self._measure = measure
+        self._curve.redraw()
+        self._curve_tabs.redraw()
+
+    def action_view(self) -> None:
+        views = self.model.views
+        self.select_view(views[(views.index(self.model.view) + 1) % len(views)])
+
+    def action_measure(self) -> None:
+        names = measures(self.snapshot)
+        self._select_measure(names[(names.index(self._measure) + 1) % len(names)])
+
+    def action_turn(self, pages: int) -> None:
+        self.model.action_move(0, pages)

@@ -1,0 +1,70 @@
+"""Pick one from a list."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from textual import events
+from textual.binding import Binding
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import OptionList, Static
+
+from ..figures.lines import fitted
+from .dialog import Dialog
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    detail: str = ""
+    key: str = ""  # picks it at once
+    preview: str = ""  # shown below while it is highlighted
+
+
+class Choose(Dialog[int]):
+    BINDINGS = [Binding("enter", "choose", "choose", priority=True)]
+
+    def __init__(self, title: str, choices: Sequence[Choice], start: int = 0) -> None:
+        super().__init__(title)
+        self._choices = choices
+        width = max(len(choice.name) for choice in choices)
+        self._list = OptionList(
+            *(
+                Content.assemble(
+                    (f"{each.key}  " * (each.key not in ("", each.name)), "bold"),
+                    fitted(each.name, width + 2),
+                    (each.detail, "dim"),
+                )
+                for each in choices
+            ),
+            compact=True,
+        )
+        self._list.highlighted = start
+        self._preview = Static(classes="preview")
+        self._preview.display = any(each.preview for each in choices)
+
+    def body(self) -> Iterable[Widget]:
+        return self._list, self._preview
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        self._preview.update(Content(self._choices[event.option_index].preview))
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.answer(event.option_index)
+
+    def action_choose(self) -> None:
+        self.answer(self._list.highlighted)
+
+    def on_key(self, event: events.Key) -> None:
+        """A choice's key picks it; another letter moves to the next name that starts with it."""
+        typed, here = (event.character or "").lower(), self._list.highlighted or 0
+        if not typed.isalnum():
+            return
+        event.stop()
+        order = [*range(here + 1, len(self._choices)), *range(here + 1)]
+        keyed = [at for at in order if self._choices[at].key == typed]
+        named = [at for at in order if self._choices[at].name.lower().startswith(typed)]
+        if len(keyed) == 1:
+            self.answer(keyed[0])
+        elif named:
+            self._list.highlighted = named[0]

@@ -1,0 +1,69 @@
+"""The frame around every dialog: a title, a body, and its keys."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.app import App, ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Static
+
+from ...data.text import printable
+from ..tables import Table
+from ..widgets.chips import KeyBar
+
+Result = TypeVar("Result")
+
+
+class Dialog(ModalScreen[Result | None]):
+    BINDINGS = [Binding("escape", "close", "close")]
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self._title = printable(title)
+
+    def ask(self, app: App[Any], then: Callable[[Result], object] = lambda _: None) -> None:
+        """Show it, and hand its answer, if it gets one, to `then`."""
+
+        def closed(result: Result | None) -> None:
+            if result is not None:
+                then(result)
+
+        app.push_screen(self, closed)
+
+    def body(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        frame = Vertical(*self.body(), KeyBar(), classes="frame")
+        frame.border_title = Content(self._title)
+        yield frame
+
+    def on_resize(self) -> None:
+        # The part that scrolls gets what the frame, the keys and a message leave over.
+        spare = self.size.height - (6 if self.query(".message, .preview") else 3)
+        for part in self.query("VerticalScroll, OptionList"):
+            part.styles.max_height = max(spare, 3)
+
+    def answer(self, result: Result | None) -> None:
+        if self.is_active:  # a second press may arrive before the first has closed it
+            self.dismiss(result)
+
+    def action_close(self) -> None:
+        self.answer(None)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:
+            self.action_close()
+
+
+def shown(part: str | Table, classes: str = "") -> Static:
+    """Users' text, or a table of it, as a widget that reads no markup in it."""
+    if isinstance(part, Table):
+        return Static(part.for_rich(), classes=f"table {classes}")
+    return Static(Text(printable(part)), classes=classes)

@@ -1,0 +1,146 @@
+"""Opening and saving from the app."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...data.errors import InputError
+from ...data.files import write_text
+from ...data.pictures.ascii import picture_text
+from ...data.text import printable
+from ...engine.experiments import EXPERIMENTS
+from ...engine.problem import Source
+from ...engine.run import Run
+from .. import wording
+from ..opening import LabelQuestion, ModelOnly, OpenedPicture, open_anything
+from ..saving import FORMATS, Format, check_destination
+from .choose import Choice, Choose
+from .path_prompt import PathPrompt
+from .preview import Preview
+
+if TYPE_CHECKING:
+    from .workbench import Workbench
+
+
+def pick_experiment(bench: "Workbench") -> None:
+    names, now = list(EXPERIMENTS), bench.snapshot.problem.source.name
+    choices = [Choice(each.name, each.title, preview=each.watch) for each in EXPERIMENTS.values()]
+    dialog = Choose("Experiments", choices, names.index(now) if now in names else 0)
+    dialog.ask(bench.app, lambda at: open_source(bench, Source(names[at])))
+
+
+def ask_to_open(bench: "Workbench") -> None:
+    def check(path: Path) -> None:
+        if not path.exists():
+            raise InputError(f"{path}: there is no such file or folder.")
+
+    def chosen(path: Path) -> None:
+        is_taken = str(path) in (*EXPERIMENTS, "-")  # a file may be called `sum`
+        open_source(bench, Source(str(path.resolve() if is_taken else path)))
+
+    PathPrompt("Open a dataset, a picture or a saved run", "", check).ask(bench.app, chosen)
+
+
+def open_source(
+    bench: "Workbench", source: Source, changes: Mapping[str, object] | None = None
+) -> None:
+    bench.trainer.replace(
+        lambda progress: open_anything(source, changes or {}, progress=progress),
+        lambda opened: present(bench, opened, source, changes or {}),
+    )
+
+
+def present(
+    bench: "Workbench", opened: object, source: Source, changes: Mapping[str, object]
+) -> None:
+    """Show whatever was opened. A run has already taken over."""
+    match opened:
+        case LabelQuestion(layout=layout, why=why):
+            lines = ["Press l to choose the label column.", why]
+            _preview(
+                bench,
+                Preview(Path(source.name).name, lines, layout, source.options),
+                source,
+                changes,
+            )
+        case OpenedPicture(picture=picture, name=name):
+            bench.open_picture(picture, name)
+        case ModelOnly(snapshot=snapshot, why=why):
+            bench.trainer.release(snapshot)
+            bench.notify(why, severity="warning", timeout=20, markup=False)
+        case Run(problem=problem):
+            dataset = problem.dataset
+            if (
+                problem.source == source
+                and not dataset.classic
+                and (dataset.layout or dataset.notes)
+            ):
+                show_reading(bench, changes)
+
+
+def show_reading(bench: "Workbench", changes: Mapping[str, object] | None = None) -> None:
+    problem = bench.snapshot.problem
+    dataset, source = problem.dataset, problem.source
+    counts = [f"{name} {count:,}" for name, count in dataset.class_counts().items()]
+    lines = [wording.data_summary(problem), f"Classes: {', '.join(counts)}.", *dataset.notes]
+    options = None if source.name == "-" else source.options
+    _preview(
+        bench, Preview("How it was read", lines, dataset.layout, options), source, changes or {}
+    )
+
+
+def _preview(
+    bench: "Workbench", dialog: Preview, source: Source, changes: Mapping[str, object]
+) -> None:
+    original = replace(source, added=(), removed=())
+    dialog.ask(bench.app, lambda new: open_source(bench, replace(original, options=new), changes))
+
+
+def ask_to_save(bench: "Workbench") -> None:
+    problem, picture = bench.snapshot.problem, bench.draw.pictures.drawing.picture
+    savers: list[tuple[Choice, Callable[[Path], None]]] = []
+
+    def saved(path: Path) -> Callable[[object], None]:
+        return lambda _: bench.notify(f"Saved {printable(str(path))}.", markup=False)
+
+    for format in FORMATS.values() if len(problem.dataset) else ():
+        with suppress(InputError):
+            format.check(problem)
+
+            def save(path: Path, format: Format = format) -> None:
+                bench.trainer.do(
+                    lambda run, progress: format.write(run, path, progress), saved(path)
+                )
+
+            savers.append((Choice(format.file_name, format.title), save))
+    if problem.dataset.shape and picture.any():
+
+        def save_drawing(path: Path) -> None:
+            bench.trainer.aside(lambda: write_text(path, picture_text(picture)), saved(path))
+
+        place = 0 if bench.draw.has_focus_within else len(savers)
+        savers.insert(place, (Choice("drawing.txt", "The drawing, as ASCII art"), save_drawing))
+    if not savers:
+        bench.notify("There is nothing to save.")
+        return
+
+    def ask_where(at: int) -> None:
+        choice, save = savers[at]
+        prompt = PathPrompt(
+            "Save as", choice.name, lambda path: check_destination(path, problem.source.paths)
+        )
+        prompt.ask(bench.app, lambda path: _confirm(bench, path, save))
+
+    Choose("Save", [choice for choice, _ in savers]).ask(bench.app, ask_where)
+
+
+def _confirm(bench: "Workbench", path: Path, save: Callable[[Path], None]) -> None:
+    if not path.exists():
+        save(path)
+        return
+    choices = [Choice("No, keep it", key="n"), Choice("Yes, replace it", key="y")]
+    Choose(f"{path.name} exists. Replace it?", choices).ask(
+        bench.app, lambda yes: yes and save(path)
+    )

@@ -1,0 +1,80 @@
+"""A line of labels that can be clicked: tabs, filters, tools, and the keys at the bottom."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual import events
+
+from ..figures.lines import Block
+from ..figures.palette import Palette
+from .figure import Figure
+
+
+@dataclass(frozen=True)
+class Chip:
+    text: str
+    press: Callable[[], object] | None = None
+    key: str = ""
+    is_on: bool = False
+    is_strong: bool = False
+    priority: int = 0  # where there is too little room, the lowest go first, from the right
+
+    @property
+    def width(self) -> int:
+        return cell_len(f"{self.key} {self.text}".strip()) + 2
+
+
+class Chips(Figure):
+    DEFAULT_CSS = "Chips { height: 1; }"
+
+    def __init__(self, chips: Callable[[], Sequence[Chip]], id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._chips = chips
+        self._shown: list[Chip] = []
+
+    def paint(self, p: Palette, width: int, height: int) -> Block:
+        shown = self._shown = list(self._chips())
+        while len(shown) > 1 and sum(chip.width for chip in shown) > width + 1:
+            shown.remove(min(reversed(shown), key=lambda chip: chip.priority))
+        line = []
+        for chip in shown:
+            key_style = p.chosen if chip.is_on else p.key
+            style = p.chosen if chip.is_on else p.strong if chip.is_strong else p.muted
+            line += [Segment(f" {chip.key}", key_style)] * bool(chip.key)
+            line.append(Segment(f" {chip.text} " if chip.text else " ", style))
+        return [line]
+
+    def on_click(self, event: events.Click) -> None:
+        edge = self.gutter.left
+        for chip in self._shown:
+            edge += chip.width
+            if event.x < edge:
+                if chip.press:
+                    event.stop()
+                    chip.press()
+                return
+
+
+class KeyBar(Chips):
+    """The keys that apply where the focus is, from the bindings."""
+
+    def __init__(self) -> None:
+        super().__init__(self._keys)
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())
+
+    def _keys(self) -> list[Chip]:
+        chips: dict[str, Chip] = {}
+        for node, binding, is_enabled, _ in self.screen.active_bindings.values():
+            if binding.show and is_enabled and binding.action not in chips:
+                is_vital = binding.id in ("help", "quit", "epoch", "experiment")
+                chips[binding.action] = Chip(
+                    binding.description,
+                    lambda key=binding.key: self.app.simulate_key(key),
+                    self.app.get_key_display(binding),
+                    priority=2 if is_vital else int(node is not self.screen),
+                )
+        return list(chips.values())

@@ -1,0 +1,143 @@
+"""The Train pane's picture of the model: its weights, its confusions, its scores, its plane."""
+
+import numpy as np
+from rich.segment import Segment
+from textual import events
+from textual.binding import Binding
+from textual.message import Message
+
+from ...data.dataset import Part
+from ...engine.snapshot import Snapshot
+from ..figures.bars import histogram
+from ..figures.confusion import Grid, confusion_matrix
+from ..figures.lines import Block, wrapped
+from ..figures.palette import Palette
+from ..figures.plane import Window, class_key, plane
+from ..figures.weights import hidden_view, weights_view
+from ..wording import PART_NAMES
+from .figure import Figure
+
+
+class ModelView(Figure, can_focus=True):
+    BINDINGS = [
+        Binding("left", "move(0, -1)", "previous", show=False, tooltip="Cell, page or → feature."),
+        Binding("right", "move(0, 1)", "next", show=False, tooltip="Cell, page or → feature."),
+        Binding("up", "move(-1, 0)", "up", show=False, tooltip="Cell, page or ↑ feature."),
+        Binding("down", "move(1, 0)", "down", show=False, tooltip="Cell, page or ↑ feature."),
+        Binding("enter", "open_cell", "these samples", tooltip="List a confusion cell's samples."),
+    ]
+
+    class CellOpened(Message):
+        def __init__(self, part: Part, label: int, answer: int) -> None:
+            super().__init__()
+            self.part, self.label, self.answer = part, label, answer
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__()
+        self._snapshot, self.view = snapshot, "weights"
+        self._down = self._across = 0  # the arrows' net presses: a cell, a page, two features
+
+    @property
+    def views(self) -> list[str]:
+        snapshot = self._snapshot
+        has_data = bool(len(snapshot.dataset))
+        applies = {
+            "weights": True,
+            "hidden": bool(snapshot.last_model.hidden),
+            "confusion": has_data,
+            "scores": has_data,
+            "plane": has_data and len(self._numeric_features) > 1,
+        }
+        return [view for view, is_there in applies.items() if is_there]
+
+    @property
+    def _numeric_features(self) -> list[int]:
+        return [at for at, each in enumerate(self._snapshot.dataset.columns) if not each.categories]
+
+    @property
+    def _part(self) -> Part:
+        return self._snapshot.problem.unseen_part or Part.TRAIN
+
+    @property
+    def _cell(self) -> tuple[int, int]:
+        count = len(self._snapshot.dataset.classes)
+        return self._down % count, self._across % count
+
+    def show(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        if self.view not in self.views:
+            self.view = "weights"
+        self.redraw()
+
+    def select(self, view: str) -> None:
+        self.view, self._down, self._across = view, 0, 0
+        self.refresh_bindings()
+        self.redraw()
+
+    def paint(self, p: Palette, width: int, height: int) -> Block:
+        snapshot, page = self._snapshot, self._across + self._down
+        match self.view:
+            case "hidden":
+                return hidden_view(snapshot, page, p, width, height)
+            case "confusion":
+                cursor = self._cell if self.has_focus else None
+                block = confusion_matrix(
+                    snapshot.confusion(self._part), self._grid(), cursor, p, width
+                )
+                hint = f"{PART_NAMES[self._part].capitalize()} samples, a row for each label. "
+                return block + wrapped(
+                    f"{hint}Click a cell, or Tab here, to list them.", width, p.muted
+                )
+            case "scores":
+                return self._scores(page, p, width, height)
+            case "plane":
+                return self._plane(p, width, height)
+        return weights_view(snapshot, page, p, width, height)
+
+    def _scores(self, page: int, p: Palette, width: int, height: int) -> Block:
+        snapshot = self._snapshot
+        classes, units, train = (
+            snapshot.dataset.classes,
+            snapshot.problem.units,
+            snapshot.problem.train,
+        )
+        unit = page % units
+        is_own = snapshot.dataset.labels[train] == (1 if units == 1 else unit)
+        scores = snapshot.scores[train, unit]
+        others = classes[0] if units == 1 else "the rest"
+        groups = [
+            (f"label {classes[unit - units]}", scores[is_own]),
+            (f"label {others}", scores[~is_own]),
+        ]
+        title = "training scores" if units == 1 else f"training scores for {classes[unit]}   ←→"
+        return [[Segment(title, p.muted)], *histogram(groups, p, width, height - 1)]
+
+    def _plane(self, p: Palette, width: int, height: int) -> Block:
+        numeric = self._numeric_features
+        x = numeric.pop(self._across % len(numeric))
+        y = numeric[self._down % len(numeric)]
+        window = Window.around(self._snapshot.problem, (x, y), width, max(height - 2, 1))
+        hint = Segment("arrows: other features" * (len(numeric) > 1), p.muted)
+        key = [*class_key(self._snapshot.dataset.classes, p), hint]
+        return [*plane(self._snapshot, window, p), key]
+
+    def _grid(self) -> Grid:
+        return Grid.fitting(self._snapshot.dataset.classes, self._cell, *self.size)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "open_cell" or self.view == "confusion"
+
+    def action_move(self, down: int, across: int) -> None:
+        self._down, self._across = np.add((self._down, self._across), (down, across)).tolist()
+        self.redraw()
+
+    def action_open_cell(self) -> None:
+        self.post_message(self.CellOpened(self._part, *self._cell))
+
+    def on_click(self, event: events.Click) -> None:
+        x, y = event.get_content_offset_capture(self)
+        if self.view != "confusion":
+            self.action_move(*((1, 0) if event.button == 3 else (0, 1)))
+        elif cell := self._grid().cell_at(x, y):
+            self._down, self._across = cell
+            self.action_open_cell()

@@ -1,0 +1,147 @@
+"""Every sample that passes the filter, with its label, the model's answer and the score."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual.binding import Binding
+from textual.message import Message
+
+from ...data.dataset import Indices, Part
+from ...engine.snapshot import Snapshot
+from ..figures.lines import Block, Line, fitted
+from ..figures.palette import Palette
+from ..wording import sample_values, signed
+from .rows import Rows
+
+_PART_NAMES = ("train", "valid.", "test")
+
+
+@dataclass(frozen=True)
+class Filter:
+    part: Part | None = None
+    label: int | None = None
+    answer: int | None = None
+    wrong_only: bool = False
+    by_margin: bool = False
+
+    def samples(self, snapshot: Snapshot) -> Indices:
+        labels = snapshot.dataset.labels
+        passes = snapshot.answers != labels if self.wrong_only else np.ones(len(labels), bool)
+        wanted = (self.part, self.label, self.answer)
+        for value, own in zip(
+            wanted, (snapshot.problem.parts, labels, snapshot.answers), strict=True
+        ):
+            if value is not None:
+                passes &= own == value
+        samples = np.flatnonzero(passes)
+        return samples[np.argsort(snapshot.margins[samples])] if self.by_margin else samples
+
+
+class SampleList(Rows):
+    BINDINGS = [
+        Binding("enter", "open", "edit", tooltip="Open this sample in the Draw pane."),
+    ]
+
+    class Highlighted(Message):
+        pass
+
+    class Opened(Message):
+        def __init__(self, sample: int) -> None:
+            super().__init__()
+            self.sample = sample
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__()
+        self._snapshot, self._filter = snapshot, Filter()
+        self._samples = self._filter.samples(snapshot)
+        self.count = len(self._samples)
+
+    @property
+    def sample(self) -> int | None:
+        return int(self._samples[self.cursor]) if self.count else None
+
+    def show(self, snapshot: Snapshot, filter: Filter) -> None:
+        is_same_list = filter == self._filter and snapshot.dataset is self._snapshot.dataset
+        # The cursor goes to a sample that has just had its turn, or else stays with its own.
+        had_its_turn = (
+            snapshot.offset and snapshot.step and snapshot.step is not self._snapshot.step
+        )
+        follow = snapshot.step.sample if snapshot.step and had_its_turn else self.sample
+        self._snapshot, self._filter = snapshot, filter
+        self._samples = filter.samples(snapshot)
+        self.count = len(self._samples)
+        cursor = min(self.cursor, max(self.count - 1, 0)) if is_same_list else 0
+        if is_same_list and (had_its_turn or not filter.by_margin):
+            cursor = next(iter(np.flatnonzero(self._samples == follow).tolist()), cursor)
+        self.place_cursor(cursor)
+
+    def choose(self, index: int) -> None:
+        self.place_cursor(index)
+        self.post_message(self.Highlighted())
+
+    def action_open(self) -> None:
+        if self.sample is not None:
+            self.post_message(self.Opened(self.sample))
+
+    def activate(self) -> None:
+        self.action_open()
+
+    def empty_text(self) -> str:
+        if not len(self._snapshot.dataset):
+            return "This model came without its data. Press 3 to try it, or o to open a dataset."
+        if self._filter.wrong_only:
+            return "None of these is wrong. Press w to see them all, or a for another part."
+        return "No sample passes the filter. Press a or c to change it."
+
+    def _widths(self, width: int) -> tuple[int, int, int, int]:
+        """Of the number, the part, each class name, and what the sample is."""
+        dataset = self._snapshot.dataset
+        number = len(str(len(dataset)))
+        name = min(max(6, *map(cell_len, dataset.classes)), (width - number - 12) // 2)
+        spare = width - number - 2 * name - 12
+        part = 7 if spare >= 7 and self._snapshot.problem.unseen_part else 0
+        has_more = (dataset.sample_names or not dataset.shape) and spare - part >= 6
+        return number, part, name, spare - part if has_more else 0
+
+    def _cells(self, width: int, *cells: str) -> tuple[str, str, str]:
+        number, part, name, more = self._widths(width)
+        start = f"{cells[0]:>{number}} {fitted(cells[1], part)}" + (
+            fitted(cells[2], more - 1) + " "
+        ) * bool(more)
+        return start, f"{_name(cells[3], name)} {_name(cells[4], name)}", f"{cells[5]:>8}"
+
+    def header(self, p: Palette, width: int) -> Block:
+        what = "file" if self._snapshot.dataset.sample_names else "values"
+        cells = self._cells(width, "#", "part", what, "label", "answer", "score")
+        return [[Segment("".join(cells), p.strong)]]
+
+    def row(self, index: int, p: Palette, width: int) -> Line:
+        snapshot, sample = self._snapshot, int(self._samples[index])
+        dataset, label, answer = (
+            snapshot.dataset,
+            snapshot.dataset.labels[sample],
+            snapshot.answers[sample],
+        )
+        what = dataset.sample_names[sample] if dataset.sample_names else ""
+        what = what if dataset.shape else sample_values(dataset, dataset.values[sample])
+        score = snapshot.scores[sample].max()
+        text = signed(score, 3)
+        start, names, figure = self._cells(
+            width,
+            str(sample),
+            _PART_NAMES[snapshot.problem.parts[sample]],
+            what,
+            dataset.classes[label],
+            dataset.classes[answer],
+            text if len(text) < 8 else f"{score:+.3f}" if abs(score) < 1 else f"{score:+.0e}",
+        )
+        style = p.text if label == answer else p.wrong
+        mark = " ✗" * int(label != answer)
+        return [Segment(start, p.muted), Segment(names + figure + mark, style)]
+
+
+def _name(text: str, width: int) -> str:
+    """Class names often start alike, so a long one keeps its end."""
+    return fitted(text if len(text) <= width else "…" + text[1 - width :], width)
