@@ -1,14 +1,16 @@
 """The numbers that a learner sees, stored small and handed out a block at a time."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Thread
 
 import numpy as np
 
 from ..data.dataset import Floats, Indices, Values
+from .model import Model
 
-_VALUES_IN_CACHE = 60_000
+_VALUES_IN_CACHE = 64_000
+_WORTH_A_THREAD = 2_000_000  # values
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +30,10 @@ class Inputs:
         return self.stored.shape[1]
 
     def rows(self, samples: Indices) -> Floats:
-        return self._widen(self.stored.take(samples, axis=0))
+        rows = self.stored.take(samples, axis=0).astype(np.float64, copy=False)
+        if self.unit != 1:
+            rows *= self.unit
+        return rows
 
     def row(self, sample: int) -> Floats:
         return self.rows(np.array([sample]))[0]
@@ -44,11 +49,31 @@ class Inputs:
         directions[np.arange(len(samples)), self.landmarks.searchsorted(samples)] = 1.0
         return directions
 
-    def apply(self, function: Callable[[Floats], Floats]) -> Floats:
-        """`function` of all rows, without widening them all at once."""
-        size = max(32, _VALUES_IN_CACHE // max(self.width, 32))
-        starts = range(0, max(len(self), 1), size)
-        return np.concatenate([function(self._widen(self.stored[at : at + size])) for at in starts])
+    def scores(self, model: Model) -> Floats:
+        """The model's scores for all rows, which are widened only a block at a time."""
+        first = model.hidden[0] if model.hidden else model
+        weights = (first.weights * self.unit).T
+        scores = np.empty((len(self), model.units))
+        size = max(32, _VALUES_IN_CACHE // max(weights.shape))
+
+        @np.errstate(all="ignore")
+        def work(starts: range) -> None:
+            for start in starts:
+                rows = self.stored[start : start + size].astype(np.float64, copy=False)
+                if model.hidden:
+                    scores[start : start + size] = model.onward(rows.dot(weights))
+                else:
+                    rows.dot(weights, out=scores[start : start + size])
+
+        starts = range(0, len(self), size)
+        if model.hidden or self.stored.size < _WORTH_A_THREAD:
+            work(starts)
+        else:  # most of the time goes into widening, which NumPy does on one core
+            helper = Thread(target=work, args=[starts[len(starts) // 2 :]], daemon=True)
+            helper.start()
+            work(starts[: len(starts) // 2])
+            helper.join()
+        return scores if model.hidden else model.onward(scores)
 
     @cached_property
     def largest(self) -> float:
@@ -64,9 +89,3 @@ class Inputs:
         effects = np.einsum("ij,ij->i", self.rows(samples), self.directions(samples))
         effects = np.sort(effects[effects > 0])
         return float(effects[len(effects) // 2]) if len(effects) else 1.0
-
-    def _widen(self, stored: Values) -> Floats:
-        rows = stored.astype(np.float64, copy=self.unit != 1)
-        if self.unit != 1:
-            rows *= self.unit
-        return rows

@@ -58,7 +58,7 @@ def _best(problem: Problem, kept: Kept, now: Model, samples: Indices, updates: U
         if right[best] > kept.tally:
             model = replace(now, weights=weights[best].copy(), bias=bias[best].copy())
             kept = Kept(model, int(right[best]))
-    right_now = int(np.count_nonzero(now.answers(inputs.apply(now.scores)[train]) == labels))
+    right_now = int(np.count_nonzero(now.answers(inputs.scores(now)[train]) == labels))
     # Weights that are all right replace their equal, so a run that converges keeps its last.
     return Kept(now, right_now) if right_now > kept.tally or right_now == len(train) else kept
 

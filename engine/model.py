@@ -44,14 +44,22 @@ class Model:
 
     def scores(self, inputs: Values) -> Floats:
         """w·x + b, as samples x units."""
-        scores = self.seen(inputs) @ self.weights.T + self.bias
+        return self.onward(inputs @ (self.hidden[0] if self.hidden else self).weights.T)
+
+    def onward(self, products: Floats) -> Floats:
+        """The scores, given the first layer's w·x."""
+        layers = [*self.hidden, self]
+        scores = products + layers[0].bias
+        for layer in layers[1:]:
+            scores = ACTIVATIONS[self.activation](scores) @ layer.weights.T + layer.bias
         scores[np.abs(scores) <= self.rounding] = 0.0
         return scores
 
     def answers(self, scores: Floats) -> Indices:
         """The class that each row of scores stands for."""
         if self.units > 1:
-            return scores.argmax(axis=-1)
+            best = np.take_along_axis(scores, scores.argmax(axis=-1, keepdims=True), axis=-1)
+            return (scores >= best - self.rounding).argmax(axis=-1)
         score = scores[..., 0]
         return (score >= 0 if self.tie_is_positive else score > 0).astype(np.intp)
 

@@ -57,6 +57,17 @@ class Problem:
     def train(self) -> Indices:
         return self.members[Part.TRAIN]
 
+    def order(self, epoch: int) -> Indices:
+        """The training samples as this epoch takes them."""
+        return self._shuffled(epoch) if self.settings.order == "shuffle" else self._fixed_order
+
+    @cached_property
+    def _fixed_order(self) -> Indices:
+        return self.train if self.settings.order == "file" else self._shuffled(0)
+
+    def _shuffled(self, epoch: int) -> Indices:
+        return np.random.default_rng([self.settings.seed, 4, epoch]).permutation(self.train)
+
     @property
     def unseen_part(self) -> Part | None:
         """The held-out part to watch during training."""

@@ -38,8 +38,13 @@ def prove(problem: Problem, progress: Progress = silent) -> list[Proof]:
     else:
         stored, unit = problem.inputs.stored[train], problem.inputs.unit
     proofs = []
-    for label in [1] if problem.units == 1 else np.flatnonzero(np.bincount(labels)).tolist():
-        certificate, bound = check_separable(stored, labels == label, progress), None
+    positives = [1] if problem.units == 1 else np.flatnonzero(np.bincount(labels)).tolist()
+    for done, label in enumerate(positives):
+
+        def report(task: str, *_: int, done: int = done) -> None:
+            progress(task, done, len(positives) if problem.units > 1 else 0)
+
+        certificate, bound = check_separable(stored, labels == label, report), None
         if isinstance(certificate, Witness):
             certificate = replace(certificate, samples=train[certificate.samples])
         else:

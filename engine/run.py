@@ -33,14 +33,6 @@ def make_learner(problem: Problem) -> Learner:
     return kind(problem.inputs, problem.dataset.labels, problem.units, problem.settings)
 
 
-def epoch_order(problem: Problem, epoch: int) -> Indices:
-    settings = problem.settings
-    if settings.order == "file":
-        return problem.train
-    stream = [settings.seed, 4, epoch if settings.order == "shuffle" else 0]
-    return np.random.default_rng(stream).permutation(problem.train)
-
-
 class Run:
     """`epoch` epochs are done, and `offset` samples of the next."""
 
@@ -192,7 +184,7 @@ class Run:
         self.epoch, self.offset = checkpoint.epoch, 0
         self.rate, self.edits_made = checkpoint.rate, checkpoint.edits_made
         self._state, self._step = copied(checkpoint.state), checkpoint.step
-        self._order = epoch_order(self.problem, self.epoch)
+        self._order = self.problem.order(self.epoch)
         self._stretches: list[tuple[int, Updates]] = []
         self._kept, self._kept_up_to = checkpoint.kept, 0  # covers that many of the stretches
         self._diverged = False
@@ -268,7 +260,7 @@ class Run:
 
     def _scores(self, model: Model) -> Floats:
         if self._scored is None or self._scored[0] is not model:
-            self._scored = model, self.problem.inputs.apply(model.scores)
+            self._scored = model, self.problem.inputs.scores(model)
         return self._scored[1]
 
     def _whole_strides(self, samples: int) -> int:

@@ -1,4 +1,5 @@
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import settings
@@ -14,3 +15,35 @@ def samples():
     if not folder.is_dir():
         pytest.skip("the real sample files in ../shared/samples are absent")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """No test sees the user's drawings or preferences."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("PERCEPTRON_TUI_HOME", str(home))
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    return home
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def fruit(here):
+    """A small generated table with an id, a text column, gaps and three classes."""
+    random, lines = Random(0), ["id,width,colour,weight,kind"]
+    for number in range(90):
+        kind = number % 3
+        width = "NA" if number % 17 == 5 else f"{random.gauss(4 + 2 * kind, 0.8):.2f}"
+        colour, weight = (
+            random.choice(["red", "green"]),
+            f"{random.gauss(90 + 40 * (kind == 1), 9):.1f}",
+        )
+        lines.append(f"{number + 1},{width},{colour},{weight},{['fig', 'pear', 'plum'][kind]}")
+    (here / "fruit.csv").write_text("\n".join(lines) + "\n")
+    return here / "fruit.csv"

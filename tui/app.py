@@ -35,6 +35,8 @@ def _theme(name: str, colours: Mapping[str, str]) -> Theme:
             "border-blurred": colours["faint"],
             "text-muted": colours["muted"],
             "block-cursor-foreground": colours["background"],
+            "scrollbar": colours["muted"],
+            "scrollbar-background": colours["panel"],
             "block-cursor-text-style": "bold",
         },
     )

@@ -80,7 +80,7 @@ def _one_unit(snapshot: Snapshot) -> list[str]:
     bias_line = moved if settings.bias == "learn" else f"b stays {number(bias)}"
     if is_short:
         new = (_clean(weight, snapshot) for weight in after.weights[0])
-        return [*lines, f"w: {_vector(weights)} → {_vector(new)}; {bias_line}"]
+        return [*lines, f"w: {_vector(weights)} → {_vector(new)}", bias_line]
     return [*lines[:-1], f"{lines[-1]}; {bias_line}"]
 
 

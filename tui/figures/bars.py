@@ -1,5 +1,6 @@
 """Signed bars, and a histogram of scores."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -34,12 +35,15 @@ def bar_chart(
     p: Palette,
     width: int,
     winner: int | None = None,
-    reach: float | None = None,
 ) -> Block:
     name_width = min(max(map(cell_len, names), default=0), max(width // 2 - 3, 1))
-    texts = [signed(value, 3) for value in values]
+    reach = max(map(abs, values), default=0)
+    decimals = 2 - math.floor(math.log10(reach)) if 1e-3 <= reach < 1e6 else None
+    texts = [
+        signed(value, 3) if decimals is None or not value else f"{value:+.{max(decimals, 0)}f}"
+        for value in values
+    ]
     text_width = max(map(len, texts), default=0)
-    reach = reach or max(map(abs, values), default=0)
     block = []
     for at, (name, value, text) in enumerate(zip(names, values, texts, strict=True)):
         style = p.chosen if at == winner else p.text

@@ -52,18 +52,19 @@ def curve(
     span: tuple[float, float],
     label: Callable[[float], str],
     now: int,
+    epochs: int,
     p: Palette,
     width: int,
     height: int,
 ) -> Block:
-    """`span` is the range of values to show, and `now` the epoch to mark."""
+    """`span` is the range of values to show, `now` the epoch to mark, `epochs` the most."""
     (low, high), legend = span, _legend(series, p, width)[: max(height - 4, 1)]
     ticks = label(high), label(low)
     margin = max(map(len, ticks))
     rows, columns = height - len(legend) - 1, width - margin - 1
     if rows < 2 or columns < 8:
         return legend
-    last_epoch = max(9, *(len(each.values) - 1 for each in series))
+    last_epoch = max(min(epochs - 1, 19), 1, *(len(each.values) - 1 for each in series))
     dots, owner = np.zeros((rows * 4, columns * 2), bool), np.full((rows, columns), -1)
     for at, each in reversed(list(enumerate(series))):
         if len(each.values):

@@ -10,7 +10,7 @@ from ...data.dataset import Values
 from .lines import Block, beside, fitted, merged
 from .palette import LEVELS, Palette
 
-_SIGNED_GLYPHS, _GREY_GLYPHS = "==--.. ..++##", "####++ .++###"
+_SIGNED_GLYPHS, _GREY_GLYPHS = "==--. .++##", "###++ ++###"
 
 
 def levels(values: Values, reach: float | None = None) -> Values:

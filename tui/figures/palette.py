@@ -5,9 +5,9 @@ from functools import cache
 from rich.color import Color, blend_rgb
 from rich.style import Style
 
-LEVELS = 6  # shades on each side of zero
+LEVELS = 5  # shades on each side of zero
 
-# Most are on the 256-colour cube, so a terminal that rounds colours keeps their hue.
+# All are on the 256-colour cube, so a terminal that rounds colours keeps their hue.
 DARK = {
     "background": "#121212",
     "panel": "#262626",
@@ -30,6 +30,15 @@ LIGHT = {
     "negative": "#005fd7",
     "wrong": "#af005f",
 }
+# From the most negative level to the most positive: for heat maps, then for ink on the canvas.
+_DARK_RAMPS = (
+    "87d7ff 00afff 0087d7 005faf 005f87 262626 875f00 af5f00 d78700 ffaf00 ffd787",
+    "5fafff 87afff 87d7ff afd7ff e4e4e4 e4e4e4 e4e4e4 ffd7af ffd787 ffaf5f ffaf00",
+)
+_LIGHT_RAMPS = (
+    "0000af 005fd7 5f87ff 87afff afd7ff e4e4e4 ffd7af ffaf5f ff8700 d75f00 af5f00",
+    "0087ff 005fff 005fd7 005faf 444444 444444 444444 875f00 af5f00 d75f00 ff8700",
+)
 _CLASS_COLOURS = ("negative", "positive", "accent", "wrong", "text", "muted")
 
 
@@ -47,12 +56,14 @@ class Palette:
         self.resting_cursor = Style(bgcolor=self.colours["panel"], bold=True)
 
         levels = range(-LEVELS, LEVELS + 1)
-        heat = [self.mix("panel", self.sign_colour(n), self._strength(n)) for n in levels]
+        heat, self.tinted_ink = (
+            [Color.parse(f"#{code}") for code in ramp.split()]
+            for ramp in (_DARK_RAMPS if is_dark else _LIGHT_RAMPS)
+        )
         greys = [self.mix("panel", "text", abs(n) / LEVELS) for n in levels]
         # Half-block styles, by the level of the upper pixel and then of the lower.
         self.heat = [Style.from_color(upper, lower) for upper in heat for lower in heat]
         self.greys = [Style.from_color(upper, lower) for upper in greys for lower in greys]
-        self.tinted_ink = [self.mix("text", self.sign_colour(n), abs(n) / LEVELS) for n in levels]
 
     def style(self, name: str) -> Style:
         return Style.from_color(self.colours[name], self.colours["background"])
@@ -65,16 +76,8 @@ class Palette:
         return self.positive if value > 0 else self.negative if value < 0 else self.muted
 
     @staticmethod
-    def sign_colour(value: float) -> str:
-        return "positive" if value > 0 else "negative"
-
-    @staticmethod
     def class_colour(label: int) -> str:
         return _CLASS_COLOURS[label % len(_CLASS_COLOURS)]
-
-    @staticmethod
-    def _strength(level: int) -> float:
-        return 0.12 + 0.88 * abs(level) / LEVELS if level else 0.0
 
 
 @cache

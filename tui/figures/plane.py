@@ -7,12 +7,12 @@ import numpy as np
 from rich.segment import Segment
 from rich.style import Style
 
-from ...data.dataset import Floats, Values
+from ...data.dataset import Column, Floats, Values
 from ...engine.classifier import Classifier
 from ...engine.problem import Problem
 from ...engine.snapshot import Snapshot
 from ..wording import number
-from .lines import Block, braille, fitted, merged
+from .lines import Block, braille, merged
 from .palette import Palette
 
 GLYPHS = "○●▲□◆△■◇"
@@ -94,15 +94,19 @@ def _regions(snapshot: Snapshot, window: Window) -> Values:
 
 
 @cache
-def _style(p: Palette, colour: str, region: int, is_marked: bool = False) -> Style:
-    shade = p.mix("background", p.class_colour(region), 0.2) if region >= 0 else p.colours["panel"]
-    return Style(color=p.colours[colour], bgcolor=shade, bold=is_marked, reverse=is_marked)
+def _style(p: Palette, colour: str | None, region: int, is_marked: bool = False) -> Style:
+    """Without a colour, the style of the region's own dots."""
+    if region < 0:
+        return Style(color=p.colours[colour or "text"], bgcolor=p.colours["panel"])
+    own = p.class_colour(region)
+    ink = p.colours[colour] if colour else p.mix("background", own, 0.7)
+    paper = p.mix("background", own, 0.09)
+    return Style(color=ink, bgcolor=paper, bold=is_marked, reverse=is_marked)
 
 
 def plane(
     snapshot: Snapshot, window: Window, p: Palette, cursor: tuple[int, int] | None = None
 ) -> Block:
-    """The cells of `window`, and under them a line that names the axes."""
     problem, dataset = snapshot.problem, snapshot.dataset
     answers = _regions(snapshot, window)
     edge = np.zeros(answers.shape, bool)
@@ -111,10 +115,15 @@ def plane(
     texts, regions = braille(edge), answers[2::4, 1::2]
     if not snapshot.classifier.model.weights.any():
         regions = np.full_like(regions, -1)
-    if not p.has_colour:
-        texts[(texts == " ") & (regions > 0) & (regions % 2 == 1)] = "·"
+    # A terminal with few colours shows the tints as one grey, so regions are dotted as well.
+    y, x = np.indices(regions.shape)
+    is_dot = (texts == " ") & (x % 4 == 2 * (y % 2)) & (regions >= 0)
+    is_dot &= p.has_colour | (regions % 2 == 1)
+    texts[is_dot] = "·"
+    known = range(-1, len(dataset.classes))
+    looks = [_style(p, colour, region) for region in known for colour in ("text", None)]
+    styles = [[looks[at] for at in row] for row in (2 * regions + 2 + is_dot).tolist()]
     texts, regions = texts.tolist(), regions.tolist()
-    styles = [[_style(p, "text", region) for region in row] for row in regions]
 
     shown = problem.train[:: len(problem.train) // _MOST_POINTS + 1]
     moved_it = [snapshot.step.sample] if snapshot.step and not snapshot.last_model.hidden else []
@@ -129,15 +138,16 @@ def plane(
         x, y = cursor
         texts[y][x], styles[y][x] = texts[y][x] if texts[y][x] in GLYPHS else "+", p.chosen
 
-    axes = (
-        f"{arrow} {dataset.columns[feature].name} "
-        f"{number(low, digits=2)} to {number(high, digits=2)}"
+    return list(map(merged, texts, styles))
+
+
+def axes(window: Window, columns: tuple[Column, ...]) -> list[str]:
+    return [
+        f"{arrow} {columns[feature].name} {number(low, digits=2)} to {number(high, digits=2)}"
         for arrow, feature, low, high in zip(
             "→↑", window.features, window.low, window.high, strict=True
         )
-    )
-    caption = Segment(fitted("   ".join(axes), max(window.columns, 60)).rstrip(), p.muted)
-    return [*map(merged, texts, styles), [caption]]
+    ]
 
 
 def class_key(classes: tuple[str, ...], p: Palette) -> list[Segment]:

@@ -9,13 +9,15 @@ from .lines import Block, beside, wrapped
 from .palette import Palette
 from .verdict import verdict
 
-_SEEN_WIDTH = 24
+_TEXT_WIDTH = 26
 
 
 def readout(readers: Readers, shows_why: bool, p: Palette, width: int, height: int) -> Block:
     reading, other = readers.answering, readers.other
-    is_two_columns = width >= 2 * _SEEN_WIDTH + 4 and height < 30
-    text_width = min(width - (_SEEN_WIDTH + 2) * is_two_columns, 50)
+    encoder = reading.classifier and reading.classifier.encoder
+    seen_width = encoder.shape[1] if encoder and encoder.shape and encoder.needs_grid else 24
+    is_two_columns = width >= seen_width + 2 + _TEXT_WIDTH and height < 30
+    text_width = min(width - (seen_width + 2) * is_two_columns, 50)
     block = wrapped(reading.reader, text_width, p.strong)
     if reading.classifier is None or reading.scores is None or reading.picture is None:
         invitation = (
@@ -32,7 +34,7 @@ def readout(readers: Readers, shows_why: bool, p: Palette, width: int, height: i
         footer += wrapped(f"{other.reader} (v): {other.verdict}", text_width, p.muted)
 
     room = (
-        (_SEEN_WIDTH, height - 1)
+        (seen_width, height - 1)
         if is_two_columns
         else (width, height - len(block) - len(footer) - 1)
     )
@@ -41,7 +43,7 @@ def readout(readers: Readers, shows_why: bool, p: Palette, width: int, height: i
     image = as_seen(reading.classifier.encoder, reading.picture)
     seen = [
         [Segment("what it sees", p.muted)],
-        *heat_map(image, p, room[0], min(room[1], 12), grey=True),
+        *heat_map(image, p, room[0], room[1], grey=True),
     ]
     if is_two_columns:
         padding = [[Segment(" " * text_width, p.text)]]

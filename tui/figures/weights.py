@@ -7,7 +7,7 @@ from ...data.dataset import Floats, Picture, Values
 from ...engine import explain
 from ...engine.classifier import Classifier
 from ...engine.snapshot import Snapshot
-from ..wording import number, signed
+from ..wording import number, sample_values, signed
 from .bars import bar_chart, largest
 from .heat import gallery, gallery_size, heat_map, key_to_signs
 from .lines import Block, beside, fitted, wrapped
@@ -41,6 +41,9 @@ def _paged(
 def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: int) -> Block:
     classifier = snapshot.classifier
     model, encoder, classes = classifier.model, classifier.encoder, classifier.classes
+    if not model.weights.any():
+        text = f"Every weight is 0, so every score is the bias, {number(model.bias[0])}. "
+        return [[], *wrapped(f"{text}Press m to meet the first mistake.", width, p.muted)]
     if encoder.shape and not model.hidden:
         weights = explain.linear_weights(classifier)
         if model.units == 1:
@@ -52,10 +55,14 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
         shape = explain.weight_picture(encoder, weights[0]).shape
         shown, grid = _paged(model.units, shape, page, width, height - 1)
         tiles = [(classes[at], explain.weight_picture(encoder, weights[at])) for at in shown]
+        # Direction weights are not a picture; what is shown is one that they score highly.
+        key = (
+            ("wants ink", "wants blank") if encoder.features == "directions" else ("for", "against")
+        )
         more = "   ←→ more" * (len(shown) < model.units)
         return [
             *gallery(tiles, p, width, height - 1, grid),
-            key_to_signs(p, "for", f"against{more}"),
+            key_to_signs(p, key[0], key[1] + more),
         ]
 
     count = model.weights.shape[1]
@@ -73,6 +80,31 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
     title += "   ←→ other classes" * (model.units > 1)
     bars = _named_bars(names, model.weights[unit], model.bias[unit], p, width, height - 1)
     return _title(title, p, width) + bars
+
+
+def truth_table(snapshot: Snapshot, p: Palette) -> Block:
+    """A handful of samples, each with the answer beside its label."""
+    dataset, names = snapshot.dataset, ", ".join(each.name for each in snapshot.dataset.columns)
+
+    def line(*cells: str) -> str:
+        return "".join(
+            fitted(cell, size) + " " for cell, size in zip(cells, (14, 7, 7, 8, 1), strict=True)
+        )
+
+    block = [[Segment(line(names, "label", "answer", "score", ""), p.strong)]]
+    for at, (label, answer) in enumerate(zip(dataset.labels, snapshot.answers, strict=True)):
+        classes, mark = (
+            (dataset.classes[label], dataset.classes[answer]),
+            "✗✓"[int(label == answer)],
+        )
+        text = line(
+            sample_values(dataset, dataset.values[at]),
+            *classes,
+            signed(snapshot.scores[at].max(), 3),
+            mark,
+        )
+        block.append([Segment(text, p.text if label == answer else p.wrong)])
+    return block
 
 
 def hidden_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: int) -> Block:

@@ -74,4 +74,6 @@ def learning_curves(
         span, label = (low if len(everything) else 0.0, 1.0), "{:.0%}".format
     else:
         span, label = (0.0, float(everything.max(initial=0)) or 1.0), lambda v: number(v, digits=2)
-    return curve(series, span, label, snapshot.epoch - 1, p, width, height)
+    return curve(
+        series, span, label, snapshot.epoch - 1, snapshot.problem.settings.epochs, p, width, height
+    )

@@ -58,6 +58,21 @@ class DataPane(Pane):
         is_new = snapshot.dataset is not self.snapshot.dataset
         self.snapshot = snapshot
         self.apply(Filter() if is_new else self.filter)
+        if is_new:
+            self._size_detail()
+
+    def on_resize(self) -> None:
+        self._size_detail()
+
+    def _size_detail(self) -> None:
+        """Below the list, the detail takes the rows that it needs, up to half."""
+        shape, height = self.snapshot.dataset.shape, self.size.height
+        if shape:
+            zoom = min(max((self.size.width - 1) // 2 // shape[1], 1), 4)
+            needed = -(-shape[0] * zoom // 2) + 3
+        else:
+            needed = self.snapshot.classifier.model.weights.shape[1] + 3
+        self._detail.styles.height = "100%" if self.is_wide else min(needed, height // 2)
 
     def apply(self, filter: Filter) -> None:
         self.filter = filter

@@ -159,13 +159,13 @@ class PictureEditor(Widget):
         canvas = self.canvas
         tools = {"e": "erase", "l": "line", "j": "move"}
         return [
-            Chip("pen down", canvas.action_pen_down, "d", canvas.is_pen_down),
+            Chip("pen", canvas.action_pen_down, "d", canvas.is_pen_down),
             *(
                 Chip(tool, lambda tool=tool: canvas.action_tool(tool), key, canvas.tool == tool)
                 for key, tool in tools.items()
             ),
             Chip("ink #" if canvas.ink == FULL else "ink +", canvas.action_ink, "h"),
-            Chip(f"brush {canvas.brush}", lambda: canvas.action_brush(1), "]"),
+            Chip(f"size {canvas.brush}", lambda: canvas.action_brush(1), "]"),
             Chip("why", self.action_why, "w", self._shows_why, priority=-1),
         ]
 

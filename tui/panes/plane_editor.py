@@ -12,13 +12,14 @@ from textual.message import Message
 
 from ...engine.problem import Source
 from ...engine.snapshot import Snapshot
-from ..figures.lines import Block, wrapped
+from ..arithmetic import last_step
+from ..figures.lines import Block, beside, fitted, wrapped
 from ..figures.palette import Palette
-from ..figures.plane import GLYPHS, Window, class_key, plane
+from ..figures.plane import GLYPHS, Window, axes, class_key, plane
 from ..widgets.figure import Figure
 from ..wording import equation, number, signed
 
-_TEXT_ROWS = 5
+_TEXT_ROWS, _TEXT_WIDTH = 6, 32  # below the plane, or beside it
 _REACH = 3  # cells from the cursor within which a point can be removed
 
 
@@ -67,8 +68,18 @@ class PlaneEditor(Figure, can_focus=True):
 
     def _window(self) -> Window:
         width, height = self.size
-        rows = max(min(height - _TEXT_ROWS, width * 2 // 3), 1)
-        return Window.around(self.snapshot.problem, (0, 1), max(min(width, 5 * rows), 1), rows)
+        rows = max(
+            min(height, (width - _TEXT_WIDTH) // 2)
+            if self._has_text_beside
+            else min(height - _TEXT_ROWS, width // 2),
+            1,
+        )
+        columns = min(width - _TEXT_WIDTH * self._has_text_beside, 3 * rows)
+        return Window.around(self.snapshot.problem, (0, 1), max(columns, 1), rows)
+
+    @property
+    def _has_text_beside(self) -> bool:
+        return self.size.width >= 76
 
     def _cursor(self, window: Window) -> tuple[int, int]:
         return int(self._place[0] * window.columns), int(self._place[1] * window.rows)
@@ -83,30 +94,28 @@ class PlaneEditor(Figure, can_focus=True):
         ]
 
     def paint(self, p: Palette, width: int, height: int) -> Block:
-        snapshot, window = self.snapshot, self._window()
-        classifier, point = snapshot.classifier, self._point(window)
-        model = classifier.model
-        block = plane(snapshot, window, p, self._cursor(window) if self.has_focus else None)
-        adding = f"adding {GLYPHS[self._label % len(GLYPHS)]}"
-        key = [
-            *class_key(classifier.classes, p),
-            Segment("c", p.key),
-            Segment(f" {adding}  ", p.muted),
+        window = self._window()
+        picture = plane(self.snapshot, window, p, self._cursor(window) if self.has_focus else None)
+        if not self._has_text_beside:
+            return picture + self._caption(window, p, width)
+        # The Train pane is out of sight, so the last step is told here.
+        room = width - window.columns - 2
+        step = [line for text in last_step(self.snapshot) for line in wrapped(text, room, p.text)]
+        return beside([picture, [*self._caption(window, p, room), [], *step]], 2, p.text)
+
+    @np.errstate(all="ignore")
+    def _caption(self, window: Window, p: Palette, width: int) -> Block:
+        snapshot, point = self.snapshot, self._point(window)
+        classifier, model = snapshot.classifier, snapshot.classifier.model
+        adding = f" adding {GLYPHS[self._label % len(GLYPHS)]}"
+        block = [[*class_key(classifier.classes, p), Segment("c", p.key), Segment(adding, p.muted)]]
+        block += [
+            [Segment(fitted(axis, width), p.muted)]
+            for axis in axes(window, snapshot.dataset.columns)
         ]
-        if snapshot.step and not model.hidden:
-            key += [Segment(" ", p.text + p.cursor), Segment(" last sample", p.muted)]
-        block.append(key)
-        with np.errstate(all="ignore"):
-            scores = model.scores(classifier.encoder.encode(np.array([point])))[0]
-        where = f"({number(point[0])}, {number(point[1])})"
-        words = classifier.verdict(model.answer(scores))
-        block.append(
-            [
-                Segment(f"At {where}: ", p.text),
-                Segment(words, p.key),
-                Segment(f", score {signed(scores.max())}", p.text),
-            ]
-        )
+        scores = model.scores(classifier.encoder.encode(np.array([point])))[0]
+        words = f"{classifier.verdict(model.answer(scores))}, score {signed(scores.max(), 3)}"
+        block += wrapped(f"At ({number(point[0])}, {number(point[1])}): {words}", width, p.key)
         if model.units == 1 and not (model.hidden or classifier.encoder.kernel):
             (weights,), (bias,) = classifier.in_file_units()
             line = f"{equation(weights, bias, classifier.encoder.term_names())} = 0"
@@ -161,7 +170,7 @@ class PlaneEditor(Figure, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         (x, y), window = event.get_content_offset_capture(self), self._window()
-        if y == window.rows + 1:
+        if y == (0 if x >= window.columns else window.rows):  # the line with the classes
             self.action_class()
         elif x < window.columns and y < window.rows:
             self._put_cursor(x, y)

@@ -137,7 +137,7 @@ class BitsEditor(_ValueEditor):
             else f"product is {self.values.prod():+.0f}"
         )
         is_right = classes[answer] == truth
-        text = f"The {fact}, so the label is {truth}: {'right ✓' if is_right else 'wrong ✗'}"
+        text = f"{'✓ Right' if is_right else '✗ Wrong'}: the {fact}, so the label is {truth}."
         return wrapped(text, width, p.text if is_right else p.wrong)
 
 

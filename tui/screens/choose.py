@@ -32,8 +32,8 @@ class Choose(Dialog[int]):
             *(
                 Content.assemble(
                     (f"{each.key}  " * (each.key not in ("", each.name)), "bold"),
-                    fitted(each.name, width + 2),
-                    (each.detail, "dim"),
+                    (fitted(each.name, width + 2), "bold"),
+                    each.detail,
                 )
                 for each in choices
             ),

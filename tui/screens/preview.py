@@ -22,7 +22,7 @@ class Preview(Dialog[ReadOptions]):
     """Gives new options, if the file is to be read again."""
 
     BINDINGS = [
-        Binding("enter", "close", "looks right"),
+        Binding("enter", "pass_on('')", "looks right"),
         Binding("l", "label", "label column"),
         Binding("c", "change", "change more"),
         *(Binding(key, f"pass_on('{key}')", "go on", show=False) for key in "npfsmq"),
@@ -49,7 +49,8 @@ class Preview(Dialog[ReadOptions]):
 
     def action_pass_on(self, key: str) -> None:
         self.action_close()
-        self.app.simulate_key(key)
+        if key:
+            self.app.simulate_key(key)
 
     def action_label(self) -> None:
         layout, options = self._table, self._options

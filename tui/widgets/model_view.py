@@ -10,10 +10,10 @@ from ...data.dataset import Part
 from ...engine.snapshot import Snapshot
 from ..figures.bars import histogram
 from ..figures.confusion import Grid, confusion_matrix
-from ..figures.lines import Block, wrapped
+from ..figures.lines import Block, fitted, wrapped
 from ..figures.palette import Palette
-from ..figures.plane import Window, class_key, plane
-from ..figures.weights import hidden_view, weights_view
+from ..figures.plane import Window, axes, class_key, plane
+from ..figures.weights import hidden_view, truth_table, weights_view
 from ..wording import PART_NAMES
 from .figure import Figure
 
@@ -34,7 +34,8 @@ class ModelView(Figure, can_focus=True):
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
-        self._snapshot, self.view = snapshot, "weights"
+        self._snapshot = snapshot
+        self.view = self.views[0]
         self._down = self._across = 0  # the arrows' net presses: a cell, a page, two features
 
     @property
@@ -42,6 +43,7 @@ class ModelView(Figure, can_focus=True):
         snapshot = self._snapshot
         has_data = bool(len(snapshot.dataset))
         applies = {
+            "table": 0 < len(snapshot.dataset) <= 8 and bool(snapshot.dataset.columns),
             "weights": True,
             "hidden": bool(snapshot.last_model.hidden),
             "confusion": has_data,
@@ -64,9 +66,9 @@ class ModelView(Figure, can_focus=True):
         return self._down % count, self._across % count
 
     def show(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-        if self.view not in self.views:
-            self.view = "weights"
+        first, self._snapshot = self.views[0], snapshot
+        if self.view not in self.views or self.views[0] != first:
+            self.view = self.views[0]
         self.redraw()
 
     def select(self, view: str) -> None:
@@ -77,6 +79,9 @@ class ModelView(Figure, can_focus=True):
     def paint(self, p: Palette, width: int, height: int) -> Block:
         snapshot, page = self._snapshot, self._across + self._down
         match self.view:
+            case "table":
+                table = [*truth_table(snapshot, p), []]
+                return table + weights_view(snapshot, page, p, width, height - len(table))
             case "hidden":
                 return hidden_view(snapshot, page, p, width, height)
             case "confusion":
@@ -116,10 +121,14 @@ class ModelView(Figure, can_focus=True):
         numeric = self._numeric_features
         x = numeric.pop(self._across % len(numeric))
         y = numeric[self._down % len(numeric)]
-        window = Window.around(self._snapshot.problem, (x, y), width, max(height - 2, 1))
-        hint = Segment("arrows: other features" * (len(numeric) > 1), p.muted)
-        key = [*class_key(self._snapshot.dataset.classes, p), hint]
-        return [*plane(self._snapshot, window, p), key]
+        snapshot = self._snapshot
+        window = Window.around(snapshot.problem, (x, y), width, max(height - 2, 1))
+        names = "  ".join(axes(window, snapshot.dataset.columns))
+        if len(names) > width:
+            names = "→ {}  ↑ {}".format(*(snapshot.dataset.columns[at].name for at in (x, y)))
+        hint = Segment("←→↑↓ axes" * (len(numeric) > 1), p.muted)
+        key = [*class_key(snapshot.dataset.classes, p), hint]
+        return [*plane(snapshot, window, p), [Segment(fitted(names, width), p.muted)], key]
 
     def _grid(self) -> Grid:
         return Grid.fitting(self._snapshot.dataset.classes, self._cell, *self.size)

@@ -102,7 +102,9 @@ class SampleList(Rows):
         name = min(max(6, *map(cell_len, dataset.classes)), (width - number - 12) // 2)
         spare = width - number - 2 * name - 12
         part = 7 if spare >= 7 and self._snapshot.problem.unseen_part else 0
-        has_more = (dataset.sample_names or not dataset.shape) and spare - part >= 6
+        has_more = (dataset.sample_names or not dataset.shape) and spare - part >= (
+            14 if part else 6
+        )
         return number, part, name, spare - part if has_more else 0
 
     def _cells(self, width: int, *cells: str) -> tuple[str, str, str]:

@@ -1,0 +1,147 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from perceptron_tui.data.progress import Cancelled
+from perceptron_tui.engine import Run, from_arrays, load
+from perceptron_tui.engine.checkpoints import Checkpoints
+from perceptron_tui.engine.compare import compare, each_way_of_keeping
+
+MOVES = [
+    Run.step_sample,
+    Run.step_sample,
+    Run.step_mistake,
+    Run.step_epoch,
+    Run.back,
+    lambda run: run.go_to(2),
+]
+VARIANTS = [
+    {},
+    {"keep": "best"},
+    {"keep": "average", "margin": 0.2},
+    {"learner": "kernel", "gamma": 0.1},
+    {"learner": "mlp", "hidden": "4", "batch": 7},
+]
+
+
+def ending(run):
+    snapshot = run.finish().snapshot()
+    models = snapshot.last_model, snapshot.classifier.model
+    return snapshot.history, [(model.weights.tolist(), model.bias.tolist()) for model in models]
+
+
+def noisy(changes, classes=2):
+    random = np.random.default_rng(0)
+    return from_arrays(
+        random.normal(size=(50, 3)),
+        np.arange(50) % classes,
+        {"epochs": 5, "keep": "last", **changes},
+    )
+
+
+@given(
+    st.sampled_from(VARIANTS),
+    st.sampled_from([2, 3]),
+    st.lists(st.sampled_from(MOVES), max_size=25),
+)
+def test_every_way_ends_in_the_same_state(changes, classes, moves):
+    wandering = Run(noisy(changes, classes))
+    for move in moves:
+        move(wandering)
+        wandering.snapshot()
+    assert ending(wandering) == ending(Run(noisy(changes, classes)))
+
+
+@given(st.sampled_from(VARIANTS), st.integers(0, 60), st.lists(st.sampled_from(MOVES), max_size=12))
+def test_rewinding_holds_across_edits(changes, samples, moves):
+    run = Run(noisy(changes | {"epochs": 14}))
+    for _ in range(samples):
+        run.step_sample()
+    model = run.snapshot().classifier.model
+    run.edit("doubled", rate=0.3, model=replace(model, weights=model.weights * 2 + 1))
+    expected = ending(run)
+    run.go_to(0)
+    for move in moves:
+        move(run)
+    assert ending(run) == expected
+    assert expected != ending(Run(run.problem))
+
+
+def test_an_edit_drops_what_followed_and_revives_a_converged_run():
+    run = Run(load("and")).finish()
+    epochs, model = run.epoch, run.snapshot().last_model
+    run.edit("flipped", model=replace(model, weights=-model.weights))
+    assert run.stop is None
+    assert run.finish().epoch > epochs
+    run.go_to(2)
+    run.edit("slower", rate=0.5)
+    assert (len(run.history), [edit.note for edit in run.edits]) == (2, ["slower"])
+
+
+def test_going_back_shows_the_model_as_it_was_however_few_checkpoints_are_kept():
+    run, then = Run(load("xor", {"epochs": 1500, "order": "shuffle"})), {}
+    while not run.stop:
+        run.step_epoch()
+        then[run.epoch] = run.snapshot().last_model.weights.tolist()
+    for epoch in (1499, 3, 777, 1500, 1):
+        run.go_to(epoch)
+        assert (run.epoch, run.snapshot().last_model.weights.tolist()) == (epoch, then[epoch])
+    assert len(run.history) == 1500
+
+
+def test_checkpoints_are_bounded():
+    first = Run(load("xor")).epoch_start
+    store = Checkpoints(first)
+    for epoch in range(1, 5000):
+        store.offer(replace(first, epoch=epoch))
+    assert 100 < len({store.before(epoch).epoch for epoch in range(0, 5000, 4)}) <= 512
+
+
+def test_to_the_next_mistake_stops_on_it():
+    run = Run(load("and"))
+    run.step_mistake()
+    assert (run.epoch, run.snapshot().step.sample) == (1, 3)
+    run.step_mistake()
+    assert (run.epoch, run.offset, run.snapshot().step.change.tolist()) == (1, 1, [-1])
+
+
+def test_a_cancelled_epoch_can_be_taken_up_again():
+    def impatient(task, done, total):
+        if done:
+            raise Cancelled
+
+    run = Run(load("parity", {"samples": 5000, "epochs": 2}))
+    with pytest.raises(Cancelled):
+        run.step_epoch(impatient)
+    assert 0 < run.offset < 5000
+    assert ending(run) == ending(Run(run.problem))
+
+
+def test_raising_the_limit_carries_on():
+    run = Run(load("parity", {"epochs": 3})).finish()
+    run.set_limit(6, "converged")
+    assert ending(run) == ending(Run(load("parity", {"epochs": 6})))
+
+
+def test_the_three_ways_of_keeping_are_those_runs():
+    snapshot = Run(load("moons", {"epochs": 5})).finish().snapshot()
+    for keep, each in each_way_of_keeping(snapshot).items():
+        assert each.history == tuple(
+            Run(load("moons", {"epochs": 5, "keep": keep})).finish().history
+        )
+
+
+def test_compare_gives_the_median_and_range_of_separate_runs():
+    _, with_kernel = compare(
+        load("circle", {"epochs": 9}), {"learner": ["perceptron", "kernel"]}, 3
+    )
+    runs = [
+        Run(load("circle", {"epochs": 9, "learner": "kernel", "seed": s})).finish()
+        for s in range(3)
+    ]
+    spread = with_kernel.unseen_accuracy
+    assert [spread.low, spread.median, spread.high] == sorted(
+        r.history[-1].unseen_accuracy for r in runs
+    )
