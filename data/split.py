@@ -73,6 +73,8 @@ def with_points(
     """A split table without the `removed` rows, and with the `added` ones to train on."""
     assert dataset.parts is not None
     rows = np.column_stack([dataset.values, dataset.labels])
+    if any(len(row) != rows.shape[1] for row in (*added, *removed)):
+        raise InputError(f"{dataset.name}: those points belong to other data.")
     kept = np.ones(len(rows), bool)
     for row in removed:
         kept[np.flatnonzero(kept & (rows == row).all(axis=1))[:1]] = False

@@ -35,7 +35,7 @@ def _bits(name: str, title: str, watch: str) -> Experiment:
             name, settings.bits, settings.samples, settings.seed
         ),
         Settings(rate=0.01, init="normal", tie="positive"),
-        {"mlp": {"hidden": "1024", "decay": 0.4, "batch": 64, "epochs": 150}},
+        {"mlp": {"hidden": "1024", "decay": 0.2, "batch": 64, "epochs": 200}},
     )
 
 

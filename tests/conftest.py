@@ -47,3 +47,7 @@ def fruit(here):
         lines.append(f"{number + 1},{width},{colour},{weight},{['fig', 'pear', 'plum'][kind]}")
     (here / "fruit.csv").write_text("\n".join(lines) + "\n")
     return here / "fruit.csv"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--monkey-seed", default="0", help="Seeds the test that presses random keys.")

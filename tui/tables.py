@@ -9,7 +9,7 @@ from ..data.dataset import Part
 from ..engine.history import Epoch
 from ..engine.metrics import Confusion
 from ..engine.snapshot import Snapshot
-from .wording import KEEP_NAMES, decimal, equation, number, percent
+from .wording import KEEP_NAMES, decimal, equation, number, percent, without_dust
 
 if TYPE_CHECKING:
     from rich.table import Table as RichTable
@@ -98,8 +98,9 @@ def weights_table(snapshot: Snapshot) -> Table:
     """A single layer's weights, in the file's own units."""
     classifier = snapshot.classifier
     weights, bias = classifier.in_file_units()
-    named = [("bias", bias), *zip(classifier.encoder.term_names(), weights.T, strict=True)]
-    rows = [[name, *(number(value, digits=8) for value in values)] for name, values in named]
+    by_unit = [without_dust([start, *row]) for start, row in zip(bias, weights, strict=True)]
+    named = zip(["bias", *classifier.encoder.term_names()], *by_unit, strict=True)
+    rows = [[name, *(number(value, digits=8) for value in values)] for name, *values in named]
     titles = ["weight"] if len(bias) == 1 else classifier.classes
     return Table(["input", *titles], rows, 1)
 

@@ -1,6 +1,6 @@
 """The numbers and sentences that the app, the commands and the report have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
 from ..data.dataset import Dataset, Floats, Part
@@ -35,9 +35,17 @@ def decimal(value: float | None) -> str:
     return "-" if value is None else f"{value:.3f}" if value < 100 else f"{value:.0e}"
 
 
+def without_dust(values: Iterable[float]) -> list[float]:
+    """Adding 0.1 three times and taking it away again leaves 3e-17, where a reader expects 0."""
+    values = list(values)
+    dust = 1e-14 * max(map(abs, values), default=0)
+    return [value if abs(value) > dust else 0.0 for value in values]
+
+
 def equation(weights: Floats, bias: float, names: Sequence[str], most: int = 8) -> str:
     """`2·x1 - 0.5·x2 + 1`."""
-    terms = [f"{signed(w, 3)}·{name}" for w, name in zip(weights[:most], names, strict=False)]
+    *shown, bias = without_dust([*weights[:most], bias])
+    terms = [f"{signed(w, 3)}·{name}" for w, name in zip(shown, names, strict=False)]
     terms += ["+…"] if len(weights) > most else []
     terms.append(signed(bias, 3))
     terms = [term if term[0] in "+-" else f"+{term}" for term in terms]

@@ -150,7 +150,9 @@ def check_certificate(answer, x, positive):
     ],
 )
 def test_separable_on_real_files(samples, name, positive, expected):
-    cells = np.loadtxt(samples / name, str, delimiter=",", skiprows=int(positive == "8"))
+    cells = np.loadtxt(
+        (samples / name).read_text().split(), str, delimiter=",", skiprows=int(positive == "8")
+    )
     answer = document("separable", samples / name, "--positive", positive)
     assert answer["separable"] is expected
     check_certificate(

@@ -64,7 +64,9 @@ def curve(
     rows, columns = height - len(legend) - 1, width - margin - 1
     if rows < 2 or columns < 8:
         return legend
-    last_epoch = max(min(epochs - 1, 19), 1, *(len(each.values) - 1 for each in series))
+    last_epoch = max(
+        epochs - 1 if epochs <= 20 else 9, 1, *(len(each.values) - 1 for each in series)
+    )
     dots, owner = np.zeros((rows * 4, columns * 2), bool), np.full((rows, columns), -1)
     for at, each in reversed(list(enumerate(series))):
         if len(each.values):

@@ -120,6 +120,7 @@ class Form(Dialog[Result]):
 
     def _apply(self) -> None:
         try:
-            self.answer(self._parse(self.values()))
+            if self.is_active:
+                self.answer(self._parse(self.values()))
         except InputError as error:
             self._say(str(error), is_error=True)

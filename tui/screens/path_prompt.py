@@ -9,6 +9,7 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
+from textual.widgets.option_list import Option
 
 from ...data.errors import InputError
 from ...data.text import printable
@@ -60,7 +61,10 @@ class PathPrompt(Dialog[Path]):
             names = []
         names = [f"..{os.sep}"] * (not start) + sorted(names, key=str.lower)[:_MOST_LISTED]
         self._paths = [typed[: len(typed) - len(start)] + name for name in names]
-        self._list.set_options(Content(printable(name)) for name in names)
+        self._list.set_options(
+            Option(Content(printable(name)), path)
+            for name, path in zip(names, self._paths, strict=True)
+        )
         self._list.highlighted = None
         self._say(
             f"Paths start from {Path.cwd()}"
@@ -80,12 +84,11 @@ class PathPrompt(Dialog[Path]):
             return
         self._input.value, self._input.cursor_position = path, len(path)
 
-    def _take(self, index: int) -> None:
-        path = self._paths[index]
+    def _take(self, path: str) -> None:
         (self._put if path.endswith(os.sep) else self._submit)(path)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._take(event.option_index)
+        self._take(event.option_id or "")
 
     def action_browse(self, step: int) -> None:
         (self._list.action_cursor_down if step > 0 else self._list.action_cursor_up)()
@@ -103,7 +106,7 @@ class PathPrompt(Dialog[Path]):
 
     def _accept(self) -> None:
         if self._list.highlighted is not None:
-            self._take(self._list.highlighted)
+            self._take(self._paths[self._list.highlighted])
         elif typed := self._input.value.strip().strip("'\""):  # a dropped file comes quoted
             self._submit(typed)
 

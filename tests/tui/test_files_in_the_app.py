@@ -1,0 +1,131 @@
+import pytest
+from drawings import SEVEN, TOO_LARGE
+from driving import SMALL, opened
+
+pytestmark = pytest.mark.usefixtures("here")
+
+
+async def open_file(user, name):
+    await user.press("o")
+    await user.type(name)
+    await user.press("enter")
+
+
+async def test_a_table_is_previewed_and_its_label_can_be_changed(fruit):
+    async with opened(size=SMALL) as user:
+        await user.press("o", "f", "tab", "enter")
+        assert "id left out" in user.text()
+        assert "kind LABEL" in user.text()
+        await user.press("l", "c", "enter")
+        assert "colour LABEL" in user.text()
+        await user.press("c")
+        await user.fill(**{"leave out": "width"})
+        assert "width left out" in user.text()
+        await user.press("n")
+        assert (user.bench.snapshot.epoch, user.bench.snapshot.dataset.classes) == (
+            1,
+            ("green", "red"),
+        )
+
+
+async def test_an_unclear_label_is_asked_for(here):
+    rows = [f"{n * 0.37:.2f},{n % 2},{n * n / 7:.3f}" for n in range(60)]
+    (here / "t.csv").write_text("\n".join(["a,b,price", *rows]))
+    async with opened("t.csv") as user:
+        assert "Press l to choose the label column" in user.text()
+        await user.press("l", "b", "enter", "enter")
+        assert user.bench.snapshot.dataset.class_counts() == {"0": 30, "1": 30}
+
+
+async def test_editing_a_row_changes_the_verdict(fruit):
+    async with opened(fruit) as user:
+        await user.press("f", "3")
+        assert "It is fig" in user.text()
+        await user.press("enter")
+        await user.fill(value="wide")
+        assert "width must be a number, not wide." in user.text()
+        await user.fill(value="9.5")
+        await user.press("right")
+        assert "width 9.6" in user.text()
+        assert "It is plum" in user.text()
+        await user.press("2", "v", "v")
+        assert "label fig: 24" in user.text()
+        await user.press("v", "tab", "right")
+        assert "→ weight" in user.text()
+
+
+async def test_bad_files_leave_the_app_as_it_was(here):
+    (here / "empty").mkdir()
+    (here / "binary.csv").write_bytes(bytes(range(256)) * 9)
+    (here / "large.txt").write_text(TOO_LARGE)
+    async with opened() as user:
+        await user.press("n", "3", "space")
+        await open_file(user, "gone.csv")
+        assert "there is no such file" in user.text()
+        await user.press("escape")
+        for name, cause in {
+            "empty": "empty",
+            "binary.csv": "binary file",
+            "large.txt": "larger than",
+        }.items():
+            await open_file(user, name)
+            assert cause in user.notice
+        assert "eight epoch 1/15" in user.text()
+        assert (user.picture > 0).sum() == 1
+
+
+async def test_saving_a_drawing_asks_before_it_replaces(here):
+    (here / "seven.txt").write_text(SEVEN)
+    (here / "drawing.txt").write_text("mine")
+    async with opened() as user:
+        await open_file(user, "seven.txt")
+        await user.press("S", "enter", "enter")
+        assert "drawing.txt exists. Replace it?" in user.text()
+        await user.press("n")
+        assert (here / "drawing.txt").read_text() == "mine"
+        await user.press("S", "enter", "enter", "y")
+        assert (here / "drawing.txt").read_text().rstrip() == SEVEN.rstrip()
+
+
+async def test_a_saved_run_reopens_with_or_without_its_data(fruit):
+    async with opened(fruit, stop="limit") as user:
+        await user.press("n", "n", "n", "S", "enter", "enter", "S", "h", "enter")
+        await user.type("fruit.csv")
+        await user.press("enter")
+        assert "this is an input" in user.text()
+    async with opened("run.json") as user:
+        await user.press("n")
+        assert "fruit.csv epoch 4/100" in user.text()
+    fruit.unlink()
+    async with opened("run.json") as user:
+        assert "has moved" in user.notice
+        await user.press("n", "y", "3")
+        assert "It is " in user.text()
+
+
+async def test_awkward_names_stay_text_on_screen(here):
+    rows = [
+        f"{n / 2},{n % 3 / 4},{n % 5 / 4},{['[/b]', chr(27) + '[31m'][n > 5]}" for n in range(12)
+    ]
+    (here / "[red].csv").write_text("\n".join(["[/i],[b]x,$y,class", *rows]))
+    async with opened() as user:
+        seen = ""
+        for key in [
+            "o",
+            "down",
+            "down",
+            "enter",
+            "l",
+            "escape",
+            "f",
+            "y",
+            "escape",
+            "i",
+            "escape",
+            "3",
+            "enter",
+        ]:
+            await user.press(key)
+            seen += user.text()
+        assert all(text in seen for text in ("[red].csv", "[/b]", "[/i]", "[b]x", "\\x1b[31m"))
+        assert "\x1b" not in seen

@@ -1,0 +1,130 @@
+import random
+
+import pytest
+from drawings import THIN_EIGHT
+from driving import SMALL, WIDE, opened
+from perceptron_tui.engine.experiments import EXPERIMENTS
+from perceptron_tui.tui.lessons import LESSONS
+from textual import events
+
+
+async def test_panes_follow_the_size_of_the_terminal():
+    async with opened() as user:
+        assert all(title in user.text() for title in ("1 Data:", "2 Train", "3 Draw:"))
+        await user.press("n", "z")
+        assert "1 Data:" not in user.text()
+        await user.press("z")
+        await user.pilot.resize_terminal(60, 20)
+        assert "at least 80 x 24" in user.text()
+        await user.pilot.resize_terminal(*SMALL)
+        await user.click("1 Data")
+        assert "weight × input" in user.text()
+        await user.click("n epoch")
+        assert "epoch 2/15" in user.text()
+
+
+async def test_help_lists_the_focused_panes_keys():
+    async with opened() as user:
+        await user.press("3", "?")
+        assert "Draw pane" in user.text()
+        assert "d pen down The arrows draw as they move." in user.text()
+
+
+async def test_the_theme_is_remembered():
+    async with opened() as user:
+        await user.press("T")
+    async with opened() as user:
+        assert not user.app.current_theme.dark
+
+
+async def test_without_colour_signs_are_glyphs(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with opened() as user:
+        await user.press("f")
+        assert {"+", "-", "#", "="} <= set(user.text(user.bench.train.model).split("+# for")[0])
+
+
+async def test_the_whole_tour_at_the_smallest_size():
+    async with opened(size=SMALL) as user:
+        tour = user.bench.tour
+        assert "Press g for a guided tour" in user.story
+
+        async def lesson(*keys, finding):
+            await user.press("g")
+            assert tour.task_number == 0
+            for key in keys:
+                await (user.press(key) if key != THIN_EIGHT else user.paste(key))
+            assert tour.task_number == len(LESSONS[tour.lesson].tasks) - 1
+            assert finding() in user.text(tour)
+
+        def all_inputs():
+            accuracy = user.bench.snapshot.all_inputs.accuracy
+            return "100% of all" if accuracy == 1 else f"{accuracy:.1%} of all"
+
+        await lesson(*"ssssf", finding=lambda: "found w = (2, 1) and b = -2.")
+        await lesson("m", "f", "space", finding=lambda: "no line to find.")
+        await lesson("f", finding=all_inputs)
+        await lesson("f", "y", "escape", finding=lambda: "will change that.")
+        await lesson("f", finding=all_inputs)
+        await lesson("f", THIN_EIGHT, finding=lambda: "in 215 pictures")
+        await lesson("f", finding=lambda: "It is 8")
+        await user.press("g")
+        assert "Tour" not in user.text()
+    async with opened() as user:
+        assert "guided tour" not in user.story
+
+
+KEYS = [
+    *"nnnssmmbpfrikKCyxtoSI123333zgGT?avcwdeljhuUYE[]078-",
+    *[
+        "space",
+        "enter",
+        "enter",
+        "escape",
+        "escape",
+        "tab",
+        "shift+tab",
+        "up",
+        "down",
+        "left",
+        "right",
+    ]
+    * 2,
+    *["home", "end", "pageup", "pagedown", "shift+up", "shift+right", "delete"],
+]
+LIGHTER = {"digits": {"generated": 0, "validation": 0.9}, "parity": {"samples": 200}}
+
+
+@pytest.mark.parametrize("name", [*(name for name in EXPERIMENTS if name != "mine"), "fruit.csv"])
+async def test_random_keys_and_clicks_never_crash_it(name, fruit, request):
+    chance = random.Random(f"{name} {request.config.getoption('--monkey-seed')}")
+    learner = chance.choice(["perceptron", "perceptron", "kernel", "mlp"])
+    changes = {"learner": learner, "epochs": 6, "hidden": "6x4", **LIGHTER.get(name, {})}
+    async with opened(name, chance.choice([SMALL, WIDE]), **changes) as user:
+        for turn in range(250):
+            width, height = user.app.size
+            # The bottom line is left alone, since it has the quit key on it.
+            places = [(chance.randrange(width), chance.randrange(height - 1)) for _ in range(2)]
+            if chance.random() < 0.2:
+                button, end = chance.choice([1, 1, 3]), chance.choice(places)
+                for kind, place in (
+                    (events.MouseDown, places[0]),
+                    (events.MouseMove, end),
+                    (events.MouseUp, end),
+                ):
+                    user.mouse(kind, *place, button)
+            elif chance.random() < 0.02:
+                await user.pilot.resize_terminal(
+                    *chance.choice([SMALL, WIDE, (120, 35), (200, 55), (40, 9)])
+                )
+            else:
+                user.send(chance.choice(KEYS))
+            if turn % 4 == 0:
+                await user.pilot.pause(0)
+            if turn % 12 == 0 and len(user.app.screen_stack) > 1:
+                user.send("escape")
+        await user.pilot.pause(0.05)
+        await user.press("escape", "escape", "escape")
+        await user.pilot.resize_terminal(*WIDE)
+        await user.press("G")
+        assert "2 Train" in user.text()

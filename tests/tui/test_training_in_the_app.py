@@ -1,0 +1,193 @@
+import re
+
+import pytest
+from driving import SMALL, opened
+from perceptron_tui.engine import Run, load
+
+
+def table_rows(user):
+    lines = user.bench.train.epochs.render_lines(user.bench.train.epochs.size.region)[2:]
+    return [line.text.strip("▐▕ ").split() for line in lines if re.match(r" *\d", line.text)]
+
+
+async def test_a_burst_of_fifteen_presses_gives_fifteen_epochs():
+    async with opened(size=(160, 80)) as user:
+        user.send(*"n" * 15)
+        await user.settle()
+        expected = [str(row.mistakes) for row in Run(load("eight")).finish().history]
+        assert [row[1] for row in table_rows(user)] == expected
+        assert "Stopped at the limit of 15 epochs" in user.story
+        assert "right on 1,000 test samples" in user.story
+        await user.press("n")
+        assert "That was the last epoch" in user.notice
+
+
+async def test_the_published_rows_appear_one_press_at_a_time(samples):
+    async with opened(samples / "eight/features.csv") as user:
+        await user.press(*"nnn")
+        assert [row[:2] for row in table_rows(user)] == [["0", "89"], ["1", "44"], ["2", "29"]]
+
+
+async def test_stepping_by_sample_and_mistake_shows_the_arithmetic():
+    async with opened("and") as user:
+        await user.press("s")
+        assert "epoch 0/20 +1/4" in user.text()
+        assert "right, and nothing changes" in user.story
+        await user.press("m", "m")
+        assert "w·x + b = 1×0 + 1×0 + 1 = 1 so it answers 1: a mistake." in user.story
+        assert "w += 1 × (0 - 1) × x = -1·x w: (1, 1) → (1, 1) b: 1 → 0" in user.story
+        assert "1, 0 0 1 +1 ✗" in user.text(user.bench.train.model)
+
+
+async def test_choosing_a_row_shows_the_model_as_it_was():
+    async with opened("sum") as user:
+        await user.press("n")
+        then = user.text(user.bench.train.model)
+        await user.press("space", "n")
+        assert user.text(user.bench.train.model) != then
+        await user.press("up", "b")
+        assert (user.text(user.bench.train.model), len(table_rows(user))) == (then, 3)
+        region = user.bench.train.epochs.region
+        await user.drag((region.x + 3, region.y + 3))
+        assert "epoch 2/100" in user.text()
+        await user.press("r")
+        assert table_rows(user) == []
+
+
+async def test_play_pause_and_cancel():
+    async with opened("parity", epochs=1_000_000) as user:
+        for start, stop in (("p", "p"), ("f", "escape")):
+            before = user.bench.snapshot.epoch
+            user.send(start)
+            while user.bench.snapshot.epoch < before + 2:
+                await user.pilot.pause(0.01)
+            assert "playing" in user.text()
+            await user.press(stop)
+            assert "paused" in user.text()
+
+
+async def test_the_settings_form_refuses_bad_values_and_keeps_the_run():
+    async with opened("sum", SMALL) as user:
+        await user.press("n", "t")
+        for bad in ("0", "nan"):
+            await user.fill(rate=bad)
+            assert f"rate must be a number above 0, not {bad}." in user.text()
+        await user.press("escape")
+        assert "epoch 1/100" in user.text()
+        await user.press("t")
+        await user.fill(epochs=50)
+        assert "epoch 1/50" in user.text()
+        await user.press("t")
+        await user.fill(rate=0.5)
+        assert "epoch 0/50 paused rate 0.5" in user.text()
+
+
+async def test_switching_to_a_network_brings_its_defaults_and_its_view():
+    async with opened("xor") as user:
+        await user.press("t", "left", "enter", "f")
+        assert user.bench.snapshot.problem.settings == load("xor", {"learner": "mlp"}).settings
+        assert "Converged" in user.story
+        await user.click("hidden")
+        assert "L1 #" in user.text(user.bench.train.model)
+
+
+async def test_editing_weights_in_mid_run_is_marked_and_survives_rewinding():
+    async with opened("and") as user:
+        await user.press("n", "i")
+        await user.fill(rate=0.5, bias=-1.5)
+        assert "Set bias -1.5, rate 0.5" in user.story
+        await user.press("n", "home", "b", "f")
+        assert [row[:2] for row in table_rows(user)] == [["0", "1"], ["1*", "0"]]
+
+
+async def test_a_stuck_run_offers_the_proof():
+    async with opened("parity", SMALL, epochs=3) as user:
+        await user.press("f")
+        assert "Needs longer, or never will? Press y." in user.story
+        await user.press("y")
+        assert "These four form an XOR" in user.text()
+        await user.press("escape", "x", "s", "s", "enter", "f", "y")
+        assert re.search(r"Separable.*at most [\d,]+ mistakes.*The run made \d+", user.text())
+
+
+async def test_pins_comparisons_and_the_three_kinds_of_weights():
+    async with opened("moons", epochs=4) as user:
+        await user.press("f", "k", "t")
+        await user.fill(rate=1)
+        assert "rate 0.1" in user.text(user.bench.query_one("#curve"))
+        await user.press("f", "K")
+        assert re.search(
+            r"last \S+·x1 .* best so far \(pocket\) \S+·x1 .* averaged \S+·x1", user.text()
+        )
+        await user.press("escape", "C")
+        await user.fill(vary="keep=last,best", seeds=2)
+        assert re.search(r"last 0/2 4 .* best 0/2 4", user.text())
+
+
+async def test_filtering_and_sorting_the_samples():
+    async with opened() as user:
+        await user.press("n", "1", "w")
+        snapshot = user.bench.snapshot
+        wrong = snapshot.answers != snapshot.dataset.labels
+        assert f"Data: {wrong.sum():,} of 2,215" in user.text()
+        await user.press("d")
+        assert snapshot.margins[user.bench.data.samples.sample] == snapshot.margins.min()
+        await user.click("a all")
+        await user.press("c")
+        assert f"Data: {wrong[86:215].sum()} of 2,215" in user.text()
+        assert "weight × input" in user.text()
+
+
+async def test_a_confusion_cell_opens_its_samples():
+    async with opened("digits", SMALL, generated=0, features="pixels", epochs=1) as user:
+        await user.press("n", "v", "tab", "down", "right")
+        counts = user.bench.snapshot.confusion(1).counts
+        await user.press("enter")
+        assert f"Data: {counts[1, 1]} of 5,000" in user.text()
+        await user.press("2")
+        region = user.bench.train.model.region
+        await user.drag((region.x + 4, region.y + 1))
+        assert f"Data: {counts[0, 0]} of 5,000" in user.text()
+
+
+async def test_flipping_bits():
+    async with opened("sum") as user:
+        await user.press("f", "3")
+        values = user.bench.draw.bits.values.copy()
+        await user.press("right", "space")
+        assert f"Right: the sum is {values.sum() - 2 * values[1]:.0f}," in user.text()
+
+
+async def test_adding_and_removing_points():
+    async with opened("and") as user:
+        await user.press("f", "3", "c", "space")
+        assert "Data: 5" in user.text()
+        assert "Converged" in user.story
+        region = user.bench.draw.plane.region
+        await user.drag((region.x + 3, region.y + 3))
+        assert "Data: 6" in user.text()
+        await user.drag((region.x + 3, region.y + 3), button=3)
+        assert "Data: 5" in user.text()
+        await user.press("u")
+        assert "Data: 4" in user.text()
+        assert "2·x1 + 1·x2 - 2 = 0" in user.text()
+
+
+async def test_overflow_is_explained_and_no_nan_is_shown():
+    async with opened("moons", rate=1e308) as user:
+        await user.press("f")
+        assert "grew too large" in user.story
+        assert not re.search(r"\b(nan|inf)\b", user.text())
+
+
+@pytest.mark.parametrize("key", ["ctrl+p", ":"])
+async def test_the_palette_runs_a_binding(key):
+    async with opened("sum") as user:
+        await user.press(key, *"finish")
+        while "full speed" not in user.text():
+            await user.pilot.pause(0.02)
+        await user.pilot.pause(0.3)
+        await user.press("enter")
+        await user.pilot.pause(0.1)
+        await user.settle()
+        assert user.bench.snapshot.stop == "converged"
