@@ -14,11 +14,22 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
 
+bench: .venv/installed-dev
+	@$(BIN)/python -m compileall -q tui engine data
+	@env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python tests/benchmarks $(ARGS)
+
+recogniser: .venv/installed
+	$(BIN)/perceptron-tui train digits --validation 0 --save engine/recogniser.json
+
+screenshot: .venv/installed-dev
+	$(BIN)/python tests/screenshot.py docs/screenshot.svg
+
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --editable .
+	@$(BIN)/python -m compileall -q tui engine data
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | .venv/pyvenv.cfg

@@ -1,1 +1,23 @@
 """Datasets: the files users bring, the bundled digits and generated problems."""
+
+from os import PathLike
+from pathlib import Path
+
+from .dataset import Column, Dataset, Part, Picture, ReadOptions
+from .errors import InputError
+
+__all__ = ["Column", "Dataset", "InputError", "Part", "ReadOptions", "read_dataset", "read_picture"]
+
+
+def read_dataset(path: str | PathLike[str], options: ReadOptions | None = None) -> Dataset:
+    """A table, or a set of pictures, in any of the formats that the program reads."""
+    from . import source  # the readers are not imported until they are needed
+
+    return source.read_dataset(Path(path), options or ReadOptions())
+
+
+def read_picture(path: str | PathLike[str]) -> Picture:
+    """One piece of ASCII art, as greys from 0 to 255."""
+    from .pictures import ascii
+
+    return ascii.read_picture(Path(path))

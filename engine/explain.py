@@ -6,18 +6,22 @@ from ..data.dataset import Floats, Picture, Values
 from . import vision
 from .classifier import Classifier
 from .encoder import Encoder
+from .framing import SIDE
 from .model import Model
 from .network import SLOPES
 
 
-def weight_picture(encoder: Encoder, weights: Floats) -> Floats:
-    """One unit's weights on a picture's features, each where it looks."""
+def picture_shape(encoder: Encoder) -> tuple[int, int]:
     assert encoder.shape is not None
-    weights = weights[: encoder.base_width]
+    return encoder.shape if encoder.needs_grid else (SIDE, SIDE)
+
+
+def weight_pictures(encoder: Encoder, weights: Floats) -> Floats:
+    """Each unit's weights on a picture's features, laid out where they look."""
+    weights = weights[:, : encoder.base_width]
     if encoder.features == "directions":
         return vision.direction_picture(weights)
-    side = int(len(weights) ** 0.5)
-    return weights.reshape(encoder.shape if encoder.needs_grid else (side, side))
+    return weights.reshape(-1, *picture_shape(encoder))
 
 
 def linear_weights(classifier: Classifier) -> Floats:

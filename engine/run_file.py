@@ -100,7 +100,8 @@ def _find(place: stored.Json, run_file: Path) -> str:
     return str(place["name"])
 
 
-def save_run(run: Run, path: Path) -> None:
+def save_run(run: Run, path: str | Path) -> None:
+    path = Path(path)
     problem, source, classifier = run.problem, run.problem.source, run.snapshot().classifier
     layout = classifier.layout and replace(
         classifier.layout, head=()
@@ -130,7 +131,8 @@ def save_run(run: Run, path: Path) -> None:
         file.write("{\n" + ",\n".join(sections) + "\n}\n")
 
 
-def read_run(path: Path) -> SavedRun:
+def read_run(path: str | Path) -> SavedRun:
+    path = Path(path)
     try:
         document = json.loads(read_text(path))
     except (ValueError, RecursionError) as error:

@@ -78,33 +78,38 @@ def direction_evidence(picture: Picture, weights: Floats) -> Floats:
 
 
 def direction_picture(weights: Floats) -> Floats:
-    """(24, 24): a picture that the weights like. Positive wants ink, negative wants blank paper.
+    """For each row of weights, a 24 x 24 picture that they like: positive wants ink.
 
     Each place has 24 weights, and their sum shows nothing that one could recognise. So start from
     a smudge and keep adding or rubbing out ink wherever that brings edges with higher weights.
     """
-    if not weights.any():
-        return np.zeros((SIDE, SIDE))
-    worth = _POOL.T @ weights.reshape(BENDS, DIRECTIONS, GRID, GRID) @ _POOL
-    offsets = np.arange(SIDE) - (SIDE - 1) / 2
+    by_place = weights.reshape(-1, BENDS, DIRECTIONS, GRID, GRID)
+    by_place = by_place / np.maximum(abs(weights).max(), _TINY)  # so that they fit in float32
+    worth = _POOL.T @ by_place.astype(np.float32) @ _POOL
+    offsets = np.arange(SIDE, dtype=np.float32) - (SIDE - 1) / 2
     from_centre = np.hypot(offsets[:, None], offsets)
     middle = np.exp(-((from_centre / 9) ** 4) / 2)  # normalised ink is seldom in the corners
-    image = np.exp(-((from_centre / 6) ** 2) / 2) / 2
-    for _ in range(16):
-        gain = middle * (_BLUR @ _gain_from_ink(image, worth) @ _BLUR.T)
-        step = 0.4 * gain / max(abs(gain).max(), _TINY)
-        image = np.clip(_SOFTEN @ image @ _SOFTEN.T + step, -0.4, 1)
-    return image
+    smudge = np.exp(-((from_centre / 6) ** 2) / 2) / 2
+    images = smudge * worth.any(axis=(1, 2, 3, 4))[:, None, None]
+    for _ in range(12):
+        gain = middle * (_BLUR @ _gain_from_ink(images, worth) @ _BLUR.T)
+        step = 0.4 * gain / np.maximum(abs(gain).max(axis=(1, 2), keepdims=True), _TINY)
+        images = np.clip(_SOFTEN @ images @ _SOFTEN.T + step, -0.4, 1)
+    return images.reshape(*weights.shape[:-1], SIDE, SIDE).astype(np.float64)
 
 
-def _gain_from_ink(image: Floats, worth: Floats) -> Floats:
-    """How the worth of the image's edges rises with more ink in each cell, their bends held."""
-    east, south = slopes(image[None])
-    by_facing = np.einsum("bdrc,brc->drc", worth, by_bend(east, south)[0])
-    nudges = 0.05 * np.array([[1, -1, 0, 0], [0, 0, 1, -1]])[:, :, None, None]
-    nudged = by_direction(east + nudges[0], south + nudges[1])
-    more_east, less_east, more_south, less_south = (nudged * by_facing).sum(axis=1)
-    return (more_east - less_east) @ SLOPE + SLOPE.T @ (more_south - less_south)
+def _gain_from_ink(images: Images, worth: Images) -> Images:
+    """How the worth of the images' edges rises with more ink in each cell, their bends held."""
+    east, south = slopes(images)
+    by_facing = np.einsum("nbdrc,nbrc->ndrc", worth, by_bend(east, south))
+
+    def worth_with(more_east: float, more_south: float) -> Images:
+        facing = by_direction(east + more_east, south + more_south)
+        return np.einsum("ndrc,ndrc->nrc", facing, by_facing)
+
+    eastward = worth_with(0.05, 0) - worth_with(-0.05, 0)
+    southward = worth_with(0, 0.05) - worth_with(0, -0.05)
+    return eastward @ SLOPE + SLOPE.T @ southward
 
 
 def _chunks(pictures: Picture) -> Iterator[slice]:

@@ -1,5 +1,6 @@
 """The Textual app: its themes, its command palette, and the first screen."""
 
+import gc
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
@@ -42,6 +43,12 @@ def _theme(name: str, colours: Mapping[str, str]) -> Theme:
     )
 
 
+def _settle_memory() -> None:
+    """What the start has made is there for good; from now on, collect little and often."""
+    gc.freeze()
+    gc.set_threshold(10_000)
+
+
 class PerceptronApp(App[None]):
     TITLE = "perceptron-tui"
     CSS_PATH = "app.tcss"
@@ -52,7 +59,9 @@ class PerceptronApp(App[None]):
         super().__init__()
         self.register_theme(_theme("dark", DARK))
         self.register_theme(_theme("light", LIGHT))
-        self.theme = "light" if preferences().get("theme") == "light" else "dark"
+        # Assigning the theme would make Textual parse all the CSS twice before the first frame.
+        self.set_reactive(App.theme, "light" if preferences().get("theme") == "light" else "dark")
+        self.stylesheet.set_variables(self.get_css_variables())
         self.animation_level = "none"
         self._opened, self._source, self._changes = opened, source, changes or {}
 
@@ -72,6 +81,7 @@ class PerceptronApp(App[None]):
             from .screens.files import present
 
             self.call_later(present, bench, self._opened, self._source, self._changes)
+        self.call_after_refresh(_settle_memory)
         del self._opened  # or the first run would stay in memory for good
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
@@ -96,6 +106,12 @@ class PerceptronApp(App[None]):
     def action_switch_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
         remember("theme", self.theme)
+
+    def action_leave(self) -> None:
+        """Textual takes a fifth of a second to let go of the terminal, so say that it is going."""
+        self.bench.trainer.cancel("play", "step", "replace")
+        self.bench.status.show_farewell()
+        self.bench.status.call_after_refresh(self.exit)
 
     def action_help_quit(self) -> None:
         """Ctrl-C leaves, as it does in a shell. The drawing is already safe."""

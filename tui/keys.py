@@ -41,5 +41,5 @@ SCREEN_KEYS = [
     _key("T", "app.switch_theme", "theme", "Switch between dark and light."),
     _key("colon", "app.command_palette", "palette", ""),
     _key("question_mark", "dialog('help')", "help", "List the keys.", show=True),
-    _key("q", "app.quit", "quit", "Leave. The drawing is kept.", show=True),
+    _key("q", "app.leave", "quit", "Leave. The drawing is kept.", show=True),
 ]

@@ -42,6 +42,8 @@ print(model.score(x[1215:], y[1215:]))
 class Terminal:
     """A program on a 160 x 45 pseudo-terminal."""
 
+    is_training = False
+
     def __init__(self, *command):
         self._home = tempfile.TemporaryDirectory()
         self._ours, theirs = os.openpty()
@@ -93,13 +95,15 @@ class Terminal:
         os.write(self._ours, keys.encode())
 
     def answer_time(self, keys, *texts):
-        """From the keys to the frame that shows their effect."""
+        """From the keys to the last output they cause; while it trains, to a text."""
         started = time.perf_counter()
         self.send(keys)
         self.wait_for(*texts, patience=10)
-        elapsed = time.perf_counter() - started
-        self.drain(0.04)
-        return elapsed
+        ended = time.perf_counter()
+        while not self.is_training and self.read(0.05):
+            ended = time.perf_counter()
+        self.drain(0.04 * self.is_training)
+        return ended - started
 
     def status(self, field):
         lines = Path(f"/proc/{self.process.pid}/status").read_text().splitlines()
@@ -181,8 +185,8 @@ def drawing(terminal):
         + [(17, c) for c in range(23, 2, -1)]
     )
     places = [f"{100 + 2 * column};{4 + row}M" for row, column in cells]
-    terminal.answer_time(f"\x1b[<0;{places[0]}", "█")
-    times = [terminal.answer_time(f"\x1b[<32;{place}", "█") for place in places[1:]]
+    terminal.answer_time(f"\x1b[<0;{places[0]}", "<>")
+    times = [terminal.answer_time(f"\x1b[<32;{place}", "<>") for place in places[1:]]
     terminal.send(f"\x1b[<0;{places[-1][:-1]}m")
     return times
 
@@ -233,7 +237,9 @@ def main():
             f"350 MB, {judged(peak <= 350)}",
         )
         row(
-            "memory after 20 and after 200 epochs of them", f"{early:.0f} MB, {late:.0f} MB", "flat"
+            "memory after 150 and after 300 epochs of them",
+            f"{early:.0f} MB, {late:.0f} MB",
+            "flat",
         )
 
 
@@ -242,12 +248,12 @@ def training_fashion():
         terminal.send("\r")
         terminal.drain(0.5)
         terminal.send("1f")
+        terminal.is_training = True
         times = [
             terminal.answer_time("w", "of 70,000" if press % 2 == 0 else "Data: 70,000 ")
             for press in range(60)
         ]
         latency("filtering 70,000 pictures as they train", times, 50)
-        terminal.send("d")
         latency("drawing as they train", drawing(terminal), 50)
         pauses = []
         for _ in range(10):
@@ -258,13 +264,16 @@ def training_fashion():
         terminal.send("r")
         terminal.wait_for("epoch 0/")
         terminal.send("f")
-        terminal.wait_for(*(f"epoch {epoch}/" for epoch in range(20, 30)))
+        terminal.wait_for(*(f"epoch {epoch}/" for epoch in range(150, 160)))
         early = terminal.status("VmRSS")
-        terminal.wait_for(*(f"epoch {epoch}/" for epoch in range(200, 210)))
+        terminal.wait_for(*(f"epoch {epoch}/" for epoch in range(300, 310)))
         memory = terminal.status("VmHWM"), early, terminal.status("VmRSS")
-        started_at = time.perf_counter()
+        asked = time.perf_counter()
         terminal.send("q")
-        terminal.wait_for("\x1b[?1049l")  # the shell's screen is back
-        elapsed = time.perf_counter() - started_at
-        row("quitting as they train", ms(elapsed), "(once)", f"100 ms, {judged(elapsed <= 0.1)}")
+        for what, text in (
+            ("quitting, to the answer on screen", "Leaving"),
+            ("quitting, to the shell's screen", "\x1b[?1049l"),
+        ):
+            terminal.wait_for(text)
+            latency(what, [time.perf_counter() - asked] * 2, 100)
         return memory

@@ -333,6 +333,6 @@ def test_shell_completion(typed, offer):
 def test_help_has_examples_and_there_is_a_version():
     assert all(
         "Example" in run(*command, "--help").stdout
-        for command in [[], *([name] for name in cli.commands)]
+        for command in [[], *([name] for name in cli.list_commands(None))]
     )
     assert run("--version").stdout.startswith("perceptron-tui, version 0.")

@@ -1,7 +1,6 @@
-"""The entry point: finds the command, and turns bad input into one message."""
+"""Finds the command, and turns bad input into one message."""
 
-import io
-import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +9,19 @@ import click
 from ...data.errors import InputError
 from ...engine.experiments import EXPERIMENTS
 from ...engine.settings import SettingError
-from .app import open_app
-from .classify import classify
-from .compare import compare
-from .datasets import evaluate, features, inspect
 from .options import complete_source
-from .separable import separable
-from .train import train
+
+# Each command's module, which is imported only when it is needed, and its function there.
+_COMMANDS = {
+    "open": ("app", "open_app"),
+    "train": ("train", "train"),
+    "classify": ("classify", "classify"),
+    "evaluate": ("datasets", "evaluate"),
+    "inspect": ("datasets", "inspect"),
+    "separable": ("separable", "separable"),
+    "compare": ("compare", "compare"),
+    "features": ("datasets", "features"),
+}
 
 
 class _BadUsage(click.ClickException):
@@ -28,13 +33,13 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         first = args[0] if args else "eight"
-        is_ours = first in self.commands or first in ("-h", "--help", "--version")
+        is_ours = first in _COMMANDS or first in ("-h", "--help", "--version")
         if ctx.resilient_parsing:
             return super().parse_args(ctx, args if is_ours or not args else ["open", *args])
         if not (is_ours or first in EXPERIMENTS or first.startswith("-") or Path(first).exists()):
             from difflib import get_close_matches
 
-            for guess in get_close_matches(first.lower(), self.commands, 1, cutoff=0.75):
+            for guess in get_close_matches(first.lower(), _COMMANDS, 1, cutoff=0.75):
                 raise _BadUsage(f"There is no command or file {first!r}. Did you mean {guess}?")
         return super().parse_args(ctx, args if is_ours else ["open", *args])
 
@@ -58,12 +63,17 @@ class _Commands(click.Group):
         return [*commands, *(each for each in sources if each.type != "file" or not commands)]
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, function = _COMMANDS[cmd_name]
+        return getattr(import_module(f".{module}", __package__), function)
 
 
 @click.group(
     cls=_Commands,
-    commands=[open_app, train, classify, evaluate, inspect, separable, compare, features],
     subcommand_metavar="[SOURCE | COMMAND] ...",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=f"""\b
@@ -80,13 +90,3 @@ Examples:
 @click.version_option(package_name="perceptron-tui", prog_name="perceptron-tui")
 def cli() -> None:
     """See how a perceptron learns. SOURCE is an experiment's name or a path."""
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a pipe's encoding may lack a name's letters
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        cli(prog_name="perceptron-tui")
-    except OSError as error:  # such as a full disk behind standard output
-        sys.exit(f"Error: {error.strerror or error}.")

@@ -49,12 +49,13 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
         if model.units == 1:
             key = key_to_signs(p, f"for {classes[1]}", f"against   bias {number(model.bias[0])}")
             return [
-                *heat_map(explain.weight_picture(encoder, weights[0]), p, width, height - 1),
+                *heat_map(explain.weight_pictures(encoder, weights)[0], p, width, height - 1),
                 key,
             ]
-        shape = explain.weight_picture(encoder, weights[0]).shape
+        shape = explain.picture_shape(encoder)
         shown, grid = _paged(model.units, shape, page, width, height - 1)
-        tiles = [(classes[at], explain.weight_picture(encoder, weights[at])) for at in shown]
+        pictures = explain.weight_pictures(encoder, weights[list(shown)])
+        tiles = [(classes[at], picture) for at, picture in zip(shown, pictures, strict=True)]
         # Direction weights are not a picture; what is shown is one that they score highly.
         key = (
             ("wants ink", "wants blank") if encoder.features == "directions" else ("for", "against")
@@ -131,7 +132,7 @@ def hidden_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: i
             block.append([Segment(f"unit {unit:<5}", p.muted), *(line[0] if line else [])])
         return [*block, key_to_signs(p, "excites", "inhibits   ←→ more")]
 
-    shape = (24, 24) if is_plane else explain.weight_picture(encoder, first[0]).shape
+    shape = (24, 24) if is_plane else explain.picture_shape(encoder)
     shown, grid = _paged(len(units), shape, page, width, height - 1)
     chosen = [units[at] for at in shown]
     if is_plane:
@@ -142,7 +143,9 @@ def hidden_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: i
         tiles = [(f"L{d + 1} #{unit}", outputs[d][:, unit].reshape(shape)) for d, unit in chosen]
         key = key_to_signs(p, "fires", "below 0   ←→ more")
     else:
-        tiles = [(f"#{unit}", explain.weight_picture(encoder, first[unit])) for _, unit in chosen]
+        numbers = [unit for _, unit in chosen]
+        pictures = explain.weight_pictures(encoder, first[numbers])
+        tiles = [(f"#{unit}", picture) for unit, picture in zip(numbers, pictures, strict=True)]
         key = key_to_signs(p, "excites", "inhibits   ←→ more")
     return [*gallery(tiles, p, width, height - 1, grid), key]
 

@@ -21,13 +21,19 @@ _STATES = {
 class StatusBar(Chips):
     def __init__(self, bench: "Workbench") -> None:
         super().__init__(self._status)
-        self._bench, self._work = bench, ""
+        self._bench, self._work, self._is_leaving = bench, "", False
 
     def show_work(self, task: str, share: float | None) -> None:
         self._work = progress_text(fitted(task, 28).rstrip(), share) if task else ""
         self.redraw()
 
+    def show_farewell(self) -> None:
+        self._is_leaving = True
+        self.redraw()
+
     def _status(self) -> list[Chip]:
+        if self._is_leaving:
+            return [Chip("Leaving…", is_strong=True)]
         bench = self._bench
         snapshot, settings = bench.snapshot, bench.snapshot.problem.settings
         tabs = [

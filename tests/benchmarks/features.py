@@ -1,0 +1,112 @@
+"""Every other feature at its usual size and at ten times that, and a large CSV beside pandas."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from measure import heading, judged, ms, race, row
+from perceptron_tui.data.digits import bundled_digits
+from perceptron_tui.data.pictures.ascii import picture_text
+from perceptron_tui.data.progress import silent
+from perceptron_tui.engine import Run, load, read_run, vision
+from perceptron_tui.engine.compare import compare
+from perceptron_tui.engine.proof import prove
+from perceptron_tui.tui.saving import FORMATS
+from perceptron_tui.tui.widgets.sample_list import Filter
+from screen import PROGRAM
+
+LOAD = """
+import sys, time
+{imports}
+started = time.perf_counter()
+{call}
+elapsed = time.perf_counter() - started
+print(elapsed, open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+
+
+def write_table(path, rows):
+    random = np.random.default_rng(rows)
+    x = random.normal(size=(rows, 10)).round(3)
+    labels = np.where(x[:, 0] + x[:, 1] + random.normal(0, 0.5, rows) > 0, "yes", "no")
+    header = ",".join([*(f"f{at}" for at in range(10)), "town", "class"])
+    cells = np.column_stack([x, random.choice(["Ayr", "Ely", "Rye"], rows), labels])
+    np.savetxt(path, cells, "%s", ",", header=header, comments="")
+
+
+def jobs(folder, scale):
+    """Each feature as a function, on 5,000 rows and 100 pictures times `scale`."""
+    table, pictures = folder / f"table{scale}.csv", folder / f"pictures{scale}"
+    write_table(table, 5000 * scale)
+    pictures.mkdir()
+    digits, labels = bundled_digits()
+    for at in range(0, 5000, 50 // scale):
+        (pictures / f"{labels[at]}_{at}.txt").write_text(picture_text(digits[at]))
+    problem = load(str(table), {"epochs": 10})
+    run, long_run = Run(problem).finish(), Run(load("parity", {"epochs": 200 * scale})).finish()
+    yield "load a table (5,000 rows)", lambda: load(str(table))
+    yield "load a folder (100 pictures)", lambda: load(str(pictures))
+    yield (
+        "`classify` them, whole process",
+        lambda: subprocess.run(
+            [PROGRAM, "classify", *pictures.iterdir()], capture_output=True, check=True
+        ),
+    )
+    yield (
+        "normalise and find directions (500 pictures)",
+        lambda: vision.stroke_directions(digits[: 500 * scale]),
+    )
+    yield "filter", lambda: Filter(wrong_only=True, label=1).samples(run.snapshot())
+    yield "sort by margin", lambda: Filter(by_margin=True).samples(run.snapshot())
+    yield (
+        "rewind (200 epochs)",
+        lambda: [long_run.go_to(len(long_run.history) // share - 1) for share in (2, 1)],
+    )
+    yield "separability", lambda: prove(problem)
+    yield "compare two rates over two seeds", lambda: compare(problem, {"rate": [0.1, 1]}, 2)
+    for name in ("run", "history", "predictions", "trace", "report", "python"):
+        yield (
+            f"save: {name}",
+            lambda name=name: FORMATS[name].write(run, folder / f"{name}{scale}", silent),
+        )
+    yield "reopen a run", lambda: read_run(folder / f"run{scale}").reopen()
+
+
+def large_csv(folder):
+    digits, labels = bundled_digits()
+    greys = np.random.default_rng(0).integers(1, 256, digits.shape) * (digits > 0)
+    lines = "".join(
+        f"{label},{','.join(map(str, grey.ravel().tolist()))}\n"
+        for label, grey in zip(labels, greys, strict=True)
+    )
+    path = folder / "large.csv"
+    path.write_text(",".join(["label", *(f"pixel{at}" for at in range(784))]) + "\n" + lines * 14)
+
+    def loading(imports, call):
+        command = [sys.executable, "-c", LOAD.format(imports=imports, call=call), path]
+        return min(tuple(map(float, subprocess.check_output(command).split())) for _ in range(3))
+
+    ours = loading("from perceptron_tui.data import read_dataset", "read_dataset(sys.argv[1])")
+    theirs = loading("import pandas", "pandas.read_csv(sys.argv[1])")
+    heading("A 70,000 x 785 CSV", "ours", "`pandas.read_csv`", "ratio", "target")
+    cells = (f"{ms(seconds)}, {peak / 1000:,.0f} MB" for seconds, peak in (ours, theirs))
+    row(
+        *cells,
+        f"{theirs[0] / ours[0]:.2f}x",
+        f"1x and 1 GB, {judged(ours[0] <= theirs[0] and ours[1] < 1e6)}",
+    )
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name:
+        heading(
+            "Growth with the size of the job", "feature", "usual size", "ten times that", "growth"
+        )
+        for (what, usual), (_, large) in zip(
+            jobs(Path(name), 1), jobs(Path(name), 10), strict=True
+        ):
+            times, _ = race(usual, large, seconds=0.3)
+            row(what, *map(ms, times), f"{times[1] / times[0]:.1f}x")
+        large_csv(Path(name))
