@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from .dataset import Dataset, Part
-from .digits import bundled_digits
+from .digits import bundled_digits, bundled_labels
 from .pictures.classic import CLASSIC_CLASSES, CLASSIC_SHAPE
 
 DIGITS = tuple("0123456789")
@@ -15,7 +15,7 @@ _EIGHTS, _OTHERS, _HELD_OUT = 86, 129, 1000
 @lru_cache(maxsize=1)
 def eights() -> Dataset:
     """86 eights and 129 other digits to train on, and twice 1,000 more as unseen data."""
-    pictures, digits = bundled_digits()
+    digits = bundled_labels()
     # The same mixed order every time: multiples of a prime, modulo the count.
     mixed = np.arange(len(digits)) * 1913 % len(digits)
     is_eight = digits[mixed] == 8
@@ -25,7 +25,7 @@ def eights() -> Dataset:
     chosen = np.concatenate([train, mixed[unused[mixed]][: 2 * _HELD_OUT]])
 
     # As in the original's files, rows without ink are left out and the rest move up.
-    source = pictures[chosen]
+    source, _ = bundled_digits(chosen)
     has_ink = source.any(axis=2)
     sample, row = np.nonzero(has_ink)
     values = np.zeros((len(chosen), *CLASSIC_SHAPE), np.uint8)

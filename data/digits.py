@@ -17,17 +17,24 @@ SIDE = 28
 
 
 @cache
-def bundled_digits() -> tuple[NDArray[np.uint8], Indices]:
-    """Pictures (5000, 28, 28) of greys 0, 128 and 255, and their labels: 500 of each, in order.
-
-    Every caller shares the same arrays, so they are read-only.
-    """
+def _stored() -> tuple[NDArray[np.uint8], NDArray[np.uint8], Indices]:
+    """For each picture: a bit per pixel for any ink, a bit per pixel for full ink, a label."""
     with np.load(DIGITS_FILE) as stored:
-        inked, full = np.unpackbits(stored["inked"]), np.unpackbits(stored["full"])
         labels = stored["labels"].astype(np.intp)
-    inked *= 128
-    full *= 127
-    inked += full
-    pictures = inked.reshape(-1, SIDE, SIDE)
-    pictures.flags.writeable = labels.flags.writeable = False
-    return pictures, labels
+        inked, full = (stored[name].reshape(len(labels), -1) for name in ("inked", "full"))
+    return inked, full, labels
+
+
+def bundled_labels() -> Indices:
+    """500 of each digit, in order."""
+    return _stored()[2].copy()
+
+
+def bundled_digits(which: Indices | slice = slice(None)) -> tuple[NDArray[np.uint8], Indices]:
+    """Pictures (n, 28, 28) of greys 0, 128 and 255, and their labels."""
+    inked, full, labels = _stored()
+    pictures, more = np.unpackbits(inked[which]), np.unpackbits(full[which])
+    pictures *= 128
+    more *= 127
+    pictures += more
+    return pictures.reshape(-1, SIDE, SIDE), labels[which].copy()

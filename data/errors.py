@@ -17,3 +17,11 @@ class LabelNeeded(InputError):
     def __init__(self, message: str, layout: TableLayout) -> None:
         super().__init__(message)
         self.layout = layout
+
+
+class NotADataset(InputError):
+    """The file is something else that the program reads: a picture, weights or a run."""
+
+    def __init__(self, message: str, kind: str) -> None:
+        super().__init__(message)
+        self.kind = kind

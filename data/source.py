@@ -9,7 +9,7 @@ import numpy as np
 
 from . import limits
 from .dataset import Dataset, Picture, ReadOptions
-from .errors import InputError
+from .errors import InputError, NotADataset
 from .files import STANDARD_INPUT, decode, display_name, os_errors_as_messages, read_bytes
 from .pictures.ascii import LARGEST_FILE, NotAPicture, parse_picture, separated_cells, split_lines
 from .pictures.batch import assemble
@@ -51,7 +51,7 @@ def read_dataset(
     kind = content_kind(content, name)
     # Naming a column settles that a grid of zeros and ones is a table.
     if kind != "dataset" and not (kind == "picture" and options.label):
-        raise InputError(f"{name}: {_NOT_A_DATASET[kind]}")
+        raise NotADataset(f"{name}: {_NOT_A_DATASET[kind]}", kind)
 
     from .tables.reader import read_table
 

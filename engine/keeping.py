@@ -11,7 +11,7 @@ from .model import Model
 from .problem import Problem
 
 # Up to these sizes the pocket tries the weights after every update; past them, after every epoch.
-_POCKET_SCORES, _POCKET_PRODUCTS = 4000, 250_000
+_POCKET_SCORES, _POCKET_PRODUCTS = 2000, 250_000
 _CHUNK = 256
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..data.dataset import Picture, TableLayout
-from ..data.errors import LabelNeeded
+from ..data.errors import LabelNeeded, NotADataset
+from ..data.pictures.ascii import read_picture
 from ..data.progress import Progress, silent
 from ..engine.problem import Source, load
 from ..engine.run import Run
@@ -40,16 +41,24 @@ class LabelQuestion:
 Opened = Run | ModelOnly | OpenedPicture | LabelQuestion
 
 
-def kind(source: Source) -> str:
-    path = Path(source.name)
-    if source.experiment or source.name == "-" or source.options.label or not path.is_file():
-        return "dataset"
-    from ..data.source import kind_of
+def open_run(
+    source: Source, changes: Mapping[str, object], data: str | None, progress: Progress = silent
+) -> Run:
+    """A new run on an experiment or a dataset, or a saved one to carry on."""
+    try:
+        return Run(load(source, changes, progress))
+    except NotADataset as other:
+        if other.kind != "run" or not _can_read_again(source):
+            raise
+    return _carry_on(Path(source.name), changes, data, progress)
 
-    return kind_of(path)
+
+def _can_read_again(source: Source) -> bool:
+    """Not if it is standard input, or if the file in question may be its test set."""
+    return source.test is None and Path(source.name).is_file()
 
 
-def carry_on(
+def _carry_on(
     path: Path, changes: Mapping[str, object], data: str | None, progress: Progress = silent
 ) -> Run:
     """A saved run, of which only the end can be changed."""
@@ -72,20 +81,16 @@ def open_anything(
     progress: Progress = silent,
 ) -> Opened:
     path = Path(source.name)
-    match kind(source):
-        case "picture":
-            from ..data.pictures.ascii import read_picture
-
-            return OpenedPicture(read_picture(path), path.name)
-        case "weights":
-            snapshot = without_data(load_classifier(source.name), path.name)
-            return ModelOnly(snapshot, f"{path.name} holds weights alone: it classifies.")
-        case "run":
-            try:
-                return carry_on(path, changes, data, progress)
-            except DataUnavailable as error:
-                return ModelOnly(read_run(path).snapshot(), str(error))
     try:
-        return Run(load(source, changes, progress))
+        return open_run(source, changes, data, progress)
     except LabelNeeded as question:
         return LabelQuestion(question.layout, str(question))
+    except DataUnavailable as error:
+        return ModelOnly(read_run(path).snapshot(), str(error))
+    except NotADataset as other:
+        if not _can_read_again(source):
+            raise
+        if other.kind == "picture":
+            return OpenedPicture(read_picture(path), path.name)
+    snapshot = without_data(load_classifier(source.name), path.name)
+    return ModelOnly(snapshot, f"{path.name} holds weights alone: it classifies.")

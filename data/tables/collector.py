@@ -10,10 +10,12 @@ import numpy as np
 from ..dataset import Values
 from . import cells
 from .dialect import SPACES
+from .greys import parse_greys
 from .table import Field
 
 # Integers parse twice as fast as floats, but an older NumPy would take "nan" for one.
 _INTEGERS_ARE_STRICT = np.lib.NumpyVersion(np.__version__) >= "2.4.0"
+_FEWEST_PIXELS = 64
 
 
 class _Store:
@@ -45,6 +47,8 @@ class Collector:
 
     def add_lines(self, lines: list[str], separator: str) -> bool:
         """The fast way, for lines that are all regular rows. False if it did not work."""
+        if self._add_greys(lines, separator):
+            return True
         text = "".join(lines)
         if len(self._codes) == len(self._stores) or (separator != SPACES and ' "' in text):
             return False
@@ -69,6 +73,25 @@ class Collector:
             as_bytes = columns.astype(np.uint8)
         for at, fits in enumerate((as_bytes == columns).all(axis=1).tolist()):
             self._stores[at].extend(as_bytes[at] if fits else np.asarray(columns[at], np.float64))
+        return True
+
+    def _add_greys(self, lines: list[str], separator: str) -> bool:
+        """The fastest way, for pixels with at most a label at either end."""
+        last = len(self._stores) - 1
+        if last < _FEWEST_PIXELS or not self._codes.keys() <= {0, last}:
+            return False
+        rows, labels = [line.rstrip("\n") for line in lines], {}
+        if 0 in self._codes:
+            labels[0], _, rows = zip(*(row.partition(separator) for row in rows), strict=True)
+        if last in self._codes:
+            rows, _, labels[last] = zip(*(row.rpartition(separator) for row in rows), strict=True)
+        greys = parse_greys(rows, separator, last + 1 - len(labels))
+        if greys is None or any('"' in "".join(column) for column in labels.values()):
+            return False
+        for at, column in labels.items():
+            self._add_texts(at, column)
+        for at, column in enumerate(greys.T.copy(), start=0 in labels):
+            self._stores[at].extend(column)
         return True
 
     def add_rows(self, rows: list[list[str]]) -> None:

@@ -22,7 +22,7 @@ from .notation import settle_decimal_mark, strip_units
 from .table import Table
 
 SAMPLE_LINES = 200  # on which the separator and the header are guessed
-BLOCK_CHARACTERS = 1_000_000
+BLOCK_CHARACTERS = 1_500_000
 _FOOTER_LINES = 12
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n?', re.IGNORECASE)
 

@@ -172,7 +172,8 @@ class Table:
 def side_by_side(columns: Sequence[Values], dtype: DTypeLike) -> NDArray:
     """Like np.column_stack, but in blocks that fit the cache: several times faster when wide."""
     matrix = np.empty((len(columns[0]), len(columns)), dtype=dtype)
-    for start in range(0, len(matrix), 1024):
-        block = slice(start, start + 1024)
+    size = 1000  # not a power of two, whose rows would all fall on the same lines of the cache
+    for start in range(0, len(matrix), size):
+        block = slice(start, start + size)
         matrix[block] = np.array([column[block] for column in columns]).T
     return matrix

@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from perceptron_tui.data import digits
 from perceptron_tui.data.convert_mnist import convert
 from perceptron_tui.data.digits import bundled_digits
@@ -18,10 +17,14 @@ def test_labels_belong_to_their_pictures():
     assert pictures[labels == 1, 14, 14].mean() > 235
 
 
-def test_the_shared_arrays_cannot_be_changed():
-    for array in bundled_digits():
-        with pytest.raises(ValueError, match="read-only"):
-            array[0] = 1
+def test_a_selection_is_the_same_digits_and_the_callers_own():
+    pictures, labels = bundled_digits()
+    some = np.array([4999, 0, 777])
+    chosen, their_labels = bundled_digits(some)
+    np.testing.assert_array_equal(chosen, pictures[some])
+    np.testing.assert_array_equal(their_labels, labels[some])
+    labels[:] = 3
+    assert bundled_digits()[1][0] == 0
 
 
 def test_conversion_keeps_three_levels_of_grey(tmp_path, monkeypatch):

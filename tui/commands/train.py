@@ -7,11 +7,9 @@ from typing import Any
 import click
 
 from ...data.dataset import Part
-from ...engine.problem import load
-from ...engine.run import Run
 from ...engine.snapshot import Snapshot
 from .. import tables, wording
-from ..opening import carry_on, kind
+from ..opening import open_run
 from ..saving import FORMATS, check_destination
 from . import options
 from .classify import Answer, answers_table, classify_pictures
@@ -57,10 +55,7 @@ def train(**flags: Any) -> None:
         raise click.UsageError("Two of the files to write have the same name.")
 
     with progress_bar() as progress:
-        if kind(source) == "run":
-            run = carry_on(Path(source.name), changes, flags["data"], progress)
-        else:
-            run = Run(load(source, changes, progress))
+        run = open_run(source, changes, flags["data"], progress)
         for name, path in outputs.items():
             check_destination(path, [*source.paths, *run.problem.source.paths])
             FORMATS[name].check(run.problem)

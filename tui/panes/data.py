@@ -72,7 +72,9 @@ class DataPane(Pane):
             needed = -(-shape[0] * zoom // 2) + 3
         else:
             needed = self.snapshot.classifier.model.weights.shape[1] + 3
-        self._detail.styles.height = "100%" if self.is_wide else min(needed, height // 2)
+        self._detail.styles.height = (
+            "100%" if self.screen.has_class("-one-pane") else min(needed, height // 2)
+        )
 
     def apply(self, filter: Filter) -> None:
         self.filter = filter

@@ -26,15 +26,6 @@ class Pane(Widget):
         if title != self._title:  # setting it repaints the whole pane
             self._title, self.border_title = title, Content(title)
 
-    @property
-    def is_wide(self) -> bool:
-        """Whether it has the screen to itself."""
-        return self.outer_size.width == self.app.size.width
-
-    def on_resize(self) -> None:
-        self.set_class(self.is_wide, "-wide")
-        self.set_class(self.size.height >= 44, "-tall")
-
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if not self.has_focus_within:
             self.screen.set_focus(self.main_widget)

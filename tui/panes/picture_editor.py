@@ -1,5 +1,6 @@
 """The editor for pictures: the canvas, its tools, and two models that read what is drawn."""
 
+import asyncio
 from collections.abc import Callable
 
 from textual import events
@@ -73,10 +74,11 @@ class PictureEditor(Widget):
         yield self._body
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self.run_worker, self._load_recogniser, thread=True)
+        self.run_worker(self._load_recogniser())
 
-    def _load_recogniser(self) -> None:
-        self.readers.load_recogniser()
+    async def _load_recogniser(self) -> None:
+        await asyncio.sleep(0.05)  # the first frame comes first
+        await asyncio.to_thread(self.readers.load_recogniser)
         self.post_message(Canvas.Changed())
 
     def on_unmount(self) -> None:

@@ -79,6 +79,7 @@ class Workbench(Screen[None]):
                 f"This terminal is {width} x {height}.\nPlease make it at least {needed}."
             )
         self.set_class(self.shows_one_pane, "-one-pane")
+        self.set_class(height >= 48, "-tall")
         for pane in self.panes:
             pane.display = not is_tiny and (pane is self.current or not self.shows_one_pane)
         if not is_tiny and self.is_mounted and not self.current.has_focus_within:
