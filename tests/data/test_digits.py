@@ -32,6 +32,7 @@ def test_conversion_keeps_three_levels_of_grey(tmp_path, monkeypatch):
     (tmp_path / "mnist.csv").write_text(",".join(map(str, row)))
     convert(tmp_path / "mnist.csv", tmp_path / "digits.npz")
     monkeypatch.setattr(digits, "DIGITS_FILE", tmp_path / "digits.npz")
-    pictures, labels = bundled_digits.__wrapped__()
+    monkeypatch.setattr(digits, "_stored", digits._stored.__wrapped__)
+    pictures, labels = bundled_digits()
     assert pictures[0, 0, :6].tolist() == [0, 0, 128, 128, 255, 255]
     assert labels.tolist() == [7]

@@ -1,0 +1,133 @@
+"""What holds the project together: its layers, its wheel and its manual."""
+
+import doctest
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from drawings import SEVEN
+from perceptron_tui.engine.experiments import EXPERIMENTS
+from perceptron_tui.engine.settings import SPECS
+from perceptron_tui.tui.commands.main import cli
+from perceptron_tui.tui.keys import RUN_KEYS, SCREEN_KEYS
+
+ROOT = Path(__file__).parents[1]
+LAYERS = ("data", "engine", "tui")
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("layer", "banned"),
+    [("data", "engine|tui|textual|rich|click"), ("engine", "tui|textual|rich|click")],
+)
+def test_imports_run_one_way(layer, banned):
+    pattern = re.compile(
+        rf"^\s*(from|import) (\.*|perceptron_tui\.)({banned})\b|^\s*print\(.*\)$", re.MULTILINE
+    )
+    sources = [path for path in (ROOT / layer).rglob("*.py") if path.name != "standalone.py"]
+    assert [path.name for path in sources if pattern.search(path.read_text(encoding="utf-8"))] == []
+
+
+def test_the_commands_never_import_textual():
+    program = """
+import sys
+from perceptron_tui.tui.commands.main import cli
+for words in ("--help", "train xor", "separable xor", "compare xor --seeds 1", "evaluate eight"):
+    cli(words.split(), standalone_mode=False)
+sys.exit("textual" in sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0
+
+
+def test_a_closed_pipe_gives_no_traceback():
+    command = [sys.executable, "-m", "perceptron_tui.tui", "train", "xor", "--epochs", "3000"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert b"\x1b" not in process.stdout.readline()
+        process.stdout.close()
+        assert b"Traceback" not in process.stderr.read()
+
+
+def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(tmp_path):
+    source, site = tmp_path / "source", tmp_path / "site"
+    for layer in LAYERS:
+        shutil.copytree(ROOT / layer, source / layer, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    wanted = {
+        f"perceptron_tui/{path.relative_to(source).as_posix()}" for path in source.glob("*/**/*.*")
+    }
+    build = "from setuptools.build_meta import build_wheel; build_wheel('..')"
+    subprocess.run([sys.executable, "-c", build], cwd=source, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert wanted <= set(wheel.namelist())
+        wheel.extractall(site)
+    program = "import perceptron_tui.tui.__main__ as m; print(m.__file__); m.main()"
+    output = subprocess.check_output(
+        [sys.executable, "-c", program, "classify", "-"],
+        input=SEVEN,
+        text=True,
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(site)},
+    )
+    assert str(site) in output
+    assert "It is 7" in output
+
+
+@pytest.fixture
+def manuals_files(fruit, here):
+    fruit.rename("my.csv")
+    (here / "drawing.txt").write_text(SEVEN)
+
+
+@pytest.mark.parametrize(
+    "path", [ROOT / "README.md", ROOT / "docs" / "commands.md"], ids=lambda path: path.name
+)
+def test_the_manuals_commands_work(path, manuals_files):
+    """A line after a command is one that it prints."""
+    blocks = re.findall(r"```(?:sh|console)\n(.*?)```", path.read_text(encoding="utf-8"), re.DOTALL)
+    assert blocks
+    for line in "".join(blocks).splitlines():
+        if line.removeprefix("$ ").startswith("perceptron-tui"):
+            result = CliRunner().invoke(
+                cli, shlex.split(line.removeprefix("$ "), comments=True)[1:]
+            )
+            assert result.exit_code == 0 or "needs a terminal" in result.stderr, line
+        else:
+            assert line in result.stdout
+
+
+def test_the_manuals_python_works(manuals_files):
+    result = doctest.testfile(
+        str(ROOT / "docs" / "commands.md"), module_relative=False, encoding="utf-8"
+    )
+    assert (result.failed, result.attempted > 10) == (0, True)
+
+
+def test_the_manual_lists_every_setting_experiment_and_key():
+    assert [
+        name for name in SPECS if f"`--{name.replace('_', '-')}`" not in page("commands.md")
+    ] == []
+    assert [name for name in EXPERIMENTS if f"`{name}`" not in page("experiments.md")] == []
+    keys = {key for binding in [*RUN_KEYS, *SCREEN_KEYS] for key in binding.key.split(",")}
+    assert {key for key in keys if f"`{key}`" not in page("keys.md")} == {"colon", "question_mark"}
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_the_manual_names_only_files_that_exist(path):
+    text = path.read_text(encoding="utf-8")
+    linked = [path.parent / target for target in re.findall(r"\]\(([\w./-]+)", text)]
+    named = [
+        ROOT / name for name in re.findall(r"`((?:tui|engine|data|tests)/[\w/]+(?:\.py|/))`", text)
+    ]
+    assert [target for target in linked + named if not target.exists()] == []
