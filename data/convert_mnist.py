@@ -11,10 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from .digits import DIGITS_FILE
+from .pictures.ascii import FULL_FROM, LIGHT_FROM
 
 # The thresholds of the ASCII MNIST that courses hand out.
-LIGHT_INK_FROM = 20
-FULL_INK_FROM = 192
 
 
 def convert(source: Path, target: Path) -> None:
@@ -23,8 +22,8 @@ def convert(source: Path, target: Path) -> None:
     greys, labels = table[:, :-1], table[:, -1]
     np.savez_compressed(
         target,
-        inked=np.packbits(greys >= LIGHT_INK_FROM),
-        full=np.packbits(greys >= FULL_INK_FROM),
+        inked=np.packbits(greys >= LIGHT_FROM),
+        full=np.packbits(greys >= FULL_FROM),
         labels=labels,
     )
 

@@ -81,6 +81,11 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def is_plane(self) -> bool:
+        """Whether each sample is a point: two numbers."""
+        return len(self.columns) == 2 and not any(each.categories for each in self.columns)
+
     def picture(self, sample: int) -> Picture:
         assert self.shape is not None
         return self.values[sample].reshape(self.shape)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,15 +13,20 @@ USUAL_SHARE = 0.2
 TINY = 40  # with fewer samples, a held-out part would say little and cost much
 
 
+class Point(NamedTuple):
+    """A sample that the user placed, or took away."""
+
+    values: tuple[float, ...]
+    label: str
+
+
 def split(dataset: Dataset, share: float | None, seed: int) -> Values:
     """A Part for each sample. `share` of each class is held out of the training samples."""
     if share is None:
         if dataset.parts is not None:
             return dataset.parts
         share = 0 if dataset.classic or len(dataset) < TINY else USUAL_SHARE
-    parts = np.zeros(len(dataset), np.int8)
-    if dataset.parts is not None:
-        parts[dataset.parts != Part.TRAIN] = Part.TEST
+    parts = np.zeros(len(dataset), np.int8) if dataset.parts is None else dataset.parts.copy()
     if share:
         mixed = np.random.default_rng([seed, 2]).permutation(np.flatnonzero(parts == Part.TRAIN))
         labels = dataset.labels[mixed]
@@ -67,18 +73,35 @@ def one_against_rest(dataset: Dataset, name: str) -> Dataset:
     return replace(dataset, labels=labels, classes=(rest, classes[position]))
 
 
-def with_points(
-    dataset: Dataset, added: Sequence[Sequence[float]], removed: Sequence[Sequence[float]]
-) -> Dataset:
+def with_points(dataset: Dataset, added: Sequence[Point], removed: Sequence[Point]) -> Dataset:
     """A split table without the `removed` rows, and with the `added` ones to train on."""
     assert dataset.parts is not None
-    rows = np.column_stack([dataset.values, dataset.labels])
-    if any(len(row) != rows.shape[1] for row in (*added, *removed)):
+    if any(len(point.values) != len(dataset.columns) for point in (*added, *removed)):
         raise InputError(f"{dataset.name}: those points belong to other data.")
-    kept = np.ones(len(rows), bool)
-    for row in removed:
-        kept[np.flatnonzero(kept & (rows == row).all(axis=1))[:1]] = False
-    new = [row for row in added if row[-1] < len(dataset.classes)]
-    rows = np.vstack([rows[kept], *new])
-    parts = np.concatenate([dataset.parts[kept], np.full(len(new), Part.TRAIN, np.int8)])
-    return replace(dataset, values=rows[:, :-1], labels=rows[:, -1].astype(np.intp), parts=parts)
+    kept = np.ones(len(dataset), bool)
+    for values, name in removed:
+        is_same = (dataset.values == values).all(axis=1)
+        is_same &= dataset.labels == class_for(dataset.classes, name)
+        kept[np.flatnonzero(kept & is_same)[:1]] = False
+    labelled = [(values, class_for(dataset.classes, name)) for values, name in added]
+    new = [(values, label) for values, label in labelled if label is not None]
+    return replace(
+        dataset,
+        values=np.vstack([dataset.values[kept], *(values for values, _ in new)]),
+        labels=np.append(dataset.labels[kept], np.array([label for _, label in new], np.intp)),
+        parts=np.append(dataset.parts[kept], np.full(len(new), Part.TRAIN, np.int8)),
+    )
+
+
+def held_out(dataset: Dataset) -> Dataset:
+    """Without the training part, where the source has its own split."""
+    if dataset.parts is None or not (kept := np.flatnonzero(dataset.parts != Part.TRAIN)).size:
+        return dataset
+    return replace(
+        dataset,
+        values=dataset.values[kept],
+        labels=dataset.labels[kept],
+        parts=None,
+        sample_names=tuple(dataset.sample_names[at] for at in kept if dataset.sample_names),
+        notes=(*dataset.notes, "The source has a training part of its own, which is left out."),
+    )

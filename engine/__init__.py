@@ -8,11 +8,12 @@
 from .classifier import Classifier
 from .history import Epoch
 from .model import Model
-from .problem import Problem, Source, from_arrays, load
+from .problem import Problem, from_arrays, load
 from .run import Run
 from .run_file import read_run, save_run
 from .settings import Settings
 from .snapshot import Snapshot
+from .sources import Source
 from .trained import load_classifier
 
 __all__ = [

@@ -89,4 +89,7 @@ class Classifier:
                 rival = np.where(one_hot[label], -np.inf, scores[0]).argmax()
                 error = one_hot[label] - one_hot[rival]
             model = model.moved(rate * error, seen, learns_bias)
-        raise InputError("Updates on this sample do not change the answer: the model sees no ink.")
+        raise InputError(
+            "A thousand updates on this sample did not put the answer right. "
+            "Raise the rate, or use ink that the model sees."
+        )

@@ -10,12 +10,12 @@ import numpy as np
 from ..data import limits
 from ..data.dataset import Column, Dataset, Floats, Indices, Values
 from ..data.errors import InputError
+from ..data.pictures.ascii import FULL_FROM
 from ..data.progress import Progress, silent
 from .inputs import Inputs
 from .kernel import Kernel, check_kernel_size, fit_kernel
 from .settings import Settings
 
-HASH_GREY = 192  # the lightest grey that is written `#`
 _CHUNK = 1024
 
 
@@ -104,7 +104,7 @@ class Encoder:
     def _of_pictures(self, values: Values) -> Floats:
         assert self.shape is not None
         if self.features == "hashes":
-            return (values.reshape(len(values), -1) >= HASH_GREY).astype(np.float64)
+            return (values.reshape(len(values), -1) >= FULL_FROM).astype(np.float64)
         if self.features == "pixels":
             return values.reshape(len(values), -1) * (1 / 255)
         from . import vision
@@ -143,7 +143,7 @@ def fit_encoder(
     if dataset.shape and encoder.needs_grid and as_it_is:
         if settings.features == "pixels":
             return encoder, Inputs(dataset.values, 1 / 255)
-        return encoder, Inputs((dataset.values >= HASH_GREY).view(np.uint8))
+        return encoder, Inputs((dataset.values >= FULL_FROM).view(np.uint8))
 
     width = encoder.term_count()
     where = dataset.name if settings.extra == "none" else f"{dataset.name} with extra features"

@@ -1,8 +1,6 @@
 """A trained model's answers about a labelled source."""
 
-import numpy as np
-
-from ..data.dataset import Part, ReadOptions
+from ..data.dataset import ReadOptions
 from ..data.progress import Progress, silent
 from .classifier import Classifier
 from .matching import match_classes, on_grid, read_like
@@ -22,9 +20,6 @@ def evaluate(
     if encoder.shape and dataset.shape:
         shape = encoder.shape if encoder.needs_grid else dataset.shape
         values = on_grid(dataset, shape).reshape(-1, *shape)
-    if dataset.parts is not None and (held_out := np.flatnonzero(dataset.parts != Part.TRAIN)).size:
-        values, labels = values[held_out], labels[held_out]
-        notes.append("The source has a training part of its own, which is left out.")
     if strangers := classes[len(classifier.classes) :]:
         notes.append(f"The model has no class {', '.join(strangers)}: those count as wrong.")
     answers = classifier.model.answers(classifier.scores(values, progress))

@@ -11,7 +11,7 @@ import numpy as np
 from ..data.dataset import Indices, Part
 from ..data.errors import InputError
 from ..data.files import atomic_writer
-from ..data.pictures.classic import CLASSIC_SHAPE, write_weights
+from ..data.pictures.classic import CLASSIC_CLASSES, CLASSIC_SHAPE, write_weights
 from ..data.progress import Progress, silent
 from ..data.text import spreadsheet_safe
 from .history import Epoch
@@ -81,7 +81,7 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
     """A row for each unit that each update moved: its score before, and its weights after."""
     problem, inputs = snapshot.problem, snapshot.problem.inputs
     check_traceable(problem)
-    labels, learns_bias = problem.dataset.labels, problem.settings.bias == "learn"
+    labels, learns_bias = problem.dataset.labels, problem.settings.learns_bias
     classes = [spreadsheet_safe(name) for name in problem.dataset.classes]
     shown = inputs.width if inputs.width <= TRACED_WEIGHTS else 0
     header = ["update", "epoch", "position", "sample", "label", "answer", "unit", "score", "change"]
@@ -119,6 +119,10 @@ def check_one_unit(problem: Problem) -> None:
         cause = "one unit, for two classes"
     elif encoder.shape and (encoder.features != "hashes" or encoder.shape != CLASSIC_SHAPE):
         cause = "no picture model but the classic 8-detector"
+    elif problem.dataset.classes[::-1] == ("0", "1") or (
+        encoder.shape and problem.dataset.classes != CLASSIC_CLASSES
+    ):
+        cause = "no class names, and would be read back with the wrong ones"
     elif encoder.extra != "none" or any(column.categories for column in encoder.columns):
         cause = "one weight for each column of numbers"
     else:
@@ -128,5 +132,10 @@ def check_one_unit(problem: Problem) -> None:
 
 def export_weights(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
     check_one_unit(snapshot.problem)
+    if snapshot.classifier.model.tie_is_positive and not snapshot.scores.all():
+        raise InputError(
+            f"{path}: a weights.csv is read back with ties as negative, which would change some "
+            "of this model's answers. Save it as a run file (.json)."
+        )
     weights, bias = snapshot.classifier.in_file_units()
     write_weights(path, float(bias[0]), weights[0])

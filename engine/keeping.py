@@ -1,6 +1,5 @@
 """Which weights give the answers: the last, the best so far (the pocket), or their average."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,8 +20,35 @@ class Kept:
     tally: int = 0  # the pocket: training samples right. The average: steps that it covers
 
 
-def _last(problem: Problem, kept: Kept, now: Model, samples: Indices, updates: Updates) -> Kept:
-    return Kept(now)
+def first_kept(problem: Problem, model: Model) -> Kept:
+    """Weights that are drawn or typed in may be good already; weights of 0 say nothing."""
+    is_candidate = problem.settings.keep == "best" and model.weights.any()
+    return Kept(model, _right(problem, model) if is_candidate else 0)
+
+
+def kept_after(
+    problem: Problem, kept: Kept, now: Model, samples: Indices, updates: Updates, ends_epoch: bool
+) -> Kept:
+    """What is kept once the `updates` on `samples` have led to the weights `now`."""
+    if problem.settings.keep == "last":
+        return Kept(now)
+    if problem.settings.keep == "average":
+        return _average(problem, kept, now, samples, updates)
+    scores = len(problem.train) * problem.units
+    is_small = scores <= _POCKET_SCORES and scores * problem.inputs.width <= _POCKET_PRODUCTS
+    if is_small and not now.hidden:
+        kept = _best_on_the_way(problem, kept, now, samples, updates)
+    elif not ends_epoch:
+        return kept if kept.tally else Kept(now)
+    right = _right(problem, now)
+    # Weights that are all right replace their equal, so a run that converges keeps its last.
+    return Kept(now, right) if right > kept.tally or right == len(problem.train) else kept
+
+
+@np.errstate(all="ignore")
+def _right(problem: Problem, model: Model) -> int:
+    answers = model.answers(problem.inputs.scores(model)[problem.train])
+    return int(np.count_nonzero(answers == problem.dataset.labels[problem.train]))
 
 
 def _average(problem: Problem, kept: Kept, now: Model, samples: Indices, updates: Updates) -> Kept:
@@ -34,38 +60,30 @@ def _average(problem: Problem, kept: Kept, now: Model, samples: Indices, updates
     for start in range(0, len(absent), _CHUNK):
         chunk = slice(start, start + _CHUNK)
         weights -= absent[chunk].T @ problem.inputs.directions(samples[updates.positions[chunk]])
-    if problem.settings.bias == "learn":
+    if problem.settings.learns_bias:
         bias -= absent.sum(axis=0)
     steps = kept.tally + len(samples)
     return Kept(replace(now, weights=weights / steps, bias=bias / steps), steps)
 
 
-def _best(problem: Problem, kept: Kept, now: Model, samples: Indices, updates: Updates) -> Kept:
+def _best_on_the_way(
+    problem: Problem, kept: Kept, now: Model, samples: Indices, updates: Updates
+) -> Kept:
+    """The pocket after trying the weights that followed each update but the last."""
+    if len(updates.positions) < 2:
+        return kept
     train, inputs = problem.train, problem.inputs
-    labels = problem.dataset.labels[train]
-    scores_each = len(train) * problem.units
-    is_small = scores_each <= _POCKET_SCORES and scores_each * inputs.width <= _POCKET_PRODUCTS
-    if is_small and len(updates.positions) > 1 and not now.hidden:
-        # Undo the updates from the last one back, to get the weights after each earlier one.
-        changes = updates.changes[:0:-1]
-        directions = inputs.directions(samples[updates.positions[:0:-1]])
-        weights = now.weights - np.cumsum(changes[:, :, None] * directions[:, None], axis=0)[::-1]
-        bias = now.bias - np.cumsum(changes, axis=0)[::-1] * (problem.settings.bias == "learn")
-        all_at_once = replace(now, weights=weights.reshape(-1, inputs.width), bias=bias.ravel())
-        scores = all_at_once.scores(inputs.rows(train)).reshape(len(train), -1, problem.units)
-        right = np.count_nonzero(now.answers(scores) == labels[:, None], axis=0)
-        best = int(right.argmax())
-        if right[best] > kept.tally:
-            model = replace(now, weights=weights[best].copy(), bias=bias[best].copy())
-            kept = Kept(model, int(right[best]))
-    right_now = int(np.count_nonzero(now.answers(inputs.scores(now)[train]) == labels))
-    # Weights that are all right replace their equal, so a run that converges keeps its last.
-    return Kept(now, right_now) if right_now > kept.tally or right_now == len(train) else kept
-
-
-# Each takes what was kept so far and a stretch of samples just learned from.
-KEEPERS: dict[str, Callable[[Problem, Kept, Model, Indices, Updates], Kept]] = {
-    "last": _last,
-    "best": _best,
-    "average": _average,
-}
+    # Undo the updates from the last one back.
+    changes = updates.changes[:0:-1]
+    directions = inputs.directions(samples[updates.positions[:0:-1]])
+    weights = now.weights - np.cumsum(changes[:, :, None] * directions[:, None], axis=0)[::-1]
+    bias = now.bias - np.cumsum(changes, axis=0)[::-1] * problem.settings.learns_bias
+    all_at_once = replace(now, weights=weights.reshape(-1, inputs.width), bias=bias.ravel())
+    scores = all_at_once.scores(inputs.rows(train)).reshape(len(train), -1, problem.units)
+    right = np.count_nonzero(now.answers(scores) == problem.dataset.labels[train, None], axis=0)
+    best = int(right.argmax())
+    if right[best] <= kept.tally:
+        return kept
+    return Kept(
+        replace(now, weights=weights[best].copy(), bias=bias[best].copy()), int(right[best])
+    )

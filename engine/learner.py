@@ -54,8 +54,8 @@ class Learner(ABC):
         """Go through `samples` in order, changing `state` in place."""
 
     @abstractmethod
-    def model(self, state: State) -> Model:
-        """A copy of the weights in `state`."""
+    def model(self, state: State, rate: float) -> Model:
+        """A copy of the weights in `state`, which are being learned at `rate`."""
 
     @abstractmethod
     def adopt(self, state: State, model: Model) -> None:

@@ -12,10 +12,10 @@ from ..data.files import display_name, read_bytes
 from ..data.labels import encode_labels
 from ..data.pictures.grid import fit_to_grid
 from ..data.progress import Progress
-from ..data.split import class_for
+from ..data.split import class_for, held_out
 from ..data.text import counted
 from .experiments import EXPERIMENTS
-from .problem import read_source
+from .sources import read_source
 
 
 def read_like(
@@ -34,7 +34,7 @@ def read_like(
                 f"{name}: its samples are {_described(dataset.columns)}, "
                 f"but the model reads {_described(columns)}."
             )
-        return dataset
+        return held_out(dataset)
     from ..data.tables.reader import read_rows
 
     where = display_name(Path(name))

@@ -144,7 +144,7 @@ class Network(Learner):
             "steps": np.zeros(1, np.int64),
         }
 
-    def model(self, state: State) -> Model:
+    def model(self, state: State, rate: float) -> Model:
         layers = self.layers(state["parameters"].astype(np.float64))
         *hidden, output = (Layer(weights.T, bias) for weights, bias in layers)
         return Model(output.weights, output.bias, tuple(hidden), self.settings.activation)

@@ -1,42 +1,23 @@
 """A dataset made ready to learn from: split into parts and turned into inputs."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..data.dataset import Dataset, Indices, Part, ReadOptions, Values, numbered_columns
+from ..data.dataset import Dataset, Indices, Part, Values, numbered_columns
 from ..data.errors import InputError
 from ..data.labels import encode_labels
 from ..data.progress import Progress, silent
 from ..data.split import one_against_rest, split, with_points
 from .encoder import Encoder, fit_encoder
-from .experiments import EXPERIMENTS, Experiment, suited_to, tuned
+from .experiments import suited_to, tuned
 from .inputs import Inputs
+from .matching import with_test_set
 from .settings import SPECS, Settings
-
-
-@dataclass(frozen=True)
-class Source:
-    """Where the samples come from."""
-
-    name: str  # an experiment's name, or a path
-    options: ReadOptions = field(default_factory=ReadOptions)
-    test: str | None = None
-    # Points that the user placed or took away: each is its values, then its class number.
-    added: tuple[tuple[float, ...], ...] = ()
-    removed: tuple[tuple[float, ...], ...] = ()
-
-    @property
-    def experiment(self) -> Experiment | None:
-        return EXPERIMENTS.get(self.name)
-
-    @property
-    def paths(self) -> list[Path]:
-        return [Path(name) for name in (self.name, self.test) if name and name not in EXPERIMENTS]
+from .sources import Source, read_source
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,20 +125,6 @@ def from_arrays(
     return prepare(Source("-"), dataset, tuned(suited_to(dataset), changes or {}))
 
 
-def read_source(name: str, options: ReadOptions, progress: Progress = silent) -> Dataset:
-    """An experiment's default data, or a user's file."""
-    if experiment := EXPERIMENTS.get(name):
-        return experiment.make(experiment.settings)
-    from ..data.source import read_dataset
-
-    if name != "-" and not Path(name).exists():
-        from difflib import get_close_matches
-
-        for guess in get_close_matches(name.lower(), EXPERIMENTS, 1):
-            raise InputError(f"{name}: no such file or experiment. Did you mean {guess}?")
-    return read_dataset(Path(name), options, progress)
-
-
 def _read(source: Source, settings: Settings, progress: Progress) -> Dataset:
     if experiment := source.experiment:
         progress(f"Preparing {source.name}", 0, 0)
@@ -166,8 +133,6 @@ def _read(source: Source, settings: Settings, progress: Progress) -> Dataset:
         dataset = read_source(source.name, source.options, progress)
     if source.test is None:
         return dataset
-    from .matching import with_test_set
-
     return with_test_set(dataset, source.test, source.options, progress)
 
 

@@ -24,7 +24,7 @@ def why_no_bound(problem: Problem) -> str | None:
     conditions = {
         "it is about a single layer without a kernel": settings.learner == "perceptron",
         "it is about two classes": problem.units == 1,
-        "it needs a bias that is learned": settings.bias == "learn",
+        "it needs a bias that is learned": settings.learns_bias,
         "it counts mistakes, not updates for a margin": not settings.margin,
     }
     return next((reason for reason, is_met in conditions.items() if not is_met), None)

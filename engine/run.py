@@ -14,12 +14,13 @@ from ..data.progress import Progress, silent
 from .checkpoints import Checkpoints, copied
 from .classifier import Classifier
 from .history import Checkpoint, Edit, Epoch, Step, Stop
-from .keeping import KEEPERS, Kept
+from .keeping import Kept, first_kept, kept_after
 from .learner import Learner, Updates
 from .metrics import measure_epoch
 from .model import Model
+from .multi_class import MultiClassPerceptron
 from .network import Network
-from .perceptron import MultiClassPerceptron, Perceptron
+from .perceptron import Perceptron
 from .problem import Problem
 from .snapshot import Snapshot
 
@@ -45,7 +46,7 @@ class Run:
         self._learner = make_learner(problem)
         self._scored: tuple[Model, Floats] | None = None
         state = self._learner.start(np.random.default_rng([problem.settings.seed, 3]))
-        kept = Kept(self._learner.model(state))
+        kept = first_kept(problem, self._learner.model(state, problem.settings.rate))
         self._checkpoints = Checkpoints(Checkpoint(0, state, kept, problem.settings.rate, 0))
         self._resume(self._checkpoints.before(0))
 
@@ -99,8 +100,10 @@ class Run:
             self._resume(nearest)
         elif epoch == self.epoch:
             self._resume(self.epoch_start)
-        while self.epoch < epoch and not self.stop:
-            self.step_epoch(progress)
+        while self.epoch < epoch and not self._diverged:
+            if self.stop and self.epoch == len(self.history):
+                break
+            self._advance(len(self._order), progress)
 
     def back(self, progress: Progress = silent) -> None:
         """To the start of this epoch or, from there, of the one before."""
@@ -129,7 +132,7 @@ class Run:
 
     @np.errstate(all="ignore")
     def snapshot(self) -> Snapshot:
-        problem, last = self.problem, self._learner.model(self._state)
+        problem, last = self.problem, self._model()
         model = self._kept_now(last).model
         return Snapshot(
             problem=problem,
@@ -198,7 +201,7 @@ class Run:
             self.rate, self._step = edit.rate or self.rate, None
             if edit.model:  # the pocket and the average start afresh from the new weights
                 self._learner.adopt(self._state, edit.model)
-                self._kept = Kept(self._learner.model(self._state))
+                self._kept = first_kept(self.problem, self._model())
                 self._kept_up_to = len(self._stretches)
 
     @np.errstate(all="ignore")
@@ -212,7 +215,7 @@ class Run:
             next_edit = [e.offset for e in self.edits[self.edits_made :] if e.epoch == self.epoch]
             end = min(offset, self.offset + self._whole_strides(_STRETCH), *next_edit[:1])
             samples = self._order[self.offset : end]
-            before = self._learner.model(self._state) if self.listener else None
+            before = self._model() if self.listener else None
             updates = self._learner.learn(self._state, samples, self.rate)
             if self._learner.has_overflowed(self._state, updates):
                 self._give_up()
@@ -226,14 +229,16 @@ class Run:
             self._end_epoch()
 
     def _end_epoch(self) -> None:
-        kept = self._kept_now(self._learner.model(self._state))
+        kept = self._kept_now(self._model())
         if self.epoch == len(self.history):
             scores = self._scores(kept.model)
             if not np.isfinite(scores).all():
                 self._give_up()
                 return
             updates = Updates.joined(self._stretches)
-            converged = self._learner.has_converged(updates, len(self._order))
+            # Samples before an edit of the weights have not met the new ones.
+            was_cut = any(e.model and e.offset for e in self.edits if e.epoch == self.epoch)
+            converged = self._learner.has_converged(updates, len(self._order)) and not was_cut
             answers = kept.model.answers(scores)
             self.history.append(
                 measure_epoch(self.problem, self.epoch, updates, answers, converged)
@@ -255,8 +260,11 @@ class Run:
             return self._kept
         first = stretches[0][0]
         updates = Updates.joined([(start - first, each) for start, each in stretches])
-        keep = KEEPERS[self.problem.settings.keep]
-        return keep(self.problem, self._kept, last, self._order[first : self.offset], updates)
+        samples, is_end = self._order[first : self.offset], self.offset == len(self._order)
+        return kept_after(self.problem, self._kept, last, samples, updates, is_end)
+
+    def _model(self) -> Model:
+        return self._learner.model(self._state, self.rate)
 
     def _scores(self, model: Model) -> Floats:
         if self._scored is None or self._scored[0] is not model:

@@ -5,7 +5,9 @@ import json
 import os
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,14 +15,17 @@ from ..data.dataset import Dataset
 from ..data.errors import InputError
 from ..data.files import atomic_writer, read_text
 from ..data.progress import Progress, silent
+from ..data.split import Point
+from ..data.text import printable
 from . import stored
 from .classifier import Classifier
 from .experiments import EXPERIMENTS
 from .history import Checkpoint, Edit, Epoch
-from .problem import Source, load
+from .problem import Problem, load
 from .run import Run
 from .settings import Settings
 from .snapshot import Snapshot, without_data
+from .sources import Source
 
 FORMAT, VERSION = "perceptron-tui run", 1
 
@@ -32,7 +37,7 @@ class DataUnavailable(InputError):
 @dataclass(frozen=True, eq=False)
 class SavedRun:
     path: Path
-    source: Source
+    sources: tuple[Source, ...]  # where its data may be: beside the file, or where it was
     fingerprint: str
     settings: Settings
     classifier: Classifier
@@ -49,9 +54,17 @@ class SavedRun:
 
     def reopen(self, data: str | None = None, progress: Progress = silent) -> Run:
         """The run where it left off. `data` says where its data is now, if that has moved."""
-        source = replace(self.source, name=data) if data else self.source
+        sources = dict.fromkeys(replace(each, name=data or each.name) for each in self.sources)
+        present = [each for each in sources if all(path.exists() for path in each.paths)]
+        *likelier, last = present or list(sources)[-1:]
+        for source in likelier:
+            with suppress(DataUnavailable):
+                return self._restored(self._problem(source, bool(data), progress))
+        return self._restored(self._problem(last, bool(data), progress))
+
+    def _problem(self, source: Source, is_named: bool, progress: Progress) -> Problem:
         still = "The saved model still classifies; to train on, name the data with --data."
-        if self.source.name == "-" and not data:
+        if source.name == "-" and not is_named:
             raise DataUnavailable(f"{self.path}: its data came from standard input. {still}")
         for path in source.paths:
             if path != Path("-") and not path.exists():
@@ -63,6 +76,9 @@ class SavedRun:
             raise DataUnavailable(f"{changed} ({error}) {still}") from error
         if _fingerprint(problem.dataset) != self.fingerprint:
             raise DataUnavailable(f"{changed}. {still}")
+        return problem
+
+    def _restored(self, problem: Problem) -> Run:
         run = Run(problem)
         try:
             run.restore(self.history, self.edits, self.checkpoint, self.offset, self.edits_made)
@@ -94,10 +110,11 @@ def _place(name: str | None, run_file: Path) -> dict[str, str] | None:
     return place
 
 
-def _find(place: stored.Json, run_file: Path) -> str:
-    if "relative" in place and (nearby := run_file.resolve().parent / place["relative"]).exists():
-        return str(nearby.resolve())
-    return str(place["name"])
+def _places(place: stored.Json | None, run_file: Path) -> list[Any]:
+    if place is None:
+        return [None]
+    nearby = [run_file.resolve().parent / place["relative"]] if "relative" in place else []
+    return [*(str(path.resolve()) for path in nearby), str(place["name"])]
 
 
 def save_run(run: Run, path: str | Path) -> None:
@@ -156,13 +173,14 @@ def read_run(path: str | Path) -> SavedRun:
 def _saved_run(document: stored.Json, path: Path) -> SavedRun:
     data, position = document["data"], document["position"]
     added, removed = (
-        tuple(tuple(map(float, row)) for row in data[rows]) for rows in ("added", "removed")
+        tuple(Point(tuple(map(float, values)), printable(label)) for values, label in data[rows])
+        for rows in ("added", "removed")
     )
-    test = _find(data["test"], path) if data["test"] else None
+    places = product(_places(data["source"], path), _places(data["test"], path))
     options = stored.read_options(data["options"])
     saved = SavedRun(
         path,
-        Source(_find(data["source"], path), options, test, added, removed),
+        tuple(Source(str(name), options, test, added, removed) for name, test in places),
         data["sha256"],
         Settings().changed(document["settings"]),
         stored.read_classifier(document["classifier"]),

@@ -208,6 +208,10 @@ class Settings:
         """|label - output| on a mistake between two classes."""
         return 2 if self.outputs == "bipolar" and self.learner != "mlp" else 1
 
+    @property
+    def learns_bias(self) -> bool:
+        return self.bias == "learn"
+
     def changed(self, changes: Mapping[str, object]) -> "Settings":
         for name in changes.keys() - SPECS.keys():
             raise SettingError(f"{name} is not a setting. The settings: {', '.join(SPECS)}.")

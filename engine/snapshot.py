@@ -13,8 +13,9 @@ from .history import Edit, Epoch, Step, Stop
 from .inputs import Inputs
 from .metrics import Confusion
 from .model import Model, margins
-from .problem import Problem, Source
+from .problem import Problem
 from .settings import Settings
+from .sources import Source
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Snapshot:
         """The weights that the last step's sample met."""
         assert self.step is not None
         direction = self.problem.inputs.directions(np.array([self.step.sample]))[0]
-        learns_bias = self.problem.settings.bias == "learn"
+        learns_bias = self.problem.settings.learns_bias
         return self.last_model.moved(-self.step.change, direction, learns_bias)
 
     @cached_property

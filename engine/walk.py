@@ -6,25 +6,27 @@ give when that sample's turn comes. Every sample ends in a constant, whose weigh
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from ..data.dataset import Floats, Indices
-from .inputs import Inputs
+from .learner import Learner
 
 _BLOCK_VALUES = 100_000  # a block of samples stays in the processor's cache
 _MOST_ROWS = 128
+_FEW_INPUTS = 64
 
 
 class Walk:
     """Scores a few samples ahead. An update throws those scores away."""
 
-    def __init__(self, inputs: Inputs, samples: Indices, size: float, learns_bias: bool) -> None:
-        self._inputs, self._samples = inputs, samples
-        self._size, self._learns_bias = size, learns_bias
-        self._moves_along_x = inputs.landmarks is None and learns_bias
+    def __init__(self, learner: Learner, samples: Indices, size: float) -> None:
+        self._inputs = inputs = learner.inputs
+        self._samples, self._size, self._learns_bias = samples, size, learner.settings.learns_bias
+        self._moves_along_x = inputs.landmarks is None and self._learns_bias
         rows = min(max(_BLOCK_VALUES // inputs.width, 8), _MOST_ROWS)
         self._x = np.empty((rows, inputs.width + 1))
         self._x[:, -1] = 1 / inputs.unit
@@ -72,31 +74,55 @@ class Walk:
         return steps
 
 
-class GramWalk(Walk):
-    """For one unit with few inputs, where NumPy's time goes into being called, not into work.
+class ScoreWalk(Walk):
+    """For one unit. Its steps are to be added to, or taken from, its own `weights`."""
+
+    def __init__(self, learner: Learner, samples: Indices, size: float, weights: Floats) -> None:
+        super().__init__(learner, samples, size)
+        self.weights = weights
+
+    def scores(self) -> Iterator[float]:
+        weights = self.weights
+        return self.turns(lambda x, _: x.dot(weights))
+
+
+class GramWalk(ScoreWalk):
+    """For few inputs, where NumPy's time goes into being called rather than into work.
 
     A block's scores are appended to the weights, and each step's effect on those scores (a row of
     the block's Gram matrix) to the step. One addition then updates both.
     """
 
-    def with_scores(self, weights: Floats) -> Floats:
-        self._both = np.concatenate([weights, np.zeros(len(self._x))])
-        return self._both
+    def __init__(self, learner: Learner, samples: Indices, size: float, weights: Floats) -> None:
+        super().__init__(learner, samples, size, weights)
+        rows = min(len(self._x), len(samples))
+        self.weights = np.concatenate([weights, np.zeros(rows)])
+        self._effects = np.zeros((rows, len(self.weights)))
+        self._effect_rows = list(self._effects)
 
-    def turns(self, look: Callable[[Floats, int], Floats | Indices]) -> Iterator[Any]:
+    def scores(self) -> Iterator[float]:
         return chain.from_iterable(self._live_scores())
 
     def step(self, position: int) -> Floats:
-        return self._effects[position - self._start]
+        return self._effect_rows[position - self._start]
 
     def _live_scores(self) -> Iterator[Any]:
         width = self._x.shape[1]
-        weights, scores = self._both[:width], self._both[width:]
-        effects = np.zeros((len(scores), len(self._both)))
-        self._effects = list(effects)
+        weights, scores = self.weights[:width], self.weights[width:]
         for x in self._blocks():
             rows = len(x)
-            effects[:rows, :width] = steps = self._steps(slice(rows))
-            effects[:rows, width : width + rows] = steps.dot(x.T)
+            self._effects[:rows, :width] = steps = self._steps(slice(rows))
+            self._effects[:rows, width : width + rows] = steps.dot(x.T)
             scores[:rows] = x.dot(weights)
             yield scores[:rows].data  # a view: it gives each score as it stands at that moment
+
+
+@contextmanager
+def two_class_walk(
+    learner: Learner, weights: Floats, samples: Indices, size: float
+) -> Iterator[ScoreWalk]:
+    """The quicker walk for these inputs. Afterwards, `weights` are as it left them."""
+    kind = ScoreWalk if learner.inputs.width > _FEW_INPUTS else GramWalk
+    walk = kind(learner, samples, size, weights)
+    yield walk
+    weights[:] = walk.weights[: len(weights)]

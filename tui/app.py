@@ -11,8 +11,9 @@ from textual.theme import Theme
 
 from ..data.home import preferences, remember
 from ..engine.experiments import EXPERIMENTS
-from ..engine.problem import Source, load
+from ..engine.problem import load
 from ..engine.run import Run
+from ..engine.sources import Source
 from .figures.palette import DARK, LIGHT
 from .opening import ModelOnly, Opened, OpenedPicture
 from .screens.workbench import Workbench

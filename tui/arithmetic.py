@@ -65,7 +65,9 @@ def _one_unit(snapshot: Snapshot) -> list[str]:
 
     codes = (-1, 1) if settings.outputs == "bipolar" else (0, 1)
     if answer != label:
-        lines.append(f"so it answers {classes[answer]}{' on a tie' * (not score)}: a mistake.")
+        lines.append(
+            f"so it answers {classes[answer]}{(' on a tie' if not score else '')}: a mistake."
+        )
     else:
         lines.append(
             "right, but inside the margin." if score else "a tie, which counts as a mistake."
@@ -77,7 +79,7 @@ def _one_unit(snapshot: Snapshot) -> list[str]:
         lines.append(f"w += {size} × x = {signed(change)}·x")
     after = snapshot.last_model
     moved = f"b: {number(bias)} → {number(_clean(after.bias[0], snapshot))}"
-    bias_line = moved if settings.bias == "learn" else f"b stays {number(bias)}"
+    bias_line = moved if settings.learns_bias else f"b stays {number(bias)}"
     if is_short:
         new = (_clean(weight, snapshot) for weight in after.weights[0])
         return [*lines, f"w: {_vector(weights)} → {_vector(new)}", bias_line]

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
+from ..data.errors import InputError
 from ..data.progress import Progress
-from ..engine.problem import Source, prepare
+from ..engine.problem import prepare
 from ..engine.run import Run
 from ..engine.settings import Settings
 from ..engine.snapshot import Snapshot
+from ..engine.sources import Source
 
 STEPS: dict[str, Callable[[Run, Progress], None]] = {
     "epoch": Run.step_epoch,
@@ -25,8 +27,10 @@ def why_no_further(snapshot: Snapshot) -> str:
     return ways_on[snapshot.stop or "converged"]
 
 
-def with_settings(run: Run, settings: Settings, progress: Progress) -> Run:
+def with_settings(run: Run, source: Source, settings: Settings, progress: Progress) -> Run:
     """A fresh run; or the same one, if all that has changed is when it ends."""
+    if run.problem.source != source:
+        raise InputError("Other data has been opened since the form was. Press t again.")
     if run.problem.settings.changed({"epochs": settings.epochs, "stop": settings.stop}) != settings:
         return Run(run.problem.with_settings(settings, progress))
     run.set_limit(settings.epochs, settings.stop)
@@ -37,5 +41,8 @@ def with_points(run: Run, change: Callable[[Source], Source], progress: Progress
     """A run on the changed points, taken as far as this one had gone."""
     problem = run.problem
     new = Run(prepare(change(problem.source), problem.original, problem.settings, progress))
+    # A kernel has a weight for each point, so edits of its weights no longer fit.
+    is_kernel, size = bool(problem.encoder.kernel), len(new.problem.train)
+    new.edits = [e for e in run.edits if e.offset < size and not (is_kernel and e.model)]
     new.go_to(problem.settings.epochs if run.stop else run.epoch + bool(run.offset), progress)
     return new

@@ -8,11 +8,12 @@ from ..data.dataset import Picture, TableLayout
 from ..data.errors import LabelNeeded, NotADataset
 from ..data.pictures.ascii import read_picture
 from ..data.progress import Progress, silent
-from ..engine.problem import Source, load
+from ..engine.problem import load
 from ..engine.run import Run
 from ..engine.run_file import DataUnavailable, read_run
 from ..engine.settings import SettingError
 from ..engine.snapshot import Snapshot, without_data
+from ..engine.sources import Source
 from ..engine.trained import load_classifier
 
 

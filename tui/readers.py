@@ -83,8 +83,8 @@ class Readers:
         snapshot = self.snapshot
         progress = counted(snapshot.epoch, "epoch") if snapshot.has_started else "untrained"
         run = f"this run, {progress}" if len(snapshot.dataset) else snapshot.dataset.name
-        shipped = "shipped recogniser" + f" + {self._corrections} of yours" * bool(
-            self._corrections
+        shipped = "shipped recogniser" + (
+            f" + {self._corrections} of yours" if self._corrections else ""
         )
         self.by_run = _read(run, snapshot.classifier, picture)
         self.by_recogniser = _read(shipped, self._recogniser, picture)
@@ -129,7 +129,7 @@ class Readers:
             if target is None:
                 return f"{kept}. This run has no class {label}."
             fitted = classifier.fit_picture(picture, "The drawing")
-            rate, learns_bias = run.rate * settings.error_size, settings.bias == "learn"
+            rate, learns_bias = run.rate * settings.error_size, settings.learns_bias
             after, lesson = _taught(classifier, fitted, target, rate, learns_bias)
             if after.model is not classifier.model:
                 run.edit(f"Taught a drawing of {label}. {lesson.rstrip('.')}", model=after.model)

@@ -80,7 +80,10 @@ def epoch_table(snapshot: Snapshot) -> Table:
     ]
     edited = {edit.epoch for edit in snapshot.edits}
     rows = [
-        [f"{'*' * (row.epoch in edited)}{row.epoch}", *(each.text(row) for each in columns)]
+        [
+            f"{('*' if row.epoch in edited else '')}{row.epoch}",
+            *(each.text(row) for each in columns),
+        ]
         for row in snapshot.done
     ]
     return Table(["epoch", *titles], rows)
@@ -123,7 +126,8 @@ def comparison_table(variants: Sequence["Variant"]) -> Table:
                 f"{value:g}" if isinstance(value, float) else str(value)
                 for value in each.changes.values()
             ),
-            f"{each.converged}/{each.runs}" + f", {each.diverged} diverged" * bool(each.diverged),
+            f"{each.converged}/{each.runs}"
+            + (f", {each.diverged} diverged" if each.diverged else ""),
             spread(each.epochs, number),
             spread(each.train_accuracy, percent),
             spread(each.unseen_accuracy, percent),

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, Literal
 
 from textual.message import Message
 from textual.message_pump import MessagePump
@@ -19,6 +19,9 @@ _FRAME = 1 / 20  # seconds between snapshots while there is more to do
 _PATIENCE = 0.2  # before progress is shown
 _BACKLOG = 0.5  # seconds of steps that a held key may queue
 _PLAY_PAUSE, _PLAY_TIME = 0.25, 15.0  # the most seconds for one epoch, and for a whole run
+
+# What may cancel a job: any other job ends play, and a new run ends the steps of the old one.
+Kind = Literal["play", "step", "replace", "task"]
 
 
 class Moved(Message):
@@ -55,7 +58,7 @@ class Finished(Message):
 class _Job:
     work: Callable[[Progress], Any]
     then: Callable[[Any], object] | None
-    kind: str  # "step", "play", "replace" or "task", which says what may cancel it
+    kind: Kind
     cancelled: threading.Event = field(default_factory=threading.Event)
 
 
@@ -81,13 +84,14 @@ class Trainer:
     def step(self, move: Callable[[Run, Progress], object]) -> None:
         """Presses that come faster than the steps can be made are dropped."""
         self.cancel("play")
-        if len(self._pending) * self._step_time <= _BACKLOG:
+        waiting = sum(not job.cancelled.is_set() for job in tuple(self._pending))
+        if waiting * self._step_time <= _BACKLOG:
             self._submit(_Job(lambda progress: move(self._needed_run(), progress), None, "step"))
 
     def play(self, is_paced: bool) -> None:
         def work(progress: Progress) -> None:
             run = self._needed_run()
-            pause = min(_PLAY_PAUSE, _PLAY_TIME / run.problem.settings.epochs) * is_paced
+            pause = min(_PLAY_PAUSE, _PLAY_TIME / run.problem.settings.epochs) if is_paced else 0
             while not run.stop and not job.cancelled.is_set():
                 due = time.monotonic() + pause
                 run.step_epoch(progress)
@@ -131,7 +135,7 @@ class Trainer:
         """A new run made from the present one."""
         self.replace(lambda progress: change(self._needed_run(), progress))
 
-    def cancel(self, *kinds: str) -> None:
+    def cancel(self, *kinds: Kind) -> None:
         for job in tuple(self._pending):
             if not kinds or job.kind in kinds:
                 job.cancelled.set()

@@ -10,6 +10,7 @@ from ..engine.problem import Problem
 from ..engine.snapshot import Snapshot
 
 PART_NAMES = {Part.TRAIN: "train", Part.VALIDATION: "validation", Part.TEST: "test"}
+SHORT_PART_NAMES = {**PART_NAMES, Part.VALIDATION: "valid."}
 KEEP_NAMES = {"last": "last", "best": "best so far (pocket)", "average": "averaged"}
 
 
@@ -106,7 +107,7 @@ def stop_reason(snapshot: Snapshot) -> str:
     if snapshot.stop == "diverged":
         return (
             f"Diverged in epoch {snapshot.epoch}: the weights grew too large for a number to hold. "
-            f"Lower the rate (now {number(snapshot.rate)}) or scale the inputs."
+            "Lower the rate, or scale the inputs."
         )
     if snapshot.stop == "converged":
         return f"Converged after {epochs}: the last made no mistake."

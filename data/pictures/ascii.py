@@ -13,6 +13,7 @@ from ..files import display_name, read_bytes
 from .binary import picture_file_text
 
 BLANK, LIGHT, FULL = 0, 128, 255
+LIGHT_FROM, FULL_FROM = 20, 192  # the lightest greys that are written `+` and `#`
 LARGEST_FILE = 8 * limits.PICTURE_SIDE**2  # bytes: room for separators and wide encodings
 
 _GREYS = {
@@ -48,7 +49,7 @@ def parse_picture(text: str, name: str, *, only_hash_is_full: bool = False) -> P
 
 
 def picture_text(picture: Picture) -> str:
-    glyphs = np.array(list(" +#"))[np.digitize(picture, (20, 192))]
+    glyphs = np.array(list(" +#"))[np.digitize(picture, (LIGHT_FROM, FULL_FROM))]
     return "".join("".join(row).rstrip() + "\n" for row in glyphs.tolist())
 
 

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..files import atomic_writer, display_name, read_text, write_text
 from ..progress import Progress
 from ..text import counted, printable
-from .ascii import FULL, split_lines
+from .ascii import FULL, FULL_FROM, split_lines
 from .grid import fit_to_grid
 from .listing import Listing, list_folder, read_pictures, skipped_note
 
@@ -122,7 +122,7 @@ def write_features(path: Path, dataset: Dataset) -> None:
         for sample, label in enumerate(dataset.labels):
             name = dataset.sample_names[sample] if dataset.sample_names else f"sample {sample}"
             grid = fit_to_grid(dataset.picture(sample), CLASSIC_SHAPE, f"{dataset.name}, {name}")
-            bits = ((grid >= 192) + np.uint8(ord("0"))).tobytes().decode()
+            bits = ((grid >= FULL_FROM) + np.uint8(ord("0"))).tobytes().decode()
             file.write(f"{','.join(bits)},{1 if label == positive else -1}\n")
 
 

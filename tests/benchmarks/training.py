@@ -68,7 +68,7 @@ def bare(problem):
         state = learner.start(np.random.default_rng(0))
         for epoch in range(problem.settings.epochs):
             learner.learn(state, problem.order(epoch), problem.settings.rate)
-        return learner.model(state)
+        return learner.model(state, problem.settings.rate)
 
     def theirs():
         if problem.settings.learner != "mlp":

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from perceptron_tui.data.dataset import Part, ReadOptions
 from perceptron_tui.data.errors import InputError
+from perceptron_tui.data.split import Point
 from perceptron_tui.engine import Run, Settings, Source, from_arrays, load, load_classifier
 from perceptron_tui.engine.evaluation import evaluate
 from perceptron_tui.engine.proof import prove
@@ -129,5 +130,14 @@ def test_one_class_is_refused():
 
 
 def test_points_are_added_to_training_and_removed():
-    problem = load(Source("and", added=((0.5, 0.5, 1.0),), removed=((0.0, 1.0, 0.0),)))
+    problem = load(Source("and", added=(Point((0.5, 0.5), "1"),), removed=(Point((0, 1), "0"),)))
     assert problem.dataset.values[problem.train].tolist() == [[0, 0], [1, 0], [1, 1], [0.5, 0.5]]
+
+
+def test_placed_points_keep_their_class_when_the_positive_class_changes():
+    dataset = load(Source("and", added=(Point((2, 2), "1"),)), {"positive": "0"}).dataset
+    assert dataset.classes[dataset.labels[-1]] == "1"
+
+
+def test_a_test_set_is_never_mixed_with_other_samples():
+    assert len(load(Source("sum", test="parity"), {"validation": 0.1}).members[Part.TEST]) == 200

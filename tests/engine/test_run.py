@@ -145,3 +145,30 @@ def test_compare_gives_the_median_and_range_of_separate_runs():
     assert [spread.low, spread.median, spread.high] == sorted(
         r.history[-1].unseen_accuracy for r in runs
     )
+
+
+def test_an_epoch_cut_by_new_weights_does_not_count_as_converged():
+    run = Run(load("and"))
+    for _ in range(3):
+        run.step_sample()
+    run.edit("raised", model=replace(run.snapshot().last_model, bias=np.array([1.0])))
+    assert run.finish().history[-1].train_accuracy == 1
+
+
+def test_the_pocket_holds_on_to_good_weights_that_were_typed_in():
+    good = Run(load("moons", {"keep": "best"})).finish().snapshot()
+    run = Run(good.problem)
+    run.edit("typed", model=good.classifier.model)
+    run.step_mistake()
+    assert run.snapshot().answers.tolist() == good.answers.tolist()
+
+
+def test_lowering_a_huge_rate_lowers_what_counts_as_a_tie():
+    run = Run(load("and", {"rate": 1e300}))
+    run.edit("lowered", rate=1)
+    assert run.finish().history == Run(load("and")).finish().history
+
+
+def test_the_bias_counts_beside_huge_inputs():
+    problem = from_arrays([[0], [1e7], [2e7]], "abb", {"scale": "none"})
+    assert Run(problem).finish().stop == "converged"

@@ -122,3 +122,10 @@ def test_the_trace_is_the_one_worked_on_paper(here):
         [1, 2, 0, 1, 1, 1, 1],
         [2, 0, 1, -1, 1, 1, 0],
     ]
+
+
+def test_another_file_of_the_same_name_beside_it_is_passed_over(saved, fruit, here):
+    (here / "other").mkdir()
+    shutil.copy(saved, here / "other")
+    (here / "other" / fruit.name).write_text("x,class\n1.5,a\n2.5,b\n")
+    assert read_run(here / "other" / "run.json").reopen().epoch == 3

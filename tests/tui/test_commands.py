@@ -253,6 +253,7 @@ def test_a_saved_run_carries_on():
         ("train sum --save nowhere/run.json", 1, "no folder"),
         ("train fruit.csv --history fruit.csv", 1, "this is an input"),
         ("train fruit.csv --save w.csv", 1, "one unit"),
+        ("train and --positive 0 --save w.csv", 1, "wrong ones"),
         ("classify large.txt --model eight", 1, "larger than the grid of 20 x 30"),
         ("classify fruit.csv", 1, "fruit.csv"),
         ("classify large.txt --model fruit.csv", 1, "not a model"),

@@ -161,7 +161,13 @@ def answers_table(classifier: Classifier, answers: Sequence[Answer]) -> Table:
             if has_rivals:
                 second = int((-scores).argsort(kind="stable")[1])
                 cells[2] = f"{classifier.classes[second]} at {signed(scores[second])}"
-        row = ["" if answer.row is None else str(answer.row)] * has_rows
+        row = ["" if answer.row is None else str(answer.row)] if has_rows else []
         rows.append([printable(answer.file), *row, *cells[: 2 + has_rivals]])
-    header = ["file", *["row"] * has_rows, "verdict", "score", *["runner-up"] * has_rivals]
+    header = [
+        "file",
+        *(["row"] if has_rows else []),
+        "verdict",
+        "score",
+        *(["runner-up"] if has_rivals else []),
+    ]
     return Table(header, rows, 2 + has_rows)

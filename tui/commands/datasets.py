@@ -10,7 +10,7 @@ import numpy as np
 from ...data.dataset import Dataset, Part, ReadOptions
 from ...data.pictures.classic import write_features
 from ...data.text import counted
-from ...engine.problem import Source, read_source
+from ...engine.sources import Source, read_source
 from ...engine.trained import load_classifier
 from .. import tables, wording
 from ..saving import check_destination
@@ -59,7 +59,7 @@ def _columns_table(dataset: Dataset, most: int = 64) -> tables.Table:
     rows = []
     for column, cells in zip(dataset.columns[:most], dataset.values.T, strict=False):
         known = cells[~np.isnan(cells)]
-        holds = ", ".join(column.categories[:6]) + ", …" * (len(column.categories) > 6)
+        holds = ", ".join(column.categories[:6]) + (", …" if len(column.categories) > 6 else "")
         if len(known) and not holds:
             holds = f"{wording.number(known.min())} to {wording.number(known.max())}"
         rows.append([column.name, holds, f"{len(cells) - len(known):,}"])

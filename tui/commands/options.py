@@ -9,8 +9,8 @@ from click.shell_completion import CompletionItem
 
 from ...data.dataset import ReadOptions
 from ...engine.experiments import EXPERIMENTS
-from ...engine.problem import Source
 from ...engine.settings import SPECS, Spec
+from ...engine.sources import Source
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Flags = dict[str, Any]

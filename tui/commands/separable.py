@@ -47,7 +47,7 @@ def separable(**flags: Any) -> None:
         say_json(_document(snapshot, proofs))
         return
     for position, proof in enumerate(proofs):
-        say(*[""] * bool(position), headline(snapshot, proof), *explanation(snapshot, proof))
+        say(*([""] if position else []), headline(snapshot, proof), *explanation(snapshot, proof))
 
 
 def _run_to_compare(problem: Problem, proofs: list["Proof"], progress: Progress) -> Snapshot:

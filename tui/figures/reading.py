@@ -29,7 +29,7 @@ def readout(readers: Readers, shows_why: bool, p: Palette, width: int, height: i
 
     reach = readers.snapshot.score_reach if readers.run_answers else 0.0
     block += verdict(reading.classifier, reading.scores, reach, p, text_width, height - len(block))
-    footer = [key_to_signs(p, "for", "against")] * shows_why
+    footer = [key_to_signs(p, "for", "against")] if shows_why else []
     if other.verdict and readers.is_about_digits and readers.snapshot.has_started:
         footer += wrapped(f"{other.reader} (v): {other.verdict}", text_width, p.muted)
 
@@ -48,4 +48,4 @@ def readout(readers: Readers, shows_why: bool, p: Palette, width: int, height: i
     if is_two_columns:
         padding = [[Segment(" " * text_width, p.text)]]
         return beside([block + footer + padding, seen], 2, p.text)
-    return block + footer + seen * (room[1] >= 3)
+    return block + footer + (seen if room[1] >= 3 else [])

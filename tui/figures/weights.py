@@ -26,7 +26,7 @@ def _named_bars(
     is_cut = len(values) > rows - 1
     shown = largest(values, rows - 1 - is_cut)
     chart = bar_chart([*(names[at] for at in shown), "bias"], [*values[shown], bias], p, width)
-    return chart + _title(f"and {len(values) - len(shown):,} smaller", p, width) * is_cut
+    return chart + (_title(f"and {len(values) - len(shown):,} smaller", p, width) if is_cut else [])
 
 
 def _paged(
@@ -60,7 +60,7 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
         key = (
             ("wants ink", "wants blank") if encoder.features == "directions" else ("for", "against")
         )
-        more = "   ←→ more" * (len(shown) < model.units)
+        more = "   ←→ more" if len(shown) < model.units else ""
         return [
             *gallery(tiles, p, width, height - 1, grid),
             key_to_signs(p, key[0], key[1] + more),
@@ -75,10 +75,12 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
         names = encoder.input_names()
     unit = page % model.units
     title = f"toward {classes[unit - model.units]}"
-    title += ", on scaled inputs" * (
-        encoder.centre is not None and not (model.hidden or encoder.kernel)
+    title += (
+        ", on scaled inputs"
+        if encoder.centre is not None and not (model.hidden or encoder.kernel)
+        else ""
     )
-    title += "   ←→ other classes" * (model.units > 1)
+    title += "   ←→ other classes" if model.units > 1 else ""
     bars = _named_bars(names, model.weights[unit], model.bias[unit], p, width, height - 1)
     return _title(title, p, width) + bars
 
@@ -112,7 +114,7 @@ def hidden_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: i
     """What each hidden unit responds to, the most influential first."""
     classifier = snapshot.classifier
     model, encoder = classifier.model, classifier.encoder
-    is_plane = len(encoder.columns) == 2 and not any(each.categories for each in encoder.columns)
+    is_plane = snapshot.dataset.is_plane
     outgoing = [*(layer.weights for layer in model.hidden[1:]), model.weights]
     units = [
         (depth, int(unit))

@@ -8,7 +8,6 @@ from textual.binding import Binding
 from textual.containers import Container
 from textual.widget import Widget
 
-from ...data.dataset import Part
 from ...engine.snapshot import Snapshot
 from ..figures.lines import Block, fitted
 from ..figures.palette import Palette
@@ -16,10 +15,10 @@ from ..figures.weights import contributions, picture_and_evidence
 from ..widgets.chips import Chip, Chips
 from ..widgets.figure import Figure
 from ..widgets.sample_list import Filter, SampleList
+from ..wording import SHORT_PART_NAMES
 from .pane import Pane
 
 T = TypeVar("T")
-_PART_NAMES = {None: "all", Part.TRAIN: "train", Part.VALIDATION: "valid.", Part.TEST: "test"}
 
 
 def _after(value: T | None, values: list[T]) -> T | None:
@@ -97,14 +96,22 @@ class DataPane(Pane):
         is_roomy = self.size.width >= 60
         return [
             Chip(
-                "part: " * is_roomy + _PART_NAMES[filter.part],
+                ("part: " if is_roomy else "")
+                + ("all" if filter.part is None else SHORT_PART_NAMES[filter.part]),
                 self.action_part,
                 "a",
                 filter.part is not None,
             ),
-            Chip("class: " * is_roomy + label, self.action_class, "c", filter.label is not None),
-            Chip("wrong" + " only" * is_roomy, self.action_wrong, "w", filter.wrong_only),
-            Chip("by " * is_roomy + "margin", self.action_sort, "d", filter.by_margin),
+            Chip(
+                ("class: " if is_roomy else "") + label,
+                self.action_class,
+                "c",
+                filter.label is not None,
+            ),
+            Chip(
+                "wrong" + (" only" if is_roomy else ""), self.action_wrong, "w", filter.wrong_only
+            ),
+            Chip(("by " if is_roomy else "") + "margin", self.action_sort, "d", filter.by_margin),
         ]
 
     def _paint_detail(self, p: Palette, width: int, height: int) -> Block:

@@ -30,20 +30,21 @@ class DrawPane(Pane):
             return self.pictures
         if dataset.kind == "bits":
             return self.bits
-        is_plane = [bool(column.categories) for column in dataset.columns] == [False, False]
-        return self.plane if is_plane and len(dataset) else self.row
+        return self.plane if dataset.is_plane and len(dataset) else self.row
 
     @property
     def main_widget(self) -> Widget:
         return self.editor.main_widget
 
     def on_mount(self) -> None:
-        self.editor.show(self.snapshot)
+        self.editor.show()
 
     def show(self, snapshot: Snapshot) -> None:
         before, had_focus = self.editor, self.has_focus_within
         self.snapshot = snapshot
-        self.editor.show(snapshot)
+        for editor in self._editors:  # or a hidden one would keep old data in memory
+            editor.snapshot = snapshot
+        self.editor.show()
         if self.editor is not before:
             self._switch()
             if had_focus:

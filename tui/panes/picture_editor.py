@@ -85,9 +85,16 @@ class PictureEditor(Widget):
         self._keep_safe()
         self._autosave.close()
 
-    def show(self, snapshot: Snapshot) -> None:
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.readers.snapshot
+
+    @snapshot.setter
+    def snapshot(self, snapshot: Snapshot) -> None:
         self.readers.follow(snapshot)
-        encoder = snapshot.classifier.encoder
+
+    def show(self) -> None:
+        encoder = self.snapshot.classifier.encoder
         is_untouched = self._saved is self.drawing.picture
         self.drawing.set_grid(
             encoder.shape if encoder.shape and encoder.needs_grid else CLASSIC_SHAPE
@@ -98,16 +105,18 @@ class PictureEditor(Widget):
 
     def open_sample(self, sample: int) -> None:
         self.readers.choose_run()
-        self.open_picture(self.readers.snapshot.dataset.picture(sample), "")
+        self.open_picture(self.snapshot.dataset.picture(sample), "")
+        self._saved = self.drawing.picture  # it is nobody's work until it is changed
 
     def open_picture(self, picture: Picture, name: str) -> None:
         """A picture that the run's own grid cannot hold is refused, and the drawing stays."""
         try:
-            self.readers.snapshot.classifier.fit_picture(picture, name)
+            self.snapshot.classifier.fit_picture(picture, name)
         except InputError as error:
             hint = "The digits experiment (x) reads pictures of any size."
             self.notify(f"{error} {hint}", severity="error", markup=False)
             return
+        self._keep_safe()
         self._autosave.start_another()
         self.drawing.load(picture)
         self.canvas.lift()

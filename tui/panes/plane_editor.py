@@ -10,8 +10,9 @@ from textual import events
 from textual.binding import Binding
 from textual.message import Message
 
-from ...engine.problem import Source
+from ...data.split import Point
 from ...engine.snapshot import Snapshot
+from ...engine.sources import Source
 from ..arithmetic import last_step
 from ..figures.lines import Block, beside, fitted, wrapped
 from ..figures.palette import Palette
@@ -55,9 +56,8 @@ class PlaneEditor(Figure, can_focus=True):
     def main_widget(self) -> Figure:
         return self
 
-    def show(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        self._label %= len(snapshot.dataset.classes)
+    def show(self) -> None:
+        self._label %= len(self.snapshot.dataset.classes)
         self.redraw()
 
     def open_sample(self, sample: int) -> None:
@@ -139,7 +139,7 @@ class PlaneEditor(Figure, can_focus=True):
         self.redraw()
 
     def action_add(self) -> None:
-        row = (*self._point(self._window()), float(self._label))
+        row = Point(tuple(self._point(self._window())), self.snapshot.dataset.classes[self._label])
         self.post_message(
             self.PointsChanged(lambda source: replace(source, added=(*source.added, row)))
         )
@@ -155,7 +155,8 @@ class PlaneEditor(Figure, can_focus=True):
         if distances[nearest] > _REACH:
             self.notify("There is no point near the cursor.")
             return
-        row = (*values[nearest].tolist(), float(problem.dataset.labels[problem.train[nearest]]))
+        label = problem.dataset.classes[problem.dataset.labels[problem.train[nearest]]]
+        row = Point(tuple(values[nearest].tolist()), label)
 
         def without(source: Source) -> Source:
             if row not in source.added:

@@ -112,7 +112,7 @@ class TrainPane(Pane):
         elif not snapshot.has_started and not snapshot.stop:
             told = [(experiment.title, p.strong), (experiment.watch, p.text)] if experiment else []
             told = told or [(wording.data_summary(snapshot.problem), p.text)]
-            told += [("New here? Press g for a guided tour.", p.accent)] * self.offers_tour
+            told += [("New here? Press g for a guided tour.", p.accent)] if self.offers_tour else []
         elif snapshot.stop:
             reason, *results = wording.outcome(snapshot)
             ending = [(reason, p.wrong if snapshot.stop == "diverged" else p.strong)]
@@ -120,7 +120,7 @@ class TrainPane(Pane):
                 ending.append(("Needs longer, or never will? Press y.", p.accent))
             ending += [(line, p.text) for line in results]
             used = sum(len(wrapped(text, width, style)) for text, style in ending + told)
-            told = ending + told * (used <= height)
+            told = ending + told if used <= height else ending
         elif not told:
             told = [("No update: every sample was right.", p.text)]
         return [line for text, style in told for line in wrapped(text, width, style)]

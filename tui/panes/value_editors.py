@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widget import Widget
 
+from ...data.dataset import Column
 from ...data.errors import InputError
 from ...data.generators import BIT_RULES
 from ...data.split import find_class
@@ -32,15 +33,16 @@ class _ValueEditor(Widget):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
         self.snapshot, self.values = snapshot, np.zeros(0)
+        self._columns: tuple[Column, ...] = ()
         self._readout = Figure(self._paint_readout, id="readout")
 
     def compose(self) -> ComposeResult:
         yield self.main_widget
         yield self._readout
 
-    def show(self, snapshot: Snapshot) -> None:
-        is_new = snapshot.dataset.columns != self.snapshot.dataset.columns or not len(self.values)
-        self.snapshot = snapshot
+    def show(self) -> None:
+        snapshot = self.snapshot
+        is_new, self._columns = snapshot.dataset.columns != self._columns, snapshot.dataset.columns
         if is_new and len(snapshot.dataset):
             self.values = snapshot.dataset.values[0].copy()
         elif is_new:

@@ -31,7 +31,7 @@ class Choose(Dialog[int]):
         self._list = OptionList(
             *(
                 Content.assemble(
-                    (f"{each.key}  " * (each.key not in ("", each.name)), "bold"),
+                    ((f"{each.key}  " if each.key not in ("", each.name) else ""), "bold"),
                     (fitted(each.name, width + 2), "bold"),
                     each.detail,
                 )

@@ -32,13 +32,15 @@ def _help(bench: "Workbench") -> None:
 
 
 def _settings(bench: "Workbench") -> None:
+    problem = bench.snapshot.problem
+
     def apply(settings: Settings) -> None:
-        if settings != bench.snapshot.problem.settings:
+        if settings != problem.settings:
             bench.trainer.restart(
-                lambda run, progress: moves.with_settings(run, settings, progress)
+                lambda run, progress: moves.with_settings(run, problem.source, settings, progress)
             )
 
-    SettingsForm(bench.snapshot.problem).ask(bench.app, apply)
+    SettingsForm(problem).ask(bench.app, apply)
 
 
 def _edit(bench: "Workbench") -> None:

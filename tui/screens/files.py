@@ -11,8 +11,8 @@ from ...data.files import write_text
 from ...data.pictures.ascii import picture_text
 from ...data.text import printable
 from ...engine.experiments import EXPERIMENTS
-from ...engine.problem import Source
 from ...engine.run import Run
+from ...engine.sources import Source
 from .. import wording
 from ..opening import LabelQuestion, ModelOnly, OpenedPicture, open_anything
 from ..saving import FORMATS, Format, check_destination

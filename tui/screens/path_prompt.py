@@ -59,7 +59,7 @@ class PathPrompt(Dialog[Path]):
                 ]
         except (OSError, RuntimeError, ValueError):
             names = []
-        names = [f"..{os.sep}"] * (not start) + sorted(names, key=str.lower)[:_MOST_LISTED]
+        names = ([f"..{os.sep}"] if not start else []) + sorted(names, key=str.lower)[:_MOST_LISTED]
         self._paths = [typed[: len(typed) - len(start)] + name for name in names]
         self._list.set_options(
             Option(Content(printable(name)), path)

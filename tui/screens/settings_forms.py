@@ -36,7 +36,7 @@ class SettingsForm(Form[Settings]):
             Field(
                 name,
                 _text(getattr(problem.settings, name)),
-                spec.help + " Empty is auto." * (spec.optional and spec.kind is not str),
+                spec.help + (" Empty is auto." if spec.optional and spec.kind is not str else ""),
                 spec.choices,
                 name.replace("_", " "),
             )
@@ -91,8 +91,10 @@ def edit_form(snapshot: Snapshot) -> Form[Change | None]:
             for at, (name, weight) in enumerate(zip(names, model.weights[0], strict=True))
         ]
     else:
-        fields += [Field("class", classes[0], "Whose weights to change.", classes)] * (
-            model.units > 1
+        fields += (
+            [Field("class", classes[0], "Whose weights to change.", classes)]
+            if model.units > 1
+            else []
         )
         fields += [
             Field("bias", "", "A new bias; empty leaves it."),

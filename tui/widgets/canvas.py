@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.message import Message
 
 from ...data.dataset import Floats, Picture
-from ...data.pictures.ascii import BLANK, FULL, LIGHT
+from ...data.pictures.ascii import BLANK, FULL, FULL_FROM, LIGHT, LIGHT_FROM
 from ..drawing import Cell, Drawing, shifted, stroked
 from ..figures.heat import levels
 from ..figures.lines import Block, merged, window_start
@@ -107,13 +107,21 @@ class Canvas(Figure, can_focus=True):
         for row in rows:
             texts, styles = [], []
             for grey, tint, is_cursor in row:
-                is_full = grey > 191
-                glyph = "  " if grey < 20 else "██" if is_full else "▒▒"
+                is_full = grey >= FULL_FROM
+                glyph = "  " if grey < LIGHT_FROM else "██" if is_full else "▒▒"
                 if not p.has_colour:
-                    glyph = "· " if grey < 20 else "--" if tint < 0 else "##" if is_full else "++"
-                colour = p.tinted_ink[tint + LEVELS] if grey >= 20 else p.colours["muted"]
+                    glyph = (
+                        "· "
+                        if grey < LIGHT_FROM
+                        else "--"
+                        if tint < 0
+                        else "##"
+                        if is_full
+                        else "++"
+                    )
+                colour = p.tinted_ink[tint + LEVELS] if grey >= LIGHT_FROM else p.colours["muted"]
                 if is_cursor:
-                    texts.append(("[]" if grey < 20 else "<>") * zoom)
+                    texts.append(("[]" if grey < LIGHT_FROM else "<>") * zoom)
                     styles.append(p.chosen)
                 else:
                     texts.append(glyph * zoom)
@@ -123,9 +131,9 @@ class Canvas(Figure, can_focus=True):
 
     def _half_blocks(self, rows: list[list[tuple[int, int, int]]], p: Palette) -> Block:
         def colour(grey: int, tint: int, is_cursor: int) -> Color:
-            if is_cursor or grey < 20:
+            if is_cursor or grey < LIGHT_FROM:
                 return p.colours["accent" if is_cursor else "panel"]
-            return p.tinted_ink[tint + LEVELS] if grey > 191 or tint else p.colours["muted"]
+            return p.tinted_ink[tint + LEVELS] if grey >= FULL_FROM or tint else p.colours["muted"]
 
         colours = [[colour(*pixel) for pixel in row] for row in rows]
         colours += [[p.colours["background"]] * len(rows[0])] * (len(rows) % 2)

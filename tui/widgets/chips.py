@@ -42,7 +42,7 @@ class Chips(Figure):
         for chip in shown:
             key_style = p.chosen if chip.is_on else p.key
             style = p.chosen if chip.is_on else p.strong if chip.is_strong else p.muted
-            line += [Segment(f" {chip.key}", key_style)] * bool(chip.key)
+            line += [Segment(f" {chip.key}", key_style)] if chip.key else []
             line.append(Segment(f" {chip.text} " if chip.text else " ", style))
         return [line]
 

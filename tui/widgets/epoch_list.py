@@ -53,7 +53,7 @@ class EpochList(Rows):
         sized, groups = self._fitting(width), " " * _EPOCH_WIDTH
         for is_after, title in ((False, "during"), (True, "after")):
             span = sum(size for each, size in sized if each.is_after == is_after)
-            title += " the epoch" * (span > 20)
+            title += " the epoch" if span > 20 else ""
             groups += " " + (f" {title} " if span > 9 else title).center(span - 1, "─")
         titles = "epoch " + "".join(each.short.rjust(size) for each, size in sized)
         return [[Segment(fitted(groups, width), p.muted)], [Segment(titles, p.strong)]]

@@ -126,7 +126,7 @@ class ModelView(Figure, can_focus=True):
         names = "  ".join(axes(window, snapshot.dataset.columns))
         if len(names) > width:
             names = "→ {}  ↑ {}".format(*(snapshot.dataset.columns[at].name for at in (x, y)))
-        hint = Segment("←→↑↓ axes" * (len(numeric) > 1), p.muted)
+        hint = Segment(("←→↑↓ axes" if len(numeric) > 1 else ""), p.muted)
         key = [*class_key(snapshot.dataset.classes, p), hint]
         return [*plane(snapshot, window, p), [Segment(fitted(names, width), p.muted)], key]
 

@@ -12,10 +12,8 @@ from ...data.dataset import Indices, Part
 from ...engine.snapshot import Snapshot
 from ..figures.lines import Block, Line, fitted
 from ..figures.palette import Palette
-from ..wording import sample_values, signed
+from ..wording import SHORT_PART_NAMES, sample_values, signed
 from .rows import Rows
-
-_PART_NAMES = ("train", "valid.", "test")
 
 
 @dataclass(frozen=True)
@@ -133,14 +131,14 @@ class SampleList(Rows):
         start, names, figure = self._cells(
             width,
             str(sample),
-            _PART_NAMES[snapshot.problem.parts[sample]],
+            SHORT_PART_NAMES[snapshot.problem.parts[sample]],
             what,
             dataset.classes[label],
             dataset.classes[answer],
             text if len(text) < 8 else f"{score:+.3f}" if abs(score) < 1 else f"{score:+.0e}",
         )
         style = p.text if label == answer else p.wrong
-        mark = " ✗" * int(label != answer)
+        mark = " ✗" if label != answer else ""
         return [Segment(start, p.muted), Segment(names + figure + mark, style)]
 
 

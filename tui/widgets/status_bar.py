@@ -56,7 +56,7 @@ class StatusBar(Chips):
             Chip("cancel", bench.action_cancel, "esc", priority=1),
         ]
         if not len(snapshot.dataset):
-            return [*tabs, title, Chip("model only"), *work * bool(self._work)]
+            return [*tabs, title, Chip("model only"), *(work if self._work else [])]
 
         position = f"epoch {snapshot.epoch:,}/{settings.epochs:,}"
         if snapshot.offset:
@@ -69,7 +69,7 @@ class StatusBar(Chips):
             priority=1,
         )
         facts = [f"rate {number(snapshot.rate)}", f"seed {settings.seed}", settings.learner]
-        facts += [settings.features] * bool(snapshot.dataset.shape) + [f"keep {settings.keep}"]
+        facts += ([settings.features] if snapshot.dataset.shape else []) + [f"keep {settings.keep}"]
         details = [Chip(fact, lambda: bench.action_dialog("settings")) for fact in facts]
         return [
             *tabs,

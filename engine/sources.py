@@ -1,0 +1,41 @@
+"""Where samples come from: an experiment, or a user's file."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..data.dataset import Dataset, ReadOptions
+from ..data.errors import InputError
+from ..data.progress import Progress, silent
+from ..data.split import Point
+from .experiments import EXPERIMENTS, Experiment
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # an experiment's name, or a path
+    options: ReadOptions = field(default_factory=ReadOptions)
+    test: str | None = None
+    added: tuple[Point, ...] = ()
+    removed: tuple[Point, ...] = ()
+
+    @property
+    def experiment(self) -> Experiment | None:
+        return EXPERIMENTS.get(self.name)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [Path(name) for name in (self.name, self.test) if name and name not in EXPERIMENTS]
+
+
+def read_source(name: str, options: ReadOptions, progress: Progress = silent) -> Dataset:
+    """An experiment's default data, or a user's file."""
+    if experiment := EXPERIMENTS.get(name):
+        return experiment.make(experiment.settings)
+    from ..data.source import read_dataset
+
+    if name != "-" and not Path(name).exists():
+        from difflib import get_close_matches
+
+        for guess in get_close_matches(name.lower(), EXPERIMENTS, 1):
+            raise InputError(f"{name}: no such file or experiment. Did you mean {guess}?")
+    return read_dataset(Path(name), options, progress)
