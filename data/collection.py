@@ -7,7 +7,8 @@ from urllib.parse import quote
 
 from .dataset import Dataset, Picture
 from .errors import InputError
-from .home import fresh_name, home, store
+from .files import os_errors_as_messages, read_text
+from .home import fresh_name, home, new_unsaved_drawing, store
 from .pictures.ascii import picture_text, read_picture
 
 
@@ -25,10 +26,24 @@ def add_drawing(picture: Picture, label: str, collection: str = "digits") -> Pat
     return path
 
 
+def _digit_files() -> list[Path]:
+    return sorted(collection_folder().glob("[0-9]/*.txt"), key=lambda path: path.name)
+
+
+def take_back_last_digit() -> str | None:
+    """The newest drawing leaves the collection for the unsaved ones. Gives its label."""
+    for path in _digit_files()[-1:]:
+        store(new_unsaved_drawing(), read_text(path))
+        with os_errors_as_messages(path, "remove"):
+            path.unlink(missing_ok=True)
+        return path.parent.name
+    return None
+
+
 def labelled_digits() -> list[tuple[Picture, int]]:
     """In the order they were added. A file that is no longer a picture is passed over."""
     drawings = []
-    for path in sorted(collection_folder().glob("[0-9]/*.txt"), key=lambda path: path.name):
+    for path in _digit_files():
         with suppress(InputError):
             drawings.append((read_picture(path), int(path.parent.name)))
     return drawings

@@ -1,4 +1,4 @@
-"""The user's own folder: preferences, unsaved drawings and the labelled collection."""
+"""The user's own folder: preferences, unsaved work and the labelled collection."""
 
 import json
 import os
@@ -23,10 +23,18 @@ def fresh_name() -> str:
     return f"{time.time_ns()}-{os.urandom(3).hex()}.txt"
 
 
-def store(path: Path, text: str) -> None:
+def _with_its_folder(path: Path) -> Path:
     with os_errors_as_messages(path, "write"):
         path.parent.mkdir(parents=True, exist_ok=True)
-    write_text(path, text)
+    return path
+
+
+def store(path: Path, text: str) -> None:
+    write_text(_with_its_folder(path), text)
+
+
+def new_kept_run() -> Path:
+    return _with_its_folder((home() / "runs" / fresh_name()).with_suffix(".json"))
 
 
 def unsaved_drawings() -> list[Path]:

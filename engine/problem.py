@@ -55,6 +55,11 @@ class Problem:
         return next((p for p in (Part.VALIDATION, Part.TEST) if len(self.members[p])), None)
 
     @property
+    def final_part(self) -> Part | None:
+        """The held-out part to judge the end of a run by."""
+        return Part.TEST if len(self.members[Part.TEST]) else self.unseen_part
+
+    @property
     def units(self) -> int:
         classes = len(self.dataset.classes)
         return 1 if classes == 2 else classes

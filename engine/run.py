@@ -64,6 +64,11 @@ class Run:
             return "converged"
         return "epoch-limit" if self.epoch >= settings.epochs else None
 
+    @property
+    def holds_users_work(self) -> bool:
+        """Whether it has edits or points, which running it again would not bring back."""
+        return bool(self.edits or self.problem.source.added or self.problem.source.removed)
+
     def step_sample(self) -> None:
         """One sample, or one mini-batch of a network."""
         if not self.stop:

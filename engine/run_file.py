@@ -49,7 +49,7 @@ class SavedRun:
 
     def snapshot(self) -> Snapshot:
         """What can be shown without the data."""
-        empty = without_data(self.classifier, self.path.name, self.settings)
+        empty = without_data(self.classifier, str(self.path), self.settings)
         return replace(empty, history=self.history, edits=self.edits, epoch=self.checkpoint.epoch)
 
     def reopen(self, data: str | None = None, progress: Progress = silent) -> Run:
@@ -63,7 +63,7 @@ class SavedRun:
         return self._restored(self._problem(last, bool(data), progress))
 
     def _problem(self, source: Source, is_named: bool, progress: Progress) -> Problem:
-        still = "The saved model still classifies; to train on, name the data with --data."
+        still = "It still classifies. To train on, open its data in the app, or give --data."
         if source.name == "-" and not is_named:
             raise DataUnavailable(f"{self.path}: its data came from standard input. {still}")
         for path in source.paths:

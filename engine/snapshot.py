@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -114,7 +115,13 @@ def without_data(classifier: Classifier, name: str, settings: Settings | None = 
     kind = "pictures" if encoder.shape else "table"
     values = encoder.blank(0)
     dataset = Dataset(
-        printable(name), values, none, classifier.classes, kind, encoder.columns, encoder.shape
+        printable(Path(name).name),
+        values,
+        none,
+        classifier.classes,
+        kind,
+        encoder.columns,
+        encoder.shape,
     )
     inputs = Inputs(encoder.encode(encoder.blank(1))[:0])
     problem = Problem(Source(name), settings or Settings(), dataset, dataset, none, encoder, inputs)

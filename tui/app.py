@@ -15,6 +15,7 @@ from ..engine.problem import load
 from ..engine.run import Run
 from ..engine.sources import Source
 from .figures.palette import DARK, LIGHT
+from .moves import keep_edited
 from .opening import ModelOnly, Opened, OpenedPicture
 from .screens.workbench import Workbench
 
@@ -63,6 +64,8 @@ class PerceptronApp(App[None]):
         # Assigning the theme would make Textual parse all the CSS twice before the first frame.
         self.set_reactive(App.theme, "light" if preferences().get("theme") == "light" else "dark")
         self.stylesheet.set_variables(self.get_css_variables())
+        self.kept_runs: list[str] = []  # a line on each, for after the screen is gone
+        self._is_leaving = False
         self.animation_level = "none"
         self._opened, self._source, self._changes = opened, source, changes or {}
 
@@ -111,9 +114,17 @@ class PerceptronApp(App[None]):
     def action_leave(self) -> None:
         """Textual takes a fifth of a second to let go of the terminal, so say that it is going."""
         self.bench.trainer.cancel("play", "step", "replace")
+        if len(self.bench.snapshot.dataset) and not self._is_leaving:
+            self.bench.trainer.do(
+                lambda run, _: self.kept_runs.extend(keep_edited(run, self.bench.trainer.previous))
+            )
+        self._is_leaving = True
         self.bench.status.show_farewell()
-        self.bench.status.call_after_refresh(self.exit)
+        self.call_after_refresh(self.exit)
 
     def action_help_quit(self) -> None:
-        """Ctrl-C leaves, as it does in a shell. The drawing is already safe."""
-        self.exit()
+        """Ctrl-C leaves, as it does in a shell."""
+        self.action_leave()
+
+    async def action_quit(self) -> None:
+        self.action_leave()

@@ -15,6 +15,7 @@ RUN_KEYS = [
     _key("m", "step('mistake')", "mistake", "Train up to the next mistake.", show=True),
     _key("f", "play(False)", "finish", "Train to the end at full speed.", show=True),
     _key("r", "reset", "reset", "Start the run again.", show=True),
+    _key("B", "previous_run", "previous run", "Swap with the run that this one replaced."),
     _key("i", "dialog('edit')", "edit weights", "Change the weights or the rate in mid-run."),
     _key("y", "dialog('proof')", "separable?", "Prove whether a plane splits the classes."),
     _key("k", "pin", "pin curve", "Keep this curve to compare with; again unpins."),

@@ -1,11 +1,13 @@
 """What the app asks of a run. These are called on the trainer's thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from ..data.errors import InputError
+from ..data.home import new_kept_run
 from ..data.progress import Progress
 from ..engine.problem import prepare
 from ..engine.run import Run
+from ..engine.run_file import save_run
 from ..engine.settings import Settings
 from ..engine.snapshot import Snapshot
 from ..engine.sources import Source
@@ -46,3 +48,15 @@ def with_points(run: Run, change: Callable[[Source], Source], progress: Progress
     new.edits = [e for e in run.edits if e.offset < size and not (is_kernel and e.model)]
     new.go_to(problem.settings.epochs if run.stop else run.epoch + bool(run.offset), progress)
     return new
+
+
+def keep_edited(*runs: Run | None) -> Iterator[str]:
+    """On leaving, save the runs that hold the user's own work. Says what became of each."""
+    for run in runs:
+        if run and run.holds_users_work:
+            try:
+                path = new_kept_run()
+                save_run(run, path)
+                yield f"Your edited run is kept. To reopen it: perceptron-tui {path}"
+            except InputError as error:
+                yield f"Your edited run could not be kept. {error}"

@@ -113,7 +113,11 @@ class Readers:
         path = add_drawing(
             picture, label, "digits" if is_digit else f"for {self.snapshot.dataset.name}"
         )
-        kept = "Added to your collection" if is_digit else f"Kept in {path.parent.parent}"
+        kept = (
+            "Added to your collection (A takes it back)"
+            if is_digit
+            else f"Kept in {path.parent.parent}"
+        )
         lesson = ""
         if is_digit and self._recogniser:
             self._recogniser, lesson = _taught(

@@ -29,7 +29,7 @@ def _list(lines: list[str]) -> str:
 
 def export_report(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
     problem, dataset = snapshot.problem, snapshot.dataset
-    part = problem.unseen_part or Part.TRAIN
+    part = problem.final_part or Part.TRAIN
     epochs = tables.epoch_table(snapshot)
     if len(epochs.rows) > _MOST_EPOCHS:
         half, gap = _MOST_EPOCHS // 2, ["…"] * len(epochs.header)

@@ -9,7 +9,7 @@ from ..data.dataset import Part
 from ..engine.history import Epoch
 from ..engine.metrics import Confusion
 from ..engine.snapshot import Snapshot
-from .wording import KEEP_NAMES, decimal, equation, number, percent, without_dust
+from .wording import KEEP_NAMES, SHORT_PART_NAMES, decimal, equation, number, percent, without_dust
 
 if TYPE_CHECKING:
     from rich.table import Table as RichTable
@@ -141,12 +141,15 @@ def comparison_table(variants: Sequence["Variant"]) -> Table:
 
 def keeping_table(snapshots: dict[str, Snapshot]) -> Table:
     """The last, the pocket and the averaged weights side by side."""
+    last = snapshots["last"]
+    parts = [Part.TRAIN, *filter(None, [last.problem.unseen_part])]
+    is_one_line = has_few_weights(last) and last.problem.units == 1
     rows = []
     for keep, each in snapshots.items():
-        unseen, weights = each.problem.unseen_part, "-"
-        if has_few_weights(each) and each.problem.units == 1:
-            (row,), (bias,) = each.classifier.in_file_units()
-            weights = equation(row, bias, each.classifier.encoder.term_names(), most=4)
-        accuracies = [each.confusion(Part.TRAIN), unseen and each.confusion(unseen)]
-        rows.append([KEEP_NAMES[keep], weights, *(percent(c and c.accuracy) for c in accuracies)])
-    return Table(["weights", "score", "train", "unseen"], rows, 2)
+        rows.append([KEEP_NAMES[keep]])
+        if is_one_line:
+            (weights,), (bias,) = each.classifier.in_file_units()
+            rows[-1].append(equation(weights, bias, each.classifier.encoder.term_names(), most=4))
+        rows[-1] += [percent(each.confusion(part).accuracy) for part in parts]
+    words = ["weights", "w·x + b"] if is_one_line else ["weights"]
+    return Table([*words, *(SHORT_PART_NAMES[part] for part in parts)], rows, len(words))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..data.dataset import Part
 from ..engine.snapshot import Snapshot
 from .readers import Readers
 from .wording import number, percent, signed
@@ -47,7 +48,7 @@ def figures(scene: Scene) -> dict[str, object]:
         "mistakes": sum(row.mistakes for row in snapshot.done),
         "last_mistakes": last and last.mistakes,
         "train": percent(last and last.train_accuracy),
-        "unseen": percent(last and last.unseen_accuracy),
+        "unseen": percent(snapshot.confusion(snapshot.problem.final_part or Part.TRAIN).accuracy),
         "all_inputs": percent(every and every.accuracy),
         "never_seen": percent(every and every.never_seen_accuracy),
         "score": "-" if reading.scores is None else signed(reading.scores.max()),

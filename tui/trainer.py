@@ -65,6 +65,7 @@ class _Job:
 class Trainer:
     def __init__(self, run: Run | None, listener: MessagePump) -> None:
         self._run, self._listener = run, listener
+        self.previous: Run | None = None  # the last one with anything in it, to go back to
         self._queue: SimpleQueue[_Job | None] = SimpleQueue()
         self._pending: list[_Job] = []
         self._step_time = self._posted_at = 0.0
@@ -111,11 +112,26 @@ class Trainer:
         self._submit(_Job(lambda progress: work(self._needed_run(), progress), then, "task"))
 
     def replace(
-        self, make: Callable[[Progress], Any], then: Callable[[Any], object] | None = None
+        self,
+        make: Callable[[Progress], Any],
+        then: Callable[[Any], object] | None = None,
+        keeps_previous: bool = True,
     ) -> None:
         """If `make` gives a Run, that takes over. If it fails, the present one stays."""
+
+        def work(progress: Progress) -> Any:
+            if isinstance(made := make(progress), Run) and made is not self._run:
+                self._take_over(made, keeps_previous)
+            return made
+
         self.cancel("play", "step")
-        self._submit(_Job(make, then, "replace"))
+        self._submit(_Job(work, then, "replace"))
+
+    def _take_over(self, run: Run | None, keeps_previous: bool) -> None:
+        if keeps_previous and self._run and (self._run.history or self._run.holds_users_work):
+            self.previous = self._run
+        self._run = run
+        self.previous = None if self.previous is run else self.previous
 
     def aside(self, work: Callable[[], object], then: Callable[[Any], object]) -> None:
         """A task that has no need of the run."""
@@ -126,14 +142,14 @@ class Trainer:
         """Do without a run, and show a model by itself."""
 
         def work(_: Progress) -> None:
-            self._run = None
+            self._take_over(None, keeps_previous=True)
             self._listener.post_message(Moved(snapshot))
 
         self.replace(work)
 
-    def restart(self, change: Callable[[Run, Progress], Run]) -> None:
+    def restart(self, change: Callable[[Run, Progress], Run], keeps_previous: bool = True) -> None:
         """A new run made from the present one."""
-        self.replace(lambda progress: change(self._needed_run(), progress))
+        self.replace(lambda progress: change(self._needed_run(), progress), None, keeps_previous)
 
     def cancel(self, *kinds: Kind) -> None:
         for job in tuple(self._pending):
@@ -163,8 +179,6 @@ class Trainer:
                 result = (
                     job.work(self._reporter(job)) if not job.cancelled.is_set() else Cancelled()
                 )
-                if isinstance(result, Run):
-                    self._run = result
             except Exception as error:  # the screen tells bad input from a fault
                 result = error
             try:

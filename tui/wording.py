@@ -137,10 +137,10 @@ def outcome(snapshot: Snapshot) -> list[str]:
     problem, lines = snapshot.problem, [stop_reason(snapshot)]
     if snapshot.stop == "diverged":
         return lines
-    held_out = [part for part in (Part.TEST, Part.VALIDATION) if len(problem.members[part])]
-    if held_out:
-        samples = f"{PART_NAMES[held_out[0]]} sample"
-        lines.append("Unseen: " + accuracy_sentence(snapshot.confusion(held_out[0]), samples))
+    if part := problem.final_part:
+        lines.append(
+            "Unseen: " + accuracy_sentence(snapshot.confusion(part), f"{PART_NAMES[part]} sample")
+        )
     else:
         training = snapshot.confusion(Part.TRAIN)
         lines.append(f"No unseen data. {accuracy_sentence(training, 'training sample')}")

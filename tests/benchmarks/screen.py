@@ -212,7 +212,7 @@ def main():
             for epoch in range(11):
                 terminal.answer_time("n", f"epoch {epoch + 1}/")
             if name == "digits":  # an epoch of it is work, not repainting
-                times = [terminal.answer_time("s", f"+{sample + 1}/") for sample in range(40)]
+                times = [terminal.answer_time("s", f"sample {sample + 1}/") for sample in range(40)]
                 latency("stepping digits by sample", times, 33)
             else:
                 latency(f"stepping {name} by epoch", stepping(terminal, 11, limit), 33)

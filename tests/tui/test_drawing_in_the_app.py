@@ -120,3 +120,12 @@ async def test_two_copies_keep_each_others_drawings():
             SEVEN.rstrip(),
             THIN_EIGHT.rstrip(),
         }
+
+
+async def test_a_wrong_label_can_be_taken_back():
+    async with opened() as user:
+        await user.press("3")
+        await user.paste(SEVEN)
+        await user.press("a", "1", "A")
+        assert "It is 7" in readout(user)
+        assert labelled_digits() == []

@@ -96,11 +96,13 @@ async def test_a_saved_run_reopens_with_or_without_its_data(fruit):
     async with opened("run.json") as user:
         await user.press("n")
         assert "fruit.csv epoch 4/100" in user.text()
-    fruit.unlink()
+    fruit.rename("moved.csv")
     async with opened("run.json") as user:
         assert "has moved" in user.notice
         await user.press("n", "y", "3")
         assert "It is " in user.text()
+        await open_file(user, "moved.csv")
+        assert "moved.csv epoch 3/100" in user.text()
 
 
 async def test_awkward_names_stay_text_on_screen(here):

@@ -41,7 +41,10 @@ async def test_without_colour_signs_are_glyphs(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with opened() as user:
         await user.press("f")
-        assert {"+", "-", "#", "="} <= set(user.text(user.bench.train.model).split("+# for")[0])
+        assert {"+", "-", "#", "="} <= set(user.text(user.bench.train.model).split("# for")[0])
+    async with opened("blobs") as user:
+        await user.press("f")
+        assert "· side of 1" in user.text()
 
 
 async def test_the_whole_tour_at_the_smallest_size():
@@ -75,7 +78,7 @@ async def test_the_whole_tour_at_the_smallest_size():
 
 
 KEYS = [
-    *"nnnssmmbpfrikKCyxtoSI123333zgGT?avcwdeljhuUYE[]078-",
+    *"nnnssmmbpfrikKCyxtoSI123333zgGT?avcwdeljhuUYEAB[]078-",
     *[
         "space",
         "enter",

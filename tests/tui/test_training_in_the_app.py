@@ -1,8 +1,9 @@
+import asyncio
 import re
 
 import pytest
 from driving import SMALL, opened
-from perceptron_tui.engine import Run, load
+from perceptron_tui.engine import Run, load, read_run
 
 
 def table_rows(user):
@@ -31,7 +32,7 @@ async def test_the_published_rows_appear_one_press_at_a_time(samples):
 async def test_stepping_by_sample_and_mistake_shows_the_arithmetic():
     async with opened("and") as user:
         await user.press("s")
-        assert "epoch 0/20 +1/4" in user.text()
+        assert "epoch 0/20, sample 1/4" in user.text()
         assert "right, and nothing changes" in user.story
         await user.press("m", "m")
         assert "w·x + b = 1×0 + 1×0 + 1 = 1 so it answers 1: a mistake." in user.story
@@ -153,7 +154,7 @@ async def test_a_confusion_cell_opens_its_samples():
 async def test_flipping_bits():
     async with opened("sum") as user:
         await user.press("f", "3")
-        values = user.bench.draw.bits.values.copy()
+        values = user.bench.draw.editor.values.copy()
         await user.press("right", "space")
         assert f"Right: the sum is {values.sum() - 2 * values[1]:.0f}," in user.text()
 
@@ -163,7 +164,7 @@ async def test_adding_and_removing_points():
         await user.press("f", "3", "c", "space")
         assert "Data: 5" in user.text()
         assert "Converged" in user.story
-        region = user.bench.draw.plane.region
+        region = user.bench.draw.editor.region
         await user.drag((region.x + 3, region.y + 3))
         assert "Data: 6" in user.text()
         await user.drag((region.x + 3, region.y + 3), button=3)
@@ -191,3 +192,22 @@ async def test_the_palette_runs_a_binding(key):
         await user.pilot.pause(0.1)
         await user.settle()
         assert user.bench.snapshot.stop == "converged"
+
+
+async def test_a_replaced_run_can_be_had_back_even_after_the_tour():
+    async with opened("sum") as user:
+        await user.press("n", "n", "g", "f", "g", "f")
+        await user.click("G end tour")
+        await user.press("B")
+        assert "sum epoch 2/100" in user.text()
+        assert "Tour" not in user.text()
+
+
+async def test_an_edited_run_is_kept_on_quitting(own_home):
+    async with opened("and") as user:
+        await user.press("3", "space")
+        user.send("q")
+        await asyncio.sleep(0.2)
+    (kept,) = (own_home / "runs").iterdir()
+    assert len(read_run(kept).reopen().problem.train) == 5
+    assert str(kept) in user.app.kept_runs[0]

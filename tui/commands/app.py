@@ -9,7 +9,7 @@ import click
 from ...data.errors import InputError
 from ..opening import LabelQuestion, open_anything
 from . import options
-from .output import progress_bar
+from .output import note, progress_bar
 
 
 @click.command(
@@ -47,4 +47,5 @@ def open_app(**flags: Any) -> None:
 
     app = PerceptronApp(opened, source, changes)
     app.run()
+    note(app.kept_runs)
     sys.exit(app.return_code)

@@ -113,7 +113,7 @@ def _document(snapshot: Snapshot) -> dict[str, object]:
         "stop": snapshot.stop,
         "reason": wording.stop_reason(snapshot),
         **accuracies,
-        "baseline_accuracy": snapshot.confusion(problem.unseen_part or Part.TRAIN).baseline,
+        "baseline_accuracy": snapshot.confusion(problem.final_part or Part.TRAIN).baseline,
         "all_inputs_accuracy": every and every.accuracy,
         "never_seen_inputs": every and every.never_seen,
         "never_seen_accuracy": every and every.never_seen_accuracy,

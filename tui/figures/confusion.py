@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from ...engine.metrics import Confusion
-from .lines import Block, fitted, window_start
+from .lines import Block, fitted, shortened, window_start
 from .palette import Palette
 
 _RECALL_WIDTH = 4
@@ -40,7 +40,7 @@ class Grid:
 
 
 def _share(value: float | None) -> str:
-    return "-" if value is None else "all" if value == 1 else f"{min(value, 0.99):.0%}"
+    return "-" if value is None else "100" if value == 1 else f"{min(value, 0.99):.0%}"
 
 
 def _count(value: int, width: int) -> str:
@@ -51,7 +51,7 @@ def _short_names(classes: tuple[str, ...], width: int) -> list[str]:
     """Names that must be cut keep the end where they all start alike."""
     if len({name[: width - 1] for name in classes}) == len(classes):
         return list(classes)
-    return [name if len(name) <= width else "…" + name[1 - width :] for name in classes]
+    return [shortened(name, width) for name in classes]
 
 
 def confusion_matrix(

@@ -92,7 +92,7 @@ def gallery(
 
 
 def key_to_signs(p: Palette, positive: str, negative: str) -> list[Segment]:
-    marks = ("■", "■") if p.has_colour else ("+#", "-=")
+    marks = ("■", "■") if p.has_colour else ("#", "-")
     return [
         Segment(marks[0], p.positive),
         Segment(f" {positive}  ", p.muted),

@@ -25,6 +25,11 @@ def fitted(text: str, width: int, right: bool = False) -> str:
     return " " * room + text if right else text + " " * room
 
 
+def shortened(name: str, width: int) -> str:
+    """Class names often start alike, so a long one keeps its end."""
+    return name if len(name) <= width else "…" + name[len(name) + 1 - width :]
+
+
 def wrapped(text: str, width: int, style: Style) -> Block:
     lines = textwrap.wrap(text, max(width, 1), break_on_hyphens=False)
     return [[Segment(line, style)] for line in lines]

@@ -43,8 +43,8 @@ _CLASS_COLOURS = ("negative", "positive", "accent", "wrong", "text", "muted")
 
 
 class Palette:
-    def __init__(self, is_dark: bool, has_colour: bool) -> None:
-        self.has_colour = has_colour
+    def __init__(self, is_dark: bool, has_colour: bool, has_tints: bool) -> None:
+        self.has_colour, self._has_tints = has_colour, has_tints
         self.colours = {name: Color.parse(c) for name, c in (DARK if is_dark else LIGHT).items()}
         self.text, self.muted, self.faint = map(self.style, ("text", "muted", "faint"))
         self.accent, self.wrong = self.style("accent"), self.style("wrong")
@@ -72,6 +72,11 @@ class Palette:
         first, second = (self.colours[name].get_truecolor() for name in (start, end))
         return Color.from_triplet(blend_rgb(first, second, share))
 
+    def region_colour(self, label: int) -> Color:
+        if self._has_tints:
+            return self.mix("background", self.class_colour(label), 0.15)
+        return self.mix("background", "text", 0.04 + 0.08 * (label % 3))
+
     def by_sign(self, value: float) -> Style:
         return self.positive if value > 0 else self.negative if value < 0 else self.muted
 
@@ -81,5 +86,5 @@ class Palette:
 
 
 @cache
-def palette(is_dark: bool, has_colour: bool) -> Palette:
-    return Palette(is_dark, has_colour)
+def palette(is_dark: bool, has_colour: bool, has_tints: bool) -> Palette:
+    return Palette(is_dark, has_colour, has_tints)

@@ -12,10 +12,11 @@ from ...engine.classifier import Classifier
 from ...engine.problem import Problem
 from ...engine.snapshot import Snapshot
 from ..wording import number
-from .lines import Block, braille, merged
+from .lines import Block, braille, merged, shortened
 from .palette import Palette
 
 GLYPHS = "○●▲□◆△■◇"
+_MIXED = "◐"  # a cell that holds points of more than one class
 _MOST_POINTS = 3000
 _WORK = 1_000_000  # multiplications to spend on one picture
 
@@ -99,8 +100,7 @@ def _style(p: Palette, colour: str | None, region: int, is_marked: bool = False)
     if region < 0:
         return Style(color=p.colours[colour or "text"], bgcolor=p.colours["panel"])
     own = p.class_colour(region)
-    ink = p.colours[colour] if colour else p.mix("background", own, 0.7)
-    paper = p.mix("background", own, 0.09)
+    ink, paper = p.colours[colour or own], p.region_colour(region)
     return Style(color=ink, bgcolor=paper, bold=is_marked, reverse=is_marked)
 
 
@@ -115,7 +115,7 @@ def plane(
     texts, regions = braille(edge), answers[2::4, 1::2]
     if not snapshot.classifier.model.weights.any():
         regions = np.full_like(regions, -1)
-    # A terminal with few colours shows the tints as one grey, so regions are dotted as well.
+    # A terminal with few colours has no tints, so regions are dotted as well.
     y, x = np.indices(regions.shape)
     is_dot = (texts == " ") & (x % 4 == 2 * (y % 2)) & (regions >= 0)
     is_dot &= p.has_colour | (regions % 2 == 1)
@@ -131,9 +131,11 @@ def plane(
     columns, rows = window.cells(problem, dataset.values[shown])
     labels = dataset.labels[shown].tolist()
     for at, (x, y, label) in enumerate(zip(columns.tolist(), rows.tolist(), labels, strict=True)):
+        glyph, colour = GLYPHS[label % len(GLYPHS)], p.class_colour(label)
         is_marked = at >= len(shown) - len(moved_it)
-        texts[y][x] = GLYPHS[label % len(GLYPHS)]
-        styles[y][x] = _style(p, p.class_colour(label), regions[y][x], is_marked)
+        if texts[y][x] in GLYPHS + _MIXED and texts[y][x] != glyph and not is_marked:
+            glyph, colour = _MIXED, "text"
+        texts[y][x], styles[y][x] = glyph, _style(p, colour, regions[y][x], is_marked)
     if cursor:
         x, y = cursor
         texts[y][x], styles[y][x] = texts[y][x] if texts[y][x] in GLYPHS else "+", p.chosen
@@ -150,8 +152,16 @@ def axes(window: Window, columns: tuple[Column, ...]) -> list[str]:
     ]
 
 
-def class_key(classes: tuple[str, ...], p: Palette) -> list[Segment]:
+def class_key(classes: tuple[str, ...], p: Palette, width: int) -> list[Segment]:
+    shown = classes[: len(GLYPHS)]
+    extra = (
+        f"{_MIXED} mixed" if p.has_colour else f"{_MIXED} mixed · side of {shortened(shown[1], 6)}"
+    )
+    room = max((width - len(extra)) // len(shown) - 3, 2)
     return [
-        Segment(f"{GLYPHS[label % len(GLYPHS)]} {name}  ", p.style(p.class_colour(label)))
-        for label, name in enumerate(classes[: len(GLYPHS)])
+        *(
+            Segment(f"{GLYPHS[label]} {shortened(name, room)} ", p.style(p.class_colour(label)))
+            for label, name in enumerate(shown)
+        ),
+        Segment(extra, p.muted),
     ]

@@ -15,7 +15,9 @@ _TEXT_WIDTH = 26
 def readout(readers: Readers, shows_why: bool, p: Palette, width: int, height: int) -> Block:
     reading, other = readers.answering, readers.other
     encoder = reading.classifier and reading.classifier.encoder
-    seen_width = encoder.shape[1] if encoder and encoder.shape and encoder.needs_grid else 24
+    seen_width = (
+        max(encoder.shape[1], 14) if encoder and encoder.shape and encoder.needs_grid else 24
+    )
     is_two_columns = width >= seen_width + 2 + _TEXT_WIDTH and height < 30
     text_width = min(width - (seen_width + 2) * is_two_columns, 50)
     block = wrapped(reading.reader, text_width, p.strong)

@@ -6,14 +6,14 @@ from operator import attrgetter
 
 import numpy as np
 
-from ...data.dataset import Floats
+from ...data.dataset import Floats, Part
 from ...engine.history import Epoch
 from ...engine.settings import Settings
 from ...engine.snapshot import Snapshot
 from ..figures.curve import Series, curve
 from ..figures.lines import Block
 from ..figures.palette import Palette
-from ..wording import number
+from ..wording import PART_NAMES, number
 
 MOST_PINS = 3
 _PIN_COLOURS = ("positive", "negative", "wrong")
@@ -58,7 +58,8 @@ def learning_curves(
     seen, unseen = _MEASURES[measure]
     series = [Series("train", _values(snapshot.history, seen), "accent")]
     if len(values := _values(snapshot.history, unseen)):
-        series.append(Series("unseen", values, "text", is_dotted=True))
+        name = PART_NAMES[snapshot.problem.unseen_part or Part.VALIDATION]
+        series.append(Series(name, values, "text", is_dotted=True))
     for pin, colour in zip(pins, _PIN_COLOURS, strict=False):
         values = _values(pin.history, unseen)
         is_unseen = bool(len(values))

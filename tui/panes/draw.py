@@ -13,44 +13,50 @@ Editor = PictureEditor | BitsEditor | PlaneEditor | RowEditor
 
 
 class DrawPane(Pane):
+    """The picture editor stays for good, since it holds the drawing. The others come and go."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
-        self.pictures, self.plane = PictureEditor(snapshot), PlaneEditor(snapshot)
-        self.bits, self.row = BitsEditor(snapshot), RowEditor(snapshot)
-        self._editors = self.pictures, self.bits, self.plane, self.row
-        self._switch()
+        self.pictures = PictureEditor(snapshot)
+        self.editor: Editor = self.pictures
+        self.editor = self._editor_for(snapshot)
+        self.pictures.display = self.editor is self.pictures
 
     def compose(self) -> ComposeResult:
-        yield from self._editors
+        yield from dict.fromkeys([self.pictures, self.editor])
 
-    @property
-    def editor(self) -> Editor:
-        dataset = self.snapshot.dataset
+    def _editor_for(self, snapshot: Snapshot) -> Editor:
+        dataset = snapshot.dataset
         if dataset.shape:
             return self.pictures
-        if dataset.kind == "bits":
-            return self.bits
-        return self.plane if dataset.is_plane and len(dataset) else self.row
+        kind = PlaneEditor if dataset.is_plane and len(dataset) else RowEditor
+        kind = BitsEditor if dataset.kind == "bits" else kind
+        return self.editor if isinstance(self.editor, kind) else kind(snapshot)
 
     @property
     def main_widget(self) -> Widget:
         return self.editor.main_widget
 
     def on_mount(self) -> None:
-        self.editor.show()
+        self.show(self.snapshot)
+
+    async def change_editor(self, snapshot: Snapshot) -> None:
+        """Put in the editor that `snapshot` needs, before it is shown."""
+        old, new = self.editor, self._editor_for(snapshot)
+        if new is old:
+            return
+        if new is not self.pictures:
+            new.display = False
+            await self.mount(new)
+        had_focus, self.editor = self.has_focus_within, new
+        old.display, new.display = False, True
+        if had_focus:
+            self.screen.set_focus(self.main_widget)
+        if old is not self.pictures:
+            old.remove()
 
     def show(self, snapshot: Snapshot) -> None:
-        before, had_focus = self.editor, self.has_focus_within
         self.snapshot = snapshot
-        for editor in self._editors:  # or a hidden one would keep old data in memory
-            editor.snapshot = snapshot
-        self.editor.show()
-        if self.editor is not before:
-            self._switch()
-            if had_focus:
-                self.screen.set_focus(self.main_widget)
-
-    def _switch(self) -> None:
-        for editor in self._editors:
-            editor.display = editor is self.editor
+        self.pictures.readers.follow(snapshot)
+        self.editor.show(snapshot)
         self.set_title(f"3 Draw: {self.editor.purpose}")

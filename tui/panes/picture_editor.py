@@ -10,6 +10,7 @@ from textual.containers import Container
 from textual.message import Message
 from textual.widget import Widget
 
+from ...data.collection import take_back_last_digit
 from ...data.dataset import Picture
 from ...data.errors import InputError
 from ...data.pictures.ascii import FULL, parse_picture, picture_text
@@ -35,6 +36,7 @@ class PictureEditor(Widget):
     BINDINGS = [
         Binding("a", "label", "that was…", tooltip="Say what it is: it is kept, and learned from."),
         Binding("v", "switch", "model", tooltip="Answer with this run, or the shipped recogniser."),
+        Binding("A", "unlabel", "take back", show=False, tooltip="Undo your last labelled digit."),
         Binding("w", "why", "why", show=False, tooltip="Tint the ink: for or against the answer."),
         Binding("Y", "copy", "copy", show=False, tooltip="Copy as ASCII art. Pasting works too."),
         Binding(
@@ -85,16 +87,8 @@ class PictureEditor(Widget):
         self._keep_safe()
         self._autosave.close()
 
-    @property
-    def snapshot(self) -> Snapshot:
-        return self.readers.snapshot
-
-    @snapshot.setter
-    def snapshot(self, snapshot: Snapshot) -> None:
-        self.readers.follow(snapshot)
-
-    def show(self) -> None:
-        encoder = self.snapshot.classifier.encoder
+    def show(self, snapshot: Snapshot) -> None:
+        encoder = snapshot.classifier.encoder
         is_untouched = self._saved is self.drawing.picture
         self.drawing.set_grid(
             encoder.shape if encoder.shape and encoder.needs_grid else CLASSIC_SHAPE
@@ -105,13 +99,13 @@ class PictureEditor(Widget):
 
     def open_sample(self, sample: int) -> None:
         self.readers.choose_run()
-        self.open_picture(self.snapshot.dataset.picture(sample), "")
+        self.open_picture(self.readers.snapshot.dataset.picture(sample), "")
         self._saved = self.drawing.picture  # it is nobody's work until it is changed
 
     def open_picture(self, picture: Picture, name: str) -> None:
         """A picture that the run's own grid cannot hold is refused, and the drawing stays."""
         try:
-            self.snapshot.classifier.fit_picture(picture, name)
+            self.readers.snapshot.classifier.fit_picture(picture, name)
         except InputError as error:
             hint = "The digits experiment (x) reads pictures of any size."
             self.notify(f"{error} {hint}", severity="error", markup=False)
@@ -223,6 +217,17 @@ class PictureEditor(Widget):
             return
         choices = [Choice(name, key=name.lower() if len(name) == 1 else "") for name in labels]
         Choose("That was…", choices).ask(self.app, lambda at: self._teach(picture, labels[at]))
+
+    def action_unlabel(self) -> None:
+        try:
+            label = take_back_last_digit()
+        except InputError as error:
+            self.notify(str(error), severity="error", markup=False)
+            return
+        self.notify(
+            f"Your last {label} has left the collection." if label else "Your collection is empty."
+        )
+        self.run_worker(self._load_recogniser())
 
     def _teach(self, picture: Picture, label: str) -> None:
         try:

@@ -20,7 +20,7 @@ from ..figures.plane import GLYPHS, Window, axes, class_key, plane
 from ..widgets.figure import Figure
 from ..wording import equation, number, signed
 
-_TEXT_ROWS, _TEXT_WIDTH = 6, 32  # below the plane, or beside it
+_TEXT_ROWS, _TEXT_WIDTH = 7, 32  # below the plane, or beside it
 _REACH = 3  # cells from the cursor within which a point can be removed
 
 
@@ -56,7 +56,8 @@ class PlaneEditor(Figure, can_focus=True):
     def main_widget(self) -> Figure:
         return self
 
-    def show(self) -> None:
+    def show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
         self._label %= len(self.snapshot.dataset.classes)
         self.redraw()
 
@@ -108,7 +109,10 @@ class PlaneEditor(Figure, can_focus=True):
         snapshot, point = self.snapshot, self._point(window)
         classifier, model = snapshot.classifier, snapshot.classifier.model
         adding = f" adding {GLYPHS[self._label % len(GLYPHS)]}"
-        block = [[*class_key(classifier.classes, p), Segment("c", p.key), Segment(adding, p.muted)]]
+        block = [
+            [Segment("c", p.key), Segment(adding, p.muted)],
+            class_key(classifier.classes, p, width),
+        ]
         block += [
             [Segment(fitted(axis, width), p.muted)]
             for axis in axes(window, snapshot.dataset.columns)
@@ -171,7 +175,7 @@ class PlaneEditor(Figure, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         (x, y), window = event.get_content_offset_capture(self), self._window()
-        if y == (0 if x >= window.columns else window.rows):  # the line with the classes
+        if y == (0 if x >= window.columns else window.rows):  # the line that says which class
             self.action_class()
         elif x < window.columns and y < window.rows:
             self._put_cursor(x, y)

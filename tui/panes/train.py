@@ -22,6 +22,7 @@ class TrainPane(Pane):
     BINDINGS = [
         Binding("v", "view", "next view", show=False, tooltip="Weights, confusion, scores, plane."),
         Binding("c", "measure", "next curve", show=False, tooltip="Accuracy, mistakes, MSE, loss."),
+        Binding("enter", "explore", "explore view", tooltip="Give the arrows to the view."),
         Binding("left", "turn(-1)", "view: previous page", show=False),
         Binding("right", "turn(1)", "view: next page", show=False),
     ]
@@ -88,7 +89,7 @@ class TrainPane(Pane):
     def _view_chips(self) -> list[Chip]:
         tabs = [
             Chip(
-                name,
+                self.model.caption if name == self.model.view else name,
                 lambda name=name: self.select_view(name),
                 is_on=name == self.model.view,
                 priority=name == self.model.view,
@@ -141,6 +142,14 @@ class TrainPane(Pane):
     def action_measure(self) -> None:
         names = measures(self.snapshot)
         self._select_measure(names[(names.index(self._measure) + 1) % len(names)])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "explore" or (
+            self.model.view in ("confusion", "plane") and not self.model.has_focus
+        )
+
+    def action_explore(self) -> None:
+        self.screen.set_focus(self.model)
 
     def action_turn(self, pages: int) -> None:
         self.model.action_move(0, pages)

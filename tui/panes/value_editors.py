@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widget import Widget
 
-from ...data.dataset import Column
+from ...data.dataset import Floats
 from ...data.errors import InputError
 from ...data.generators import BIT_RULES
 from ...data.split import find_class
@@ -24,6 +24,11 @@ from ..widgets.rows import Rows
 from ..wording import cell_text
 
 
+def _first_row(snapshot: Snapshot) -> Floats:
+    rows = snapshot.dataset.values if len(snapshot.dataset) else snapshot.problem.encoder.blank(1)
+    return rows[0].copy()
+
+
 class _ValueEditor(Widget):
     """One sample's values, something to change them with, and the verdict on them."""
 
@@ -32,21 +37,17 @@ class _ValueEditor(Widget):
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
-        self.snapshot, self.values = snapshot, np.zeros(0)
-        self._columns: tuple[Column, ...] = ()
+        self.snapshot, self.values = snapshot, _first_row(snapshot)
         self._readout = Figure(self._paint_readout, id="readout")
 
     def compose(self) -> ComposeResult:
         yield self.main_widget
         yield self._readout
 
-    def show(self) -> None:
-        snapshot = self.snapshot
-        is_new, self._columns = snapshot.dataset.columns != self._columns, snapshot.dataset.columns
-        if is_new and len(snapshot.dataset):
-            self.values = snapshot.dataset.values[0].copy()
-        elif is_new:
-            self.values = snapshot.classifier.encoder.blank(1)[0]
+    def show(self, snapshot: Snapshot) -> None:
+        if snapshot.dataset.columns != self.snapshot.dataset.columns:
+            self.values = _first_row(snapshot)
+        self.snapshot = snapshot
         self.changed()
 
     def open_sample(self, sample: int) -> None:

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 from ...data.errors import InputError
 from ...data.files import write_text
 from ...data.pictures.ascii import picture_text
+from ...data.progress import Progress
 from ...data.text import printable
 from ...engine.experiments import EXPERIMENTS
 from ...engine.run import Run
+from ...engine.run_file import read_run
 from ...engine.sources import Source
 from .. import wording
-from ..opening import LabelQuestion, ModelOnly, OpenedPicture, open_anything
+from ..opening import LabelQuestion, ModelOnly, Opened, OpenedPicture, open_anything
 from ..saving import FORMATS, Format, check_destination
 from .choose import Choice, Choose
 from .path_prompt import PathPrompt
@@ -46,10 +48,15 @@ def ask_to_open(bench: "Workbench") -> None:
 def open_source(
     bench: "Workbench", source: Source, changes: Mapping[str, object] | None = None
 ) -> None:
-    bench.trainer.replace(
-        lambda progress: open_anything(source, changes or {}, progress=progress),
-        lambda opened: present(bench, opened, source, changes or {}),
-    )
+    shown = bench.snapshot
+
+    def make(progress: Progress) -> Opened:
+        if not len(shown.dataset) and not source.experiment:  # this may be the data that it lacks
+            with suppress(InputError):
+                return read_run(shown.problem.source.name).reopen(source.name, progress)
+        return open_anything(source, changes or {}, progress=progress)
+
+    bench.trainer.replace(make, lambda opened: present(bench, opened, source, changes or {}))
 
 
 def present(
@@ -74,7 +81,7 @@ def present(
             dataset = problem.dataset
             if (
                 problem.source == source
-                and not dataset.classic
+                and not (opened.history or dataset.classic)
                 and (dataset.layout or dataset.notes)
             ):
                 show_reading(bench, changes)
@@ -83,7 +90,7 @@ def present(
 def show_reading(bench: "Workbench", changes: Mapping[str, object] | None = None) -> None:
     problem = bench.snapshot.problem
     dataset, source = problem.dataset, problem.source
-    counts = [f"{name} {count:,}" for name, count in dataset.class_counts().items()]
+    counts = [f"{name} ({count:,})" for name, count in dataset.class_counts().items()]
     lines = [wording.data_summary(problem), f"Classes: {', '.join(counts)}.", *dataset.notes]
     options = None if source.name == "-" else source.options
     _preview(

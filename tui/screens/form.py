@@ -108,7 +108,9 @@ class Form(Dialog[Result]):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         for field in self._fields:
-            if self.controls[field.name] is event.widget:
+            is_focused = self.controls[field.name] is event.widget
+            self.rows[field.name].set_class(is_focused, "-focused")
+            if is_focused:
                 self._say(field.help, is_error=False)
 
     def action_move(self, step: int) -> None:

@@ -1,5 +1,6 @@
 """How a file was read, with every guess, and the means to change them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from .dialog import Dialog, shown
 from .form import Field, Form
 
 _COLUMNS, _ROWS = 14, 3
+_FLAG_HINT = re.compile(r" \(--[^()]*\)")  # here the keys below do what the flags do
 _HEADER = {"auto": None, "yes": True, "no": False}
 
 
@@ -40,7 +42,7 @@ class Preview(Dialog[ReadOptions]):
         self._lines, self._table, self._options = lines, layout, options
 
     def body(self) -> Iterable[Widget]:
-        first, *notes = self._lines
+        first, *notes = (_FLAG_HINT.sub("", line) for line in self._lines)
         parts = [shown(first, "heading"), *(shown(f"• {note}") for note in notes)]
         return [VerticalScroll(*parts, *([shown(_columns(self._table))] if self._table else []))]
 

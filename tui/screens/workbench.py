@@ -80,6 +80,7 @@ class Workbench(Screen[None]):
             )
         self.set_class(self.shows_one_pane, "-one-pane")
         self.set_class(height >= 48, "-tall")
+        self.train.model.lead_with_plane(self.shows_one_pane)
         for pane in self.panes:
             pane.display = not is_tiny and (pane is self.current or not self.shows_one_pane)
         if not is_tiny and self.is_mounted and not self.current.has_focus_within:
@@ -93,8 +94,13 @@ class Workbench(Screen[None]):
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self.current = next((pane for pane in self.panes if pane.has_focus_within), self.current)
 
-    def on_moved(self, message: Moved) -> None:
-        self.snapshot = message.snapshot
+    async def on_moved(self, message: Moved) -> None:
+        await self.draw.change_editor(message.snapshot)
+        before, self.snapshot = self.snapshot, message.snapshot
+        if self.snapshot.dataset is not before.dataset:
+            self.refresh_bindings()
+            if len(self.snapshot.dataset):  # what was said of the run before no longer holds
+                self.app.clear_notifications()
         for pane in self.panes:
             pane.show(self.snapshot)
         self.status.redraw()
@@ -163,6 +169,15 @@ class Workbench(Screen[None]):
 
     def action_reset(self) -> None:
         self.trainer.restart(lambda run, _: Run(run.problem))
+
+    def action_previous_run(self) -> None:
+        if previous := self.trainer.previous:
+            self.trainer.replace(lambda _: previous)
+        else:
+            self.notify("There is no earlier run to go back to.")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(len(self.snapshot.dataset)) or action not in ("step", "play", "reset")
 
     def action_cancel(self) -> None:
         self.trainer.cancel()

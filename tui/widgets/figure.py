@@ -14,7 +14,9 @@ Painter = Callable[[Palette, int, int], Block]
 
 
 def palette_of(app: App[object]) -> Palette:
-    return palette(app.current_theme.dark, not app.no_color)
+    return palette(
+        app.current_theme.dark, not app.no_color, app.console.color_system == "truecolor"
+    )
 
 
 class Figure(Widget):

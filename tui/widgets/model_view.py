@@ -14,7 +14,7 @@ from ..figures.lines import Block, fitted, wrapped
 from ..figures.palette import Palette
 from ..figures.plane import Window, axes, class_key, plane
 from ..figures.weights import hidden_view, truth_table, weights_view
-from ..wording import PART_NAMES
+from ..wording import SHORT_PART_NAMES
 from .figure import Figure
 
 
@@ -34,7 +34,7 @@ class ModelView(Figure, can_focus=True):
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
-        self._snapshot = snapshot
+        self._snapshot, self.leads_with_plane = snapshot, False
         self.view = self.views[0]
         self._down = self._across = 0  # the arrows' net presses: a cell, a page, two features
 
@@ -50,7 +50,20 @@ class ModelView(Figure, can_focus=True):
             "scores": has_data,
             "plane": has_data and len(self._numeric_features) > 1,
         }
-        return [view for view, is_there in applies.items() if is_there]
+        views = [view for view, is_there in applies.items() if is_there]
+        if (
+            self.leads_with_plane
+            and snapshot.dataset.is_plane
+            and views[0] == "weights"
+            and has_data
+        ):
+            return ["plane", *views[:-1]]
+        return views
+
+    @property
+    def caption(self) -> str:
+        part = {"confusion": self._part, "scores": Part.TRAIN}.get(self.view)
+        return self.view if part is None else f"{self.view}: {SHORT_PART_NAMES[part]}"
 
     @property
     def _numeric_features(self) -> list[int]:
@@ -71,6 +84,12 @@ class ModelView(Figure, can_focus=True):
             self.view = self.views[0]
         self.redraw()
 
+    def lead_with_plane(self, is_wanted: bool) -> None:
+        """It is wanted where the Draw pane, which has the plane too, is out of sight."""
+        first, self.leads_with_plane = self.views[0], is_wanted
+        if self.view == first:
+            self.view = self.views[0]
+
     def select(self, view: str) -> None:
         self.view, self._down, self._across = view, 0, 0
         self.refresh_bindings()
@@ -89,10 +108,8 @@ class ModelView(Figure, can_focus=True):
                 block = confusion_matrix(
                     snapshot.confusion(self._part), self._grid(), cursor, p, width
                 )
-                hint = f"{PART_NAMES[self._part].capitalize()} samples, a row for each label. "
-                return block + wrapped(
-                    f"{hint}Click a cell, or Tab here, to list them.", width, p.muted
-                )
+                hint = "A row for each label, a column for each answer. Click a cell to list it."
+                return block + wrapped(hint, width, p.muted)
             case "scores":
                 return self._scores(page, p, width, height)
             case "plane":
@@ -109,11 +126,8 @@ class ModelView(Figure, can_focus=True):
         unit = page % units
         is_own = snapshot.dataset.labels[train] == (1 if units == 1 else unit)
         scores = snapshot.scores[train, unit]
-        others = classes[0] if units == 1 else "the rest"
-        groups = [
-            (f"label {classes[unit - units]}", scores[is_own]),
-            (f"label {others}", scores[~is_own]),
-        ]
+        others = f"label {classes[0]}" if units == 1 else "other labels"
+        groups = [(f"label {classes[unit - units]}", scores[is_own]), (others, scores[~is_own])]
         title = "training scores" if units == 1 else f"training scores for {classes[unit]}   ←→"
         return [[Segment(title, p.muted)], *histogram(groups, p, width, height - 1)]
 
@@ -122,13 +136,18 @@ class ModelView(Figure, can_focus=True):
         x = numeric.pop(self._across % len(numeric))
         y = numeric[self._down % len(numeric)]
         snapshot = self._snapshot
-        window = Window.around(snapshot.problem, (x, y), width, max(height - 2, 1))
+        is_slice = len(snapshot.dataset.columns) > 2
+        window = Window.around(snapshot.problem, (x, y), width, max(height - 2 - is_slice, 1))
         names = "  ".join(axes(window, snapshot.dataset.columns))
         if len(names) > width:
             names = "→ {}  ↑ {}".format(*(snapshot.dataset.columns[at].name for at in (x, y)))
-        hint = Segment(("←→↑↓ axes" if len(numeric) > 1 else ""), p.muted)
-        key = [*class_key(snapshot.dataset.classes, p), hint]
-        return [*plane(snapshot, window, p), [Segment(fitted(names, width), p.muted)], key]
+        texts = [names, "Other features held at their usual values"] if is_slice else [names]
+        captions = [[Segment(fitted(text, width), p.muted)] for text in texts]
+        return [
+            *plane(snapshot, window, p),
+            class_key(snapshot.dataset.classes, p, width),
+            *captions,
+        ]
 
     def _grid(self) -> Grid:
         return Grid.fitting(self._snapshot.dataset.classes, self._cell, *self.size)

@@ -10,7 +10,7 @@ from textual.message import Message
 
 from ...data.dataset import Indices, Part
 from ...engine.snapshot import Snapshot
-from ..figures.lines import Block, Line, fitted
+from ..figures.lines import Block, Line, fitted, shortened
 from ..figures.palette import Palette
 from ..wording import SHORT_PART_NAMES, sample_values, signed
 from .rows import Rows
@@ -107,10 +107,11 @@ class SampleList(Rows):
 
     def _cells(self, width: int, *cells: str) -> tuple[str, str, str]:
         number, part, name, more = self._widths(width)
+        label, answer = (fitted(shortened(each, name), name) for each in cells[3:5])
         start = f"{cells[0]:>{number}} {fitted(cells[1], part)}" + (
             fitted(cells[2], more - 1) + " "
         ) * bool(more)
-        return start, f"{_name(cells[3], name)} {_name(cells[4], name)}", f"{cells[5]:>8}"
+        return start, f"{label} {answer}", f"{cells[5]:>8}"
 
     def header(self, p: Palette, width: int) -> Block:
         what = "file" if self._snapshot.dataset.sample_names else "values"
@@ -140,8 +141,3 @@ class SampleList(Rows):
         style = p.text if label == answer else p.wrong
         mark = " ✗" if label != answer else ""
         return [Segment(start, p.muted), Segment(names + figure + mark, style)]
-
-
-def _name(text: str, width: int) -> str:
-    """Class names often start alike, so a long one keeps its end."""
-    return fitted(text if len(text) <= width else "…" + text[1 - width :], width)

@@ -60,7 +60,7 @@ class StatusBar(Chips):
 
         position = f"epoch {snapshot.epoch:,}/{settings.epochs:,}"
         if snapshot.offset:
-            position += f" +{snapshot.offset:,}/{len(snapshot.problem.train):,}"
+            position += f", sample {snapshot.offset:,}/{len(snapshot.problem.train):,}"
         is_playing = bench.trainer.is_playing
         state = Chip(
             "playing" if is_playing else _STATES[snapshot.stop],
@@ -71,6 +71,8 @@ class StatusBar(Chips):
         facts = [f"rate {number(snapshot.rate)}", f"seed {settings.seed}", settings.learner]
         facts += ([settings.features] if snapshot.dataset.shape else []) + [f"keep {settings.keep}"]
         details = [Chip(fact, lambda: bench.action_dialog("settings")) for fact in facts]
+        if bench.trainer.previous:
+            details.insert(2, Chip("previous run", bench.action_previous_run, "B"))
         return [
             *tabs,
             title,

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from rich.segment import Segment
+from textual import events
 
 from ...data.home import preferences, remember
 from ...engine.problem import load
@@ -22,7 +23,7 @@ class TourBar(Figure):
         super().__init__()
         self._bench, self.display = bench, False
         self.lesson: int | None = None
-        self.task_number, self._text = 0, ""
+        self.task_number = self._end_button_at = 0
         self._is_set_up = False
         bench.train.offers_tour = not preferences().get("toured")
 
@@ -30,12 +31,7 @@ class TourBar(Figure):
         """To the next lesson; or, with 0 or after the last, out of the tour."""
         bench, following = self._bench, 0 if self.lesson is None else self.lesson + 1
         self.lesson = following if step and following < len(LESSONS) else None
-        self.display, self.task_number, self._is_set_up, self._text = (
-            self.lesson is not None,
-            0,
-            False,
-            "",
-        )
+        self.display, self.task_number, self._is_set_up = self.lesson is not None, 0, False
         if self.lesson is None:
             return
         bench.train.offers_tour = False
@@ -45,10 +41,12 @@ class TourBar(Figure):
         def begin(_: Run) -> None:
             if self.lesson == number:
                 self._is_set_up = True
-                self._start_task(0, self._scene())
+                self._start_task(0)
 
         bench.trainer.replace(
-            lambda progress: Run(load(lesson.experiment, lesson.settings, progress)), begin
+            lambda progress: Run(load(lesson.experiment, lesson.settings, progress)),
+            begin,
+            keeps_previous=number == 0,
         )
         self.redraw()
 
@@ -66,13 +64,13 @@ class TourBar(Figure):
             self.go(0)  # the user has gone their own way
             return
         while (until := lesson.tasks[self.task_number].until) and CONDITIONS[until](scene):
-            self._start_task(self.task_number + 1, scene)
+            self._start_task(self.task_number + 1)
+        self.redraw()
 
-    def _start_task(self, number: int, scene: Scene) -> None:
+    def _start_task(self, number: int) -> None:
         assert self.lesson is not None
-        task = LESSONS[self.lesson].tasks[number]
-        self.task_number, self._text = number, task.text.format_map(figures(scene))
-        self._bench.action_pane(task.pane)
+        self.task_number = number
+        self._bench.action_pane(LESSONS[self.lesson].tasks[number].pane)
         self.redraw()
 
     def paint(self, p: Palette, width: int, height: int) -> Block:
@@ -90,7 +88,13 @@ class TourBar(Figure):
             Segment("  G", p.key),
             Segment(" end tour", p.muted),
         ]
-        return [title, *wrapped(self._text, width, p.text)]
+        self._end_button_at = sum(segment.cell_length for segment in title[:3]) + 1
+        if not self._is_set_up:
+            return [title]
+        text = lesson.tasks[self.task_number].text.format_map(figures(self._scene()))
+        return [title, *wrapped(text, width, p.text)]
 
-    def on_click(self) -> None:
-        self.go(1)
+    def on_click(self, event: events.Click) -> None:
+        x, y = event.get_content_offset_capture(self)
+        if y == 0 and self._end_button_at - 16 <= x < self._end_button_at + 12:
+            self.go(int(x < self._end_button_at))
