@@ -1,5 +1,7 @@
 """The exceptions that mean "the input is wrong", as opposed to "the program is"."""
 
+from pathlib import Path
+
 from .dataset import TableLayout
 from .text import printable
 
@@ -22,6 +24,6 @@ class LabelNeeded(InputError):
 class NotADataset(InputError):
     """The file is something else that the program reads: a picture, weights or a run."""
 
-    def __init__(self, message: str, kind: str) -> None:
+    def __init__(self, message: str, path: Path, kind: str) -> None:
         super().__init__(message)
-        self.kind = kind
+        self.path, self.kind = path, kind

@@ -51,7 +51,7 @@ def read_dataset(
     kind = content_kind(content, name)
     # Naming a column settles that a grid of zeros and ones is a table.
     if kind != "dataset" and not (kind == "picture" and options.label):
-        raise NotADataset(f"{name}: {_NOT_A_DATASET[kind]}", kind)
+        raise NotADataset(f"{name}: {_NOT_A_DATASET[kind]}", path, kind)
 
     from .tables.reader import read_table
 

@@ -1,6 +1,6 @@
 """The same problem under different settings, each over several seeds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from statistics import median
@@ -39,16 +39,19 @@ class Variant:
     unseen_accuracy: Spread | None
 
 
-def parse_variation(text: str) -> tuple[str, list[str]]:
-    """`rate=0.01,0.1` as a name and its values."""
-    name, _, listed = text.partition("=")
-    values = [value.strip() for value in listed.split(",") if value.strip()]
-    name = name.strip().lower().replace("-", "_")
-    if not values:
-        raise SettingError(f"{text or 'This'} names no values. Write it like rate=0.01,0.1,1.")
-    if name == "seed":
-        raise SettingError("The seed varies already: give the number of seeds instead.")
-    return name, values
+def parse_variations(texts: Iterable[str]) -> dict[str, list[str]]:
+    """Texts such as `rate=0.01,0.1`, as each setting's values."""
+    vary: dict[str, list[str]] = {}
+    for text in texts:
+        name, _, listed = text.partition("=")
+        values = [value.strip() for value in listed.split(",") if value.strip()]
+        name = name.strip().lower().replace("-", "_")
+        if not values:
+            raise SettingError(f"{text or 'This'} names no values. Write it like rate=0.01,0.1,1.")
+        if name == "seed":
+            raise SettingError("The seed varies already: give the number of seeds instead.")
+        vary.setdefault(name, []).extend(values)
+    return vary
 
 
 def compare(
@@ -59,6 +62,9 @@ def compare(
     total = len(combinations) * seeds
     check_limit("compare", total, MAX_RUNS, "runs")
     settings = [problem.settings_with(changes) for changes in combinations]
+    idle = [set(problem.idle_settings(vary, each.learner)) for each in settings]
+    for sentence in set.intersection(*idle):
+        raise SettingError(sentence)
     ends: list[list[tuple[Epoch | None, Stop | None]]] = [[] for _ in combinations]
     first_seed = problem.settings.seed
     for done, (seed, which) in enumerate(product(range(seeds), range(len(settings)))):

@@ -4,9 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
+import numpy as np
+
 from ..data import generators
 from ..data.dataset import Dataset
 from ..data.digit_sets import eights, ten_digits
+from ..data.split import TINY
 from .settings import Settings
 
 _DIRECTIONS_UP_TO = 20_000  # more pictures than this take seconds to turn into stroke directions
@@ -152,7 +155,9 @@ def suited_to(dataset: Dataset) -> Settings:
     if dataset.classic:
         return EIGHT.changed({"order": "file" if dataset.classic == "features" else "once"})
     if dataset.shape is None:
-        return Settings(scale="standard", keep="best")
+        # A truth table stays as it is, so that its updates can be checked on paper.
+        is_truth_table = len(dataset) < TINY and np.isin(dataset.values, (-1, 0, 1)).all()
+        return Settings(scale="none" if is_truth_table else "standard", keep="best")
     if len(dataset) > _DIRECTIONS_UP_TO:
         return Settings(epochs=10, keep="average")
     if min(dataset.shape) >= 12:

@@ -84,8 +84,11 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
     labels, learns_bias = problem.dataset.labels, problem.settings.learns_bias
     classes = [spreadsheet_safe(name) for name in problem.dataset.classes]
     shown = inputs.width if inputs.width <= TRACED_WEIGHTS else 0
+    scaled = (
+        " (scaled)" if problem.encoder.centre is not None and not problem.encoder.kernel else ""
+    )
     header = ["update", "epoch", "position", "sample", "label", "answer", "unit", "score", "change"]
-    header += ["bias", *(f"w {name}" for name in problem.encoder.input_names()[:shown])]
+    header += ["bias", *(f"w {name}{scaled}" for name in problem.encoder.input_names()[:shown])]
     run, count = Run(problem), 0
 
     def rows(model: Model, samples: Indices, updates: Updates) -> Iterator[list[object]]:

@@ -43,7 +43,11 @@ def read_like(
     if not labelled:
         raise InputError(f"{where}: it has no labels to check the answers against. Use classify.")
     labels, classes = encode_labels([label for label in rows.labels or () if label], where)
-    return Dataset(where, rows.values[labelled], labels, classes, columns=columns, notes=rows.notes)
+    notes = rows.notes
+    if known == ("0", "1") and len(classes) == 2 and classes != known:  # as from a weights.csv
+        notes += (f"{classes[0]} is taken for the model's class 0, and {classes[1]} for its 1.",)
+        classes = known
+    return Dataset(where, rows.values[labelled], labels, classes, columns=columns, notes=notes)
 
 
 def _described(columns: Sequence[Column]) -> str:

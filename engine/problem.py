@@ -1,6 +1,6 @@
 """A dataset made ready to learn from: split into parts and turned into inputs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
@@ -78,6 +78,15 @@ class Problem:
             for name, spec in SPECS.items()
             if (not spec.learners or (learner or self.settings.learner) in spec.learners)
             and (not spec.data or not kinds.isdisjoint(spec.data))
+        ]
+
+    def idle_settings(self, names: Container[str], learner: str | None = None) -> list[str]:
+        """A sentence for each of these settings that makes no difference here."""
+        applicable = self.applicable_settings(learner)
+        return [
+            f"{name} has no effect here: it is for {' and '.join(spec.learners or spec.data)}."
+            for name, spec in SPECS.items()
+            if name in names and name not in applicable
         ]
 
     def settings_with(self, changes: Mapping[str, object]) -> Settings:

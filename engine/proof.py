@@ -19,6 +19,11 @@ class Proof:
     bound: float | None = None  # Novikoff's, on this problem's updates, where it applies
 
 
+def is_slow_to_prove(problem: Problem) -> bool:
+    inputs = problem.encoder.term_count()
+    return len(problem.train) * min(inputs, len(problem.train)) * inputs * problem.units > 3e9
+
+
 def why_no_bound(problem: Problem) -> str | None:
     settings = problem.settings
     conditions = {

@@ -97,7 +97,14 @@ def read_classifier(stored: Json) -> Classifier:
 
 
 def read_options(stored: Json) -> ReadOptions:
-    return ReadOptions(**{**stored, "drop": _names(stored["drop"]), "use": _names(stored["use"])})
+    def text(name: str) -> str | None:
+        return None if stored[name] is None else str(stored[name])
+
+    drop, use = _names(stored["drop"]), _names(stored["use"])
+    header = None if stored["header"] is None else bool(stored["header"])
+    return ReadOptions(
+        text("label"), drop, use, header, text("separator"), text("decimal"), text("sheet")
+    )
 
 
 def read_epoch(stored: Json) -> Epoch:

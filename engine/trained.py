@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..data.dataset import Picture, numbered_columns
+from ..data.dataset import Picture, TableLayout, numbered_columns
 from ..data.errors import InputError
 from ..data.pictures.classic import CLASSIC_CLASSES, CLASSIC_SHAPE, read_weights
 from .classifier import Classifier
@@ -61,4 +61,6 @@ def _from_weights(path: Path) -> Classifier:
     model = Model(weights[None], np.array([bias]), rounding=1e-12 * np.abs(weights).max(initial=0))
     if len(weights) == CLASSIC_SHAPE[0] * CLASSIC_SHAPE[1]:
         return Classifier(Encoder(shape=CLASSIC_SHAPE, features="hashes"), model, CLASSIC_CLASSES)
-    return Classifier(Encoder(numbered_columns(len(weights))), model, ("0", "1"))
+    columns = numbered_columns(len(weights))
+    by_position = TableLayout((*(each.name for each in columns), "label"), (), False, "label", ())
+    return Classifier(Encoder(columns), model, ("0", "1"), by_position)

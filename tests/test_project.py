@@ -50,12 +50,31 @@ sys.exit("textual" in sys.modules)
     assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0
 
 
-def test_a_closed_pipe_gives_no_traceback():
-    command = [sys.executable, "-m", "perceptron_tui.tui", "train", "xor", "--epochs", "3000"]
+def test_a_closed_pipe_gives_no_traceback_and_loses_no_file(here):
+    command = [
+        sys.executable,
+        "-m",
+        "perceptron_tui.tui",
+        "train",
+        "xor",
+        "--epochs",
+        "3000",
+        "--save",
+        "run.json",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert b"\x1b" not in process.stdout.readline()
         process.stdout.close()
         assert b"Traceback" not in process.stderr.read()
+    assert (here / "run.json").exists()
+
+
+def test_redirected_input_is_not_overwritten(fruit):
+    command = [sys.executable, "-m", "perceptron_tui.tui", "train", "-", "--predictions", fruit]
+    with fruit.open() as table:
+        assert (
+            b"this is an input" in subprocess.run(command, stdin=table, capture_output=True).stderr
+        )
 
 
 def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(tmp_path):

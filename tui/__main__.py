@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 
 
@@ -11,6 +12,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Starting up makes many objects and no garbage, so the collector need not look as often.
     gc.set_threshold(200_000, 20, 20)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a half-written draft goes
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe's encoding may lack a name's letters
             stream.reconfigure(errors="backslashreplace")

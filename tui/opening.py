@@ -49,14 +49,18 @@ def open_run(
     try:
         return Run(load(source, changes, progress))
     except NotADataset as other:
-        if other.kind != "run" or not _can_read_again(source):
+        if other.kind != "run" or not _can_read_again(other, source):
             raise
+    if source != Source(source.name):
+        raise SettingError(
+            "A saved run keeps its own data, read its own way. To test it on more, use evaluate."
+        )
     return _carry_on(Path(source.name), changes, data, progress)
 
 
-def _can_read_again(source: Source) -> bool:
-    """Not if it is standard input, or if the file in question may be its test set."""
-    return source.test is None and Path(source.name).is_file()
+def _can_read_again(other: NotADataset, source: Source) -> bool:
+    """Not if it was standard input, or the source's test set."""
+    return other.path == Path(source.name) and other.path.is_file()
 
 
 def _carry_on(
@@ -89,7 +93,7 @@ def open_anything(
     except DataUnavailable as error:
         return ModelOnly(read_run(path).snapshot(), str(error))
     except NotADataset as other:
-        if not _can_read_again(source):
+        if not _can_read_again(other, source):
             raise
         if other.kind == "picture":
             return OpenedPicture(read_picture(path), path.name)

@@ -40,6 +40,8 @@ def separator_lines(snapshot: Snapshot, proof: Proof, separator: Separator) -> l
         if first_clean_epoch(snapshot) is None:
             end = "and needs longer" if proof.bound is not None else "so far"
         lines.append(f"The run made {mistakes} in {counted(snapshot.epoch, 'epoch')}, {end}.")
+    if not problem.settings.learns_bias and first_clean_epoch(snapshot) is None:
+        lines.append("This plane has a bias of its own. A run that learns none may never find one.")
     return lines
 
 
@@ -69,6 +71,7 @@ def witness_table(snapshot: Snapshot, witness: Witness) -> Table:
     return Table(header, rows, len(header) - 1)
 
 
+SLOW = "With this many samples and inputs, the proof can take many minutes."
 NEVER = "More epochs cannot help one layer: it takes extra features, a kernel or a hidden layer."
 
 

@@ -148,8 +148,8 @@ def _greys_of_glyphs(rows: Sequence[str]) -> dict[str, int]:
     text = "".join(rows)
     glyphs = set(text) | {" "}
     greys = {glyph: _GREYS[glyph] for glyph in glyphs if glyph in _GREYS}
-    marks = glyphs - set(" .")
-    if len(marks) == 1 and marks.isdisjoint("-_·□○◻⬜"):
+    marks = glyphs - set(" .-_·□○◻⬜")
+    if len(marks) == 1:
         # A drawing may be made of any one character, but a block of zeros is blank.
         (mark,) = marks
         is_block = "." not in glyphs and len({row for row in rows if row}) == 1

@@ -67,8 +67,21 @@ def text_beside_pixels(fields: list[Field]) -> list[Field]:
     return others if is_mostly_pixels and all(field.is_text for field in others) else []
 
 
+def _in_reading_order(table: Table, fields: list[Field]) -> list[Field]:
+    """Pixels go by the numbers in their names, where a sort has put pixel10 before pixel2."""
+    if not table.has_header or len({re.sub(r"[0-9]+", "#", field.name) for field in fields}) > 1:
+        return fields
+    places = {field: list(map(int, re.findall(r"[0-9]{1,9}", field.name))) for field in fields}
+    ways = [sorted(fields, key=lambda field, way=way: places[field][::way]) for way in (1, -1)]
+    if fields in ways:
+        return fields
+    table.notes.append("The pixels are put in the order of the numbers in their names.")
+    return ways[0]
+
+
 def greys(table: Table, fields: list[Field]) -> Picture:
     """One row of greys for each picture, scaled so that full ink is 255."""
+    fields = _in_reading_order(table, fields)
     columns = [field.numbers for field in fields]
     top = 0.0
     gaps = 0

@@ -173,6 +173,7 @@ def _by_position(
         [name for name in names if name not in absent]
         for absent in (set(), {label}, left_out, left_out | {label})
     ]
+    orders += [[label, *needed], [*needed, label]]
     # An empty column may be a missing value, or only a spreadsheet's margin.
     filled = [field for field in fields if not field.is_blank]
     to_last_filled = fields[: fields.index(filled[-1]) + 1] if filled else fields
@@ -185,7 +186,7 @@ def _by_position(
     if not matches:
         raise InputError(
             f"{table.where(0)}: {counted(len(to_last_filled), 'column')}, but the model needs "
-            f"{len(needed):,} ({listed(needed)}), with or without the label."
+            f"{len(needed):,} ({listed(needed)}), with or without the label. --drop leaves one out."
         )
     class_keys = set(map(spelling_key, classes))
 
@@ -202,6 +203,11 @@ def _by_position(
         return count
 
     best = min(matches, key=misfits) if len(matches) > 1 else matches[0]
+    if label in best and class_keys and best[label].distinct_count > 2 * len(class_keys) + 2:
+        raise InputError(
+            f"{table.name}: {quoted(best[label].name)} is where the label should be, but does not "
+            "hold the model's classes. Say which column it is with --label, or --drop one."
+        )
     table.notes.append(f"Columns are matched by position, as {listed(list(best))}.")
     return [best[name] for name in needed], best.get(label)
 

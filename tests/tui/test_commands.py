@@ -13,6 +13,7 @@ from perceptron_tui.data.digit_sets import eights
 from perceptron_tui.data.pictures.ascii import picture_text
 from perceptron_tui.engine import load
 from perceptron_tui.tui.commands.main import cli
+from sklearn.datasets import load_digits, load_wine
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -259,6 +260,7 @@ def test_a_saved_run_carries_on():
         ("classify large.txt --model fruit.csv", 1, "not a model"),
         ("evaluate fruit.csv", 1, "the model reads pictures"),
         ("compare sum --vary pace=1,2", 2, "pace is not a setting"),
+        ("compare moons --vary hidden=4,16", 2, "hidden has no effect here: it is for mlp."),
         ("sum", 1, "needs a terminal"),
     ],
 )
@@ -337,3 +339,50 @@ def test_help_has_examples_and_there_is_a_version():
         for command in [[], *([name] for name in cli.list_commands(None))]
     )
     assert run("--version").stdout.startswith("perceptron-tui, version 0.")
+
+
+def test_pixel_columns_are_matched_by_their_names():
+    table = load_digits(as_frame=True).frame[:300]
+    table.to_csv("plain.csv", index=False)
+    table[table.columns[::-1]].to_csv("reversed.csv", index=False)
+    run("train", "plain.csv", "--save", "run.json")
+    plain, backward = (
+        document("evaluate", name, "--model", "run.json") for name in ("plain.csv", "reversed.csv")
+    )
+    assert plain == backward
+
+
+def test_headerless_rows_may_have_their_label_at_the_other_end():
+    table = load_wine(as_frame=True).frame
+    table.to_csv("last.csv", index=False, header=False)
+    table[["target", *table.columns[:-1]]].to_csv("first.csv", index=False, header=False)
+    run("train", "last.csv", "--save", "run.json")
+    last, first = (
+        document("evaluate", name, "--model", "run.json") for name in ("last.csv", "first.csv")
+    )
+    assert last == first
+
+
+def test_a_weights_file_is_evaluated_on_the_table_that_it_came_from(here):
+    (here / "t.csv").write_text(
+        "a,b,y\n" + "".join(f"{n / 7},{n % 4 / 3},{1 if n > 9 else -1}\n" for n in range(20))
+    )
+    run("train", "t.csv", "--save", "w.csv")
+    assert document("evaluate", "t.csv", "--model", "w.csv")["accuracy"] == 1
+
+
+@pytest.mark.parametrize(("ink", "paper"), [("*", "."), ("█", " "), ("o", "-")])
+def test_the_eight_detector_reads_other_inks_as_its_own(ink, paper):
+    other = (
+        "".join(line.ljust(12) + "\n" for line in SEVEN.splitlines())
+        .replace("#", ink)
+        .replace(" ", paper)
+    )
+    plain, other = (
+        document("classify", "-", "--model", "eight", input=art) for art in (SEVEN, other)
+    )
+    assert plain == other
+
+
+def test_an_idle_setting_is_pointed_out():
+    assert "hidden has no effect" in run("train", "sum", "--hidden", 16).stderr

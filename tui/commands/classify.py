@@ -12,6 +12,7 @@ import click
 from ...data.dataset import Floats, Picture, ReadOptions
 from ...data.errors import InputError
 from ...data.files import decode, display_name, read_bytes
+from ...data.pictures.ascii import FULL, parse_picture
 from ...data.text import printable
 from ...engine.classifier import Classifier
 from ...engine.trained import load_classifier
@@ -87,7 +88,6 @@ def _expanded(names: Iterable[str]) -> Iterator[str]:
 def _read(
     classifier: Classifier, file: str, options: ReadOptions, notes: list[str]
 ) -> list[Answer]:
-    from ...data.pictures.ascii import parse_picture
     from ...data.source import content_kind
 
     encoder, name = classifier.encoder, display_name(Path(file))
@@ -105,14 +105,17 @@ def _read(
             Answer(file, at, scores=row) for at, row in enumerate(classifier.scores(rows.values))
         ]
     try:
-        only_hashes = encoder.features == "hashes"
-        picture = parse_picture(decode(content, name), name, only_hash_is_full=only_hashes)
+        text = decode(content, name)
+        only_hashes = encoder.features == "hashes" and "#" in text  # else another ink stands for it
+        picture = parse_picture(text, name, only_hash_is_full=only_hashes)
     except InputError as not_a_picture:
         if content_kind(content, name) != "dataset":
             raise
         pictures = _many_pictures(classifier, file, content, not_a_picture)
         fitted = (classifier.fit_picture(each, name) for each in pictures)
         return [Answer(file, at, picture) for at, picture in enumerate(fitted)]
+    if encoder.features == "hashes" and 0 < picture.max() < FULL:
+        notes.append(f"{name}: it has only light ink, which this model does not see.")
     return [Answer(file, picture=classifier.fit_picture(picture, name))]
 
 

@@ -36,9 +36,9 @@ Examples:
 def compare(**flags: Any) -> None:
     """Vary a setting over several seeds: median and range."""
     from ...engine.compare import compare as run_all
-    from ...engine.compare import parse_variation
+    from ...engine.compare import parse_variations
 
-    vary = dict(map(parse_variation, flags["vary"]))
+    vary = parse_variations(flags["vary"])
     with progress_bar() as progress:
         problem = load(options.source_of(flags), options.changes_of(flags), progress)
         variants = run_all(problem, vary, flags["seeds"], progress)

@@ -31,8 +31,8 @@ def separable(**flags: Any) -> None:
     It is asked of a file's samples as they stand, unscaled, or of an experiment's training
     samples. With more than two classes, it is asked of each against the rest.
     """
-    from ...engine.proof import prove
-    from ..proof_wording import explanation, headline
+    from ...engine.proof import is_slow_to_prove, prove
+    from ..proof_wording import SLOW, explanation, headline
 
     source, changes = options.source_of(flags), options.changes_of(flags)
     as_it_stands = {} if source.experiment else {"scale": "none", "validation": 0, "keep": "last"}
@@ -40,12 +40,15 @@ def separable(**flags: Any) -> None:
         problem = load(source, as_it_stands | changes, progress)
         if not (source.experiment or problem.encoder.needs_grid or "features" in changes):
             problem = problem.with_settings(problem.settings.changed({"features": "pixels"}))
+        note([SLOW] if is_slow_to_prove(problem) else [])
         proofs = prove(problem, progress)
         snapshot = _run_to_compare(problem, proofs, progress)
     note(problem.dataset.notes)
     if flags["as_json"]:
         say_json(_document(snapshot, proofs))
         return
+    if snapshot.epoch and not source.experiment:
+        note(["The run below is on all the samples, unscaled: train may count differently."])
     for position, proof in enumerate(proofs):
         say(*([""] if position else []), headline(snapshot, proof), *explanation(snapshot, proof))
 

@@ -63,15 +63,18 @@ def train(**flags: Any) -> None:
         run.finish(lambda task, done, _: progress(task, run.epoch * size + done, epochs * size))
         snapshot = run.snapshot()
 
-    note(snapshot.dataset.notes)
-    if flags["as_json"]:
-        say_json(_document(snapshot))
-    else:
-        _print(snapshot)
-    for name, path in outputs.items():
-        with progress_bar() as progress:
-            FORMATS[name].write(run, path, progress)
-        note([f"Saved {path}."])
+    note([*snapshot.dataset.notes, *run.problem.idle_settings(changes)])
+    try:  # the files come first, since whatever reads the output may stop listening
+        for name, path in outputs.items():
+            with progress_bar() as progress:
+                FORMATS[name].write(run, path, progress)
+            is_stale = snapshot.stop == "diverged"
+            note([f"Saved {path}{', as it was before the overflow' if is_stale else ''}."])
+    finally:
+        if flags["as_json"]:
+            say_json(_document(snapshot))
+        else:
+            _print(snapshot)
 
 
 def _unlabelled(snapshot: Snapshot) -> list[Answer]:

@@ -7,12 +7,12 @@ import numpy as np
 from ...data.progress import Progress
 from ...data.text import counted
 from ...engine.compare import compare, each_way_of_keeping
-from ...engine.proof import prove
+from ...engine.proof import is_slow_to_prove, prove
 from ...engine.separability import Witness
 from ...engine.snapshot import Snapshot
 from .. import tables
 from ..figures.heat import gallery
-from ..proof_wording import explanation, headline
+from ..proof_wording import SLOW, explanation, headline
 from .result import Heading, Illustration, Parts, ResultDialog
 
 _PICTURES = 4
@@ -27,7 +27,9 @@ def proof_dialog(snapshot: Snapshot) -> ResultDialog:
                 parts.append(_witness_pictures(snapshot, proof.certificate))
         return parts
 
-    return ResultDialog("Is it linearly separable?", work)
+    return ResultDialog(
+        "Is it linearly separable?", work, SLOW if is_slow_to_prove(snapshot.problem) else ""
+    )
 
 
 def _witness_pictures(snapshot: Snapshot, witness: Witness) -> Illustration:

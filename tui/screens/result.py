@@ -41,8 +41,9 @@ class ResultDialog(Dialog[bool]):
             super().__init__()
             self.result = result
 
-    def __init__(self, title: str, work: Callable[[Progress], Parts]) -> None:
+    def __init__(self, title: str, work: Callable[[Progress], Parts], warning: str = "") -> None:
         super().__init__(title)
+        self._warning = warning
         self._work, self._is_closed = work, threading.Event()
         self._status = Static("Working…")
         self._page = VerticalScroll(self._status)
@@ -80,7 +81,9 @@ class ResultDialog(Dialog[bool]):
         message.stop()
         seconds = time.monotonic() - self._started
         self._status.update(
-            Content(f"{progress_text(message.task, message.share)}  {seconds:.0f} s")
+            Content(
+                f"{progress_text(message.task, message.share)}  {seconds:.0f} s\n{self._warning}"
+            )
         )
 
     async def on_result_dialog_ready(self, message: Ready) -> None:

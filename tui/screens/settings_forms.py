@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from ...engine.compare import parse_variation
+from ...engine.compare import parse_variations
 from ...engine.model import Model
 from ...engine.problem import Problem
 from ...engine.settings import SPECS, Settings, Spec
@@ -129,9 +129,7 @@ def edit_form(snapshot: Snapshot) -> Form[Change | None]:
 
 def compare_form(problem: Problem) -> Form[tuple[dict[str, list[str]], int]]:
     def parse(typed: dict[str, str]) -> tuple[dict[str, list[str]], int]:
-        vary = dict(
-            parse_variation(typed[name]) for name in ("vary", "and vary") if typed[name].strip()
-        )
+        vary = parse_variations(filter(str.strip, (typed["vary"], typed["and vary"])))
         for name, values in vary.items():
             for value in values:
                 problem.settings_with({name: value})
