@@ -105,7 +105,8 @@ def make_app(source="eight", **changes):
 
 @asynccontextmanager
 async def opened(source="eight", size=WIDE, **changes):
-    async with make_app(source, **changes).run_test(size=size) as pilot:
+    # If the app has crashed, a test would wait for it for ever.
+    async with make_app(source, **changes).run_test(size=size) as pilot, asyncio.timeout(90):
         user = User(pilot)
         await user.settle()
         yield user

@@ -99,7 +99,9 @@ def first_clean_epoch(snapshot: Snapshot) -> int | None:
 
 
 def is_stuck(snapshot: Snapshot) -> bool:
-    return snapshot.stop == "epoch-limit" and first_clean_epoch(snapshot) is None
+    """Whether a single layer has run out of epochs while still making mistakes."""
+    is_one_layer = snapshot.problem.settings.learner == "perceptron"
+    return is_one_layer and snapshot.stop == "epoch-limit" and first_clean_epoch(snapshot) is None
 
 
 def stop_reason(snapshot: Snapshot) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ...data.dataset import Part
+from ...engine.proof import is_slow_to_prove
 from ...engine.snapshot import Snapshot
 from .. import tables, wording
 from ..opening import open_run
@@ -95,7 +96,7 @@ def _print(snapshot: Snapshot) -> None:
     if answers := _unlabelled(snapshot):
         say("", answers_table(snapshot.classifier, answers))
         note(answer.error for answer in answers if answer.error)
-    if wording.is_stuck(snapshot) and snapshot.problem.settings.learner == "perceptron":
+    if wording.is_stuck(snapshot) and not is_slow_to_prove(snapshot.problem):
         note(["To tell `needs longer` from `never will`, run `perceptron-tui separable` on it."])
 
 

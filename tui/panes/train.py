@@ -117,7 +117,7 @@ class TrainPane(Pane):
         elif snapshot.stop:
             reason, *results = wording.outcome(snapshot)
             ending = [(reason, p.wrong if snapshot.stop == "diverged" else p.strong)]
-            if wording.is_stuck(snapshot) and snapshot.problem.settings.learner == "perceptron":
+            if wording.is_stuck(snapshot):
                 ending.append(("Needs longer, or never will? Press y.", p.accent))
             ending += [(line, p.text) for line in results]
             used = sum(len(wrapped(text, width, style)) for text, style in ending + told)
