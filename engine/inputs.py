@@ -9,7 +9,7 @@ import numpy as np
 from ..data.dataset import Floats, Indices, Values
 from .model import Model
 
-_VALUES_IN_CACHE = 64_000
+_VALUES_IN_CACHE = 100_000
 _WORTH_A_THREAD = 2_000_000  # values
 
 
@@ -58,8 +58,12 @@ class Inputs:
 
         @np.errstate(all="ignore")
         def work(starts: range) -> None:
+            widened = np.empty((size, self.width))
             for start in starts:
-                rows = self.stored[start : start + size].astype(np.float64, copy=False)
+                rows = self.stored[start : start + size]
+                if rows.dtype != np.float64:
+                    widened[: len(rows)] = rows
+                    rows = widened[: len(rows)]
                 if model.hidden:
                     scores[start : start + size] = model.onward(rows.dot(weights))
                 else:

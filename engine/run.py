@@ -24,7 +24,8 @@ from .perceptron import Perceptron
 from .problem import Problem
 from .snapshot import Snapshot
 
-_STRETCH = 2048  # samples between chances to stop
+# Between chances to stop come at most this many samples, or samples times numbers in the state.
+_STRETCH, _STRETCH_WORK = 4096, 800_000_000
 _LOOK_AHEAD = 256
 
 
@@ -276,7 +277,8 @@ class Run:
             self._scored = model, self.problem.inputs.scores(model)
         return self._scored[1]
 
-    def _whole_strides(self, samples: int) -> int:
+    def _whole_strides(self, most: int) -> int:
+        samples = min(most, _STRETCH_WORK // sum(array.size for array in self._state.values()))
         stride = self._learner.stride
         return max(samples // stride, 1) * stride
 

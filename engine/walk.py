@@ -58,10 +58,12 @@ class Walk:
                 yield ahead
 
     def _blocks(self) -> Iterator[Floats]:
+        stored = self._inputs.stored
+        gathered = np.empty((len(self._x), stored.shape[1]), stored.dtype)
         for start in range(0, len(self._samples), len(self._x)):
             self._start, block = start, self._samples[start : start + len(self._x)]
             x = self._x[: len(block)]
-            x[:, :-1] = self._inputs.stored.take(block, axis=0)
+            x[:, :-1] = stored.take(block, axis=0, out=gathered[: len(block)], mode="clip")
             yield x
 
     def _steps(self, rows: slice) -> Floats:

@@ -120,7 +120,10 @@ class PerceptronApp(App[None]):
             )
         self._is_leaving = True
         self.bench.status.show_farewell()
-        self.call_after_refresh(self.exit)
+        if self.bench.is_active:
+            self.bench.status.call_after_refresh(self.exit)
+        else:
+            self.exit()
 
     def action_help_quit(self) -> None:
         """Ctrl-C leaves, as it does in a shell."""

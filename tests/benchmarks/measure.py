@@ -8,7 +8,7 @@ FASHION = Path("/usr/share/datasets/fashion-mnist")  # Debian's dataset-fashion-
 SONAR = Path(__file__).parents[3] / "shared" / "samples" / "tables" / "sonar.all-data.csv"
 
 
-def race(*contenders, seconds=1.5, least=3):
+def race(*contenders, seconds=2.0, least=5):
     """Each one's best time and last result. They take turns, so that noise falls on all alike."""
     best, results = [float("inf")] * len(contenders), [None] * len(contenders)
     deadline, rounds = time.perf_counter() + seconds, 0

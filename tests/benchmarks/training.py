@@ -9,9 +9,23 @@ from perceptron_tui.engine import Run, load
 from perceptron_tui.engine.run import make_learner
 from sklearn.linear_model import Perceptron
 from sklearn.neural_network import MLPClassifier
+from threadpoolctl import ThreadpoolController
 
 PLAIN = {"keep": "last", "margin": 0, "stop": "limit"}
 PIXELS = {**PLAIN, "features": "pixels"}
+
+
+_THREADS = ThreadpoolController()
+
+
+def on_one_thread(work):
+    """As the program itself runs BLAS."""
+
+    def limited():
+        with _THREADS.limit(limits=1):
+            return work()
+
+    return limited
 
 
 def workloads():
@@ -57,7 +71,7 @@ def with_figures(problem):
             figures = model.score(*train), unseen and model.score(*unseen)
         return figures[0]
 
-    return race(lambda: Run(problem).finish().history[-1].train_accuracy, theirs)
+    return race(on_one_thread(lambda: Run(problem).finish().history[-1].train_accuracy), theirs)
 
 
 def bare(problem):
@@ -82,7 +96,7 @@ def bare(problem):
             random_state=0,
         ).fit(x, y)
 
-    times, (model, fitted) = race(ours, theirs)
+    times, (model, fitted) = race(on_one_thread(ours), theirs)
     answers = model.answers(problem.inputs.scores(model))[problem.train]
     return times, ((answers == y).mean(), fitted.score(x, y))
 

@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 
 class Dialog(ModalScreen[Result | None]):
-    BINDINGS = [Binding("escape", "close", "close")]
+    BINDINGS = [Binding("escape,ctrl+c", "close", "close")]
 
     def __init__(self, title: str) -> None:
         super().__init__()
