@@ -104,10 +104,10 @@ async def test_random_keys_and_clicks_never_crash_it(name, fruit, request):
     learner = chance.choice(["perceptron", "perceptron", "kernel", "mlp"])
     changes = {"learner": learner, "epochs": 6, "hidden": "6x4", **LIGHTER.get(name, {})}
     async with opened(name, chance.choice([SMALL, WIDE]), **changes) as user:
+        user.app.action_leave = lambda: None  # a click may land on "q quit"
         for turn in range(250):
             width, height = user.app.size
-            # The bottom line is left alone, since it has the quit key on it.
-            places = [(chance.randrange(width), chance.randrange(height - 1)) for _ in range(2)]
+            places = [(chance.randrange(width), chance.randrange(height)) for _ in range(2)]
             if chance.random() < 0.2:
                 button, end = chance.choice([1, 1, 3]), chance.choice(places)
                 for kind, place in (
@@ -126,8 +126,11 @@ async def test_random_keys_and_clicks_never_crash_it(name, fruit, request):
                 await user.pilot.pause(0)
             if turn % 12 == 0 and len(user.app.screen_stack) > 1:
                 user.send("escape")
-        await user.pilot.pause(0.05)
-        await user.press("escape", "escape", "escape")
+        await user.pilot.pause(0.1)
+        while len(user.app.screen_stack) > 1 or not user.bench.trainer.is_idle:
+            user.send("escape")
+            await user.pilot.pause(0.05)
         await user.pilot.resize_terminal(*WIDE)
-        await user.press("G")
-        assert "2 Train" in user.text()
+        await user.press("escape", "escape", "2")
+        assert user.app.is_running
+        assert user.bench.current is user.bench.train

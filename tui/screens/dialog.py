@@ -21,7 +21,10 @@ Result = TypeVar("Result")
 
 
 class Dialog(ModalScreen[Result | None]):
-    BINDINGS = [Binding("escape,ctrl+c", "close", "close")]
+    BINDINGS = [
+        Binding("escape", "close", "close"),
+        Binding("ctrl+c", "close", "close", show=False),
+    ]
 
     def __init__(self, title: str) -> None:
         super().__init__()

@@ -49,7 +49,8 @@ def _edit(bench: "Workbench") -> None:
             bench.trainer.do(lambda run, _: run.edit(change.note, change.rate, change.model))
 
     bench.trainer.do(
-        lambda run, _: run.snapshot(), lambda now: edit_form(now).ask(bench.app, apply)
+        lambda run, _: run.snapshot(),
+        lambda now: bench.is_active and edit_form(now).ask(bench.app, apply),
     )
 
 
