@@ -93,6 +93,8 @@ class Run:
         """To the end of the current epoch."""
         if not self.stop:
             self._advance(len(self._order), progress)
+        if self.stop == "epoch-limit":  # no later step will make an edit that came at the very end
+            self._make_edits()
 
     def finish(self, progress: Progress = silent) -> "Run":
         while not self.stop:

@@ -64,7 +64,7 @@ FORMS = {
     "padded title": "Fruit,,\n,,\n" + CSV + ",,\n",
     "group names": "Size,Size,\n" + CSV,
     "units": HEADER + "cm,,\n" + BODY,
-    "comments": "# weighed by hand\n" + HEADER + "# first crate\n" + BODY + "#end\n",
+    "comments": "# weighed in crates\n" + HEADER + "# first crate\n" + BODY + "#end\n",
     "commented header": "# " + CSV,
     "total": CSV + "Total,35,\n",
     "source": CSV + "\nSource: the market\n",

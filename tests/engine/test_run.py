@@ -172,3 +172,10 @@ def test_lowering_a_huge_rate_lowers_what_counts_as_a_tie():
 def test_the_bias_counts_beside_huge_inputs():
     problem = from_arrays([[0], [1e7], [2e7]], "abb", {"scale": "none"})
     assert Run(problem).finish().stop == "converged"
+
+
+def test_an_edit_at_the_very_end_comes_back_after_rewinding():
+    run = Run(load("xor")).finish()
+    run.edit("raised", model=replace(run.snapshot().last_model, bias=np.array([9.0])))
+    run.go_to(3)
+    assert run.finish().snapshot().last_model.bias.tolist() == [9]

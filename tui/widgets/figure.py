@@ -1,4 +1,4 @@
-"""The base of all that is drawn by hand: a block of lines, made only when it is on screen."""
+"""The base of the widgets that draw their own lines, which they do only when on screen."""
 
 from collections.abc import Callable
 
