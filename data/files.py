@@ -17,6 +17,7 @@ from . import limits
 from .errors import InputError
 
 STANDARD_INPUT = Path("-")
+WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _GZIP_MAGIC = b"\x1f\x8b"
 # What editors, Excel and Windows write in Western locales. A longer list misreads short files.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]

@@ -10,7 +10,14 @@ import numpy as np
 from . import limits
 from .dataset import Dataset, Picture, ReadOptions
 from .errors import InputError, NotADataset
-from .files import STANDARD_INPUT, decode, display_name, os_errors_as_messages, read_bytes
+from .files import (
+    STANDARD_INPUT,
+    WORKBOOK_MAGIC,
+    decode,
+    display_name,
+    os_errors_as_messages,
+    read_bytes,
+)
 from .pictures.ascii import LARGEST_FILE, NotAPicture, parse_picture, separated_cells, split_lines
 from .pictures.batch import assemble
 from .pictures.binary import refuse_image
@@ -23,7 +30,6 @@ from .text import printable
 
 Kind = Literal["dataset", "picture", "weights", "run"]
 
-_WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_OBJECT = re.compile(rb'[\s\0\xef\xbb\xbf\xfe\xff]*\{[\s\0]*(["}]|$)')
 _NOT_A_DATASET = {
     "picture": "this is one picture, not a set to learn from. Classify it, or name its folder.",
@@ -73,7 +79,7 @@ def content_kind(content: bytes, name: str) -> Kind:
     refuse_image(content, name)
     if _JSON_OBJECT.match(content):
         return "run"
-    if len(content) > LARGEST_FILE or content.startswith(_WORKBOOK_MAGIC) or is_idx(content):
+    if len(content) > LARGEST_FILE or content.startswith(WORKBOOK_MAGIC) or is_idx(content):
         return "dataset"
     text = decode(content, name)
     if looks_like_weights(text):

@@ -147,9 +147,9 @@ class Trainer:
 
         self.replace(work)
 
-    def restart(self, change: Callable[[Run, Progress], Run], keeps_previous: bool = True) -> None:
+    def restart(self, change: Callable[[Run, Progress], Run]) -> None:
         """A new run made from the present one."""
-        self.replace(lambda progress: change(self._needed_run(), progress), None, keeps_previous)
+        self.replace(lambda progress: change(self._needed_run(), progress))
 
     def cancel(self, *kinds: Kind) -> None:
         for job in tuple(self._pending):

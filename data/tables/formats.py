@@ -5,13 +5,11 @@ from dataclasses import replace
 
 from ..dataset import ReadOptions
 from ..errors import InputError
-from ..files import decode
+from ..files import WORKBOOK_MAGIC, decode
 from ..progress import Progress, silent
 from .delimited import read_delimited
 from .libsvm import is_libsvm, read_libsvm
 from .table import Table
-
-_WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def parse_table(
@@ -21,7 +19,7 @@ def parse_table(
     progress: Progress = silent,
     known_words: Set[str] = frozenset(),
 ) -> Table:
-    if content.startswith(_WORKBOOK_MAGIC):
+    if content.startswith(WORKBOOK_MAGIC):
         from .spreadsheet import sheet_as_csv
 
         content, notes = sheet_as_csv(content, name, options.sheet, progress)

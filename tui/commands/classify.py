@@ -3,41 +3,21 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ...data.dataset import Floats, Picture, ReadOptions
+from ...data.dataset import Picture, ReadOptions
 from ...data.errors import InputError
 from ...data.files import decode, display_name, read_bytes
 from ...data.pictures.ascii import FULL, parse_picture
-from ...data.text import printable
+from ...data.source import content_kind, read_dataset
 from ...engine.classifier import Classifier
 from ...engine.trained import load_classifier
-from ..tables import Table
-from ..wording import signed
 from . import options
+from .answers import Answer, answers_table, score_pictures
 from .output import note, progress_bar, say, say_json
-
-
-@dataclass(eq=False)
-class Answer:
-    file: str
-    row: int | None = None  # from 0, where a file holds many samples
-    picture: Picture | None = None
-    scores: Floats | None = None  # none for a blank picture
-    error: str | None = None
-
-    def document(self, classifier: Classifier) -> dict[str, object]:
-        label = scores = None
-        if self.scores is not None:
-            label = classifier.classes[classifier.model.answer(self.scores)]
-            scores = classifier.named_scores(self.scores)
-        extras = {"row": self.row, "error": self.error}
-        present = {name: value for name, value in extras.items() if value is not None}
-        return {"file": self.file, "label": label, "scores": scores, **present}
 
 
 @click.command(
@@ -60,15 +40,15 @@ def classify(files: Sequence[str], model: str, as_json: bool, **flags: Any) -> N
     reported, and the rest are still answered.
     """
     classifier, answers, notes = load_classifier(model), [], []
-    names = list(_expanded(files))
+    names, reading = list(_expanded(files)), options.read_options(flags)
     with progress_bar() as progress:
         for done, name in enumerate(names):
             progress("Reading", done, len(names))
             try:
-                answers += _read(classifier, name, options.read_options(flags), notes)
+                answers += _read(classifier, name, reading, notes)
             except InputError as error:
                 answers.append(Answer(name, error=str(error)))
-        _score_pictures(classifier, answers)
+        score_pictures(classifier, answers)
     if as_json:
         say_json([answer.document(classifier) for answer in answers])
     elif not all(answer.error for answer in answers):
@@ -88,8 +68,6 @@ def _expanded(names: Iterable[str]) -> Iterator[str]:
 def _read(
     classifier: Classifier, file: str, options: ReadOptions, notes: list[str]
 ) -> list[Answer]:
-    from ...data.source import content_kind
-
     encoder, name = classifier.encoder, display_name(Path(file))
     if file != "-" and Path(file).is_dir():
         raise InputError(f"{name}: this folder has no files.")
@@ -123,7 +101,6 @@ def _many_pictures(
     classifier: Classifier, file: str, content: bytes, otherwise: InputError
 ) -> Iterable[Picture]:
     """A table of pixels, with or without labels, or a stacked or IDX file beside its labels."""
-    from ...data.source import read_dataset
     from ...data.tables.reader import read_picture_rows
 
     shape = classifier.encoder.shape
@@ -134,43 +111,3 @@ def _many_pictures(
         if file != "-" and (dataset := read_dataset(Path(file))).shape:
             return dataset.values.reshape(-1, *dataset.shape)
     raise otherwise
-
-
-def _score_pictures(classifier: Classifier, answers: Sequence[Answer]) -> None:
-    inked = [(a, a.picture) for a in answers if a.picture is not None and a.picture.any()]
-    scores = classifier.picture_scores([picture for _, picture in inked])
-    for (answer, _), row in zip(inked, scores, strict=True):
-        answer.scores = row
-
-
-def classify_pictures(classifier: Classifier, named: Iterable[tuple[str, Picture]]) -> list[Answer]:
-    answers = []
-    for name, picture in named:
-        try:
-            answers.append(Answer(name, picture=classifier.fit_picture(picture, name)))
-        except InputError as error:
-            answers.append(Answer(name, error=str(error)))
-    _score_pictures(classifier, answers)
-    return answers
-
-
-def answers_table(classifier: Classifier, answers: Sequence[Answer]) -> Table:
-    has_rows, has_rivals = any(a.row is not None for a in answers), classifier.model.units > 1
-    rows = []
-    for answer in answers:
-        cells = ["unreadable" if answer.error else "blank: no verdict", "", ""]
-        if (scores := answer.scores) is not None:
-            cells[:2] = classifier.verdict(classifier.model.answer(scores)), signed(scores.max())
-            if has_rivals:
-                second = int((-scores).argsort(kind="stable")[1])
-                cells[2] = f"{classifier.classes[second]} at {signed(scores[second])}"
-        row = ["" if answer.row is None else str(answer.row)] if has_rows else []
-        rows.append([printable(answer.file), *row, *cells[: 2 + has_rivals]])
-    header = [
-        "file",
-        *(["row"] if has_rows else []),
-        "verdict",
-        "score",
-        *(["runner-up"] if has_rivals else []),
-    ]
-    return Table(header, rows, 2 + has_rows)

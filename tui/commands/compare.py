@@ -6,6 +6,8 @@ from typing import Any
 import click
 
 from ...data.text import counted
+from ...engine.compare import compare as run_all
+from ...engine.compare import parse_variations
 from ...engine.problem import load
 from ..tables import comparison_table
 from . import options
@@ -35,9 +37,6 @@ Examples:
 @options.json_flag
 def compare(**flags: Any) -> None:
     """Vary a setting over several seeds: median and range."""
-    from ...engine.compare import compare as run_all
-    from ...engine.compare import parse_variations
-
     vary = parse_variations(flags["vary"])
     with progress_bar() as progress:
         problem = load(options.source_of(flags), options.changes_of(flags), progress)

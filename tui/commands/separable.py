@@ -1,18 +1,18 @@
 """`perceptron-tui separable`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from ...data.progress import Progress
 from ...engine.problem import Problem, load
+from ...engine.proof import Proof, is_slow_to_prove, prove
 from ...engine.run import Run
+from ...engine.separability import Separator
 from ...engine.snapshot import Snapshot
+from ..proof_wording import SLOW, explanation, headline
 from . import options
 from .output import note, progress_bar, say, say_json
-
-if TYPE_CHECKING:
-    from ...engine.proof import Proof
 
 
 @click.command(
@@ -31,9 +31,6 @@ def separable(**flags: Any) -> None:
     It is asked of a file's samples as they stand, unscaled, or of an experiment's training
     samples. With more than two classes, it is asked of each against the rest.
     """
-    from ...engine.proof import is_slow_to_prove, prove
-    from ..proof_wording import SLOW, explanation, headline
-
     source, changes = options.source_of(flags), options.changes_of(flags)
     as_it_stands = {} if source.experiment else {"scale": "none", "validation": 0, "keep": "last"}
     with progress_bar() as progress:
@@ -53,19 +50,15 @@ def separable(**flags: Any) -> None:
         say(*([""] if position else []), headline(snapshot, proof), *explanation(snapshot, proof))
 
 
-def _run_to_compare(problem: Problem, proofs: list["Proof"], progress: Progress) -> Snapshot:
+def _run_to_compare(problem: Problem, proofs: list[Proof], progress: Progress) -> Snapshot:
     """A run's own count of mistakes is only of interest beside a separating plane."""
-    from ...engine.separability import Separator
-
     run = Run(problem)
     if problem.units == 1 and isinstance(proofs[0].certificate, Separator):
         run.finish(progress)
     return run.snapshot()
 
 
-def _document(snapshot: Snapshot, proofs: list["Proof"]) -> dict[str, object]:
-    from ...engine.separability import Separator
-
+def _document(snapshot: Snapshot, proofs: list[Proof]) -> dict[str, object]:
     problem = snapshot.problem
     nothing = dict.fromkeys(["weights", "bias", "margin", "mistake_bound", "mistakes", "witness"])
     # A table of pixels holds greys, where the learner sees ink from 0 to 1.

@@ -13,7 +13,7 @@ from .. import tables, wording
 from ..opening import open_run
 from ..saving import FORMATS, check_destination
 from . import options
-from .classify import Answer, answers_table, classify_pictures
+from .answers import Answer, answers_table, classify_pictures
 from .output import note, progress_bar, say, say_json
 
 _EXPORTS = [name for name in FORMATS if name not in ("run", "weights")]

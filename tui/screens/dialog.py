@@ -57,12 +57,27 @@ class Dialog(ModalScreen[Result | None]):
         if self.is_active:  # a second press may arrive before the first has closed it
             self.dismiss(result)
 
+    def after_typing(self, act: Callable[[], object]) -> None:
+        """Keys typed in a burst may still be on their way to the focused box."""
+        (self.focused or self).call_later(self.call_later, act)
+
     def action_close(self) -> None:
         self.answer(None)
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self:
             self.action_close()
+
+
+class Remark(Static):
+    """A dialog's line of help, or its complaint."""
+
+    def __init__(self) -> None:
+        super().__init__(classes="message")
+
+    def say(self, text: str, is_error: bool = False) -> None:
+        self.update(Content(printable(text)))
+        self.set_class(is_error, "-error")
 
 
 def shown(part: str | Table, classes: str = "") -> Static:

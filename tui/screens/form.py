@@ -10,11 +10,11 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
-from textual.widgets import Input, Label, Static
+from textual.widgets import Input, Label
 
 from ...data.errors import InputError
 from ..widgets.chips import Chip, Chips
-from .dialog import Dialog
+from .dialog import Dialog, Remark
 
 Result = TypeVar("Result")
 
@@ -94,35 +94,30 @@ class Form(Dialog[Result]):
             )
             for field in fields
         }
-        self._message = Static(classes="message")
+        self._remark = Remark()
 
     def body(self) -> Iterable[Widget]:
-        return VerticalScroll(*self.rows.values(), can_focus=False), self._message
+        return VerticalScroll(*self.rows.values(), can_focus=False), self._remark
 
     def values(self) -> dict[str, str]:
         return {name: each.value for name, each in self.controls.items() if self.rows[name].display}
-
-    def _say(self, text: str, is_error: bool) -> None:
-        self._message.update(Content(text))
-        self._message.set_class(is_error, "-error")
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         for field in self._fields:
             is_focused = self.controls[field.name] is event.widget
             self.rows[field.name].set_class(is_focused, "-focused")
             if is_focused:
-                self._say(field.help, is_error=False)
+                self._remark.say(field.help)
 
     def action_move(self, step: int) -> None:
         (self.focus_next if step > 0 else self.focus_previous)()
 
     def action_apply(self) -> None:
-        # Keys typed in a burst may still be on their way to the field.
-        (self.focused or self).call_later(self.call_later, self._apply)
+        self.after_typing(self._apply)
 
     def _apply(self) -> None:
         try:
             if self.is_active:
                 self.answer(self._parse(self.values()))
         except InputError as error:
-            self._say(str(error), is_error=True)
+            self._remark.say(str(error), is_error=True)

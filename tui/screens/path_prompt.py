@@ -8,12 +8,12 @@ from pathlib import Path
 from textual.binding import Binding
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import Input, OptionList
 from textual.widgets.option_list import Option
 
 from ...data.errors import InputError
 from ...data.text import printable
-from .dialog import Dialog
+from .dialog import Dialog, Remark
 
 _MOST_LISTED, _MOST_SCANNED = 300, 20_000
 
@@ -35,11 +35,11 @@ class PathPrompt(Dialog[Path]):
         self._input = Input(start, placeholder="a path", compact=True)
         self._list = OptionList(compact=True)
         self._list.can_focus = False
-        self._message = Static(classes="message")
+        self._remark = Remark()
         self._paths: list[str] = []
 
     def body(self) -> Iterable[Widget]:
-        return self._input, self._list, self._message
+        return self._input, self._list, self._remark
 
     def on_mount(self) -> None:
         self._list_matches(self._input.value)
@@ -66,16 +66,10 @@ class PathPrompt(Dialog[Path]):
             for name, path in zip(names, self._paths, strict=True)
         )
         self._list.highlighted = None
-        self._say(
-            f"Paths start from {Path.cwd()}"
-            if typed[-1:] != os.sep
-            else "Enter takes this folder.",
-            False,
+        is_folder = typed.endswith(os.sep)
+        self._remark.say(
+            "Enter takes this folder." if is_folder else f"Paths start from {Path.cwd()}"
         )
-
-    def _say(self, text: str, is_error: bool) -> None:
-        self._message.update(Content(printable(text)))
-        self._message.set_class(is_error, "-error")
 
     def _put(self, path: str) -> None:
         # A name that would act on the terminal is opened without being shown in the box.
@@ -101,8 +95,7 @@ class PathPrompt(Dialog[Path]):
             self._put(shared)
 
     def action_accept(self) -> None:
-        # Keys typed in a burst may still be on their way to the box.
-        self._input.call_later(self.call_later, self._accept)
+        self.after_typing(self._accept)
 
     def _accept(self) -> None:
         if self._list.highlighted is not None:
@@ -115,6 +108,6 @@ class PathPrompt(Dialog[Path]):
             path = Path(typed).expanduser()
             self._check(path)
         except (InputError, OSError, RuntimeError, ValueError) as error:
-            self._say(str(error), is_error=True)
+            self._remark.say(str(error), is_error=True)
         else:
             self.answer(path)
