@@ -6,6 +6,8 @@ import subprocess
 import numpy as np
 import pytest
 from drawings import SEVEN, THIN_EIGHT
+from perceptron_tui.data.digits import bundled_digits
+from perceptron_tui.engine import load_classifier
 from running import document, run
 from sklearn.datasets import load_digits, load_wine
 
@@ -91,3 +93,15 @@ def test_the_eight_detector_reads_other_inks_as_its_own(ink, paper):
         document("classify", "-", "--model", "eight", input=art) for art in (SEVEN, other)
     )
     assert plain == other
+
+
+def test_classify_reads_a_pixel_table_as_its_flags_say(here):
+    pictures, labels = bundled_digits(np.array([0, 3500]))
+    rows = np.column_stack([pictures.reshape(2, -1), labels])
+    np.savetxt("pixels.csv", rows, "%d", ",")
+    result = run("classify", "pixels.csv", "--label", 785, "--json")
+    expected = load_classifier("digits").scores(pictures)
+    np.testing.assert_allclose(
+        [list(each["scores"].values()) for each in json.loads(result.stdout)], expected
+    )
+    assert "The label is 'column 1'" in run("classify", "pixels.csv").stderr

@@ -89,7 +89,8 @@ def _read(
     except InputError as not_a_picture:
         if content_kind(content, name) != "dataset":
             raise
-        pictures = _many_pictures(classifier, file, content, not_a_picture)
+        pictures, guesses = _many_pictures(classifier, file, content, options, not_a_picture)
+        notes += guesses
         fitted = (classifier.fit_picture(each, name) for each in pictures)
         return [Answer(file, at, picture) for at, picture in enumerate(fitted)]
     if encoder.features == "hashes" and 0 < picture.max() < FULL:
@@ -98,16 +99,17 @@ def _read(
 
 
 def _many_pictures(
-    classifier: Classifier, file: str, content: bytes, otherwise: InputError
-) -> Iterable[Picture]:
+    classifier: Classifier, file: str, content: bytes, options: ReadOptions, otherwise: InputError
+) -> tuple[Iterable[Picture], Sequence[str]]:
     """A table of pixels, with or without labels, or a stacked or IDX file beside its labels."""
     from ...data.tables.reader import read_picture_rows
 
     shape = classifier.encoder.shape
     assert shape is not None
     with suppress(InputError):
-        return read_picture_rows(content, file, shape, classifier.layout).values.reshape(-1, *shape)
+        rows = read_picture_rows(content, file, shape, classifier.layout, options)
+        return rows.values.reshape(-1, *shape), rows.notes
     with suppress(InputError):
-        if file != "-" and (dataset := read_dataset(Path(file))).shape:
-            return dataset.values.reshape(-1, *dataset.shape)
+        if file != "-" and (dataset := read_dataset(Path(file), options)).shape:
+            return dataset.values.reshape(-1, *dataset.shape), dataset.notes
     raise otherwise
