@@ -36,23 +36,23 @@ def os_errors_as_messages(path: Path, doing: str = "read") -> Iterator[None]:
         raise InputError(f"{display_name(path)}: cannot {doing} it: {cause}.") from error
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int | None = None) -> bytes:
     """A file's content, unzipped if it is gzipped. `-` is standard input."""
-    name = display_name(path)
+    name, limit = display_name(path), limit or limits.FILE_BYTES
     with os_errors_as_messages(path):
         if path == STANDARD_INPUT:
-            content = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+            content = sys.stdin.buffer.read(limit + 1)
         else:
-            limits.check_limit(name, path.stat().st_size, limits.FILE_BYTES, "bytes")
+            limits.check_limit(name, path.stat().st_size, limit, "bytes")
             with path.open("rb") as file:
-                content = file.read(limits.FILE_BYTES + 1)
+                content = file.read(-1 if path.is_file() else limit + 1)
     if content.startswith(_GZIP_MAGIC):
         try:
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.FILE_BYTES + 1)
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limit + 1)
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(f"{name}: the gzip file is damaged or cut short.") from error
-    if len(content) > limits.FILE_BYTES:
-        raise InputError(f"{name}: its content is over the limit of {limits.FILE_BYTES:,} bytes.")
+    if len(content) > limit:
+        raise InputError(f"{name}: its content is over the limit of {limit:,} bytes.")
     return content
 
 

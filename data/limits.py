@@ -3,6 +3,7 @@
 from .errors import InputError
 
 FILE_BYTES = 500_000_000  # after unzipping
+RUN_FILE_BYTES = 4_000_000_000  # the largest network, with every weight written as decimals
 ROWS = 2_000_000
 FEATURES = 20_000
 VALUES = 200_000_000  # rows times features

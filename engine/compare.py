@@ -1,5 +1,6 @@
 """The same problem under different settings, each over several seeds."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -58,9 +59,9 @@ def compare(
     problem: Problem, vary: Mapping[str, Sequence[object]], seeds: int, progress: Progress = silent
 ) -> list[Variant]:
     """Every combination of the values in `vary`, from the problem's seed upward."""
-    combinations = [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
-    total = len(combinations) * seeds
+    total = math.prod(map(len, vary.values())) * seeds
     check_limit("compare", total, MAX_RUNS, "runs")
+    combinations = [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
     settings = [problem.settings_with(changes) for changes in combinations]
     idle = [set(problem.idle_settings(vary, each.learner)) for each in settings]
     for sentence in set.intersection(*idle):

@@ -132,12 +132,17 @@ class Encoder:
 
 @np.errstate(all="ignore")
 def fit_encoder(
-    dataset: Dataset, train: Indices, settings: Settings, progress: Progress = silent
+    dataset: Dataset,
+    train: Indices,
+    settings: Settings,
+    progress: Progress = silent,
+    like: Encoder | None = None,
 ) -> tuple[Encoder, Inputs]:
     """An encoder fitted on the `train` samples, and the inputs that it gives for all samples."""
     if settings.learner == "kernel":
         check_kernel_size(dataset.name, len(dataset), len(train))
     fill = None if dataset.shape else _fillers(dataset.columns, dataset.values[train])
+    fill = like.fill if like else fill
     encoder = Encoder(dataset.columns, fill, dataset.shape, settings.features, settings.extra)
     as_it_is = settings.extra == settings.scale == "none" and settings.learner != "kernel"
     if dataset.shape and encoder.needs_grid and as_it_is:
@@ -155,7 +160,8 @@ def fit_encoder(
         progress("Working out features", start, len(dataset))
         terms[start : start + _CHUNK] = encoder.terms(dataset.values[start : start + _CHUNK])
     if settings.scale == "standard":
-        encoder = _with_scaling(encoder, terms[train])
+        like = like or _with_scaling(encoder, terms[train])
+        encoder = replace(encoder, centre=like.centre, spread=like.spread)
         terms = encoder.scaled(terms)
     if settings.learner == "kernel":
         kernel = fit_kernel(terms[train], settings)

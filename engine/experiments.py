@@ -26,6 +26,7 @@ class Experiment:
     settings: Settings
     # Changes that suit another learner on this data.
     tuning: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    grows: bool = False  # whether samples are added to it as time goes on
 
 
 def _bits(name: str, title: str, watch: str) -> Experiment:
@@ -138,6 +139,7 @@ EXPERIMENTS = {
             "Your own drawings",
             "The drawings that you have labelled in the editor.",
             make=_my_drawings,
+            grows=True,
             settings=_STROKES,
         ),
     ]

@@ -12,10 +12,12 @@ from ..data.errors import InputError
 from ..data.labels import encode_labels
 from ..data.progress import Progress, silent
 from ..data.split import one_against_rest, split, with_points
+from .classifier import Classifier
 from .encoder import Encoder, fit_encoder
 from .experiments import suited_to, tuned
 from .inputs import Inputs
 from .matching import with_test_set
+from .model import Model
 from .settings import SPECS, Settings
 from .sources import Source, read_source
 
@@ -64,6 +66,10 @@ class Problem:
         classes = len(self.dataset.classes)
         return 1 if classes == 2 else classes
 
+    def classifier(self, model: Model) -> Classifier:
+        """The model, with all that it needs to read new samples as these were read."""
+        return Classifier(self.encoder, model, self.dataset.classes, self.dataset.layout)
+
     def defaults(self, learner: str) -> Settings:
         experiment = self.source.experiment
         base = experiment.settings if experiment else suited_to(self.original)
@@ -100,7 +106,9 @@ class Problem:
         if _input_settings(settings) == _input_settings(self.settings):
             return replace(self, settings=settings)
         if self.source.experiment:
-            return prepare(self.source, _read(self.source, settings, progress), settings, progress)
+            return prepare(
+                self.source, read_original(self.source, settings, progress), settings, progress
+            )
         return prepare(self.source, self.original, settings, progress)
 
 
@@ -121,7 +129,7 @@ def load(
     experiment = source.experiment
     # For a file this only checks the changes, before any time is spent on reading.
     settings = tuned(experiment.settings if experiment else Settings(), changes, experiment)
-    dataset = _read(source, settings, progress)
+    dataset = read_original(source, settings, progress)
     if not experiment:
         settings = tuned(suited_to(dataset), changes)
     return prepare(source, dataset, settings, progress)
@@ -139,7 +147,7 @@ def from_arrays(
     return prepare(Source("-"), dataset, tuned(suited_to(dataset), changes or {}))
 
 
-def _read(source: Source, settings: Settings, progress: Progress) -> Dataset:
+def read_original(source: Source, settings: Settings, progress: Progress) -> Dataset:
     if experiment := source.experiment:
         progress(f"Preparing {source.name}", 0, 0)
         dataset = experiment.make(settings)
@@ -153,17 +161,34 @@ def _read(source: Source, settings: Settings, progress: Progress) -> Dataset:
 def prepare(
     source: Source, original: Dataset, settings: Settings, progress: Progress = silent
 ) -> Problem:
+    return encoded(source, settings, original, arranged(source, original, settings), progress)
+
+
+def arranged(source: Source, original: Dataset, settings: Settings) -> Dataset:
+    """With the classes to be learned, split into parts, and with the user's points."""
     dataset = original
     if settings.positive is not None:
         dataset = one_against_rest(dataset, settings.positive)
     dataset = replace(dataset, parts=split(dataset, settings.validation, settings.seed))
     if source.added or source.removed:
         dataset = with_points(dataset, source.added, source.removed)
+    return dataset
+
+
+def encoded(
+    source: Source,
+    settings: Settings,
+    original: Dataset,
+    dataset: Dataset,
+    progress: Progress = silent,
+    like: Encoder | None = None,
+) -> Problem:
+    """`like` is a saved run's encoder, whose scaling its weights depend on."""
     assert dataset.parts is not None
     train = np.flatnonzero(dataset.parts == Part.TRAIN)
     present = np.flatnonzero(np.bincount(dataset.labels[train], minlength=1))
     if len(present) < 2:
         found = f"only the class {dataset.classes[present[0]]}" if len(present) else "no samples"
         raise InputError(f"{dataset.name}: there is {found} to train on; it takes two classes.")
-    encoder, inputs = fit_encoder(dataset, train, settings, progress)
+    encoder, inputs = fit_encoder(dataset, train, settings, progress, like)
     return Problem(source, settings, original, dataset, dataset.parts, encoder, inputs)

@@ -12,7 +12,6 @@ import numpy as np
 from ..data.dataset import Floats, Indices
 from ..data.progress import Progress, silent
 from .checkpoints import Checkpoints, copied
-from .classifier import Classifier
 from .history import Checkpoint, Edit, Epoch, Step, Stop
 from .keeping import Kept, first_kept, kept_after
 from .learner import Learner, Updates
@@ -41,7 +40,8 @@ class Run:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.history: list[Epoch] = []  # reaches past `epoch` after going back
-        self.edits: list[Edit] = []
+        self.edits: list[Edit] = []  # those at the present position have always been made
+        self.remarks: tuple[str, ...] = ()  # what differs from when it was saved
         # Told of each stretch: the model before it, its samples and its updates.
         self.listener: Callable[[Model, Indices, Updates], None] | None = None
         self._learner = make_learner(problem)
@@ -80,7 +80,6 @@ class Run:
         stride = self._learner.stride
         while not self.stop:
             progress("Looking for a mistake", self.offset, len(self._order))
-            self._make_edits()
             ahead = self._order[self.offset : self.offset + self._whole_strides(_LOOK_AHEAD)]
             with np.errstate(all="ignore"):
                 trial = self._learner.learn(copied(self._state), ahead, self.rate)
@@ -93,8 +92,6 @@ class Run:
         """To the end of the current epoch."""
         if not self.stop:
             self._advance(len(self._order), progress)
-        if self.stop == "epoch-limit":  # no later step will make an edit that came at the very end
-            self._make_edits()
 
     def finish(self, progress: Progress = silent) -> "Run":
         while not self.stop:
@@ -112,11 +109,11 @@ class Run:
             if self.stop and self.epoch == len(self.history):
                 break
             self._advance(len(self._order), progress)
+        self._make_edits()
 
     def back(self, progress: Progress = silent) -> None:
         """To the start of this epoch or, from there, of the one before."""
-        is_at_start = not self.offset and self.edits_made == self.epoch_start.edits_made
-        self.go_to(self.epoch - is_at_start, progress)
+        self.go_to(self.epoch - (not self.offset), progress)
 
     def edit(self, note: str, rate: float | None = None, model: Model | None = None) -> None:
         """Change the rate or the weights here. What had followed this point is dropped."""
@@ -144,9 +141,7 @@ class Run:
         model = self._kept_now(last).model
         return Snapshot(
             problem=problem,
-            classifier=Classifier(
-                problem.encoder, model, problem.dataset.classes, problem.dataset.layout
-            ),
+            classifier=problem.classifier(model),
             last_model=last,
             scores=self._scores(model),
             history=tuple(self.history),
@@ -166,7 +161,7 @@ class Run:
             self._advance(
                 len(self._order), lambda *_: progress("Replaying", self.epoch, moment.epoch)
             )
-        self._reach(moment.offset, moment.edits_made)
+        self._reach(moment.offset)
 
     def restore(
         self,
@@ -174,21 +169,23 @@ class Run:
         edits: Sequence[Edit],
         checkpoint: Checkpoint,
         offset: int,
-        edits_made: int,
     ) -> None:
         """Take up a saved run: from the start of its epoch, on to its position."""
-        self.history, self.edits = list(history), list(edits)
+        self.history = list(history)
+        self.edits = [replace(e, offset=min(e.offset, len(self._order) - 1)) for e in edits]
+        if checkpoint.step and checkpoint.step.sample >= len(self.problem.dataset):
+            checkpoint = replace(checkpoint, step=None)
         state = {
             name: checkpoint.state[name].astype(like.dtype).reshape(like.shape)
             for name, like in self._state.items()
         }
         self._resume(replace(checkpoint, state=state))
-        self._reach(offset, edits_made)
+        self._reach(offset)
 
-    def _reach(self, offset: int, edits_made: int) -> None:
+    def _reach(self, offset: int) -> None:
         if offset:
             self._advance(offset)
-        self._make_edits(edits_made)
+        self._make_edits()
 
     def _resume(self, checkpoint: Checkpoint) -> None:
         self.epoch_start = checkpoint
@@ -200,9 +197,9 @@ class Run:
         self._kept, self._kept_up_to = checkpoint.kept, 0  # covers that many of the stretches
         self._diverged = False
 
-    def _make_edits(self, most: int | None = None) -> None:
-        """Make the edits that belong at this position, up to `most` in the whole run."""
-        for edit in self.edits[self.edits_made : most]:
+    def _make_edits(self) -> None:
+        """Make the edits that belong at this position, so that the next step is as it looks."""
+        for edit in () if self._diverged else self.edits[self.edits_made :]:
             if (edit.epoch, edit.offset) != (self.epoch, self.offset):
                 break
             self.edits_made += 1
@@ -235,15 +232,19 @@ class Run:
             self.offset = end
         if self.offset == len(self._order):
             self._end_epoch()
+        self._make_edits()
 
     def _end_epoch(self) -> None:
         kept = self._kept_now(self._model())
+        updates = Updates.joined(self._stretches)
+        if self.epoch < len(self.history) and self.history[self.epoch].mistakes != updates.mistakes:
+            # A saved run can go another way on another machine. The table follows the weights.
+            del self.history[self.epoch :]
         if self.epoch == len(self.history):
             scores = self._scores(kept.model)
             if not np.isfinite(scores).all():
                 self._give_up()
                 return
-            updates = Updates.joined(self._stretches)
             # Samples before an edit of the weights have not met the new ones.
             was_cut = any(e.model and e.offset for e in self.edits if e.epoch == self.epoch)
             converged = self._learner.has_converged(updates, len(self._order)) and not was_cut

@@ -1,157 +1,129 @@
 """The run file: one JSON document that classifies by itself, and carries on given its data."""
 
-import hashlib
 import json
 import os
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from ..data.dataset import Dataset
+from ..data import limits
+from ..data.dataset import ReadOptions
 from ..data.errors import InputError
-from ..data.files import atomic_writer, read_text
-from ..data.progress import Progress, silent
+from ..data.files import atomic_writer, read_bytes
 from ..data.split import Point
-from ..data.text import printable
 from . import stored
 from .classifier import Classifier
 from .experiments import EXPERIMENTS
 from .history import Checkpoint, Edit, Epoch
-from .problem import Problem, load
+from .model import Model
 from .run import Run
-from .settings import Settings
-from .snapshot import Snapshot, without_data
+from .saved_run import Identity, SavedRun
+from .settings import SPECS, Settings
 from .sources import Source
 
-FORMAT, VERSION = "perceptron-tui run", 1
+FORMAT, VERSION = "perceptron-tui run", 2
 
 
-class DataUnavailable(InputError):
-    """The run's data has moved or changed. Its model still classifies."""
+@dataclass(frozen=True)
+class _Place:
+    """A path is stored twice: the run file may be moved with its data, or without."""
+
+    name: str
+    relative: str | None = None
+
+    @staticmethod
+    def of(name: str, run_file: Path) -> "_Place":
+        if name in EXPERIMENTS or name == "-":
+            return _Place(name)
+        full = Path(name).resolve()
+        with suppress(ValueError):  # Windows has no relative path to another drive
+            relative = os.path.relpath(full, run_file.resolve().parent)
+            return _Place(str(full), Path(relative).as_posix())
+        return _Place(str(full))
+
+    def names(self, run_file: Path) -> list[str]:
+        nearby = [run_file.resolve().parent / self.relative] if self.relative else []
+        return [*(str(path.resolve()) for path in nearby), self.name]
 
 
-@dataclass(frozen=True, eq=False)
-class SavedRun:
-    path: Path
-    sources: tuple[Source, ...]  # where its data may be: beside the file, or where it was
-    fingerprint: str
-    settings: Settings
-    classifier: Classifier
-    history: tuple[Epoch, ...]
-    edits: tuple[Edit, ...]
-    checkpoint: Checkpoint
+@dataclass(frozen=True)
+class _Data:
+    source: _Place
+    test: _Place | None
+    options: ReadOptions
+    added: tuple[Point, ...]
+    removed: tuple[Point, ...]
+    sha256: str
+    parts: str = ""  # format 1 has neither
+    order: str = ""
+
+
+@dataclass(frozen=True)
+class _Position:
     offset: int
     edits_made: int
 
-    def snapshot(self) -> Snapshot:
-        """What can be shown without the data."""
-        empty = without_data(self.classifier, str(self.path), self.settings)
-        return replace(empty, history=self.history, edits=self.edits, epoch=self.checkpoint.epoch)
 
-    def reopen(self, data: str | None = None, progress: Progress = silent) -> Run:
-        """The run where it left off. `data` says where its data is now, if that has moved."""
-        sources = dict.fromkeys(replace(each, name=data or each.name) for each in self.sources)
-        present = [each for each in sources if all(path.exists() for path in each.paths)]
-        *likelier, last = present or list(sources)[-1:]
-        for source in likelier:
-            with suppress(DataUnavailable):
-                return self._restored(self._problem(source, bool(data), progress))
-        return self._restored(self._problem(last, bool(data), progress))
-
-    def _problem(self, source: Source, is_named: bool, progress: Progress) -> Problem:
-        still = "It still classifies. To train on, open its data in the app, or give --data."
-        if source.name == "-" and not is_named:
-            raise DataUnavailable(f"{self.path}: its data came from standard input. {still}")
-        for path in source.paths:
-            if path != Path("-") and not path.exists():
-                raise DataUnavailable(f"{self.path}: its data has moved from {path}. {still}")
-        changed = f"{self.path}: its data, {source.name}, has changed since it was saved"
-        try:
-            problem = load(source, asdict(self.settings), progress)
-        except InputError as error:
-            raise DataUnavailable(f"{changed} ({error}) {still}") from error
-        if _fingerprint(problem.dataset) != self.fingerprint:
-            raise DataUnavailable(f"{changed}. {still}")
-        return problem
-
-    def _restored(self, problem: Problem) -> Run:
-        run = Run(problem)
-        try:
-            run.restore(self.history, self.edits, self.checkpoint, self.offset, self.edits_made)
-            _ = run.snapshot().answers
-        except (ValueError, KeyError, IndexError) as error:
-            raise InputError(f"{self.path}: its weights do not fit its settings.") from error
-        return run
-
-
-def _fingerprint(dataset: Dataset) -> str:
-    values = dataset.values
-    if values.dtype.kind == "f":  # nan and zero each have more than one spelling in bytes
-        values = np.where(np.isnan(values), np.inf, values + 0.0)
-    digest = hashlib.sha256(np.ascontiguousarray(values).data)
-    digest.update(dataset.labels.astype("<i8").data)
-    return digest.hexdigest()
-
-
-def _place(name: str | None, run_file: Path) -> dict[str, str] | None:
-    """A path is stored twice: the run file may be moved with its data, or without."""
-    if name is None:
-        return None
-    if name in EXPERIMENTS or name == "-":
-        return {"name": name}
-    place = {"name": str(Path(name).resolve())}
-    with suppress(ValueError):  # Windows has no relative path to another drive
-        relative = os.path.relpath(place["name"], run_file.resolve().parent)
-        place["relative"] = Path(relative).as_posix()
-    return place
-
-
-def _places(place: stored.Json | None, run_file: Path) -> list[Any]:
-    if place is None:
-        return [None]
-    nearby = [run_file.resolve().parent / place["relative"]] if "relative" in place else []
-    return [*(str(path.resolve()) for path in nearby), str(place["name"])]
+@dataclass(frozen=True)
+class _Document:
+    format: str
+    version: int
+    data: _Data
+    settings: Settings
+    position: _Position
+    history: tuple[Epoch, ...]
+    edits: tuple[Edit, ...]
+    classifier: Classifier
+    checkpoint: Checkpoint
 
 
 def save_run(run: Run, path: str | Path) -> None:
     path = Path(path)
-    problem, source, classifier = run.problem, run.problem.source, run.snapshot().classifier
-    layout = classifier.layout and replace(
-        classifier.layout, head=()
-    )  # rows are not ours to pass on
-    document = {
-        "format": FORMAT,
-        "version": VERSION,
-        "data": {
-            "source": _place(source.name, path),
-            "test": _place(source.test, path),
-            "options": source.options,
-            "added": source.added,
-            "removed": source.removed,
-            "sha256": _fingerprint(problem.dataset),
-        },
-        "settings": problem.settings,
-        "position": {"offset": run.offset, "edits_made": run.edits_made},
-        "history": run.history,
-        "edits": run.edits,
-        "classifier": replace(classifier, layout=layout),
-        "checkpoint": run.epoch_start,
-    }
-    sections = (
-        f'"{name}": {json.dumps(value, default=stored.plain)}' for name, value in document.items()
+    source, classifier = run.problem.source, run.snapshot().classifier
+    if classifier.layout:  # rows are not ours to pass on
+        classifier = replace(classifier, layout=replace(classifier.layout, head=()))
+    data = _Data(
+        _Place.of(source.name, path),
+        None if source.test is None else _Place.of(source.test, path),
+        source.options,
+        source.added,
+        source.removed,
+        *Identity.of(run.problem),
+    )
+    document = _Document(
+        FORMAT,
+        VERSION,
+        data,
+        run.problem.settings,
+        _Position(run.offset, run.edits_made),
+        tuple(run.history),
+        tuple(run.edits),
+        classifier,
+        run.epoch_start,
     )
     with atomic_writer(path) as file:
-        file.write("{\n" + ",\n".join(sections) + "\n}\n")
+        size = 0
+        for name, value in stored.plain(document).items():
+            section = json.dumps(value, default=stored.plain)
+            size += file.write(f'{"," if size else "{"}\n"{name}": {section}')
+            limits.check_limit(str(path), size, limits.RUN_FILE_BYTES, "bytes")
+        file.write("\n}\n")
+
+
+def is_run_file(path: Path) -> bool:
+    """Told from its first line, since it may be larger than a dataset is allowed to be."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return f'"format": "{FORMAT}"'.encode() in file.read(64)
+    return False
 
 
 def read_run(path: str | Path) -> SavedRun:
     path = Path(path)
     try:
-        document = json.loads(read_text(path))
+        document = json.loads(read_bytes(path, limits.RUN_FILE_BYTES))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: this run file is damaged or cut short ({error}).") from error
     if not isinstance(document, dict) or document.get("format") != FORMAT:
@@ -163,33 +135,74 @@ def read_run(path: str | Path) -> SavedRun:
             f"reads up to {VERSION}). Upgrade to open it."
         )
     try:
-        return _saved_run(document, path)
-    except KeyError as error:
-        raise InputError(f"{path}: this run file is damaged: it lacks {error}.") from error
-    except (InputError, TypeError, ValueError, IndexError, AttributeError, OverflowError) as error:
+        # Paths and separators are used, not shown, and may hold any character.
+        safe = {key: v if key == "data" else stored.harmless(v) for key, v in document.items()}
+        return _saved_run(stored.structured(safe, _Document), path)
+    except (InputError, ValueError, TypeError, IndexError, OSError, RecursionError) as error:
         raise InputError(f"{path}: this run file is damaged: {error}") from error
 
 
-def _saved_run(document: stored.Json, path: Path) -> SavedRun:
-    data, position = document["data"], document["position"]
+def _saved_run(document: _Document, path: Path) -> SavedRun:
+    _check(document)
+    data = document.data
     added, removed = (
-        tuple(Point(tuple(map(float, values)), printable(label)) for values, label in data[rows])
-        for rows in ("added", "removed")
+        tuple(Point(tuple(map(stored.harmless, v)), stored.harmless(label)) for v, label in points)
+        for points in (data.added, data.removed)
     )
-    places = product(_places(data["source"], path), _places(data["test"], path))
-    options = stored.read_options(data["options"])
-    saved = SavedRun(
+    places = product(data.source.names(path), data.test.names(path) if data.test else [None])
+    return SavedRun(
         path,
-        tuple(Source(str(name), options, test, added, removed) for name, test in places),
-        data["sha256"],
-        Settings().changed(document["settings"]),
-        stored.read_classifier(document["classifier"]),
-        tuple(map(stored.read_epoch, document["history"])),
-        tuple(map(stored.read_edit, document["edits"])),
-        stored.read_checkpoint(document["checkpoint"]),
-        int(position["offset"]),
-        int(position["edits_made"]),
+        tuple(Source(name, data.options, test, added, removed) for name, test in places),
+        Identity(data.sha256, data.parts, data.order),
+        document.settings,
+        document.classifier,
+        document.history,
+        document.edits,
+        document.checkpoint,
+        document.position.offset,
     )
-    if not 0 <= saved.checkpoint.epoch <= len(saved.history):
-        raise ValueError("its history stops before its position")
-    return saved
+
+
+def _check(document: _Document) -> None:
+    """What types cannot say: that the parts belong together."""
+    classifier, start, edits = document.classifier, document.checkpoint, document.edits
+    encoder, model = classifier.encoder, classifier.model
+    models = [model, start.kept.model, *(edit.model for edit in edits if edit.model)]
+    named = [("features", encoder.features), ("extra", encoder.extra), ("rate", start.rate)]
+    named += (
+        [("kernel", encoder.kernel.name), ("degree", encoder.kernel.degree)]
+        if encoder.kernel
+        else []
+    )
+    named += [("rate", edit.rate) for edit in edits if edit.rate is not None]
+    for name, value in [*named, *(("activation", each.activation) for each in models)]:
+        if SPECS[name].parse(name, value) != value:
+            raise ValueError(f"its {name} is misspelt")
+    if encoder.shape:
+        limits.check_limit("its pictures", max(encoder.shape), limits.PICTURE_SIDE, "pixels a side")
+    vectors = [each for each in (encoder.centre, encoder.spread) if each is not None]
+    positions = [(0, 0), *((edit.epoch, edit.offset) for edit in edits)]
+    faults = {
+        "its weights differ in shape": len(set(map(_shapes, models))) > 1
+        or any(len(weights) != 2 or weights[:1] != bias for weights, bias in _shapes(model)),
+        "the classes do not match the weights": len(classifier.classes) != max(model.units, 2),
+        "the scaling does not match the inputs": len(vectors) == 1
+        or any(each.shape != (encoder.term_count(),) for each in vectors)
+        or (encoder.fill is not None and encoder.fill.shape != (len(encoder.columns),)),
+        "its epochs are out of order": any(r.epoch != at for at, r in enumerate(document.history)),
+        "its history stops before its position": not 0 <= start.epoch <= len(document.history),
+        "its edits are out of order": positions != sorted(positions)
+        or any(edit.offset < 0 for edit in edits)
+        or start.edits_made != sum(edit.epoch < start.epoch for edit in edits),
+        "its position is negative": min(document.position.offset, start.kept.tally) < 0,
+        "its last step does not fit": start.step
+        and (start.step.change.shape != (model.units,) or start.step.sample < 0),
+    }
+    for fault, is_there in faults.items():
+        if is_there:
+            raise ValueError(fault)
+    classifier.scores(encoder.blank(1))  # fails if the sizes do not fit together
+
+
+def _shapes(model: Model) -> tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]:
+    return tuple((layer.weights.shape, layer.bias.shape) for layer in (*model.hidden, model))

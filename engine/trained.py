@@ -16,7 +16,7 @@ from .experiments import EXPERIMENTS
 from .model import Model
 from .problem import load
 from .run import Run
-from .run_file import read_run
+from .run_file import is_run_file, read_run
 
 RECOGNISER_FILE = Path(__file__).with_name("recogniser.json")  # `make recogniser` rebuilds it
 RECOGNISER_RATE = 1.0
@@ -48,7 +48,7 @@ def load_classifier(name: str) -> Classifier:
     path = Path(name)
     if not path.exists():
         raise InputError(f"{name}: no such file. A model is digits, eight, or a saved file.")
-    kind = kind_of(path)
+    kind = "run" if is_run_file(path) else kind_of(path)
     if kind == "run":
         return read_run(path).classifier
     if kind == "weights":

@@ -10,7 +10,8 @@ from ..data.pictures.ascii import read_picture
 from ..data.progress import Progress, silent
 from ..engine.problem import load
 from ..engine.run import Run
-from ..engine.run_file import DataUnavailable, read_run
+from ..engine.run_file import is_run_file, read_run
+from ..engine.saved_run import DataUnavailable
 from ..engine.settings import SettingError
 from ..engine.snapshot import Snapshot, without_data
 from ..engine.sources import Source
@@ -47,7 +48,8 @@ def open_run(
 ) -> Run:
     """A new run on an experiment or a dataset, or a saved one to carry on."""
     try:
-        return Run(load(source, changes, progress))
+        if source.experiment or not is_run_file(Path(source.name)):
+            return Run(load(source, changes, progress))
     except NotADataset as other:
         if other.kind != "run" or not _can_read_again(other, source):
             raise
@@ -91,7 +93,7 @@ def open_anything(
     except LabelNeeded as question:
         return LabelQuestion(question.layout, str(question))
     except DataUnavailable as error:
-        return ModelOnly(read_run(path).snapshot(), str(error))
+        return ModelOnly(error.saved.snapshot(), str(error))
     except NotADataset as other:
         if not _can_read_again(other, source):
             raise

@@ -10,7 +10,7 @@ import pytest
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.pictures.ascii import picture_text
 from perceptron_tui.engine import Run, exports, load, read_run, save_run
-from perceptron_tui.engine.run_file import DataUnavailable
+from perceptron_tui.engine.saved_run import DataUnavailable
 from perceptron_tui.engine.standalone import export_python
 
 FIXTURES = Path(__file__).with_name("run_files")
@@ -82,9 +82,12 @@ def test_moved_or_changed_data_is_said_and_the_model_still_classifies(saved, fru
     ("spoil", "message"),
     [
         (lambda text: text[: len(text) // 2], "cut short"),
-        (lambda text: text.replace('"version": 1', '"version": 99'), "newer version"),
+        (lambda text: text.replace('"version": 2', '"version": 99'), "newer version"),
         (lambda text: '{"a": 1}', "not a perceptron-tui run"),
-        (lambda text: text.replace('"classifier"', '"other"'), "lacks 'classifier'"),
+        (
+            lambda text: text.replace('"classifier"', '"other"'),
+            "missing required field `classifier`",
+        ),
         (lambda text: text.replace('"weights": [[', '"weights": [[NaN, '), "damaged"),
         (lambda text: text.replace('"rate": 1.0', '"rate": -1'), "damaged: rate must be"),
     ],

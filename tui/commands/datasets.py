@@ -1,19 +1,15 @@
-"""`perceptron-tui inspect`, `evaluate` and `features`: the commands that go over a dataset once."""
+"""`perceptron-tui inspect` and `evaluate`: the commands that go over a dataset once."""
 
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
 import numpy as np
 
-from ...data.dataset import Dataset, Part, ReadOptions
-from ...data.pictures.classic import write_features
+from ...data.dataset import Dataset, Part
 from ...data.text import counted
-from ...engine.sources import Source, read_source
+from ...engine.sources import read_source
 from ...engine.trained import load_classifier
 from .. import tables, wording
-from ..saving import check_destination
 from . import options
 from .output import note, progress_bar, say, say_json
 
@@ -98,25 +94,3 @@ def evaluate(**flags: Any) -> None:
             "recall": [confusion.recall(label) for label in labels],
         }
     )
-
-
-@click.command(epilog="\b\nExample:\n  perceptron-tui features data -o features.csv")
-@click.argument("folder", type=click.Path(readable=False))
-@click.option(
-    "-o", "--output", type=click.Path(path_type=Path), default="features.csv", show_default=True
-)
-@options.json_flag
-def features(folder: str, output: Path, as_json: bool) -> None:
-    """Write train8/ and trainOthers/ as the classic features.csv."""
-    check_destination(output, Source(folder).paths)
-    with progress_bar() as progress:
-        dataset = read_source(folder, ReadOptions(), progress)
-    if dataset.parts is not None:
-        train = dataset.parts == Part.TRAIN
-        dataset = replace(dataset, values=dataset.values[train], labels=dataset.labels[train])
-    write_features(output, dataset)
-    note(dataset.notes)
-    if as_json:
-        say_json({"file": str(output), "samples": len(dataset), "classes": dataset.class_counts()})
-    else:
-        say(f"Wrote {counted(len(dataset), 'picture')} to {output}.")

@@ -20,7 +20,7 @@ _COMMANDS = {
     "inspect": ("datasets", "inspect"),
     "separable": ("separable", "separable"),
     "compare": ("compare", "compare"),
-    "features": ("datasets", "features"),
+    "features": ("features", "features"),
 }
 
 

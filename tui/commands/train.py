@@ -10,8 +10,9 @@ from ...data.dataset import Part
 from ...engine.proof import is_slow_to_prove
 from ...engine.snapshot import Snapshot
 from .. import tables, wording
+from ..destination import check_destination
 from ..opening import open_run
-from ..saving import FORMATS, check_destination
+from ..saving import FORMATS
 from . import options
 from .answers import Answer, answers_table, classify_pictures
 from .output import note, progress_bar, say, say_json
@@ -58,13 +59,15 @@ def train(**flags: Any) -> None:
     with progress_bar() as progress:
         run = open_run(source, changes, flags["data"], progress)
         for name, path in outputs.items():
-            check_destination(path, [*source.paths, *run.problem.source.paths])
+            check_destination(
+                path, [*source.paths, *run.problem.source.paths], FORMATS[name].suffix
+            )
             FORMATS[name].check(run.problem)
         size, epochs = len(run.problem.train), run.problem.settings.epochs
         run.finish(lambda task, done, _: progress(task, run.epoch * size + done, epochs * size))
         snapshot = run.snapshot()
 
-    note([*snapshot.dataset.notes, *run.problem.idle_settings(changes)])
+    note([*snapshot.dataset.notes, *run.remarks, *run.problem.idle_settings(changes)])
     try:  # the files come first, since whatever reads the output may stop listening
         for name, path in outputs.items():
             with progress_bar() as progress:
@@ -73,7 +76,7 @@ def train(**flags: Any) -> None:
             note([f"Saved {path}{', as it was before the overflow' if is_stale else ''}."])
     finally:
         if flags["as_json"]:
-            say_json(_document(snapshot))
+            say_json(_document(snapshot) | {"notes": [*snapshot.dataset.notes, *run.remarks]})
         else:
             _print(snapshot)
 
@@ -127,5 +130,4 @@ def _document(snapshot: Snapshot) -> dict[str, object]:
         "weights": None if weights is None else weights[0].tolist(),
         "unlabelled": [answer.document(classifier) for answer in _unlabelled(snapshot)],
         "settings": asdict(problem.settings),
-        "notes": snapshot.dataset.notes,
     }

@@ -16,8 +16,9 @@ from ...engine.run import Run
 from ...engine.run_file import read_run
 from ...engine.sources import Source
 from .. import wording
+from ..destination import check_destination
 from ..opening import LabelQuestion, ModelOnly, Opened, OpenedPicture, open_anything
-from ..saving import FORMATS, Format, check_destination
+from ..saving import FORMATS, Format
 from .choose import Choice, Choose
 from .path_prompt import PathPrompt
 from .preview import Preview
@@ -136,7 +137,9 @@ def ask_to_save(bench: "Workbench") -> None:
     def ask_where(at: int) -> None:
         choice, save = savers[at]
         prompt = PathPrompt(
-            "Save as", choice.name, lambda path: check_destination(path, problem.source.paths)
+            "Save as",
+            choice.name,
+            lambda path: check_destination(path, problem.source.paths, Path(choice.name).suffix),
         )
         prompt.ask(bench.app, lambda path: _confirm(bench, path, save))
 

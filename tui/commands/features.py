@@ -1,0 +1,45 @@
+"""`perceptron-tui features`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from ...data.dataset import Part, ReadOptions
+from ...data.errors import InputError
+from ...data.pictures.classic import write_features
+from ...data.text import counted
+from ...engine.sources import Source, read_source
+from ..destination import check_destination
+from . import options
+from .output import note, progress_bar, say, say_json
+
+_USUAL_NAME = Path("features.csv")
+
+
+@click.command(epilog="\b\nExample:\n  perceptron-tui features data -o features.csv")
+@click.argument("folder", type=click.Path(readable=False))
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    help=f"By default {_USUAL_NAME}, if it is free.",
+)
+@options.json_flag
+def features(folder: str, output: Path | None, as_json: bool) -> None:
+    """Write train8/ and trainOthers/ as the classic features.csv."""
+    if output is None and (_USUAL_NAME.exists() or _USUAL_NAME.is_symlink()):
+        raise InputError(f"{_USUAL_NAME} exists already. Name the file to write with -o.")
+    output = output or _USUAL_NAME
+    check_destination(output, Source(folder).paths, ".csv")
+    with progress_bar() as progress:
+        dataset = read_source(folder, ReadOptions(), progress)
+    if dataset.parts is not None:
+        train = dataset.parts == Part.TRAIN
+        dataset = replace(dataset, values=dataset.values[train], labels=dataset.labels[train])
+    write_features(output, dataset)
+    note(dataset.notes)
+    if as_json:
+        say_json({"file": str(output), "samples": len(dataset), "classes": dataset.class_counts()})
+    else:
+        say(f"Wrote {counted(len(dataset), 'picture')} to {output}.")
