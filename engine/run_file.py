@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
+import numpy as np
+
 from ..data import limits
 from ..data.dataset import ReadOptions
 from ..data.errors import InputError
@@ -182,6 +184,7 @@ def _check(document: _Document) -> None:
         limits.check_limit("its pictures", max(encoder.shape), limits.PICTURE_SIDE, "pixels a side")
     vectors = [each for each in (encoder.centre, encoder.spread) if each is not None]
     positions = [(0, 0), *((edit.epoch, edit.offset) for edit in edits)]
+    steps = np.ravel(start.state.get("steps", []))
     faults = {
         "its weights differ in shape": len(set(map(_shapes, models))) > 1
         or any(len(weights) != 2 or weights[:1] != bias for weights, bias in _shapes(model)),
@@ -194,7 +197,7 @@ def _check(document: _Document) -> None:
         "its edits are out of order": positions != sorted(positions)
         or any(edit.offset < 0 for edit in edits)
         or start.edits_made != sum(edit.epoch < start.epoch for edit in edits),
-        "its position is negative": min(document.position.offset, start.kept.tally) < 0,
+        "a count is negative": min(document.position.offset, start.kept.tally, *steps) < 0,
         "its last step does not fit": start.step
         and (start.step.change.shape != (model.units,) or start.step.sample < 0),
     }

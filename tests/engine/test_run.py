@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.progress import Cancelled
 from perceptron_tui.engine import Run, from_arrays, load
 from perceptron_tui.engine.checkpoints import Checkpoints
@@ -179,3 +180,19 @@ def test_an_edit_at_the_very_end_comes_back_after_rewinding():
     run.edit("raised", model=replace(run.snapshot().last_model, bias=np.array([9.0])))
     run.go_to(3)
     assert run.finish().snapshot().last_model.bias.tolist() == [9]
+
+
+def test_going_back_to_an_edit_shows_the_weights_that_the_next_step_uses():
+    run = Run(load("and"))
+    edited = replace(run.snapshot().last_model, weights=np.array([[3.0, -2.0]]))
+    run.edit("typed", model=edited)
+    run.step_sample()
+    run.back()
+    assert (run.epoch, run.offset) == (0, 0)
+    assert run.snapshot().last_model.weights.tolist() == [[3, -2]]
+
+
+def test_compare_checks_its_limit_before_it_builds_anything():
+    values = range(1, 1000)
+    with pytest.raises(InputError, match="over the limit of 100,000"):
+        compare(load("and"), dict.fromkeys(["rate", "epochs", "margin", "start_bias"], values), 1)

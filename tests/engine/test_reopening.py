@@ -1,0 +1,210 @@
+"""What was saved opens: from the release, on other samples, at any size, or with a message."""
+
+import hashlib
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from perceptron_tui.data import limits
+from perceptron_tui.data.collection import add_drawing
+from perceptron_tui.data.digits import bundled_digits
+from perceptron_tui.data.errors import InputError
+from perceptron_tui.engine import Run, load, load_classifier, read_run, save_run, stored
+from perceptron_tui.engine.experiments import EXPERIMENTS
+from running import document, run
+
+FIXTURES = Path(__file__).with_name("run_files")
+# What 0.1.0 itself made of these files.
+RELEASED_MISTAKES = {
+    "version-1-eight": [65, 41, 34, 29, 17, 16, 7, 8, 12, 4, 7, 0, 0, 0, 0],
+    "version-1-kernel": [4, 0, 1, 0, 0, 0],
+    "version-1-mlp": [2, 3, 2, 1, 1, 2],
+    "version-1-parity": [108, 110, 106, 92, 103, 105],
+    "version-1-points": [49, 27, 37, 29, 33, 36],
+    "version-1-table": [10, 12, 12, 10, 12, 11],
+}
+RELEASED_SEEDED = {
+    "eight": "4ae12602d098",
+    "sum": "5704515e890a",
+    "parity": "e85394dea42e",
+    "blobs": "8b1bbf6acfc2",
+    "circle": "7cfbd7139e24",
+    "moons": "2f66c3885c93",
+    "spiral": "b79efe21f272",
+}
+
+
+def mistakes(each):
+    return [row.mistakes for row in each.history]
+
+
+@pytest.mark.parametrize("name", RELEASED_MISTAKES)
+def test_the_releases_files_carry_on_and_rewind_to_the_same_mistakes(name):
+    reopened = read_run(FIXTURES / f"{name}.json").reopen()
+    assert (mistakes(reopened.finish()), reopened.remarks) == (RELEASED_MISTAKES[name], ())
+    reopened.go_to(0)
+    assert mistakes(reopened.finish()) == RELEASED_MISTAKES[name]
+
+
+@pytest.mark.parametrize("name", RELEASED_SEEDED)
+def test_seeded_samples_orders_and_starts_are_the_releases(name):
+    problem, digest = load(name), hashlib.sha256()
+    samples = problem.dataset.values, problem.dataset.labels, problem.parts
+    start = Run(problem).snapshot().last_model.weights
+    for array in (*samples, problem.order(0), problem.order(1), start):
+        digest.update(np.asarray(array, "<f8").round(9).tobytes())
+    assert digest.hexdigest()[:12] == RELEASED_SEEDED[name]
+
+
+def test_the_digits_are_the_releases_but_for_a_pixel_that_a_processor_may_round_otherwise():
+    problem = load("digits", {"features": "pixels"})
+    seeded = np.concatenate([problem.dataset.labels, problem.parts, problem.order(0)])
+    assert hashlib.sha256(seeded.astype("<i8").tobytes()).hexdigest()[:12] == "bdd94ef32f5e"
+    ink = (problem.dataset.values > 0).reshape(4, -1).sum(axis=1)
+    np.testing.assert_allclose(ink, [352693, 349015, 211733, 217309], atol=10)
+
+
+def saved_after(done, source, **changes):
+    made = Run(load(source, {"stop": "limit", "epochs": 4, **changes}))
+    made.go_to(done)
+    save_run(made, "run.json")
+    return made
+
+
+def change_samples(monkeypatch, name, change):
+    experiment = EXPERIMENTS[name]
+
+    def make(settings):
+        dataset = experiment.make(settings)
+        return replace(dataset, values=change(dataset.values.copy()))
+
+    monkeypatch.setitem(EXPERIMENTS, name, replace(experiment, make=make))
+
+
+def test_a_generated_pixel_that_differs_is_said_and_the_run_goes_on(here, monkeypatch):
+    def one_pixel(values):
+        values[-1, 400] ^= 255
+        return values
+
+    made = saved_after(2, "digits", generated=50, features="pixels", positive="8")
+    change_samples(monkeypatch, "digits", one_pixel)
+    reopened = read_run("run.json").reopen()
+    assert reopened.history == made.history
+    np.testing.assert_array_equal(
+        reopened.snapshot().last_model.weights, made.snapshot().last_model.weights
+    )
+    result = document("train", "run.json")
+    assert len(result["epochs"]) == 4
+    assert "not quite those" in result["notes"][-1]
+
+
+@pytest.mark.parametrize("changes", [{"scale": "standard"}, {"learner": "kernel"}])
+def test_on_other_samples_the_table_always_describes_the_weights_shown(here, monkeypatch, changes):
+    made = saved_after(3, "moons", **changes)
+    change_samples(monkeypatch, "moons", lambda values: values**3 + 0.3)
+    reopened = read_run("run.json").reopen()
+    assert (reopened.epoch, len(reopened.remarks)) == (3, 1)
+    if "scale" in changes:
+        points = made.problem.dataset.values
+        assert reopened.snapshot().classifier.predict(points) == made.snapshot().classifier.predict(
+            points
+        )
+    reopened.go_to(1)
+    assert mistakes(reopened.finish()) == mistakes(Run(reopened.problem).finish())
+
+
+def test_a_numpy_that_shuffles_otherwise_keeps_the_split_and_says_so(fruit, monkeypatch):
+    made = saved_after(2, str(fruit))
+    usual = np.random.default_rng
+    monkeypatch.setattr(np.random, "default_rng", lambda seed: usual([*seed, 1]))
+    reopened = read_run("run.json").reopen()
+    np.testing.assert_array_equal(reopened.problem.parts, made.problem.parts)
+    np.testing.assert_array_equal(reopened.snapshot().scores, made.snapshot().scores)
+    assert "shuffles differently" in reopened.remarks[0]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("changes", [{}, {"learner": "kernel"}, {"features": "pixels"}])
+def test_a_run_on_the_collection_is_untouched_by_later_drawings(here, version, changes):
+    pictures, labels = bundled_digits(np.arange(0, 1500, 30))
+    for picture, label in zip(pictures, labels, strict=True):
+        add_drawing(picture, str(label))
+    made = saved_after(2, "mine", **changes)
+    if version == 1:
+        content = json.loads(Path("run.json").read_text())
+        del content["data"]["parts"], content["data"]["order"]
+        Path("run.json").write_text(json.dumps(content))
+    add_drawing(pictures[0], "0")
+    add_drawing(np.tri(40, 40, dtype=np.uint8) * 255, "7")
+    reopened = read_run("run.json").reopen()
+    assert "without the 2 drawings" in reopened.remarks[0]
+    assert reopened.finish().history == made.finish().history
+
+
+def test_a_run_on_the_collection_goes_on_after_a_drawing_is_taken_back(here):
+    pictures, labels = bundled_digits(np.arange(0, 1000, 100))
+    paths = [add_drawing(each, str(label)) for each, label in zip(pictures, labels, strict=True)]
+    made = saved_after(2, "mine")
+    paths[3].unlink()
+    reopened = read_run("run.json").reopen()
+    assert (reopened.history, len(reopened.problem.dataset)) == (made.history, 9)
+    assert reopened.finish().epoch == 4
+
+
+def test_large_arrays_are_packed_without_loss(here):
+    made = saved_after(1, "xor", learner="mlp", hidden="500x500")
+    assert Path("run.json").stat().st_size < 6 * 5 * 252_000  # five copies of each parameter
+    assert stored.PACKED_FROM < 500 * 500
+    np.testing.assert_array_equal(
+        read_run("run.json").reopen().finish().snapshot().scores, made.finish().snapshot().scores
+    )
+
+
+def test_a_run_file_may_be_larger_than_a_dataset_and_is_never_written_past_its_limit(
+    here, monkeypatch
+):
+    made = saved_after(2, "xor")
+    monkeypatch.setattr(limits, "FILE_BYTES", 100)
+    assert len(document("train", "run.json")["epochs"]) == 4
+    assert load_classifier("run.json").classes == ("0", "1")
+    monkeypatch.setattr(limits, "RUN_FILE_BYTES", 100)
+    with pytest.raises(InputError, match="over the limit"):
+        save_run(made, "other.json")
+    assert not Path("other.json").exists()
+
+
+def places(value, path=()):
+    yield path
+    if isinstance(value, dict | list):
+        keys = list(value) if isinstance(value, dict) else range(min(len(value), 1))
+        for key in keys:
+            yield from places(value[key], (*path, key))
+
+
+@pytest.mark.parametrize("changes", [{}, {"learner": "kernel"}, {"learner": "mlp", "hidden": "2"}])
+def test_whatever_is_damaged_there_is_a_result_or_one_message(fruit, changes):
+    made = saved_after(1, str(fruit), epochs=2, **changes)
+    made.edit("halved", rate=0.5, model=made.snapshot().last_model)
+    made.step_sample()
+    save_run(made, "run.json")
+    text, refused = Path("run.json").read_text(), 0
+    junk = [None, -1, 10**6, 10**30, "x\x1b\0", [], [[]], {}, float("inf"), 0, [1.5], True]
+    for at, (*parents, last) in enumerate(list(places(json.loads(text)))[1:]):
+        for value in junk[at % 3 :: 3]:
+            holder = content = json.loads(text)
+            for key in parents:
+                holder = holder[key]
+            holder[last] = value
+            Path("bad.json").write_text(json.dumps(content))
+            try:
+                reopened = read_run("bad.json").reopen()
+            except InputError as error:
+                refused += 1
+                assert "\x1b" not in str(error)
+                continue
+            assert "\x1b" not in run("train", "bad.json", "--epochs", "2").output
+            reopened.go_to(0)
+            reopened.go_to(2)
+    assert refused > 100
