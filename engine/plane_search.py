@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..data.dataset import Floats, Indices, Values
 from ..data.progress import Progress
@@ -52,14 +53,22 @@ class Frame:
 
 
 def solve_linear_program(
-    inputs: Values, signs: Floats, frame: Frame, progress: Progress
+    inputs: Values,
+    signs: Floats,
+    frame: Frame,
+    progress: Progress,
+    may_tie: NDArray[np.bool_] | None = None,
 ) -> tuple[Floats, Floats]:
     """Mix each class's samples so that the two mixtures are as close as they can be.
 
     With z = sign * (x, 1): minimise |sum of share * z| over shares >= 0 that sum to 1. A distance
     of 0 makes the shares a witness; otherwise the dual solution is a separating plane.
     Returns that plane's weights, in the inputs' units, and each sample's share.
+
+    Given `may_tie`, the plane has no bias and those samples may lie on it: z ends in 0, and their
+    shares are left out of the sum to 1.
     """
+    constant, must_clear = (1.0, np.ones(len(inputs), bool)) if may_tie is None else (0.0, ~may_tie)
     size = inputs.shape[1] + 1
     highs = _empty_program(size)
     # Giving each z the same length keeps an outlier from drowning the rest.
@@ -70,9 +79,11 @@ def solve_linear_program(
     working = np.empty(0, np.intp)
     weights, shares = np.zeros(size - 1), np.zeros(len(inputs))
     new = np.random.default_rng(0).permutation(len(inputs))[:batch]
+    if not must_clear[new].any():
+        new[0] = must_clear.argmax()
     while len(new):
-        points = np.column_stack([frame(inputs[new]), np.ones(len(new))])
-        _add_samples(highs, points * (signs / lengths)[new, None])
+        points = np.column_stack([frame(inputs[new]), np.full(len(new), constant)])
+        _add_samples(highs, points * (signs / lengths)[new, None], must_clear[new])
         working = np.concatenate([working, new])
         _run(highs, len(working) * size < _QUICK_PROGRAM_VALUES, progress)
         solution = highs.getSolution()
@@ -84,10 +95,10 @@ def solve_linear_program(
         weights = plane[:-1] / frame.scale
         if distance < _SOLVER_TOLERANCE / 1000:
             break
-        bias = plane[-1] - weights @ frame.centre
+        bias = constant * plane[-1] - weights @ frame.centre
         clearance = signs * (scores(inputs, weights, progress) + bias) / lengths
         clearance[working] = np.inf
-        new = _lowest(clearance, distance / 2, batch)
+        new = _lowest(clearance - np.where(must_clear, distance / 2, -1e-13), 0, batch)
     return weights, shares
 
 
@@ -111,9 +122,9 @@ def _empty_program(size: int) -> "Highs":
     return highs
 
 
-def _add_samples(highs: "Highs", points: Floats) -> None:
+def _add_samples(highs: "Highs", points: Floats, is_summed: NDArray[np.bool_]) -> None:
     count = len(points)
-    columns = np.column_stack([points, np.ones(count)])
+    columns = np.column_stack([points, is_summed.astype(np.float64)])
     column, row = np.nonzero(columns)
     starts = np.searchsorted(column, np.arange(count)).astype(np.int32)
     zeros, values = np.zeros(count), columns[column, row]

@@ -1,6 +1,7 @@
 """Can a plane separate two classes? Either answer comes with a proof that has been checked."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..data.errors import InputError
 from ..data.progress import Progress, silent
 from .plane_search import TASK, Frame, blocks, scores, solve_linear_program, widest_plane
 
+TOO_CLOSE = "The data is too close to call: rounding hides whether the classes touch."
 _EPSILON = float(np.finfo(np.float64).eps)
 _ATTEMPTS = 4
 _SOLVER_VALUES = 10_000_000
@@ -38,21 +40,32 @@ class Witness:
     is_xor: bool  # the corners of a parallelogram, with a class on each diagonal
 
 
+Search = Callable[[Values, NDArray[np.bool_], Progress], Separator | Witness]
+
+
+def is_too_large(samples: int, features: int) -> bool:
+    return min(samples, features) * features > _SOLVER_VALUES
+
+
+def check_size(samples: int, features: int) -> None:
+    if is_too_large(samples, features):
+        raise InputError(
+            "The data is too large to check: features times the lesser of samples and "
+            f"features is over the limit of {_SOLVER_VALUES:,}."
+        )
+
+
 def check_separable(
     inputs: Values, positive: NDArray[np.bool_], progress: Progress = silent
 ) -> Separator | Witness:
     """`inputs` has a row of finite numbers for each sample, and both classes are present."""
     signs = np.where(positive, 1.0, -1.0)
     with np.errstate(all="ignore"):  # a proposal that overflowed fails its check
-        frame = _frame_around(inputs, np.median(inputs[:: 1 + len(inputs) // 500], axis=0), 1.0)
+        frame = _first_frame(inputs)
         keys = _keys(inputs, frame, progress)
         if twins := _find_twins(inputs, signs, keys):
             return twins
-        if min(inputs.shape) * inputs.shape[1] > _SOLVER_VALUES:
-            raise InputError(
-                "The data is too large to check: features times the lesser of samples and "
-                f"features is over the limit of {_SOLVER_VALUES:,}."
-            )
+        check_size(*inputs.shape)
         # Fewer samples than features can nearly always be separated, and make a slow program.
         if len(inputs) < inputs.shape[1] and (widest := _widest(inputs, signs, progress)):
             return widest
@@ -66,9 +79,22 @@ def check_separable(
                 return witness if is_small else _find_xor(inputs, signs, keys, progress) or witness
             # The classes nearly touch: look again, closer to where they do.
             frame = _frame_around(inputs[shares > 0], inputs[shares.argmax()], frame.scale)
-        if widest := _widest(inputs, signs, progress):
-            return widest
-    raise InputError("The data is too close to call: rounding hides whether the classes touch.")
+    return widest_separator(inputs, positive, progress)
+
+
+@np.errstate(all="ignore")
+def widest_separator(inputs: Values, positive: NDArray[np.bool_], progress: Progress) -> Separator:
+    """For samples that are expected to be separable: it looks for no witness."""
+    if widest := _widest(inputs, np.where(positive, 1.0, -1.0), progress):
+        return widest
+    raise InputError(TOO_CLOSE)
+
+
+@np.errstate(all="ignore")
+def find_twins(inputs: Values, positive: NDArray[np.bool_], progress: Progress) -> Witness | None:
+    """A sample of each class with the same inputs, if there are two."""
+    keys = _keys(inputs, _first_frame(inputs), progress)
+    return _find_twins(inputs, np.where(positive, 1.0, -1.0), keys)
 
 
 def mistake_bound(
@@ -76,7 +102,7 @@ def mistake_bound(
     positive: NDArray[np.bool_],
     separator: Separator,
     start_weights: Floats,
-    start_bias: float,
+    start_bias: float | None,
     step: float,
 ) -> float:
     """Novikoff's bound on the updates w += step * y * x, b += step * y, in any order of samples.
@@ -84,20 +110,26 @@ def mistake_bound(
     Append a 1 to each x and the bias to the weights, and count the weights in steps. An update
     takes them at least gamma further along the separator, and adds at most R^2 to their squared
     length. So after k updates, along + k * gamma <= sqrt(along^2 + across^2 + k * R^2).
+    If `start_bias` is None there is no bias, and nothing is appended.
     """
     with np.errstate(all="ignore"):
         unit = np.append(separator.weights, separator.bias)
         unit /= math.hypot(*unit)
         score = scores(inputs, unit[:-1], silent) + unit[-1]
         gamma = np.where(positive, score, -score).min()
-        radius_squared = 1 + max((block**2).sum(axis=1).max() for block in blocks(inputs, silent))
-        start = np.append(start_weights, start_bias) / step
+        radius_squared = max((block**2).sum(axis=1).max() for block in blocks(inputs, silent))
+        radius_squared += start_bias is not None
+        start = np.append(start_weights, start_bias or 0.0) / step
         along = start @ unit
         across = math.hypot(*(start - along * unit))
         half = radius_squared / (2 * gamma) - along
         bound = float((half + np.hypot(half, across)) / gamma)
     # The bound can be met exactly, so rounding must not leave it just under a whole number.
     return bound * (1 + 1e-12) if gamma > 0 and bound >= 0 else math.inf
+
+
+def _first_frame(inputs: Values) -> Frame:
+    return _frame_around(inputs, np.median(inputs[:: 1 + len(inputs) // 500], axis=0), 1.0)
 
 
 def _frame_around(points: Values, centre: Values, fallback: Floats | float) -> Frame:
@@ -180,11 +212,13 @@ def _keys(inputs: Values, frame: Frame, progress: Progress) -> Floats:
 
 
 def _find_twins(inputs: Values, signs: Floats, keys: Floats) -> Witness | None:
-    order = np.argsort(keys)
-    suspects = np.flatnonzero((np.diff(keys[order]) == 0) & (np.diff(signs[order]) != 0))
-    for at in suspects[:100]:
-        if twins := _checked_witness(inputs, signs, order[at : at + 2], np.ones(2)):
-            return twins
+    # Unequal samples may share a key as well, so those that do are compared in full.
+    first_with: dict[tuple[bytes, float], int] = {}
+    for sample in np.flatnonzero(np.isin(keys, np.intersect1d(keys[signs > 0], keys[signs < 0]))):
+        row = (inputs[sample] + 0).tobytes()  # adding 0 turns -0 into 0
+        if (twin := first_with.get((row, -signs[sample]))) is not None:
+            return Witness(np.array([twin, sample]), np.ones(2), is_xor=False)
+        first_with.setdefault((row, signs[sample]), int(sample))
     return None
 
 

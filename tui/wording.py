@@ -100,7 +100,7 @@ def first_clean_epoch(snapshot: Snapshot) -> int | None:
 
 def is_stuck(snapshot: Snapshot) -> bool:
     """Whether a single layer has run out of epochs while still making mistakes."""
-    is_one_layer = snapshot.problem.settings.learner == "perceptron"
+    is_one_layer = snapshot.problem.settings.learner != "mlp"
     return is_one_layer and snapshot.stop == "epoch-limit" and first_clean_epoch(snapshot) is None
 
 

@@ -1,17 +1,21 @@
 """`perceptron-tui separable`."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import click
 
 from ...data.progress import Progress
 from ...engine.problem import Problem, load
-from ...engine.proof import Proof, is_slow_to_prove, prove
+from ...engine.proof import Proof, held_bias, is_slow_to_prove, prove
 from ...engine.run import Run
-from ...engine.separability import Separator
+from ...engine.separability import Separator, Witness
+from ...engine.settings import Settings
 from ...engine.snapshot import Snapshot
+from ...engine.sources import Source
 from ..proof_wording import SLOW, explanation, headline
 from . import options
+from .native_output import native_output_discarded
 from .output import note, progress_bar, say, say_json
 
 
@@ -19,6 +23,7 @@ from .output import note, progress_bar, say, say_json
     epilog="""\b
 Examples:
   perceptron-tui separable parity
+  perceptron-tui separable xor --learner kernel
   perceptron-tui separable iris.csv --positive setosa"""
 )
 @options.source_argument
@@ -28,63 +33,100 @@ Examples:
 def separable(**flags: Any) -> None:
     """Prove whether a plane can split the classes.
 
-    It is asked of a file's samples as they stand, unscaled, or of an experiment's training
-    samples. With more than two classes, it is asked of each against the rest.
+    The plane is the model's own: it has the bias that --bias allows, and with --learner kernel it
+    lies in the kernel's space. It is asked of an experiment's training samples, or of all of a
+    file's. If the bias is not learned, scaling moves the origin, so the file is then split and
+    scaled as train does it. With more than two classes, each is set against the rest.
     """
     source, changes = options.source_of(flags), options.changes_of(flags)
-    as_it_stands = {} if source.experiment else {"scale": "none", "validation": 0, "keep": "last"}
     with progress_bar() as progress:
-        problem = load(source, as_it_stands | changes, progress)
-        if not (source.experiment or problem.encoder.needs_grid or "features" in changes):
-            problem = problem.with_settings(problem.settings.changed({"features": "pixels"}))
+        problem = _problem_in_question(source, changes, progress)
         note([SLOW] if is_slow_to_prove(problem) else [])
-        proofs = prove(problem, progress)
+        with native_output_discarded():
+            proofs = prove(problem, progress)
         snapshot = _run_to_compare(problem, proofs, progress)
     note(problem.dataset.notes)
     if flags["as_json"]:
         say_json(_document(snapshot, proofs))
         return
-    if snapshot.epoch and not source.experiment:
-        note(["The run below is on all the samples, unscaled: train may count differently."])
+    if snapshot.epoch and not source.experiment and problem.settings.validation == 0:
+        unscaled = ", unscaled" if problem.encoder.centre is None else ""
+        note([f"The run below is on all the samples{unscaled}: train may count differently."])
     for position, proof in enumerate(proofs):
         say(*([""] if position else []), headline(snapshot, proof), *explanation(snapshot, proof))
+
+
+def _problem_in_question(
+    source: Source, changes: Mapping[str, object], progress: Progress
+) -> Problem:
+    """All of a file's samples as they stand, unless that would make it another model."""
+    asked, all_samples = Settings().changed(changes), {"validation": 0, "keep": "last"}
+    if source.experiment:
+        return load(source, changes, progress)
+    if asked.learner == "kernel":
+        return load(source, {**all_samples, **changes}, progress)
+    if held_bias(asked) is not None:
+        problem = load(source, changes, progress)
+        if problem.encoder.centre is not None:  # the origin is the mean of the training samples
+            return problem
+        return problem.with_settings(problem.settings.changed({**all_samples, **changes}), progress)
+    problem = load(source, {"scale": "none", **all_samples, **changes}, progress)
+    if problem.encoder.needs_grid or "features" in changes:
+        return problem
+    return problem.with_settings(problem.settings.changed({"features": "pixels"}), progress)
 
 
 def _run_to_compare(problem: Problem, proofs: list[Proof], progress: Progress) -> Snapshot:
     """A run's own count of mistakes is only of interest beside a separating plane."""
     run = Run(problem)
-    if problem.units == 1 and isinstance(proofs[0].certificate, Separator):
+    if problem.units == 1 and proofs[0].is_separable:
         run.finish(progress)
     return run.snapshot()
 
 
 def _document(snapshot: Snapshot, proofs: list[Proof]) -> dict[str, object]:
     problem = snapshot.problem
-    nothing = dict.fromkeys(["weights", "bias", "margin", "mistake_bound", "mistakes", "witness"])
-    # A table of pixels holds greys, where the learner sees ink from 0 to 1.
-    unit = problem.inputs.unit if problem.dataset.layout else 1.0
-    documents = []
-    for proof in proofs:
-        found = proof.certificate
-        if isinstance(found, Separator):
-            weights, bias = problem.encoder.unscaled(found.weights, found.bias)
-            details = {
-                "weights": (weights * unit).tolist(),
-                "bias": float(bias),
-                "margin": found.margin / unit,
-                "mistake_bound": proof.bound if (proof.bound or 0) < float("inf") else None,
-                "mistakes": sum(row.mistakes for row in snapshot.done) if snapshot.epoch else None,
-            }
-        else:
-            pairs = zip(found.samples.tolist(), found.weights.tolist(), strict=True)
-            details = {"witness": [{"sample": at, "weight": weight} for at, weight in pairs]}
-        positive = problem.dataset.classes[proof.positive]
-        verdict = {"separable": isinstance(found, Separator), "positive": positive}
-        documents.append(verdict | nothing | details)
+    nothing = dict.fromkeys(
+        ["weights", "alphas", "bias", "margin", "mistake_bound", "mistakes", "witness"]
+    )
+    question = {
+        "space": "kernel" if problem.encoder.kernel else "inputs",
+        "held_bias": held_bias(problem.settings),
+        "scaled": problem.encoder.centre is not None,
+    }
+    documents = [
+        {"separable": proof.is_separable, "positive": problem.dataset.classes[proof.positive]}
+        | question
+        | nothing
+        | _details(snapshot, proof)
+        for proof in proofs
+    ]
     if problem.units == 1:
         return documents[0]
+    separable = all(proof.is_separable for proof in proofs)
+    return {"separable": separable, **question, **nothing, "classes": documents}
+
+
+def _details(snapshot: Snapshot, proof: Proof) -> dict[str, object]:
+    found = proof.certificate
+    if isinstance(found, Witness):
+        pairs = zip(found.samples.tolist(), found.weights.tolist(), strict=True)
+        return {"witness": [{"sample": at, "weight": weight} for at, weight in pairs]}
     return {
-        "separable": all(each["separable"] for each in documents),
-        **nothing,
-        "classes": documents,
+        **(_plane(snapshot.problem, found) if found else {}),
+        "mistake_bound": proof.bound if (proof.bound or 0) < float("inf") else None,
+        "mistakes": sum(row.mistakes for row in snapshot.done) if snapshot.epoch else None,
+    }
+
+
+def _plane(problem: Problem, plane: Separator) -> dict[str, object]:
+    if problem.encoder.kernel:
+        return {"alphas": plane.weights.tolist(), "bias": plane.bias, "margin": plane.margin}
+    # A table of pixels holds greys, where the learner sees ink from 0 to 1.
+    unit = problem.inputs.unit if problem.dataset.layout else 1.0
+    weights, bias = problem.encoder.unscaled(plane.weights, plane.bias)
+    return {
+        "weights": (weights * unit).tolist(),
+        "bias": float(bias),
+        "margin": plane.margin / unit,
     }

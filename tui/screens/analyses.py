@@ -27,9 +27,9 @@ def proof_dialog(snapshot: Snapshot) -> ResultDialog:
                 parts.append(_witness_pictures(snapshot, proof.certificate))
         return parts
 
-    return ResultDialog(
-        "Is it linearly separable?", work, SLOW if is_slow_to_prove(snapshot.problem) else ""
-    )
+    space = " in the kernel's space" if snapshot.problem.encoder.kernel else ""
+    warning = SLOW if is_slow_to_prove(snapshot.problem) else ""
+    return ResultDialog(f"Is it linearly separable{space}?", work, warning)
 
 
 def _witness_pictures(snapshot: Snapshot, witness: Witness) -> Illustration:
