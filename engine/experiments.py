@@ -1,7 +1,7 @@
 """The built-in experiments, and the settings that suit a user's own data."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -27,9 +27,19 @@ class Experiment:
     # Changes that suit another learner on this data.
     tuning: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     grows: bool = False  # whether samples are added to it as time goes on
+    # `watch` is true of `settings`, and stays true whatever these are set to.
+    watch_survives: tuple[str, ...] = ()
+
+    def introduction(self, settings: Settings) -> list[str]:
+        """The title and what to watch for, as far as they are true with these settings."""
+        if self.data == "bits" and settings.bits != self.settings.bits:
+            return []
+        own = {name: getattr(self.settings, name) for name in ("stop", *self.watch_survives)}
+        is_true = replace(settings, **own) == self.settings
+        return [self.title, self.watch] if is_true else [self.title]
 
 
-def _bits(name: str, title: str, watch: str) -> Experiment:
+def _bits(name: str, title: str, watch: str, *survives: str) -> Experiment:
     return Experiment(
         name,
         title,
@@ -40,10 +50,11 @@ def _bits(name: str, title: str, watch: str) -> Experiment:
         ),
         Settings(rate=0.01, init="normal", tie="positive"),
         {"mlp": {"hidden": "1024", "decay": 0.2, "batch": 64, "epochs": 200}},
+        ("seed", *survives),
     )
 
 
-def _gate(name: str, watch: str) -> Experiment:
+def _gate(name: str, watch: str, *survives: str) -> Experiment:
     return Experiment(
         name,
         f"The truth table of {name.upper()}",
@@ -52,6 +63,7 @@ def _gate(name: str, watch: str) -> Experiment:
         lambda _: generators.gate(name),
         Settings(epochs=20, order="file", tie="negative"),
         {"mlp": {"hidden": "8", "activation": "tanh", "rate": 0.1, "epochs": 300}},
+        ("rate", "seed", "outputs", "tie", "keep", *survives),
     )
 
 
@@ -61,7 +73,9 @@ def _shape(name: str, title: str, watch: str, **changes: object) -> Experiment:
 
     settings = Settings(rate=0.1, init="normal", samples=200).changed(changes)
     tuning = {"mlp": {"hidden": "32x32", "epochs": 500}, "kernel": {"gamma": 10}}
-    return Experiment(name, title, watch, "shapes", make, settings, tuning)
+    return Experiment(
+        name, title, watch, "shapes", make, settings, tuning, ("seed", "rate", "epochs")
+    )
 
 
 def _my_drawings(_: Settings) -> Dataset:
@@ -101,6 +115,7 @@ EXPERIMENTS = {
             "digits",
             lambda settings: ten_digits(settings.generated),
             _STROKES.changed({"validation": 0.1}),
+            watch_survives=("features", "seed", "rate", "epochs", "keep", "generated", "margin"),
         ),
         _bits(
             "sum",
@@ -111,11 +126,22 @@ EXPERIMENTS = {
             "parity",
             "Is the product of ten ±1 bits positive?",
             "No plane splits these inputs: accuracy stays near 50% however long it trains.",
+            "rate",
+            "epochs",
+            "order",
+            "init",
         ),
-        _gate("and", "Step by sample and check each update on paper."),
+        _gate(
+            "and",
+            "Step by sample and check each update on paper.",
+            "epochs",
+            "bias",
+            "init",
+            "order",
+        ),
         _gate("or", "Like AND, with the line on the other side of the middle."),
         _gate("nand", "AND's line, facing the other way."),
-        _gate("xor", "The weights go round in a circle, because no line fits."),
+        _gate("xor", "The weights go round in a circle, because no line fits.", "epochs"),
         _shape("blobs", "Two clouds of points", "Each mistake swings the line toward its point."),
         _shape(
             "circle",

@@ -1,6 +1,7 @@
 """The guided tour. A lesson is data: what to set up, what to ask for, and what to wait for.
 
-Names in braces are figures of the live run, from `tour.py`, as are the names after `until`.
+Names in braces are figures of the live run, from `tour.py`, as are the conditions that a task
+waits for (`until`) and that its words rest on (`given`).
 """
 
 from collections.abc import Mapping
@@ -12,6 +13,7 @@ class Task:
     text: str
     until: str = ""  # the last task of a lesson waits for nothing: it says what was found
     pane: int = 2
+    given: str = ""
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,13 @@ LESSONS = (
                 "an update",
             ),
             Task(
-                "Check the sum above: the sample was added to the weights, which are now "
-                "{weights}, with bias {bias}. Press p to let it go on.",
+                "{step} Now w = {weights} and b = {bias}. Press p to let it go on.",
                 "the end",
             ),
-            Task("That one rule, used {mistakes} times, found w = {weights} and b = {bias}."),
+            Task(
+                "That one rule, used {mistakes} times, found w = {weights} and b = {bias}.",
+                given="the end",
+            ),
         ),
     ),
     Lesson(
@@ -55,11 +59,13 @@ LESSONS = (
                 "point of your own.",
                 "a new point",
                 3,
+                given="the end",
             ),
             Task(
-                "It has learned again with your point, and gets {train} right. A point deep "
+                "With your point, the run now gets {train} right. A point deep "
                 "among the other class leaves it no line to find.",
                 pane=3,
+                given="a new point",
             ),
         ),
     ),
@@ -73,8 +79,9 @@ LESSONS = (
                 "the end",
             ),
             Task(
-                "After {epochs} epochs the weights are much alike, as they are in a sum. It is "
-                "right on {all_inputs} of all possible inputs."
+                "After {epochs} epochs the weights run from {weight_range}: near to equal, as in a "
+                "sum. It is right on {all_inputs} of all possible inputs.",
+                given="the end",
             ),
         ),
     ),
@@ -90,6 +97,7 @@ LESSONS = (
                 "{epochs} epochs, and it is right on {all_inputs} of all inputs. Does it need "
                 "longer? Press y, read the proof, and close it.",
                 "a proof",
+                given="the end",
             ),
             Task(
                 "Four of the samples form an XOR, which no plane can split. No rate and no "
@@ -108,7 +116,8 @@ LESSONS = (
             ),
             Task(
                 "Now it is right on {all_inputs} of all inputs, and on {never_seen} of those "
-                "that it never saw. v shows what the units respond to."
+                "that it never saw. v shows what the units respond to.",
+                given="the end",
             ),
         ),
         {"learner": "mlp"},
@@ -123,11 +132,13 @@ LESSONS = (
                 "the arrows), or move yours about (j) until it fails.",
                 "a missed 8",
                 3,
+                given="the end",
             ),
             Task(
-                "It scores your 8 at {score}: it learned where ink lay in {samples} pictures, "
-                "not what an 8 is. On unseen digits it gets {unseen} right.",
+                "It scores your drawing at {score}: it learned where ink lay in {samples} "
+                "pictures, not what an 8 is. On unseen digits it gets {unseen} right.",
                 pane=3,
+                given="the end",
             ),
         ),
     ),
@@ -145,6 +156,7 @@ LESSONS = (
                 "It gets {unseen} of unseen digits right, and of your drawing it says: "
                 "{verdict}. Still one layer: the features made the difference.",
                 pane=3,
+                given="the end",
             ),
         ),
     ),

@@ -11,7 +11,7 @@ from ...engine.run import Run
 from ..figures.lines import Block, wrapped
 from ..figures.palette import Palette
 from ..lessons import LESSONS
-from ..tour import CONDITIONS, Scene, figures
+from ..tour import CONDITIONS, Scene, task_text
 from .figure import Figure
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ class TourBar(Figure):
         self._end_button_at = sum(segment.cell_length for segment in title[:3]) + 1
         if not self._is_set_up:
             return [title]
-        text = lesson.tasks[self.task_number].text.format_map(figures(self._scene()))
+        text = task_text(lesson, lesson.tasks[self.task_number], self._scene())
         return [title, *wrapped(text, width, p.text)]
 
     def on_click(self, event: events.Click) -> None:
