@@ -12,6 +12,7 @@ from ..data.text import printable
 from .classifier import Classifier
 from .history import Edit, Epoch, Step, Stop
 from .inputs import Inputs
+from .judging import judged_answers, ties_are_mistakes
 from .metrics import Confusion
 from .model import Model, margins
 from .problem import Problem
@@ -62,6 +63,22 @@ class Snapshot:
         return self.classifier.model.answers(self.scores)
 
     @cached_property
+    def judged(self) -> Indices:
+        """The answers as they are counted: a sample is right if this is its label."""
+        return judged_answers(self.problem, self.classifier.model, self.scores)
+
+    def is_undecided(self, sample: int) -> bool:
+        """Whether it is a tie that training counts as a mistake."""
+        is_training = self.problem.parts[sample] == Part.TRAIN
+        return ties_are_mistakes(self.problem) and is_training and not self.scores[sample, 0]
+
+    @cached_property
+    def kept_is_last(self) -> bool:
+        """Whether the weights that give the answers are the ones being learned."""
+        kept, last = self.classifier.model, self.last_model
+        return np.array_equal(kept.weights, last.weights) and np.array_equal(kept.bias, last.bias)
+
+    @cached_property
     def margins(self) -> Floats:
         return margins(self.scores, self.dataset.labels)
 
@@ -72,13 +89,13 @@ class Snapshot:
 
     def prepared(self) -> "Snapshot":
         """With the slow figures worked out, so that a screen need not wait for them."""
-        _ = self.answers, self.stop in ("converged", "epoch-limit") and self.all_inputs
+        _ = self.answers, self.judged, self.stop in ("converged", "epoch-limit") and self.all_inputs
         return self
 
     def confusion(self, part: Part) -> Confusion:
         members = self.problem.members[part]
         return Confusion.of(
-            self.dataset.classes, self.dataset.labels[members], self.answers[members]
+            self.dataset.classes, self.dataset.labels[members], self.judged[members]
         )
 
     @cached_property

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..data.text import counted
+from ..engine.judging import ties_are_mistakes
+from ..engine.problem import Problem
 from ..engine.snapshot import Snapshot
 from .wording import number, sample_name, signed
 
@@ -63,16 +65,17 @@ def _one_unit(snapshot: Snapshot) -> list[str]:
     if not change:
         return [*lines, f"so it answers {classes[answer]}: right, and nothing changes."]
 
-    codes = (-1, 1) if settings.outputs == "bipolar" else (0, 1)
-    if answer != label:
+    if not score and ties_are_mistakes(problem):
+        lines.append("a tie, which counts as a mistake.")
+    elif answer != label:
         lines.append(
             f"so it answers {classes[answer]}{(' on a tie' if not score else '')}: a mistake."
         )
     else:
-        lines.append(
-            "right, but inside the margin." if score else "a tie, which counts as a mistake."
-        )
-    size = f"{number(snapshot.rate)} × ({codes[label]} - {_factor(codes[1 - label])})"
+        lines.append("right, but inside the margin.")
+    meaning, error = _error(problem, label)
+    lines[0] += meaning
+    size = f"{number(snapshot.rate)} × {error}"
     if problem.encoder.kernel:
         lines.append(f"its α += {size} = {signed(change)}")
     else:
@@ -84,6 +87,21 @@ def _one_unit(snapshot: Snapshot) -> list[str]:
         new = (_clean(weight, snapshot) for weight in after.weights[0])
         return [*lines, f"w: {_vector(weights)} → {_vector(new)}", bias_line]
     return [*lines[:-1], f"{lines[-1]}; {bias_line}"]
+
+
+def _error(problem: Problem, label: int) -> tuple[str, str]:
+    """What the label stands for, if that needs saying, and label - output in the update."""
+    codes = (-1, 1) if problem.settings.outputs == "bipolar" else (0, 1)
+    difference = f"({codes[label]} - {_factor(codes[1 - label])})"
+    try:
+        shown = tuple(float(name) for name in problem.dataset.classes)
+    except ValueError:
+        return f" (as {codes[label]})", difference
+    if shown == codes:
+        return "", difference
+    # Labels that are other numbers would be taken for the codes, so the codes are left out.
+    error = codes[label] - codes[1 - label]
+    return "" if shown[label] == error else f" (error {signed(error)})", _factor(error)
 
 
 def _many_units(snapshot: Snapshot) -> list[str]:
@@ -100,7 +118,7 @@ def _many_units(snapshot: Snapshot) -> list[str]:
     ]
     if not step.change.any():
         return [*lines, "so it is right, and nothing changes."]
-    is_right = scores[label] > scores[rival]
+    is_right = snapshot.before_step.answer(scores) == label
     amount = number(snapshot.rate) + ("" if problem.encoder.kernel else "·x")
     name = "α" if problem.encoder.kernel else "w"
     return [

@@ -9,7 +9,16 @@ from ..data.dataset import Part
 from ..engine.history import Epoch
 from ..engine.metrics import Confusion
 from ..engine.snapshot import Snapshot
-from .wording import KEEP_NAMES, SHORT_PART_NAMES, decimal, equation, number, percent, without_dust
+from .wording import (
+    KEEP_NAMES,
+    SHORT_PART_NAMES,
+    decimal,
+    equation,
+    kept_name,
+    number,
+    percent,
+    without_dust,
+)
 
 if TYPE_CHECKING:
     from rich.table import Table as RichTable
@@ -105,7 +114,8 @@ def weights_table(snapshot: Snapshot) -> Table:
     named = zip(["bias", *classifier.encoder.term_names()], *by_unit, strict=True)
     rows = [[name, *(number(value, digits=8) for value in values)] for name, *values in named]
     titles = ["weight"] if len(bias) == 1 else classifier.classes
-    return Table(["input", *titles], rows, 1)
+    corner = "input" if snapshot.kept_is_last else f"input ({kept_name(snapshot)} weights)"
+    return Table([corner, *titles], rows, 1)
 
 
 def has_few_weights(snapshot: Snapshot) -> bool:

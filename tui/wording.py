@@ -71,6 +71,17 @@ def sample_values(dataset: Dataset, values: Floats, most: int = 12) -> str:
     return ", ".join(cells) + (", …" if len(values) > most else "")
 
 
+def kept_name(snapshot: Snapshot) -> str:
+    """What sets the weights that give the answers apart from those being learned, if anything."""
+    return {"last": "", "best": "pocket", "average": "averaged"}[snapshot.problem.settings.keep]
+
+
+def answer_name(snapshot: Snapshot, sample: int) -> str:
+    if snapshot.is_undecided(sample):
+        return "(tie)"
+    return snapshot.dataset.classes[snapshot.answers[sample]]
+
+
 def data_summary(problem: Problem) -> str:
     dataset = problem.dataset
     parts = [f"{len(at):,} {PART_NAMES[part]}" for part, at in problem.members.items() if len(at)]

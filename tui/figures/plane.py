@@ -8,15 +8,16 @@ from rich.segment import Segment
 from rich.style import Style
 
 from ...data.dataset import Column, Floats, Values
-from ...engine.classifier import Classifier
+from ...engine.model import Model
 from ...engine.problem import Problem
 from ...engine.snapshot import Snapshot
-from ..wording import number
+from ..wording import kept_name, number
 from .lines import Block, braille, merged, shortened
 from .palette import Palette
 
 GLYPHS = "○●▲□◆△■◇"
 _MIXED = "◐"  # a cell that holds points of more than one class
+KEPT_LINE, LAST_LINE = "⠒", "×"  # unlike in shape, for terminals without colour
 _MOST_POINTS = 3000
 _WORK = 1_000_000  # multiplications to spend on one picture
 
@@ -81,17 +82,24 @@ def _stretch(nodes: int, size: int) -> Floats:
 
 
 @np.errstate(all="ignore")
-def _regions(snapshot: Snapshot, window: Window) -> Values:
+def _regions(problem: Problem, model: Model, window: Window) -> Values:
     """The answer at every braille dot, from scores on a coarser grid. For a line it is exact."""
-    classifier: Classifier = snapshot.classifier
-    model, encoder = classifier.model, classifier.encoder
+    encoder = problem.encoder
     work = 8 * model.weights.size + sum(layer.weights.size // 8 for layer in model.hidden)
     is_linear = not (model.hidden or encoder.kernel or encoder.extra != "none")
     nodes = 2 if is_linear else int(np.clip(np.sqrt(4 * _WORK / work), 8, 48))
-    scores = model.scores(encoder.encode(window.samples(snapshot.problem, nodes, nodes)))
+    scores = model.scores(encoder.encode(window.samples(problem, nodes, nodes)))
     by_unit = np.nan_to_num(scores).T.reshape(-1, nodes, nodes)
     fine = _stretch(nodes, 4 * window.rows) @ by_unit @ _stretch(nodes, 2 * window.columns).T
     return model.answers(np.moveaxis(fine, 0, -1))
+
+
+def _boundary(answers: Values) -> Values:
+    """Braille where the answer changes, and spaces elsewhere."""
+    edge = np.zeros(answers.shape, bool)
+    edge[1:] = answers[1:] != answers[:-1]
+    edge[:, 1:] |= answers[:, 1:] != answers[:, :-1]
+    return braille(edge)
 
 
 @cache
@@ -108,11 +116,13 @@ def plane(
     snapshot: Snapshot, window: Window, p: Palette, cursor: tuple[int, int] | None = None
 ) -> Block:
     problem, dataset = snapshot.problem, snapshot.dataset
-    answers = _regions(snapshot, window)
-    edge = np.zeros(answers.shape, bool)
-    edge[1:] = answers[1:] != answers[:-1]
-    edge[:, 1:] |= answers[:, 1:] != answers[:, :-1]
-    texts, regions = braille(edge), answers[2::4, 1::2]
+    answers = _regions(problem, snapshot.classifier.model, window)
+    texts, regions = _boundary(answers), answers[2::4, 1::2]
+    is_last_line = np.zeros(texts.shape, bool)
+    if not snapshot.kept_is_last:
+        is_last_line = _boundary(_regions(problem, snapshot.last_model, window)) != " "
+        is_last_line &= texts == " "
+        texts[is_last_line] = LAST_LINE
     if not snapshot.classifier.model.weights.any():
         regions = np.full_like(regions, -1)
     # A terminal with few colours has no tints, so regions are dotted as well.
@@ -121,8 +131,9 @@ def plane(
     is_dot &= p.has_colour | (regions % 2 == 1)
     texts[is_dot] = "·"
     known = range(-1, len(dataset.classes))
-    looks = [_style(p, colour, region) for region in known for colour in ("text", None)]
-    styles = [[looks[at] for at in row] for row in (2 * regions + 2 + is_dot).tolist()]
+    looks = [_style(p, colour, region) for region in known for colour in ("text", None, "accent")]
+    chosen = 3 * (regions + 1) + is_dot + 2 * is_last_line
+    styles = [[looks[at] for at in row] for row in chosen.tolist()]
     texts, regions = texts.tolist(), regions.tolist()
 
     shown = problem.train[:: len(problem.train) // _MOST_POINTS + 1]
@@ -149,6 +160,17 @@ def axes(window: Window, columns: tuple[Column, ...]) -> list[str]:
         for arrow, feature, low, high in zip(
             "→↑", window.features, window.low, window.high, strict=True
         )
+    ]
+
+
+def line_key(snapshot: Snapshot, p: Palette) -> Block:
+    """Which weights each line stands for, if there can be two."""
+    if not (name := kept_name(snapshot)):
+        return []
+    if snapshot.kept_is_last:
+        return [[Segment(f"{KEPT_LINE} {name} and last weights", p.text)]]
+    return [
+        [Segment(f"{KEPT_LINE} {name}  ", p.text), Segment(f"{LAST_LINE} last weights", p.accent)]
     ]
 
 

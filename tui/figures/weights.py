@@ -7,7 +7,7 @@ from ...data.dataset import Floats, Picture, Values
 from ...engine import explain
 from ...engine.classifier import Classifier
 from ...engine.snapshot import Snapshot
-from ..wording import number, sample_values, signed
+from ..wording import answer_name, kept_name, number, sample_values, signed
 from .bars import bar_chart, largest
 from .heat import gallery, gallery_size, heat_map, key_to_signs
 from .lines import Block, beside, fitted, wrapped
@@ -36,6 +36,15 @@ def _paged(
     size = grid[0] * grid[1]
     start = page % -(-count // size) * size
     return range(start, min(start + size, count)), grid
+
+
+def which_weights(snapshot: Snapshot, p: Palette, width: int) -> Block:
+    """The line above any view of the kept weights, unless they are simply the last."""
+    if not (name := kept_name(snapshot)):
+        return []
+    if snapshot.kept_is_last:
+        return _title(f"{name} weights, same as the last", p, width)
+    return [[Segment(fitted(f"{name} weights, not the last", width).rstrip(), p.accent)]]
 
 
 def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: int) -> Block:
@@ -95,9 +104,9 @@ def truth_table(snapshot: Snapshot, p: Palette) -> Block:
         )
 
     block = [[Segment(line(names, "label", "answer", "score", ""), p.strong)]]
-    for at, (label, answer) in enumerate(zip(dataset.labels, snapshot.answers, strict=True)):
+    for at, (label, answer) in enumerate(zip(dataset.labels, snapshot.judged, strict=True)):
         classes, mark = (
-            (dataset.classes[label], dataset.classes[answer]),
+            (dataset.classes[label], answer_name(snapshot, at)),
             "✗✓"[int(label == answer)],
         )
         text = line(

@@ -11,11 +11,11 @@ from textual.widget import Widget
 from ...engine.snapshot import Snapshot
 from ..figures.lines import Block, fitted
 from ..figures.palette import Palette
-from ..figures.weights import contributions, picture_and_evidence
+from ..figures.weights import contributions, picture_and_evidence, which_weights
 from ..widgets.chips import Chip, Chips
 from ..widgets.figure import Figure
 from ..widgets.sample_list import Filter, SampleList
-from ..wording import SHORT_PART_NAMES
+from ..wording import SHORT_PART_NAMES, kept_name
 from .pane import Pane
 
 T = TypeVar("T")
@@ -55,9 +55,10 @@ class DataPane(Pane):
 
     def show(self, snapshot: Snapshot) -> None:
         is_new = snapshot.dataset is not self.snapshot.dataset
+        has_new_settings = snapshot.problem is not self.snapshot.problem
         self.snapshot = snapshot
         self.apply(Filter() if is_new else self.filter)
-        if is_new:
+        if has_new_settings:
             self._size_detail()
 
     def on_resize(self) -> None:
@@ -71,6 +72,7 @@ class DataPane(Pane):
             needed = -(-shape[0] * zoom // 2) + 3
         else:
             needed = self.snapshot.classifier.model.weights.shape[1] + 3
+        needed += bool(kept_name(self.snapshot))
         self._detail.styles.height = (
             "100%" if self.screen.has_class("-one-pane") else min(needed, height // 2)
         )
@@ -119,12 +121,14 @@ class DataPane(Pane):
         if sample is None:
             return []
         dataset, classifier = snapshot.dataset, snapshot.classifier
+        which = which_weights(snapshot, p, width)
+        height -= len(which)
         if dataset.shape:
             answer = int(snapshot.answers[sample])
-            return picture_and_evidence(
+            return which + picture_and_evidence(
                 classifier, dataset.picture(sample), answer, p, width, height
             )
-        return contributions(classifier, dataset.values[sample], p, width, height)
+        return which + contributions(classifier, dataset.values[sample], p, width, height)
 
     def on_sample_list_highlighted(self) -> None:
         self._detail.redraw()

@@ -11,14 +11,15 @@ from textual.binding import Binding
 from textual.message import Message
 
 from ...data.split import Point
+from ...engine.model import Model
 from ...engine.snapshot import Snapshot
 from ...engine.sources import Source
 from ..arithmetic import last_step
 from ..figures.lines import Block, beside, fitted, wrapped
 from ..figures.palette import Palette
-from ..figures.plane import GLYPHS, Window, axes, class_key, plane
+from ..figures.plane import GLYPHS, KEPT_LINE, LAST_LINE, Window, axes, class_key, line_key, plane
 from ..widgets.figure import Figure
-from ..wording import equation, number, signed
+from ..wording import equation, kept_name, number, signed
 
 _TEXT_ROWS, _TEXT_WIDTH = 7, 32  # below the plane, or beside it
 _REACH = 3  # cells from the cursor within which a point can be removed
@@ -69,10 +70,11 @@ class PlaneEditor(Figure, can_focus=True):
 
     def _window(self) -> Window:
         width, height = self.size
+        text_rows = _TEXT_ROWS + 3 * bool(kept_name(self.snapshot))
         rows = max(
             min(height, (width - _TEXT_WIDTH) // 2)
             if self._has_text_beside
-            else min(height - _TEXT_ROWS, width // 2),
+            else min(height - text_rows, width // 2),
             1,
         )
         columns = min(width - _TEXT_WIDTH * self._has_text_beside, 3 * rows)
@@ -120,13 +122,20 @@ class PlaneEditor(Figure, can_focus=True):
         scores = model.scores(classifier.encoder.encode(np.array([point])))[0]
         words = f"{classifier.verdict(model.answer(scores))}, score {signed(scores.max(), 3)}"
         block += wrapped(f"At ({number(point[0])}, {number(point[1])}): {words}", width, p.key)
-        if model.units == 1 and not (model.hidden or classifier.encoder.kernel):
-            (weights,), (bias,) = classifier.in_file_units()
-            line = f"{equation(weights, bias, classifier.encoder.term_names())} = 0"
-            block += wrapped(
-                line if weights.any() else "No line yet: the weights are 0.", width, p.strong
-            )
-        return block
+        if model.units > 1 or model.hidden or classifier.encoder.kernel:
+            return block + line_key(snapshot, p)
+        if snapshot.kept_is_last:
+            return block + wrapped(self._equation(model), width, p.strong) + line_key(snapshot, p)
+        kept = f"{KEPT_LINE} {kept_name(snapshot)}: {self._equation(model)}"
+        last = f"{LAST_LINE} last: {self._equation(snapshot.last_model)}"
+        return block + wrapped(kept, width, p.strong) + wrapped(last, width, p.accent)
+
+    def _equation(self, model: Model) -> str:
+        encoder = self.snapshot.classifier.encoder
+        (weights,), (bias,) = encoder.unscaled(model.weights, model.bias)
+        if not weights.any():
+            return "No line yet: the weights are 0."
+        return f"{equation(weights, bias, encoder.term_names())} = 0"
 
     def _put_cursor(self, x: int, y: int) -> None:
         window = self._window()

@@ -5,6 +5,7 @@ from textual.binding import Binding
 from textual.containers import Container
 from textual.widget import Widget
 
+from ...data.text import counted
 from ...engine.snapshot import Snapshot
 from .. import wording
 from ..arithmetic import last_step
@@ -16,6 +17,24 @@ from ..widgets.figure import Figure
 from ..widgets.model_view import ModelView
 from .curves import MOST_PINS, Pin, learning_curves, measures
 from .pane import Pane
+
+
+def _introduction(snapshot: Snapshot) -> list[str]:
+    source = snapshot.problem.source
+    lines = source.experiment.introduction(snapshot.problem.settings) if source.experiment else []
+    return lines[:1] if source.added or source.removed else lines
+
+
+def _without_a_step(snapshot: Snapshot) -> str:
+    """There is no update to show: the last samples made none, or the run has gone back."""
+    train, dataset = snapshot.problem.train, snapshot.dataset
+    wrong = int((snapshot.judged[train] != dataset.labels[train]).sum())
+    last = snapshot.done[-1] if snapshot.epoch and not snapshot.offset else None
+    if last and not (last.updates or wrong):
+        return "No update: every sample was right."
+    weights = f"{wording.kept_name(snapshot)} weights".strip()
+    now = f"The {weights} get {wrong:,} of {counted(len(train), 'training sample')} wrong."
+    return f"Epoch {last.epoch} made {counted(last.mistakes, 'mistake')}. {now}" if last else now
 
 
 class TrainPane(Pane):
@@ -102,7 +121,7 @@ class TrainPane(Pane):
         return learning_curves(self.snapshot, self.pins, self._measure, p, width, height)
 
     def _paint_story(self, p: Palette, width: int, height: int) -> Block:
-        snapshot, experiment = self.snapshot, self.snapshot.problem.source.experiment
+        snapshot = self.snapshot
         step = last_step(snapshot)
         told = [(line, p.text if at else p.strong) for at, line in enumerate(step)]
         edits = snapshot.edits[: snapshot.edits_made]
@@ -111,7 +130,7 @@ class TrainPane(Pane):
         elif not len(snapshot.dataset):
             told = [("A saved model without its data: it classifies, but cannot train.", p.text)]
         elif not snapshot.has_started and not snapshot.stop:
-            told = [(experiment.title, p.strong), (experiment.watch, p.text)] if experiment else []
+            told = list(zip(_introduction(snapshot), (p.strong, p.text), strict=False))
             told = told or [(wording.data_summary(snapshot.problem), p.text)]
             told += [("New here? Press g for a guided tour.", p.accent)] if self.offers_tour else []
         elif snapshot.stop:
@@ -123,7 +142,7 @@ class TrainPane(Pane):
             used = sum(len(wrapped(text, width, style)) for text, style in ending + told)
             told = ending + told if used <= height else ending
         elif not told:
-            told = [("No update: every sample was right.", p.text)]
+            told = [(_without_a_step(snapshot), p.text)]
         return [line for text, style in told for line in wrapped(text, width, style)]
 
     def select_view(self, view: str) -> None:

@@ -12,8 +12,8 @@ from ..figures.bars import histogram
 from ..figures.confusion import Grid, confusion_matrix
 from ..figures.lines import Block, fitted, wrapped
 from ..figures.palette import Palette
-from ..figures.plane import Window, axes, class_key, plane
-from ..figures.weights import hidden_view, truth_table, weights_view
+from ..figures.plane import Window, axes, class_key, line_key, plane
+from ..figures.weights import hidden_view, truth_table, weights_view, which_weights
 from ..wording import SHORT_PART_NAMES
 from .figure import Figure
 
@@ -96,6 +96,11 @@ class ModelView(Figure, can_focus=True):
         self.redraw()
 
     def paint(self, p: Palette, width: int, height: int) -> Block:
+        shows_weights = self.view in ("table", "weights", "hidden")
+        which = which_weights(self._snapshot, p, width) if shows_weights else []
+        return which + self._view(p, width, max(height - len(which), 1))
+
+    def _view(self, p: Palette, width: int, height: int) -> Block:
         snapshot, page = self._snapshot, self._across + self._down
         match self.view:
             case "table":
@@ -137,7 +142,9 @@ class ModelView(Figure, can_focus=True):
         y = numeric[self._down % len(numeric)]
         snapshot = self._snapshot
         is_slice = len(snapshot.dataset.columns) > 2
-        window = Window.around(snapshot.problem, (x, y), width, max(height - 2 - is_slice, 1))
+        lines = line_key(snapshot, p)
+        rows = max(height - 2 - is_slice - len(lines), 1)
+        window = Window.around(snapshot.problem, (x, y), width, rows)
         names = "  ".join(axes(window, snapshot.dataset.columns))
         if len(names) > width:
             names = "→ {}  ↑ {}".format(*(snapshot.dataset.columns[at].name for at in (x, y)))
@@ -146,6 +153,7 @@ class ModelView(Figure, can_focus=True):
         return [
             *plane(snapshot, window, p),
             class_key(snapshot.dataset.classes, p, width),
+            *lines,
             *captions,
         ]
 

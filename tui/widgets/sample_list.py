@@ -12,7 +12,7 @@ from ...data.dataset import Indices, Part
 from ...engine.snapshot import Snapshot
 from ..figures.lines import Block, Line, fitted, shortened
 from ..figures.palette import Palette
-from ..wording import SHORT_PART_NAMES, sample_values, signed
+from ..wording import SHORT_PART_NAMES, answer_name, sample_values, signed
 from .rows import Rows
 
 
@@ -26,10 +26,10 @@ class Filter:
 
     def samples(self, snapshot: Snapshot) -> Indices:
         labels = snapshot.dataset.labels
-        passes = snapshot.answers != labels if self.wrong_only else np.ones(len(labels), bool)
+        passes = snapshot.judged != labels if self.wrong_only else np.ones(len(labels), bool)
         wanted = (self.part, self.label, self.answer)
         for value, own in zip(
-            wanted, (snapshot.problem.parts, labels, snapshot.answers), strict=True
+            wanted, (snapshot.problem.parts, labels, snapshot.judged), strict=True
         ):
             if value is not None:
                 passes &= own == value
@@ -123,7 +123,7 @@ class SampleList(Rows):
         dataset, label, answer = (
             snapshot.dataset,
             snapshot.dataset.labels[sample],
-            snapshot.answers[sample],
+            snapshot.judged[sample],
         )
         what = dataset.sample_names[sample] if dataset.sample_names else ""
         what = what if dataset.shape else sample_values(dataset, dataset.values[sample])
@@ -135,7 +135,7 @@ class SampleList(Rows):
             SHORT_PART_NAMES[snapshot.problem.parts[sample]],
             what,
             dataset.classes[label],
-            dataset.classes[answer],
+            answer_name(snapshot, sample),
             text if len(text) < 8 else f"{score:+.3f}" if abs(score) < 1 else f"{score:+.0e}",
         )
         style = p.text if label == answer else p.wrong

@@ -1,0 +1,149 @@
+"""The app's words and marks are true of the run that it shows."""
+
+import re
+
+import numpy as np
+import pytest
+from driving import SMALL, WIDE, opened
+from perceptron_tui.engine import Run, load
+from perceptron_tui.engine.experiments import EXPERIMENTS
+from perceptron_tui.engine.problem import from_arrays
+from perceptron_tui.tui.arithmetic import last_step
+
+TABLE = [[0, 0], [0, 1], [1, 0], [1, 1]]
+
+
+@pytest.fixture
+def overlap(here):
+    random = np.random.default_rng(0)
+    rows = [
+        f"{random.normal(at % 2):.2f},{random.normal(at % 2):.2f},{'ab'[at % 2]}"
+        for at in range(30)
+    ]
+    (here / "overlap.csv").write_text("\n".join(["u,v,kind", *rows]))
+    return "overlap.csv"
+
+
+@pytest.mark.parametrize(("keep", "name"), [("best", "pocket"), ("average", "averaged")])
+async def test_the_plane_shows_the_last_line_beside_the_kept_one(overlap, keep, name):
+    async with opened(overlap, WIDE, keep=keep) as user:
+        await user.press("escape", *"nnnnn")
+        editor, crosses = user.bench.draw.editor, set()
+        for _ in range(4):
+            await user.press("m")
+            snapshot, window = user.bench.snapshot, editor._window()
+            assert f"⠒ {name}: " in user.text(editor)
+            assert "× last: " in user.text(editor)
+            rows = ["".join(part.text for part in line) for line in editor._lines()[: window.rows]]
+            cells = [(x, y) for y, row in enumerate(rows) for x, c in enumerate(row) if c == "×"]
+            for x, y in cells:
+                around = [window.point(x + dx, y + dy) for dx in (-1, 1) for dy in (-1, 1)]
+                inputs = snapshot.problem.encoder.encode(np.array(around))
+                assert np.ptp(np.sign(snapshot.last_model.scores(inputs))) > 0
+            crosses.add(tuple(cells))
+        assert len(crosses) > 2
+        assert user.text().count(f"{name} weights, not the last") == 2
+        await user.pilot.resize_terminal(*SMALL)
+        await user.press("2")
+        assert f"⠒ {name} × last weights" in user.text()
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "outputs", "label", "update"),
+    [
+        ("0", "1", "binary", "label 0", "1 × (0 - 1) × x = -1·x"),
+        ("-1", "1", "binary", "label -1", "1 × (-1) × x = -1·x"),
+        ("-1", "1", "bipolar", "label -1", "1 × (-1 - 1) × x = -2·x"),
+        ("0", "1", "bipolar", "label 0 (error -2)", "1 × (-2) × x = -2·x"),
+        ("1", "2", "binary", "label 1 (error -1)", "1 × (-1) × x = -1·x"),
+        ("no", "yes", "binary", "label no (as 0)", "1 × (0 - 1) × x = -1·x"),
+    ],
+)
+def test_the_arithmetic_agrees_with_the_labels_and_the_update(low, high, outputs, label, update):
+    run = Run(from_arrays(TABLE[::-1], [low, *[high] * 3], {"order": "file", "outputs": outputs}))
+    run.step_sample()
+    lines = last_step(run.snapshot())
+    assert lines[0].endswith(label)
+    assert lines[2:4] == ["a tie, which counts as a mistake.", f"w += {update}"]
+    assert run.snapshot().last_model.weights.tolist() == [[float(update[-4:-2])] * 2]
+
+
+@pytest.mark.parametrize("labels", ["0001", "0122"])
+def test_a_tie_that_is_right_is_not_called_a_mistake(labels):
+    run = Run(from_arrays(TABLE, labels, {"order": "file", "tie": "negative", "margin": 1}))
+    run.step_sample()
+    assert "right, but inside the margin." in last_step(run.snapshot())
+
+
+@pytest.mark.parametrize(("tie", "wrong"), [("mistake", 4), ("negative", 1), ("positive", 3)])
+async def test_ties_are_marked_as_training_counts_them(tie, wrong):
+    async with opened("and", tie=tie) as user:
+        table = user.text(user.bench.train.model)
+        assert (table.count("✗"), table.count("✓")) == (wrong, 4 - wrong)
+        assert table.count("(tie)") == 4 * (tie == "mistake")
+        await user.press("1", "w")
+        assert user.text(user.bench.data.samples).count("✗") == wrong
+        assert user.bench.data.samples.count == wrong
+        assert user.bench.snapshot.confusion(0).accuracy == 1 - wrong / 4
+
+
+async def test_every_sample_was_right_only_after_an_epoch_without_an_update():
+    async with opened("nand", stop="limit") as user:
+        await user.press("s", "n", "b")
+        while not user.bench.snapshot.stop:
+            done = user.bench.snapshot.done
+            assert ("every sample was right" in user.story) == bool(done and not done[-1].updates)
+            await user.press("s", "s", "n")
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "lines"),
+    [
+        ("parity", {"rate": 1}, 2),
+        ("parity", {"learner": "mlp"}, 1),
+        ("parity", {"bits": 2}, 0),
+        ("xor", {"extra": "products"}, 1),
+        ("sum", {"bias": "none"}, 1),
+        ("circle", {"learner": "kernel"}, 1),
+        ("eight", {"seed": 3}, 1),
+    ],
+)
+def test_what_to_watch_for_is_said_only_where_it_holds(name, changes, lines):
+    experiment = EXPERIMENTS[name]
+    whole = [experiment.title, experiment.watch]
+    assert experiment.introduction(experiment.settings) == whole
+    assert experiment.introduction(load(name, changes).settings) == whole[:lines]
+
+
+async def test_the_tour_tells_what_the_step_did():
+    async with opened(size=SMALL) as user:
+        tour = user.bench.tour
+        await user.press("g", *"ssss")
+        assert "added to the weights. Now w = (1, 1) and b = 1." in user.text(tour)
+        await user.press("s")
+        assert "subtracted from the weights. Now w = (1, 1) and b = 0." in user.text(tour)
+        await user.press("s", "s")
+        assert "was right, so nothing changed" in user.text(tour)
+        await user.press("f", "b", "b")
+        assert "no longer at its end" in user.text(tour)
+        await user.press("i")
+        await user.fill(bias=5)
+        await user.press("f")
+        assert "your own settings, weights or points" in user.text(tour)
+
+
+async def test_the_lessons_findings_are_true_of_their_runs():
+    async with opened() as user:
+        await user.press("g", "g", "f")
+        assert user.bench.snapshot.stop == "converged"  # "It settled"
+        await user.press("g", "f")
+        weights = user.bench.snapshot.last_model.weights
+        assert weights.min() > 0.6 * weights.max()
+        assert f"from {weights.min():.2} to {weights.max():.2}: near to equal" in user.text()
+        await user.press("g", "f", "y")
+        assert "These four form an XOR" in user.text()
+        await user.press("escape", "g")
+        assert "near 50%" not in user.text()
+        await user.press("f", "v")
+        assert float(re.findall(r"right on ([\d.]+)% of all", user.text())[0]) > 95
+        assert "each unit's weights" in user.text()
