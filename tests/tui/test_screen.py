@@ -1,9 +1,12 @@
+import asyncio
 import random
 
 import pytest
+from agreement import check_screen_against_run
 from drawings import THIN_EIGHT
 from driving import SMALL, WIDE, opened
 from perceptron_tui.engine.experiments import EXPERIMENTS
+from perceptron_tui.engine.settings import SPECS
 from perceptron_tui.tui.lessons import LESSONS
 from textual import events
 
@@ -96,16 +99,36 @@ KEYS = [
     *["home", "end", "pageup", "pagedown", "shift+up", "shift+right", "delete"],
 ]
 LIGHTER = {"digits": {"generated": 0, "validation": 0.9}, "parity": {"samples": 200}}
+BURST = 12
+
+
+async def come_to_rest(user):
+    """Close the dialogs, stop any long work, and let every message arrive."""
+    app, trainer, calm, waited = user.app, user.bench.trainer, 0, 0
+    while calm < 2:  # what has just ended may start something else
+        was_idle = trainer.is_idle
+        await user.pilot.pause(0)
+        is_busy = not (was_idle and trainer.is_idle) or any(not w.is_finished for w in app.workers)
+        has_mail = any(
+            node.message_queue_size for node in (app, *user.bench.query("*"), user.bench)
+        )
+        has_dialog = len(app.screen_stack) > 1
+        calm, waited = 0 if is_busy or has_mail or has_dialog else calm + 1, waited + is_busy
+        if has_dialog or (is_busy and waited > 3):
+            user.send("escape")
+        if is_busy:
+            await asyncio.sleep(0.005)
 
 
 @pytest.mark.parametrize("name", [*(name for name in EXPERIMENTS if name != "mine"), "fruit.csv"])
-async def test_random_keys_and_clicks_never_crash_it(name, fruit, request):
+async def test_random_keys_and_clicks_leave_the_screen_true(name, fruit, request):
     chance = random.Random(f"{name} {request.config.getoption('--monkey-seed')}")
     learner = chance.choice(["perceptron", "perceptron", "kernel", "mlp"])
     changes = {"learner": learner, "epochs": 6, "hidden": "6x4", **LIGHTER.get(name, {})}
+    changes |= {"tie": chance.choice(SPECS["tie"].choices), "keep": chance.choice(["last", "best"])}
     async with opened(name, chance.choice([SMALL, WIDE]), **changes) as user:
         user.app.action_leave = lambda: None  # a click may land on "q quit"
-        for turn in range(250):
+        for turn in range(20 * BURST):
             width, height = user.app.size
             places = [(chance.randrange(width), chance.randrange(height)) for _ in range(2)]
             if chance.random() < 0.2:
@@ -124,12 +147,9 @@ async def test_random_keys_and_clicks_never_crash_it(name, fruit, request):
                 user.send(chance.choice(KEYS))
             if turn % 4 == 0:
                 await user.pilot.pause(0)
-            if turn % 12 == 0 and len(user.app.screen_stack) > 1:
-                user.send("escape")
-        await user.pilot.pause(0.1)
-        while len(user.app.screen_stack) > 1 or not user.bench.trainer.is_idle:
-            user.send("escape")
-            await user.pilot.pause(0.05)
+            if turn % BURST == BURST - 1:
+                await come_to_rest(user)
+                check_screen_against_run(user)
         await user.pilot.resize_terminal(*WIDE)
         await user.press("escape", "escape", "2")
         assert user.app.is_running
