@@ -1,7 +1,7 @@
 """The built-in experiments, and the settings that suit a user's own data."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -10,7 +10,7 @@ from ..data import generators
 from ..data.dataset import Dataset
 from ..data.digit_sets import eights, ten_digits
 from ..data.split import TINY
-from .settings import Settings
+from .settings import SPECS, Settings
 
 _DIRECTIONS_UP_TO = 20_000  # more pictures than this take seconds to turn into stroke directions
 _DIRECTIONS_MARGIN = 3.0
@@ -34,8 +34,10 @@ class Experiment:
         """The title and what to watch for, as far as they are true with these settings."""
         if self.data == "bits" and settings.bits != self.settings.bits:
             return []
-        own = {name: getattr(self.settings, name) for name in ("stop", *self.watch_survives)}
-        is_true = replace(settings, **own) == self.settings
+        changed = {
+            name for name in SPECS if getattr(settings, name) != getattr(self.settings, name)
+        }
+        is_true = changed <= {"stop", *self.watch_survives}
         return [self.title, self.watch] if is_true else [self.title]
 
 
@@ -50,7 +52,7 @@ def _bits(name: str, title: str, watch: str, *survives: str) -> Experiment:
         ),
         Settings(rate=0.01, init="normal", tie="positive"),
         {"mlp": {"hidden": "1024", "decay": 0.2, "batch": 64, "epochs": 200}},
-        ("seed", *survives),
+        watch_survives=("seed", *survives),
     )
 
 
@@ -63,7 +65,7 @@ def _gate(name: str, watch: str, *survives: str) -> Experiment:
         lambda _: generators.gate(name),
         Settings(epochs=20, order="file", tie="negative"),
         {"mlp": {"hidden": "8", "activation": "tanh", "rate": 0.1, "epochs": 300}},
-        ("rate", "seed", "outputs", "tie", "keep", *survives),
+        watch_survives=("rate", "seed", "outputs", "tie", "keep", *survives),
     )
 
 
@@ -74,7 +76,14 @@ def _shape(name: str, title: str, watch: str, **changes: object) -> Experiment:
     settings = Settings(rate=0.1, init="normal", samples=200).changed(changes)
     tuning = {"mlp": {"hidden": "32x32", "epochs": 500}, "kernel": {"gamma": 10}}
     return Experiment(
-        name, title, watch, "shapes", make, settings, tuning, ("seed", "rate", "epochs")
+        name,
+        title,
+        watch,
+        "shapes",
+        make,
+        settings,
+        tuning,
+        watch_survives=("seed", "rate", "epochs"),
     )
 
 

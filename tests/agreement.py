@@ -1,6 +1,7 @@
 """What the app shows, set against a fresh snapshot of the trainer's run."""
 
 import re
+from decimal import Decimal
 
 import numpy as np
 from perceptron_tui.engine import Run
@@ -97,6 +98,7 @@ def _check_marks(bench, fresh):
         assert [mark == "✗" for mark in re.findall("[✓✗]", "".join(_lines(view)))] == list(wrong)
     if view.view in ("table", "weights") and fresh.problem.units == 1:
         for shown in re.findall(r"^ *bias\D*?([-+]?\d[\d.e+-]*)", "\n".join(_lines(view)), re.M):
-            np.testing.assert_allclose(float(shown), fresh.classifier.model.bias, 0.01, 1e-9)
+            last_digit = 10.0 ** Decimal(shown).as_tuple().exponent
+            assert abs(float(shown) - fresh.classifier.model.bias[0]) <= last_digit
     if "every sample was right" in " ".join(_lines(bench.query_one("#story"))):
         assert not wrong[fresh.problem.train].any()

@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pytest
 from driving import SMALL, WIDE, opened
-from perceptron_tui.engine import Run, load
-from perceptron_tui.engine.experiments import EXPERIMENTS
+from perceptron_tui.engine import Run
+from perceptron_tui.engine.experiments import EXPERIMENTS, tuned
 from perceptron_tui.engine.problem import from_arrays
 from perceptron_tui.tui.arithmetic import last_step
 
@@ -106,13 +106,14 @@ async def test_every_sample_was_right_only_after_an_epoch_without_an_update():
         ("sum", {"bias": "none"}, 1),
         ("circle", {"learner": "kernel"}, 1),
         ("eight", {"seed": 3}, 1),
+        ("digits", {"learner": "mlp"}, 1),
     ],
 )
 def test_what_to_watch_for_is_said_only_where_it_holds(name, changes, lines):
     experiment = EXPERIMENTS[name]
     whole = [experiment.title, experiment.watch]
     assert experiment.introduction(experiment.settings) == whole
-    assert experiment.introduction(load(name, changes).settings) == whole[:lines]
+    assert experiment.introduction(tuned(experiment.settings, changes, experiment)) == whole[:lines]
 
 
 async def test_the_tour_tells_what_the_step_did():
