@@ -106,6 +106,7 @@ async def come_to_rest(user):
     """Close the dialogs, stop any long work, and let every message arrive."""
     app, trainer, calm, waited = user.app, user.bench.trainer, 0, 0
     while calm < 2:  # what has just ended may start something else
+        assert app.return_code is None, "the app has crashed"
         was_idle = trainer.is_idle
         await user.pilot.pause(0)
         is_busy = not (was_idle and trainer.is_idle) or any(not w.is_finished for w in app.workers)
