@@ -1,15 +1,16 @@
 """The drawings that the user has labelled: a folder per class, a file per drawing."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
+from . import limits
 from .dataset import Dataset, Picture
 from .errors import InputError
 from .files import os_errors_as_messages, read_text
-from .home import fresh_name, home, new_unsaved_drawing, store
-from .pictures.ascii import picture_text, read_picture
+from .home import files_in, fresh_name, home, new_unsaved_drawing, store
+from .pictures.ascii import LARGEST_FILE, picture_text, read_picture
 
 
 def collection_folder(name: str = "digits") -> Path:
@@ -26,13 +27,22 @@ def add_drawing(picture: Picture, label: str, collection: str = "digits") -> Pat
     return path
 
 
+def readable_drawings(paths: Iterable[Path]) -> Iterator[tuple[Path, Picture]]:
+    """A file that is no longer a picture is passed over."""
+    for path in paths:
+        with suppress(InputError, OSError):
+            if path.stat().st_size <= LARGEST_FILE:
+                yield path, read_picture(path)
+
+
 def _digit_files() -> list[Path]:
-    return sorted(collection_folder().glob("[0-9]/*.txt"), key=lambda path: path.name)
+    """In the order they were added."""
+    return sorted(files_in(collection_folder(), "[0-9]/*.txt"), key=lambda path: path.name)
 
 
 def take_back_last_digit() -> str | None:
     """The newest drawing leaves the collection for the unsaved ones. Gives its label."""
-    for path in _digit_files()[-1:]:
+    for path, _ in readable_drawings(reversed(_digit_files())):
         store(new_unsaved_drawing(), read_text(path))
         with os_errors_as_messages(path, "remove"):
             path.unlink(missing_ok=True)
@@ -41,20 +51,45 @@ def take_back_last_digit() -> str | None:
 
 
 def labelled_digits() -> list[tuple[Picture, int]]:
-    """In the order they were added. A file that is no longer a picture is passed over."""
-    drawings = []
-    for path in _digit_files():
-        with suppress(InputError):
-            drawings.append((read_picture(path), int(path.parent.name)))
-    return drawings
+    return [(picture, int(path.parent.name)) for path, picture in readable_drawings(_digit_files())]
 
 
 def read_collection() -> Dataset:
-    from .source import read_dataset
+    from .labels import natural_order
+    from .pictures.batch import Batch, assemble
+    from .pictures.listing import skipped_note
 
-    if len({path.parent for path in collection_folder().glob("*/*.txt")}) < 2:
+    visible = files_in(collection_folder(), "[!.]*/[!.]*")
+    files = sorted(
+        (path for path in visible if not path.name.endswith(("~", ".bak"))),
+        key=lambda path: (natural_order(path.parent.name), natural_order(path.name)),
+    )
+    readable = dict(readable_drawings(files))
+    drawings = _fitting_together(readable)
+    labels = [path.parent.name for path in drawings]
+    if len(set(labels)) < 2:
         raise InputError(
             "mine: your collection needs drawings of two different digits. "
             "In the app, draw one and press a to say which it is."
         )
-    return replace(read_dataset(collection_folder()), name="mine")
+    notes = [
+        "Each picture's label is the name of its folder.",
+        *skipped_note([path for path in files if path not in readable]),
+        *skipped_note([path for path in readable if path not in drawings], "too large"),
+    ]
+    names = [f"{path.parent.name}/{path.name}" for path in drawings]
+    return assemble([Batch("mine", list(drawings.values()), labels, names, notes)], "mine", "mine")
+
+
+def _fitting_together(drawings: dict[Path, Picture]) -> dict[Path, Picture]:
+    """All are padded to one size, so a single huge one would put the whole set over the limit."""
+    height = width = 0
+    for _, picture in sorted(drawings.items(), key=lambda each: max(each[1].shape)):
+        taller, wider = max(height, picture.shape[0]), max(width, picture.shape[1])
+        if taller * wider <= limits.FEATURES:
+            height, width = taller, wider
+    return {
+        path: picture
+        for path, picture in drawings.items()
+        if picture.shape[0] <= height and picture.shape[1] <= width
+    }
