@@ -1,11 +1,14 @@
 """The Textual app: its themes, its command palette, and the first screen."""
 
 import gc
+import sys
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
+from rich.console import RenderableType
 from textual.app import App, SystemCommand
+from textual.driver import Driver
 from textual.screen import Screen
 from textual.theme import Theme
 
@@ -15,7 +18,6 @@ from ..engine.problem import load
 from ..engine.run import Run
 from ..engine.sources import Source
 from .figures.palette import DARK, LIGHT
-from .moves import keep_edited
 from .opening import ModelOnly, Opened, OpenedPicture
 from .screens.workbench import Workbench
 
@@ -64,10 +66,17 @@ class PerceptronApp(App[None]):
         # Assigning the theme would make Textual parse all the CSS twice before the first frame.
         self.set_reactive(App.theme, "light" if preferences().get("theme") == "light" else "dark")
         self.stylesheet.set_variables(self.get_css_variables())
-        self.kept_runs: list[str] = []  # a line on each, for after the screen is gone
-        self._is_leaving = False
+        self._has_crashed = False
         self.animation_level = "none"
         self._opened, self._source, self._changes = opened, source, changes or {}
+
+    def get_driver_class(self) -> type[Driver]:
+        usual = super().get_driver_class()
+        if sys.platform == "win32":
+            return usual
+        from .terminal import SturdyDriver
+
+        return SturdyDriver if issubclass(SturdyDriver, usual) else usual
 
     def get_default_screen(self) -> Screen[None]:
         match self._opened:
@@ -77,7 +86,7 @@ class PerceptronApp(App[None]):
                 pass
             case other:
                 start = Run(load("digits" if isinstance(other, OpenedPicture) else "eight"))
-        self.bench = Workbench(start, self._present)
+        self.bench = Workbench(start, self._source, self._present)
         return self.bench
 
     def _present(self, bench: Workbench) -> None:
@@ -107,18 +116,32 @@ class PerceptronApp(App[None]):
                 f"Experiment: {name}", each.title, partial(open_source, self.bench, Source(name))
             )
 
+    @property
+    def kept_runs(self) -> list[str]:
+        """What became of the user's work, to be said after the screen is gone."""
+        return self.bench.trainer.keeper.report() if hasattr(self, "bench") else []
+
+    @property
+    def exit_code(self) -> int:
+        """Textual's own is 0, or none at all, after some crashes."""
+        return 1 if self._has_crashed or self.return_code is None else self.return_code
+
+    def panic(self, *renderables: RenderableType) -> None:
+        self._has_crashed = True
+        super().panic(*renderables)
+
+    def exit(
+        self, result: None = None, return_code: int = 0, message: RenderableType | None = None
+    ) -> None:
+        super().exit(result, self.return_code or return_code, message)  # the first cause stands
+
     def action_switch_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
         remember("theme", self.theme)
 
     def action_leave(self) -> None:
         """Textual takes a fifth of a second to let go of the terminal, so say that it is going."""
-        self.bench.trainer.cancel("play", "step", "replace")
-        if len(self.bench.snapshot.dataset) and not self._is_leaving:
-            self.bench.trainer.do(
-                lambda run, _: self.kept_runs.extend(keep_edited(run, self.bench.trainer.previous))
-            )
-        self._is_leaving = True
+        self.bench.trainer.cancel("play", "step", "replace", "points")
         self.bench.status.show_farewell()
         if self.bench.is_active:
             self.bench.status.call_after_refresh(self.exit)

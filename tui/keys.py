@@ -25,7 +25,13 @@ RUN_KEYS = [
 SCREEN_KEYS = [
     _key("x", "dialog('experiment')", "experiment", "Choose a built-in experiment.", show=True),
     _key("t", "dialog('settings')", "settings", "The learner, rate, features and more.", show=True),
-    _key("o", "dialog('open')", "open", "Open a dataset, a picture or a saved run.", show=True),
+    _key(
+        "o",
+        "dialog('open')",
+        "open",
+        "Open a dataset, a picture, or a saved or kept run.",
+        show=True,
+    ),
     _key(
         "S,ctrl+s", "dialog('save')", "save", "Save the run, the drawing or an export.", show=True
     ),
@@ -42,5 +48,5 @@ SCREEN_KEYS = [
     _key("T", "app.switch_theme", "theme", "Switch between dark and light."),
     _key("colon", "app.command_palette", "palette", ""),
     _key("question_mark", "dialog('help')", "help", "List the keys.", show=True),
-    _key("q", "app.leave", "quit", "Leave. The drawing is kept.", show=True),
+    _key("q", "app.leave", "quit", "Leave. Your drawing, points and edits are kept.", show=True),
 ]

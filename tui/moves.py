@@ -1,13 +1,12 @@
 """What the app asks of a run. These are called on the trainer's thread."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from ..data.errors import InputError
-from ..data.home import new_kept_run
 from ..data.progress import Progress
+from ..engine.model import Model
 from ..engine.problem import prepare
 from ..engine.run import Run
-from ..engine.run_file import save_run
 from ..engine.settings import Settings
 from ..engine.snapshot import Snapshot
 from ..engine.sources import Source
@@ -29,34 +28,35 @@ def why_no_further(snapshot: Snapshot) -> str:
     return ways_on[snapshot.stop or "converged"]
 
 
-def with_settings(run: Run, source: Source, settings: Settings, progress: Progress) -> Run:
+def edit(run: Run, seen: Snapshot, note: str, rate: float | None, model: Model | None) -> None:
+    """The new weights are those that were `seen`, changed: at any other moment they are wrong."""
+    now = run.problem, run.epoch, run.offset, tuple(run.edits)
+    if now != (seen.problem, seen.epoch, seen.offset, seen.edits):
+        raise InputError("The run has moved on since the form opened. Press i again.")
+    run.edit(note, rate, model)
+
+
+def with_settings(run: Run, seen: Settings, settings: Settings, progress: Progress) -> Run:
     """A fresh run; or the same one, if all that has changed is when it ends."""
-    if run.problem.source != source:
-        raise InputError("Other data has been opened since the form was. Press t again.")
+    if run.problem.settings != seen:
+        raise InputError("The settings have changed since the form opened. Press t again.")
     if run.problem.settings.changed({"epochs": settings.epochs, "stop": settings.stop}) != settings:
         return Run(run.problem.with_settings(settings, progress))
     run.set_limit(settings.epochs, settings.stop)
     return run
 
 
-def with_points(run: Run, change: Callable[[Source], Source], progress: Progress) -> Run:
-    """A run on the changed points, taken as far as this one had gone."""
+def with_points(run: Run, change: Callable[[Source], Source]) -> Run:
+    """A run on the changed points, at its start."""
     problem = run.problem
-    new = Run(prepare(change(problem.source), problem.original, problem.settings, progress))
+    new = Run(prepare(change(problem.source), problem.original, problem.settings))
     # A kernel has a weight for each point, so edits of its weights no longer fit.
     is_kernel, size = bool(problem.encoder.kernel), len(new.problem.train)
     new.edits = [e for e in run.edits if e.offset < size and not (is_kernel and e.model)]
-    new.go_to(problem.settings.epochs if run.stop else run.epoch + bool(run.offset), progress)
     return new
 
 
-def keep_edited(*runs: Run | None) -> Iterator[str]:
-    """On leaving, save the runs that hold the user's own work. Says what became of each."""
-    for run in runs:
-        if run and run.holds_users_work:
-            try:
-                path = new_kept_run()
-                save_run(run, path)
-                yield f"Your edited run is kept. To reopen it: perceptron-tui {path}"
-            except InputError as error:
-                yield f"Your edited run could not be kept. {error}"
+def catch_up(run: Run, other: Run, progress: Progress) -> None:
+    """Take `run` as far as `other` has gone."""
+    end = other.problem.settings.epochs
+    run.go_to(end if other.stop else other.epoch + bool(other.offset), progress)

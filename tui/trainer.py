@@ -14,6 +14,10 @@ from ..data.errors import InputError
 from ..data.progress import Cancelled, Progress
 from ..engine.run import Run
 from ..engine.snapshot import Snapshot
+from ..engine.sources import Source
+from . import moves
+from .keeper import Keeper
+from .ticket import REPLACED, Ticket
 
 _FRAME = 1 / 20  # seconds between snapshots while there is more to do
 _PATIENCE = 0.2  # before progress is shown
@@ -21,15 +25,16 @@ _BACKLOG = 0.5  # seconds of steps that a held key may queue
 _PLAY_PAUSE, _PLAY_TIME = 0.25, 15.0  # the most seconds for one epoch, and for a whole run
 
 # What may cancel a job: any other job ends play, and a new run ends the steps of the old one.
-Kind = Literal["play", "step", "replace", "task"]
+# Cancelling "points" stops only the training that follows: the points stay.
+Kind = Literal["play", "step", "replace", "points", "task", "news"]
 
 
 class Moved(Message):
     """The run has a new state."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, ticket: Ticket) -> None:
         super().__init__()
-        self.snapshot = snapshot
+        self.snapshot, self.ticket = snapshot, ticket
 
     def can_replace(self, message: Message) -> bool:
         return isinstance(message, Moved)
@@ -59,12 +64,14 @@ class _Job:
     work: Callable[[Progress], Any]
     then: Callable[[Any], object] | None
     kind: Kind
+    meant_for: Ticket | None = None  # without one, it is for whichever run is there by then
     cancelled: threading.Event = field(default_factory=threading.Event)
 
 
 class Trainer:
     def __init__(self, run: Run | None, listener: MessagePump) -> None:
-        self._run, self._listener = run, listener
+        self._run, self._listener, self._ticket = run, listener, Ticket()
+        self.keeper = Keeper(self._complain)
         self.previous: Run | None = None  # the last one with anything in it, to go back to
         self._queue: SimpleQueue[_Job | None] = SimpleQueue()
         self._pending: list[_Job] = []
@@ -82,12 +89,16 @@ class Trainer:
             job.kind == "play" and not job.cancelled.is_set() for job in tuple(self._pending)
         )
 
-    def step(self, move: Callable[[Run, Progress], object]) -> None:
+    def step(
+        self, move: Callable[[Run, Progress], object], meant_for: Ticket | None = None
+    ) -> None:
         """Presses that come faster than the steps can be made are dropped."""
         self.cancel("play")
         waiting = sum(not job.cancelled.is_set() for job in tuple(self._pending))
         if waiting * self._step_time <= _BACKLOG:
-            self._submit(_Job(lambda progress: move(self._needed_run(), progress), None, "step"))
+            self._submit(
+                _Job(lambda progress: move(self._needed_run(), progress), None, "step", meant_for)
+            )
 
     def play(self, is_paced: bool) -> None:
         def work(progress: Progress) -> None:
@@ -105,11 +116,16 @@ class Trainer:
         self._submit(job)
 
     def do(
-        self, work: Callable[[Run, Progress], Any], then: Callable[[Any], object] | None = None
+        self,
+        work: Callable[[Run, Progress], Any],
+        meant_for: Ticket | None,
+        then: Callable[[Any], object] | None = None,
     ) -> None:
         """A task on the run. `then` is given its result, on the screen's thread."""
         self.cancel("play")
-        self._submit(_Job(lambda progress: work(self._needed_run(), progress), then, "task"))
+        self._submit(
+            _Job(lambda progress: work(self._needed_run(), progress), then, "task", meant_for)
+        )
 
     def replace(
         self,
@@ -121,35 +137,67 @@ class Trainer:
 
         def work(progress: Progress) -> Any:
             if isinstance(made := make(progress), Run) and made is not self._run:
-                self._take_over(made, keeps_previous)
+                self._take_over(made, self._ticket.for_new_data(), keeps_previous)
             return made
 
-        self.cancel("play", "step")
-        self._submit(_Job(work, then, "replace"))
+        self._submit_replacement(_Job(work, then, "replace"))
 
-    def _take_over(self, run: Run | None, keeps_previous: bool) -> None:
+    def restart(
+        self, change: Callable[[Run, Progress], Run], meant_for: Ticket | None = None
+    ) -> None:
+        """A new run made from the present one."""
+
+        def work(progress: Progress) -> None:
+            old = self._needed_run()
+            if (new := change(old, progress)) is not old:
+                self.keeper.hand_on(old, new)
+                is_alike = new.problem.original is old.problem.original
+                self._take_over(
+                    new, self._ticket.for_new_run() if is_alike else self._ticket.for_new_data()
+                )
+
+        self._submit_replacement(_Job(work, None, "replace", meant_for))
+
+    def change_points(self, change: Callable[[Source], Source], meant_for: Ticket) -> None:
+        """The points are kept first, since training on them again may take long."""
+
+        def work(progress: Progress) -> None:
+            old = self._needed_run()
+            new = moves.with_points(old, change)
+            self.keeper.hand_on(old, new)
+            self._take_over(new, self._ticket)
+            self.keeper.keep(new, new.snapshot())
+            moves.catch_up(new, old, progress)
+
+        self._submit_replacement(_Job(work, None, "points", meant_for))
+
+    def release(self, snapshot: Snapshot, meant_for: Ticket) -> None:
+        """Do without a run, and show a model by itself."""
+
+        def work(_: Progress) -> None:
+            self._take_over(None, self._ticket.for_new_data())
+            self._listener.post_message(Moved(snapshot, self._ticket))
+
+        self._submit_replacement(_Job(work, None, "replace", meant_for))
+
+    def _submit_replacement(self, job: _Job) -> None:
+        self.cancel("play", "step")
+        self._submit(job)
+
+    def _take_over(self, run: Run | None, ticket: Ticket, keeps_previous: bool = True) -> None:
         if keeps_previous and self._run and (self._run.history or self._run.holds_users_work):
             self.previous = self._run
-        self._run = run
+        self._run, self._ticket = run, ticket
         self.previous = None if self.previous is run else self.previous
+
+    def _complain(self, error: InputError) -> None:
+        """It waits its turn, or the run that is being made would clear it from the screen."""
+        self._submit(_Job(lambda _: error, None, "news"))
 
     def aside(self, work: Callable[[], object], then: Callable[[Any], object]) -> None:
         """A task that has no need of the run."""
         self.cancel("play")
         self._submit(_Job(lambda _: work(), then, "task"))
-
-    def release(self, snapshot: Snapshot) -> None:
-        """Do without a run, and show a model by itself."""
-
-        def work(_: Progress) -> None:
-            self._take_over(None, keeps_previous=True)
-            self._listener.post_message(Moved(snapshot))
-
-        self.replace(work)
-
-    def restart(self, change: Callable[[Run, Progress], Run]) -> None:
-        """A new run made from the present one."""
-        self.replace(lambda progress: change(self._needed_run(), progress))
 
     def cancel(self, *kinds: Kind) -> None:
         for job in tuple(self._pending):
@@ -157,11 +205,14 @@ class Trainer:
                 job.cancelled.set()
 
     def close(self) -> None:
-        """Drop the training, but see a save through."""
-        self.cancel("play", "step", "replace")
+        """Drop the training, but see the user's work onto the disk."""
+        self.cancel("play", "step", "replace", "points")
         self._queue.put(None)
-        if any(job.kind == "task" for job in tuple(self._pending)):
+        kinds = {job.kind for job in tuple(self._pending)}
+        stops_soon = self._run and self._run.holds_users_work and "replace" not in kinds
+        if stops_soon or kinds & {"task", "points"}:
             self._thread.join()
+        self.keeper.close()
 
     def _needed_run(self) -> Run:
         if self._run is None:
@@ -176,19 +227,26 @@ class Trainer:
         while job := self._queue.get():
             started, result = time.monotonic(), None
             try:
-                result = (
-                    job.work(self._reporter(job)) if not job.cancelled.is_set() else Cancelled()
-                )
+                result = self._carry_out(job)
             except Exception as error:  # the screen tells bad input from a fault
                 result = error
             try:
-                self._post_snapshot(is_last=len(self._pending) == 1 or job.kind != "step")
+                is_last = len(self._pending) == 1 or job.kind != "step"
+                if (snapshot := self._post_snapshot(is_last)) and self._run:
+                    self.keeper.keep(self._run, snapshot)
             except Exception as error:
                 result = error
             self._step_time = time.monotonic() - started if job.kind == "step" else 0.0
             self._listener.post_message(Finished(result, job.then))
             self._pending.remove(job)
             self._listener.post_message(Working(""))
+
+    def _carry_out(self, job: _Job) -> Any:
+        if job.cancelled.is_set() and job.kind not in ("points", "news"):
+            return Cancelled()
+        if job.meant_for and not job.meant_for.admits(self._ticket):
+            raise InputError(REPLACED)
+        return job.work(self._reporter(job))
 
     def _reporter(self, job: _Job) -> Progress:
         due = time.monotonic() + _PATIENCE
@@ -204,7 +262,10 @@ class Trainer:
 
         return report
 
-    def _post_snapshot(self, is_last: bool) -> None:
-        if self._run and (is_last or time.monotonic() - self._posted_at >= _FRAME):
-            self._listener.post_message(Moved(self._run.snapshot().prepared()))
-            self._posted_at = time.monotonic()
+    def _post_snapshot(self, is_last: bool) -> Snapshot | None:
+        if not self._run or not (is_last or time.monotonic() - self._posted_at >= _FRAME):
+            return None
+        snapshot = self._run.snapshot().prepared()
+        self._listener.post_message(Moved(snapshot, self._ticket))
+        self._posted_at = time.monotonic()
+        return snapshot

@@ -48,4 +48,4 @@ def open_app(**flags: Any) -> None:
     app = PerceptronApp(opened, source, changes)
     app.run()
     note(app.kept_runs)
-    sys.exit(app.return_code)
+    sys.exit(app.exit_code)

@@ -1,7 +1,7 @@
 """The frame around every dialog: a title, a body, and its keys."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from rich.text import Text
 from textual import events
@@ -17,6 +17,9 @@ from ...data.text import printable
 from ..tables import Table
 from ..widgets.chips import KeyBar
 
+if TYPE_CHECKING:
+    from .workbench import Workbench
+
 Result = TypeVar("Result")
 
 
@@ -30,11 +33,21 @@ class Dialog(ModalScreen[Result | None]):
         super().__init__()
         self._title = printable(title)
 
-    def ask(self, app: App[Any], then: Callable[[Result], object] = lambda _: None) -> None:
-        """Show it, and hand its answer, if it gets one, to `then`."""
+    def ask(
+        self,
+        app: App[Any],
+        then: Callable[[Result], object] | None = None,
+        suits_any_data: bool = False,
+    ) -> None:
+        """Show it, and hand its answer, if it gets one, to `then`.
+
+        Keys that were typed before it opened may yet replace the data that it asks about.
+        """
+        bench = cast("Workbench", app.screen_stack[0])
+        ticket = bench.ticket
 
         def closed(result: Result | None) -> None:
-            if result is not None:
+            if then and result is not None and (suits_any_data or bench.still_shows(ticket)):
                 then(result)
 
         app.push_screen(self, closed)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ...engine.settings import Settings
+from ...engine.snapshot import Snapshot
 from .. import moves
 from ..keys import RUN_KEYS, SCREEN_KEYS
 from . import files
@@ -32,32 +33,46 @@ def _help(bench: "Workbench") -> None:
 
 
 def _settings(bench: "Workbench") -> None:
-    problem = bench.snapshot.problem
+    problem, ticket = bench.snapshot.problem, bench.ticket
 
     def apply(settings: Settings) -> None:
         if settings != problem.settings:
             bench.trainer.restart(
-                lambda run, progress: moves.with_settings(run, problem.source, settings, progress)
+                lambda run, progress: moves.with_settings(
+                    run, problem.settings, settings, progress
+                ),
+                ticket.any_run,
             )
 
     SettingsForm(problem).ask(bench.app, apply)
 
 
 def _edit(bench: "Workbench") -> None:
-    def apply(change: Change | None) -> None:
-        if change:
-            bench.trainer.do(lambda run, _: run.edit(change.note, change.rate, change.model))
+    def ask(now: Snapshot) -> None:
+        ticket = bench.ticket
 
-    bench.trainer.do(
-        lambda run, _: run.snapshot(),
-        lambda now: bench.is_active and edit_form(now).ask(bench.app, apply),
-    )
+        def apply(change: Change | None) -> None:
+            if change:
+                bench.trainer.do(
+                    lambda run, _: moves.edit(run, now, change.note, change.rate, change.model),
+                    ticket,
+                )
+
+        if bench.is_active:
+            edit_form(now).ask(bench.app, apply)
+
+    bench.trainer.do(lambda run, _: run.snapshot(), None, ask)
 
 
 def _proof(bench: "Workbench") -> None:
     from .analyses import proof_dialog
 
-    proof_dialog(bench.snapshot).ask(bench.app, bench.tour.check)
+    ticket = bench.ticket
+    proof_dialog(bench.snapshot).ask(
+        bench.app,
+        lambda is_seen: bench.tour.check(is_seen and ticket.any_run.admits(bench.ticket)),
+        suits_any_data=True,
+    )
 
 
 def _keeping(bench: "Workbench") -> None:
@@ -69,8 +84,9 @@ def _keeping(bench: "Workbench") -> None:
 def _compare(bench: "Workbench") -> None:
     from .analyses import comparison_dialog
 
-    compare_form(bench.snapshot.problem).ask(
-        bench.app, lambda plan: comparison_dialog(bench.snapshot, *plan).ask(bench.app)
+    shown = bench.snapshot
+    compare_form(shown.problem).ask(
+        bench.app, lambda plan: comparison_dialog(shown, *plan).ask(bench.app)
     )
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ...data.errors import InputError
 from ...data.files import write_text
+from ...data.home import kept_runs
 from ...data.pictures.ascii import picture_text
 from ...data.progress import Progress
 from ...data.text import printable
@@ -17,10 +18,11 @@ from ...engine.run_file import read_run
 from ...engine.sources import Source
 from .. import wording
 from ..destination import check_destination
+from ..kept_wording import kept_run_words
 from ..opening import LabelQuestion, ModelOnly, Opened, OpenedPicture, open_anything
 from ..saving import FORMATS, Format
 from .choose import Choice, Choose
-from .path_prompt import PathPrompt
+from .path_prompt import PathPrompt, Shortcuts
 from .preview import Preview
 
 if TYPE_CHECKING:
@@ -31,7 +33,7 @@ def pick_experiment(bench: "Workbench") -> None:
     names, now = list(EXPERIMENTS), bench.snapshot.problem.source.name
     choices = [Choice(each.name, each.title, preview=each.watch) for each in EXPERIMENTS.values()]
     dialog = Choose("Experiments", choices, names.index(now) if now in names else 0)
-    dialog.ask(bench.app, lambda at: open_source(bench, Source(names[at])))
+    dialog.ask(bench.app, lambda at: open_source(bench, Source(names[at])), suits_any_data=True)
 
 
 def ask_to_open(bench: "Workbench") -> None:
@@ -43,7 +45,9 @@ def ask_to_open(bench: "Workbench") -> None:
         is_taken = str(path) in (*EXPERIMENTS, "-")  # a file may be called `sum`
         open_source(bench, Source(str(path.resolve() if is_taken else path)))
 
-    PathPrompt("Open a dataset, a picture or a saved run", "", check).ask(bench.app, chosen)
+    kept = Shortcuts("Your kept runs, newest first", kept_runs(), kept_run_words)
+    prompt = PathPrompt("Open a dataset, a picture or a saved run", "", check, kept)
+    prompt.ask(bench.app, chosen, suits_any_data=True)
 
 
 def open_source(
@@ -52,10 +56,15 @@ def open_source(
     shown = bench.snapshot
 
     def make(progress: Progress) -> Opened:
+        opened, origin = None, shown.problem.source
         if not len(shown.dataset) and not source.experiment:  # this may be the data that it lacks
             with suppress(InputError):
-                return read_run(shown.problem.source.name).reopen(source.name, progress)
-        return open_anything(source, changes or {}, progress=progress)
+                opened = read_run(origin.name).reopen(source.name, progress)
+        if opened is None:
+            opened, origin = open_anything(source, changes or {}, progress=progress), source
+        if isinstance(opened, Run):
+            bench.trainer.keeper.opened(opened, origin)
+        return opened
 
     bench.trainer.replace(make, lambda opened: present(bench, opened, source, changes or {}))
 
@@ -76,9 +85,11 @@ def present(
         case OpenedPicture(picture=picture, name=name):
             bench.open_picture(picture, name)
         case ModelOnly(snapshot=snapshot, why=why):
-            bench.trainer.release(snapshot)
+            bench.trainer.release(snapshot, bench.ticket)
             bench.notify(why, severity="warning", timeout=20, markup=False)
         case Run(problem=problem):
+            for remark in opened.remarks:
+                bench.notify(printable(remark), severity="warning", timeout=20, markup=False)
             dataset = problem.dataset
             if (
                 problem.source == source
@@ -108,6 +119,7 @@ def _preview(
 
 def ask_to_save(bench: "Workbench") -> None:
     problem, picture = bench.snapshot.problem, bench.draw.pictures.drawing.picture
+    ticket = bench.ticket
     savers: list[tuple[Choice, Callable[[Path], None]]] = []
 
     def saved(path: Path) -> Callable[[object], None]:
@@ -119,7 +131,7 @@ def ask_to_save(bench: "Workbench") -> None:
 
             def save(path: Path, format: Format = format) -> None:
                 bench.trainer.do(
-                    lambda run, progress: format.write(run, path, progress), saved(path)
+                    lambda run, progress: format.write(run, path, progress), ticket, saved(path)
                 )
 
             savers.append((Choice(format.file_name, format.title), save))
@@ -141,9 +153,10 @@ def ask_to_save(bench: "Workbench") -> None:
             choice.name,
             lambda path: check_destination(path, problem.source.paths, Path(choice.name).suffix),
         )
-        prompt.ask(bench.app, lambda path: _confirm(bench, path, save))
+        prompt.ask(bench.app, lambda path: _confirm(bench, path, save), suits_any_data=True)
 
-    Choose("Save", [choice for choice, _ in savers]).ask(bench.app, ask_where)
+    # A drawing belongs to no run. For the rest, the trainer checks the ticket.
+    Choose("Save", [choice for choice, _ in savers]).ask(bench.app, ask_where, suits_any_data=True)
 
 
 def _confirm(bench: "Workbench", path: Path, save: Callable[[Path], None]) -> None:
@@ -152,5 +165,5 @@ def _confirm(bench: "Workbench", path: Path, save: Callable[[Path], None]) -> No
         return
     choices = [Choice("No, keep it", key="n"), Choice("Yes, replace it", key="y")]
     Choose(f"{path.name} exists. Replace it?", choices).ask(
-        bench.app, lambda yes: yes and save(path)
+        bench.app, lambda yes: yes and save(path), suits_any_data=True
     )

@@ -1,7 +1,8 @@
 """Ask for a file or a folder: type a path, or walk to it."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -13,9 +14,32 @@ from textual.widgets.option_list import Option
 
 from ...data.errors import InputError
 from ...data.text import printable
+from ..figures.lines import fitted
 from .dialog import Dialog, Remark
 
 _MOST_LISTED, _MOST_SCANNED = 300, 20_000
+_FIRST_SHORTCUTS, _WIDTH = 6, 72
+
+
+@dataclass(frozen=True)
+class Shortcuts:
+    """Files from elsewhere, which are offered while the box is empty."""
+
+    heading: str
+    paths: Sequence[Path]
+    words: Callable[[Path], tuple[str, str]]  # for its line, and for when it is highlighted
+
+
+class _Entry(Option):
+    """Without a path, it stands for the shortcuts that are not yet shown."""
+
+    def __init__(self, text: str, path: str = "", detail: str = "") -> None:
+        super().__init__(Content(printable(text)))
+        self.path, self.detail = path, detail
+
+
+def _heading(text: str) -> Option:
+    return Option(Content.styled(text, "bold"), disabled=True)
 
 
 class PathPrompt(Dialog[Path]):
@@ -29,9 +53,15 @@ class PathPrompt(Dialog[Path]):
         Binding("tab", "complete", "complete", priority=True),
     ]
 
-    def __init__(self, title: str, start: str, check: Callable[[Path], object]) -> None:
+    def __init__(
+        self,
+        title: str,
+        start: str,
+        check: Callable[[Path], object],
+        shortcuts: Shortcuts | None = None,
+    ) -> None:
         super().__init__(title)
-        self._check = check
+        self._check, self._shortcuts, self._shortcuts_shown = check, shortcuts, _FIRST_SHORTCUTS
         self._input = Input(start, placeholder="a path", compact=True)
         self._list = OptionList(compact=True)
         self._list.can_focus = False
@@ -61,15 +91,33 @@ class PathPrompt(Dialog[Path]):
             names = []
         names = ([f"..{os.sep}"] if not start else []) + sorted(names, key=str.lower)[:_MOST_LISTED]
         self._paths = [typed[: len(typed) - len(start)] + name for name in names]
-        self._list.set_options(
-            Option(Content(printable(name)), path)
-            for name, path in zip(names, self._paths, strict=True)
-        )
+        above = [] if typed else self._shortcut_options()
+        self._list.set_options([*above, *map(_Entry, names, self._paths)])
         self._list.highlighted = None
-        is_folder = typed.endswith(os.sep)
-        self._remark.say(
-            "Enter takes this folder." if is_folder else f"Paths start from {Path.cwd()}"
-        )
+        self._explain()
+
+    def _shortcut_options(self) -> list[Option]:
+        if not (self._shortcuts and self._shortcuts.paths):
+            return []
+        paths, options = self._shortcuts.paths, [_heading(self._shortcuts.heading)]
+        for path in paths[: self._shortcuts_shown]:
+            line, detail = self._shortcuts.words(path)
+            options.append(_Entry(fitted(printable(line), _WIDTH), str(path), detail))
+        if (more := len(paths) - self._shortcuts_shown) > 0:
+            options.append(_Entry(f"and {more:,} more…"))
+        return [*options, _heading("This folder")]
+
+    @property
+    def _highlighted(self) -> _Entry | None:
+        return entry if isinstance(entry := self._list.highlighted_option, _Entry) else None
+
+    def _explain(self) -> None:
+        if self._highlighted and self._highlighted.detail:
+            self._remark.say(self._highlighted.detail)
+        elif self._input.value.endswith(os.sep):
+            self._remark.say("Enter takes this folder.")
+        else:
+            self._remark.say(f"Paths start from {Path.cwd()}")
 
     def _put(self, path: str) -> None:
         # A name that would act on the terminal is opened without being shown in the box.
@@ -78,18 +126,26 @@ class PathPrompt(Dialog[Path]):
             return
         self._input.value, self._input.cursor_position = path, len(path)
 
-    def _take(self, path: str) -> None:
-        (self._put if path.endswith(os.sep) else self._submit)(path)
+    def _take(self, entry: _Entry) -> None:
+        if entry.path:
+            (self._put if entry.path.endswith(os.sep) else self._submit)(entry.path)
+            return
+        at = self._list.options.index(entry)
+        self._shortcuts_shown += _MOST_LISTED
+        self._list_matches("")
+        self._list.highlighted = at
+        self._explain()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._take(event.option_id or "")
+        if isinstance(event.option, _Entry) and event.option in self._list.options:
+            self._take(event.option)
 
     def action_browse(self, step: int) -> None:
         (self._list.action_cursor_down if step > 0 else self._list.action_cursor_up)()
+        self._explain()
 
     def action_complete(self) -> None:
-        at = self._list.highlighted
-        found = [self._paths[at]] if at is not None else self._paths
+        found = [self._highlighted.path] if self._highlighted else self._paths
         shared = os.path.commonprefix(found)  # noqa: RUF071 - completion goes letter by letter
         if len(shared) >= len(self._input.value):
             self._put(shared)
@@ -98,8 +154,8 @@ class PathPrompt(Dialog[Path]):
         self.after_typing(self._accept)
 
     def _accept(self) -> None:
-        if self._list.highlighted is not None:
-            self._take(self._paths[self._list.highlighted])
+        if self._highlighted:
+            self._take(self._highlighted)
         elif typed := self._input.value.strip().strip("'\""):  # a dropped file comes quoted
             self._submit(typed)
 

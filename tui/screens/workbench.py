@@ -1,10 +1,12 @@
 """The main screen. It lays out the panes, and carries messages between them and the trainer."""
 
+import math
 from collections.abc import Callable
 
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
+from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Static
 
@@ -13,6 +15,7 @@ from ...data.errors import InputError
 from ...data.progress import Cancelled
 from ...engine.run import Run
 from ...engine.snapshot import Snapshot
+from ...engine.sources import Source
 from .. import moves
 from ..keys import RUN_KEYS, SCREEN_KEYS
 from ..panes.data import DataPane
@@ -21,6 +24,7 @@ from ..panes.pane import Pane
 from ..panes.picture_editor import PictureEditor
 from ..panes.plane_editor import PlaneEditor
 from ..panes.train import TrainPane
+from ..ticket import REPLACED, Ticket
 from ..trainer import Finished, Moved, Trainer, Working
 from ..widgets.chips import KeyBar
 from ..widgets.epoch_list import EpochList
@@ -36,10 +40,16 @@ class Workbench(Screen[None]):
     AUTO_FOCUS = "EpochList"
     BINDINGS = [*RUN_KEYS, *SCREEN_KEYS]
 
-    def __init__(self, start: Run | Snapshot, when_ready: Callable[["Workbench"], None]) -> None:
+    def __init__(
+        self, start: Run | Snapshot, source: Source, when_ready: Callable[["Workbench"], None]
+    ) -> None:
         super().__init__()
         self.snapshot = start.snapshot() if isinstance(start, Run) else start
         self.trainer = Trainer(start if isinstance(start, Run) else None, self)
+        if isinstance(start, Run):
+            self.trainer.keeper.opened(start, source)
+        self.ticket = Ticket()  # of the run on the screen
+        self._shown_since = [(-math.inf, self.ticket)]
         self.data, self.train = DataPane(self.snapshot), TrainPane(self.snapshot)
         self.draw = DrawPane(self.snapshot)
         self.panes: list[Pane] = [self.data, self.train, self.draw]
@@ -97,6 +107,9 @@ class Workbench(Screen[None]):
     async def on_moved(self, message: Moved) -> None:
         await self.draw.change_editor(message.snapshot)
         before, self.snapshot = self.snapshot, message.snapshot
+        if message.ticket != self.ticket:
+            self.ticket = message.ticket
+            self._shown_since.append((Message().time, self.ticket))  # by the messages' own clock
         if self.snapshot.dataset is not before.dataset:
             self.refresh_bindings()
             if len(self.snapshot.dataset):  # what was said of the run before no longer holds
@@ -105,6 +118,18 @@ class Workbench(Screen[None]):
             pane.show(self.snapshot)
         self.status.redraw()
         self.tour.check()
+
+    def _ticket_of(self, message: Message) -> Ticket:
+        """Of the run that a pane showed when it sent the message."""
+        return next(
+            ticket for since, ticket in reversed(self._shown_since) if since <= message.time
+        )
+
+    def still_shows(self, ticket: Ticket) -> bool:
+        """Whether the data is the same as then. If it is not, the user is told."""
+        if not (is_same := ticket.any_run.admits(self.ticket)):
+            self.notify(REPLACED, severity="error")
+        return is_same
 
     def on_working(self, message: Working) -> None:
         self.status.show_work(message.task, message.share)
@@ -125,25 +150,32 @@ class Workbench(Screen[None]):
 
     def on_epoch_list_chosen(self, message: EpochList.Chosen) -> None:
         self.trainer.cancel("step")
-        self.trainer.step(lambda run, progress: run.go_to(message.epochs_done, progress))
+        self.trainer.step(
+            lambda run, progress: run.go_to(message.epochs_done, progress), self._ticket_of(message)
+        )
 
     def on_sample_list_opened(self, message: SampleList.Opened) -> None:
-        if message.sample < len(self.snapshot.dataset):
+        if self.still_shows(self._ticket_of(message)) and message.sample < len(
+            self.snapshot.dataset
+        ):
             self.show_pane(self.draw)
             self.draw.editor.open_sample(message.sample)
 
     def on_model_view_cell_opened(self, message: ModelView.CellOpened) -> None:
-        self.data.apply(Filter(message.part, message.label, message.answer))
-        self.show_pane(self.data)
+        if self.still_shows(self._ticket_of(message)):
+            self.data.apply(Filter(message.part, message.label, message.answer))
+            self.show_pane(self.data)
 
     def on_picture_editor_read(self) -> None:
         self.tour.check()
 
     def on_picture_editor_taught(self, message: PictureEditor.Taught) -> None:
-        self.trainer.do(message.update, lambda words: self.notify(words, markup=False))
+        self.trainer.do(
+            message.update, self._ticket_of(message), lambda words: self.notify(words, markup=False)
+        )
 
     def on_plane_editor_points_changed(self, message: PlaneEditor.PointsChanged) -> None:
-        self.trainer.restart(lambda run, progress: moves.with_points(run, message.change, progress))
+        self.trainer.change_points(message.change, self._ticket_of(message).any_run)
 
     def open_picture(self, picture: Picture, name: str) -> None:
         if self.snapshot.dataset.shape:
@@ -171,8 +203,8 @@ class Workbench(Screen[None]):
         self.trainer.restart(lambda run, _: Run(run.problem))
 
     def action_previous_run(self) -> None:
-        if previous := self.trainer.previous:
-            self.trainer.replace(lambda _: previous)
+        if self.trainer.previous:
+            self.trainer.replace(lambda _: self.trainer.previous)
         else:
             self.notify("There is no earlier run to go back to.")
 

@@ -73,9 +73,11 @@ class StatusBar(Chips):
         details = [Chip(fact, lambda: bench.action_dialog("settings")) for fact in facts]
         if bench.trainer.previous:
             details.insert(2, Chip("previous run", bench.action_previous_run, "B"))
+        unkept = Chip("not kept: save it", lambda: bench.action_dialog("save"), "S", priority=3)
         return [
             *tabs,
             title,
+            *([unkept] if bench.trainer.keeper.is_failing else []),
             Chip(position, is_strong=True, priority=2),
             state,
             *(work if self._work else details),
