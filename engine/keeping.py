@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..data.dataset import Indices
+from .judging import training_outputs
 from .learner import Updates
 from .model import Model
 from .problem import Problem
@@ -47,8 +48,12 @@ def kept_after(
 
 @np.errstate(all="ignore")
 def _right(problem: Problem, model: Model) -> int:
-    answers = model.answers(problem.inputs.scores(model)[problem.train])
-    return int(np.count_nonzero(answers == problem.dataset.labels[problem.train]))
+    scores, labels = problem.inputs.scores(model), problem.dataset.labels
+    return int(
+        np.count_nonzero(
+            (training_outputs(problem, model, scores, labels) == labels)[problem.train]
+        )
+    )
 
 
 def _average(problem: Problem, kept: Kept, now: Model, samples: Indices, updates: Updates) -> Kept:
@@ -80,7 +85,8 @@ def _best_on_the_way(
     bias = now.bias - np.cumsum(changes, axis=0)[::-1] * problem.settings.learns_bias
     all_at_once = replace(now, weights=weights.reshape(-1, inputs.width), bias=bias.ravel())
     scores = all_at_once.scores(inputs.rows(train)).reshape(len(train), -1, problem.units)
-    right = np.count_nonzero(now.answers(scores) == problem.dataset.labels[train, None], axis=0)
+    labels = problem.dataset.labels[train, None]
+    right = np.count_nonzero(training_outputs(problem, now, scores, labels) == labels, axis=0)
     best = int(right.argmax())
     if right[best] <= kept.tally:
         return kept

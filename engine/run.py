@@ -13,6 +13,7 @@ from ..data.dataset import Floats, Indices
 from ..data.progress import Progress, silent
 from .checkpoints import Checkpoints, copied
 from .history import Checkpoint, Edit, Epoch, Step, Stop
+from .judging import judged_answers
 from .keeping import Kept, first_kept, kept_after
 from .learner import Learner, Updates
 from .metrics import measure_epoch
@@ -248,7 +249,7 @@ class Run:
             # Samples before an edit of the weights have not met the new ones.
             was_cut = any(e.model and e.offset for e in self.edits if e.epoch == self.epoch)
             converged = self._learner.has_converged(updates, len(self._order)) and not was_cut
-            answers = kept.model.answers(scores)
+            answers = judged_answers(self.problem, kept.model, scores)
             self.history.append(
                 measure_epoch(self.problem, self.epoch, updates, answers, converged)
             )

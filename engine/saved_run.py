@@ -160,10 +160,11 @@ class SavedRun:
             return run
         run.restore(self.history, self.edits, self.checkpoint, self.offset)
         if not is_same:
-            run.remarks = (
-                f"{differ}. It goes on from its weights, and may have trained on some of the "
-                f"samples now held out; {_REWINDING}",
+            is_resplit = (
+                len(parts) != len(dataset) and source.experiment and source.experiment.grows
             )
+            seen = ", and may have trained on samples now held out" if is_resplit else ""
+            run.remarks = (f"{differ}. It goes on from its weights{seen}; {_REWINDING}",)
         elif self.identity.order not in ("", _order_digest(problem)):
             run.remarks = (
                 f"This NumPy shuffles differently. The run goes on from its weights; {_REWINDING}",
