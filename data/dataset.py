@@ -11,6 +11,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Values = NDArray[Any]
 Picture = NDArray[np.uint8]  # rows x columns of grey: 0 is blank, 255 is full ink
+LabelType = Literal["str", "int", "float", "bool"]  # what the labels were, if given from Python
 
 
 class Part(IntEnum):
@@ -25,6 +26,25 @@ class Column:
 
     name: str
     categories: tuple[str, ...] = ()
+    decimal: str = ""  # its decimal mark, if the table showed one
+    units: tuple[str, ...] | None = None  # such as kg, $ or %; "" for none; None if unknown
+    reach: tuple[float, float] = (0.0, 0.0)  # roughly, the least and the greatest magnitude
+
+
+def reach_of(numbers: Values) -> tuple[float, float]:
+    """To one digit, so that a model does not give away a sample's value."""
+    sizes = np.abs(numbers[np.isfinite(numbers)]).clip(max=1e308, dtype=np.float64)
+    return (float(f"{sizes.min():.0e}"), float(f"{sizes.max():.0e}")) if sizes.size else (0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class Ink:
+    """What the characters of a set of ASCII pictures stand for."""
+
+    full: str = ""
+    light: str = ""
+    blank: str = ""
+    only_hash: bool = False  # beside #, any other ink is light, as in the classic layout
 
 
 def numbered_columns(count: int) -> tuple[Column, ...]:
@@ -42,6 +62,7 @@ class ReadOptions:
     separator: str | None = None
     decimal: str | None = None
     sheet: str | None = None
+    first_index: int | None = None  # of LIBSVM rows for a trained model: 0 or 1
 
 
 @dataclass(frozen=True)
@@ -53,6 +74,7 @@ class TableLayout:
     has_header: bool
     label: str | None  # None where it could not be guessed
     left_out: tuple[str, ...]
+    full_ink: int = 0  # in a table of pixels, the value that stands for it
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +99,8 @@ class Dataset:
     layout: TableLayout | None = None
     classic: Literal["folders", "features"] | None = None  # the 8-detector's own formats
     unlabelled: tuple[tuple[str, Picture], ...] = ()  # the classic layout's test/ pictures
+    ink: Ink | None = None  # where the pictures were read from ASCII art
+    label_type: LabelType = "str"
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -2,12 +2,15 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
 from . import limits
-from .dataset import Indices
+from .dataset import Indices, LabelType
+from .errors import InputError
 from .text import printable
 
 _DIGITS = re.compile(r"([0-9]{1,18})")
@@ -31,3 +34,30 @@ def encode_labels(names: Sequence[str], where: str) -> tuple[Indices, tuple[str,
     classes = tuple(sorted({printable(name) for name in distinct}, key=natural_order))
     position = {name: classes.index(printable(name)) for name in distinct}
     return np.fromiter(map(position.__getitem__, names), np.intp, len(names)), classes
+
+
+def label_names(labels: Iterable[object]) -> tuple[list[str], LabelType]:
+    """Labels from Python as text, and the type in which `typed_label` is to give them back."""
+    given = [
+        each.item() if isinstance(each, np.generic | np.ndarray) and each.size == 1 else each
+        for each in labels
+    ]
+    if any(isinstance(each, float) and math.isnan(each) for each in given):
+        raise InputError("labels: one is nan. Leave out the rows that have no label.")
+    if all(isinstance(each, bool) for each in given):
+        return list(map(str, given)), "bool"
+    numbers = [each for each in given if isinstance(each, int | float)]
+    if len(numbers) < len(given):
+        return list(map(str, given)), "str"
+    if all(isinstance(each, int) for each in numbers):
+        return [str(int(each)) for each in numbers], "int"
+    return [repr(each + 0.0) for each in numbers], "float"
+
+
+def typed_label(name: str, label_type: LabelType) -> Any:
+    """A class such as `not 3` stays text."""
+    if label_type == "bool":
+        return name == "True"
+    with suppress(ValueError):
+        return {"str": str, "int": int, "float": float}[label_type](name)
+    return name

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from . import limits
-from .dataset import Dataset, Picture, ReadOptions
+from .dataset import Dataset, Ink, Picture, ReadOptions
 from .errors import InputError, NotADataset
 from .files import (
     STANDARD_INPUT,
@@ -18,11 +18,12 @@ from .files import (
     os_errors_as_messages,
     read_bytes,
 )
-from .pictures.ascii import LARGEST_FILE, NotAPicture, parse_picture, separated_cells, split_lines
+from .pictures.ascii import LARGEST_FILE, PictureReader, parse_picture
 from .pictures.batch import assemble
 from .pictures.binary import refuse_image
 from .pictures.classic import as_classic_features, looks_like_weights
 from .pictures.folders import missing_partner, read_folder
+from .pictures.glyphs import NotAPicture, separated_cells, split_lines
 from .pictures.listing import short_name
 from .pictures.pairs import find_pairs, is_idx, is_labels_name, parse_pair
 from .progress import Progress, silent
@@ -42,16 +43,20 @@ def read_dataset(
     path: Path,
     options: ReadOptions = ReadOptions(),  # noqa: B008 - frozen
     progress: Progress = silent,
+    ink: Ink | None = None,
 ) -> Dataset:
+    """`ink` is a model's, for pictures that are to be read as its own were."""
+    reader = PictureReader(ink)
     if _is_folder(path):
-        return read_folder(path, progress)
+        return replace(read_folder(path, reader, progress), ink=reader.ink_met())
     name = display_name(path)
     short = name if path == STANDARD_INPUT else short_name(path)
     progress(f"Reading {printable(short)}", 0, 0)
     content = read_bytes(path)
     if pair := _pair_with(path, content):
         pictures, labels = (content if file == path else read_bytes(file) for file in pair)
-        return assemble([parse_pair(pair[0], pictures, pair[1], labels)], pair[0].name, name)
+        batch = parse_pair(pair[0], pictures, pair[1], labels, reader)
+        return replace(assemble([batch], pair[0].name, name), ink=reader.ink_met())
     if is_idx(content) or _is_stacked(content):
         raise missing_partner(name)
     kind = content_kind(content, name)

@@ -46,8 +46,11 @@ def find_class(classes: Sequence[str], name: str) -> int | None:
 def class_for(classes: Sequence[str], name: str) -> int | None:
     """The class that a sample called `name` belongs in: `not 8` takes in a 3."""
     position = find_class(classes, name)
-    is_one_against_rest = len(classes) == 2 and classes[0] == f"not {classes[1]}"
-    return 0 if position is None and is_one_against_rest else position
+    return 0 if position is None and is_one_against_rest(classes) else position
+
+
+def is_one_against_rest(classes: Sequence[str]) -> bool:
+    return len(classes) == 2 and classes[0] == f"not {classes[1]}"
 
 
 def _plain(name: str) -> float | str:
@@ -85,8 +88,12 @@ def with_points(dataset: Dataset, added: Sequence[Point], removed: Sequence[Poin
         kept[np.flatnonzero(kept & is_same)[:1]] = False
     labelled = [(values, class_for(dataset.classes, name)) for values, name in added]
     new = [(values, label) for values, label in labelled if label is not None]
+    notes = dataset.notes
+    if lost := sorted({name for _, name in added if class_for(dataset.classes, name) is None}):
+        notes += (f"Left out your points labelled {', '.join(lost)}: there is no such class now.",)
     return replace(
         dataset,
+        notes=notes,
         values=np.vstack([dataset.values[kept], *(values for values, _ in new)]),
         labels=np.append(dataset.labels[kept], np.array([label for _, label in new], np.intp)),
         parts=np.append(dataset.parts[kept], np.full(len(new), Part.TRAIN, np.int8)),

@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from ..data.dataset import Floats, Indices, Picture, TableLayout, Values
+from ..data.dataset import Floats, Indices, Ink, LabelType, Picture, TableLayout, Values
 from ..data.errors import InputError
+from ..data.labels import typed_label
 from ..data.pictures.classic import CLASSIC_CLASSES
 from ..data.pictures.grid import fit_to_grid
 from ..data.progress import Progress, silent
+from .digests import Digests
 from .encoder import Encoder
 from .model import Model, margins
 
@@ -23,6 +26,15 @@ class Classifier:
     model: Model
     classes: tuple[str, ...]
     layout: TableLayout | None = None  # of the training table, to match new rows by
+    ink: Ink | None = None  # of the training pictures, if they were ASCII art
+    label_type: LabelType = "str"
+    has_class_names: bool = True  # a weights.csv has only a negative and a positive side
+    trained_on: Digests | None = None  # None where the model's file does not say
+
+    @property
+    def picture_ink(self) -> Ink:
+        """How to read the characters of a new picture."""
+        return self.ink or Ink(only_hash=self.encoder.features == "hashes")
 
     @np.errstate(all="ignore")
     def scores(self, values: Values, progress: Progress = silent) -> Floats:
@@ -33,11 +45,15 @@ class Classifier:
             inputs = self.encoder.encode(values[start : start + _CHUNK])
             scores[start : start + _CHUNK] = self.model.scores(inputs)
         if not np.isfinite(scores).all():
+            if self.encoder.fill is None and np.isnan(values).any():
+                raise InputError("A value is missing, and a weights.csv has none to fill in.")
             raise InputError("These values are so large that their scores overflow.")
         return scores
 
-    def predict(self, values: Values) -> list[str]:
-        return self.names(self.model.answers(self.scores(values)))
+    def predict(self, values: Values) -> list[Any]:
+        """A label for each sample, of the type that the training labels had."""
+        labels = [typed_label(name, self.label_type) for name in self.classes]
+        return [labels[answer] for answer in self.model.answers(self.scores(values)).tolist()]
 
     def names(self, answers: Indices) -> list[str]:
         return [self.classes[answer] for answer in answers.tolist()]

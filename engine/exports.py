@@ -11,7 +11,7 @@ import numpy as np
 from ..data.dataset import Indices, Part
 from ..data.errors import InputError
 from ..data.files import atomic_writer
-from ..data.pictures.classic import CLASSIC_CLASSES, CLASSIC_SHAPE, write_weights
+from ..data.pictures.classic import write_weights
 from ..data.progress import Progress, silent
 from ..data.text import spreadsheet_safe
 from .history import Epoch
@@ -20,6 +20,7 @@ from .model import Model
 from .problem import Problem
 from .run import Run
 from .snapshot import Snapshot
+from .weights_file import faithful_weights
 
 TRACED_WEIGHTS = 64  # with more, a trace gives the bias alone
 _CHUNK = 4096
@@ -115,30 +116,5 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
         run.replay(snapshot, progress)
 
 
-def check_one_unit(problem: Problem) -> None:
-    """A weights.csv holds a bias and weights alone, so it must need nothing else to be used."""
-    encoder = problem.encoder
-    if problem.units > 1 or problem.settings.learner != "perceptron":
-        cause = "one unit, for two classes"
-    elif encoder.shape and (encoder.features != "hashes" or encoder.shape != CLASSIC_SHAPE):
-        cause = "no picture model but the classic 8-detector"
-    elif problem.dataset.classes[::-1] == ("0", "1") or (
-        encoder.shape and problem.dataset.classes != CLASSIC_CLASSES
-    ):
-        cause = "no class names, and would be read back with the wrong ones"
-    elif encoder.extra != "none" or any(column.categories for column in encoder.columns):
-        cause = "one weight for each column of numbers"
-    else:
-        return
-    raise InputError(f"A weights.csv holds {cause}. Save this model as a run file (.json).")
-
-
 def export_weights(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
-    check_one_unit(snapshot.problem)
-    if snapshot.classifier.model.tie_is_positive and not snapshot.scores.all():
-        raise InputError(
-            f"{path}: a weights.csv is read back with ties as negative, which would change some "
-            "of this model's answers. Save it as a run file (.json)."
-        )
-    weights, bias = snapshot.classifier.in_file_units()
-    write_weights(path, float(bias[0]), weights[0])
+    write_weights(path, *faithful_weights(snapshot, progress))

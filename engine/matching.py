@@ -1,73 +1,114 @@
 """Reading more samples so that they match a training set: its columns, its grid, its classes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..data.dataset import Column, Dataset, Indices, Part, ReadOptions, TableLayout, Values
+from ..data.dataset import Column, Dataset, Indices, Ink, Part, ReadOptions, TableLayout, Values
 from ..data.errors import InputError
 from ..data.files import display_name, read_bytes
 from ..data.labels import encode_labels
+from ..data.pictures.classic import CLASSIC_CLASSES
 from ..data.pictures.grid import fit_to_grid
 from ..data.progress import Progress
-from ..data.split import class_for, held_out
+from ..data.split import class_for, find_class, held_out
 from ..data.text import counted
+from .classifier import Classifier
 from .experiments import EXPERIMENTS
 from .sources import read_source
 
+if TYPE_CHECKING:
+    from ..data.tables.rows import Rows
 
-def read_like(
-    name: str,
-    columns: tuple[Column, ...],
-    layout: TableLayout | None,
-    known: tuple[str, ...],
-    options: ReadOptions,
-    progress: Progress,
-) -> Dataset:
-    """Labelled samples with these columns, or pictures if there are none."""
-    if not columns or name in EXPERIMENTS or Path(name).is_dir():
-        dataset = read_source(name, options, progress)
-        if len(dataset.columns) != len(columns):
-            raise InputError(
-                f"{name}: its samples are {_described(dataset.columns)}, "
-                f"but the model reads {_described(columns)}."
-            )
-        return held_out(dataset)
-    from ..data.tables.reader import read_rows
 
+@dataclass(frozen=True)
+class Conventions:
+    """How the training samples were read, and so how more are to be."""
+
+    classes: tuple[str, ...]
+    columns: tuple[Column, ...]
+    layout: TableLayout | None
+    shape: tuple[int, int] | None
+    ink: Ink
+
+    @staticmethod
+    def of_model(model: Classifier) -> "Conventions":
+        columns, shape = model.encoder.columns, model.encoder.shape
+        return Conventions(model.classes, columns, model.layout, shape, model.picture_ink)
+
+    @staticmethod
+    def of_data(data: Dataset) -> "Conventions":
+        ink = data.ink or Ink(only_hash=data.classes == CLASSIC_CLASSES)
+        return Conventions(data.classes, data.columns, data.layout, data.shape, ink)
+
+    def rows(self, content: bytes, name: str, options: ReadOptions) -> "Rows":
+        """A table's rows, of values or of pixels, with or without labels."""
+        from ..data.tables.rows import read_picture_rows, read_rows
+
+        if self.shape:
+            return read_picture_rows(content, name, self.shape, self.layout, options, self.classes)
+        return read_rows(content, name, self.columns, self.layout, options, self.classes)
+
+
+def read_like(name: str, like: Conventions, options: ReadOptions, progress: Progress) -> Dataset:
+    """Labelled samples, without the training part of a source that has its own split."""
+    if name not in EXPERIMENTS and not Path(name).is_dir():
+        if like.columns or (like.layout and name == "-"):
+            return _labelled_rows(name, like, options)
+        if like.layout:  # trained on a table of pixels, but this may be another kind of set
+            with suppress(InputError):
+                return _labelled_rows(name, like, options)
+    dataset = read_source(name, options, progress, like.ink)
+    if len(dataset.columns) != len(like.columns):
+        raise InputError(
+            f"{name}: its samples are {_described(dataset.columns)}, "
+            f"but the model reads {_described(like.columns)}."
+        )
+    return held_out(dataset)
+
+
+def _labelled_rows(name: str, like: Conventions, options: ReadOptions) -> Dataset:
     where = display_name(Path(name))
-    rows = read_rows(read_bytes(Path(name)), where, columns, layout, options, known)
-    labelled = [at for at, label in enumerate(rows.labels or ()) if label is not None]
+    rows = like.rows(read_bytes(Path(name)), where, options)
+    labelled = [at for at, label in enumerate(rows.labels or ()) if label]
     if not labelled:
         raise InputError(f"{where}: it has no labels to check the answers against. Use classify.")
     labels, classes = encode_labels([label for label in rows.labels or () if label], where)
     notes = rows.notes
-    if known == ("0", "1") and len(classes) == 2 and classes != known:  # as from a weights.csv
-        notes += (f"{classes[0]} is taken for the model's class 0, and {classes[1]} for its 1.",)
-        classes = known
-    return Dataset(where, rows.values[labelled], labels, classes, columns=columns, notes=notes)
+    if unlabelled := len(rows.values) - len(labelled):
+        notes += (f"Left out {counted(unlabelled, 'row')} with no label.",)
+    kind, values = "pictures" if like.shape else "table", rows.values[labelled]
+    return Dataset(where, values, labels, classes, kind, like.columns, like.shape, notes=notes)
 
 
 def _described(columns: Sequence[Column]) -> str:
     return f"rows of {counted(len(columns), 'value')}" if columns else "pictures"
 
 
-def match_classes(dataset: Dataset, known: tuple[str, ...]) -> tuple[Indices, tuple[str, ...]]:
+def match_classes(
+    dataset: Dataset, known: tuple[str, ...], notes: list[str]
+) -> tuple[Indices, tuple[str, ...]]:
     """The dataset's labels as positions in `known`, followed by any classes that are new."""
-    classes, positions = list(known), []
+    classes, positions, rest = list(known), [], []
     for name in dataset.classes:
         position = class_for(known, name)
         if position is None:
             position = len(classes)
             classes.append(name)
+        elif find_class(known, name) is None:
+            rest.append(name)
         positions.append(position)
     if min(positions) >= len(known):
         raise InputError(
             f"{dataset.name}: none of its classes ({', '.join(dataset.classes[:8])}) is one of "
             f"the model's ({', '.join(known[:12])})."
         )
+    if rest:
+        notes.append(f"Counted as {known[0]}: {', '.join(rest)}.")
     return np.array(positions, np.intp)[dataset.labels], tuple(classes)
 
 
@@ -86,8 +127,9 @@ def on_grid(dataset: Dataset, shape: tuple[int, int]) -> Values:
 
 def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: Progress) -> Dataset:
     """The dataset, followed by another source's samples as its test part."""
-    test = read_like(name, dataset.columns, dataset.layout, dataset.classes, options, progress)
-    labels, classes = match_classes(test, dataset.classes)
+    test = read_like(name, Conventions.of_data(dataset), options, progress)
+    notes = list(test.notes)
+    labels, classes = match_classes(test, dataset.classes, notes)
     values, test_values, shape = dataset.values, test.values, dataset.shape
     if shape and test.shape:
         if not dataset.classic:
@@ -95,7 +137,7 @@ def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: P
         values, test_values = on_grid(dataset, shape), on_grid(test, shape)
 
     known = np.flatnonzero(labels < len(dataset.classes))
-    notes = [f"{test.name}: {note}" for note in test.notes]
+    notes = [f"{test.name}: {note}" for note in notes]
     if strangers := classes[len(dataset.classes) :]:
         notes.append(
             f"{test.name}: left out {counted(len(test) - len(known), 'sample')} of classes that "

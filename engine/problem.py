@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..data.dataset import Dataset, Indices, Part, Values, numbered_columns
+from ..data.dataset import Dataset, Indices, Part, Values, numbered_columns, reach_of
 from ..data.errors import InputError
-from ..data.labels import encode_labels
+from ..data.labels import encode_labels, label_names
 from ..data.progress import Progress, silent
 from ..data.split import one_against_rest, split, with_points
 from .classifier import Classifier
+from .digests import Digests, digests
 from .encoder import Encoder, fit_encoder
 from .experiments import suited_to, tuned
 from .inputs import Inputs
@@ -54,12 +55,15 @@ class Problem:
     @property
     def unseen_part(self) -> Part | None:
         """The held-out part to watch during training."""
-        return next((p for p in (Part.VALIDATION, Part.TEST) if len(self.members[p])), None)
+        if len(self.members[Part.VALIDATION]):
+            return Part.VALIDATION
+        return Part.TEST if len(self.unseen_tests) else None
 
     @property
     def final_part(self) -> Part | None:
-        """The held-out part to judge the end of a run by."""
-        return Part.TEST if len(self.members[Part.TEST]) else self.unseen_part
+        """The held-out part to judge the end of a run by: one with no training sample, if any."""
+        is_clean = 0 < len(self.unseen_tests) == len(self.members[Part.TEST])
+        return Part.TEST if is_clean else self.unseen_part
 
     @property
     def units(self) -> int:
@@ -68,7 +72,28 @@ class Problem:
 
     def classifier(self, model: Model) -> Classifier:
         """The model, with all that it needs to read new samples as these were read."""
-        return Classifier(self.encoder, model, self.dataset.classes, self.dataset.layout)
+        dataset = self.dataset
+        return Classifier(
+            self.encoder,
+            model,
+            dataset.classes,
+            dataset.layout,
+            dataset.ink,
+            dataset.label_type,
+            trained_on=self.trained_on,
+        )
+
+    @cached_property
+    def trained_on(self) -> Digests:
+        return np.unique(digests(self.dataset, self.train))
+
+    @cached_property
+    def unseen_tests(self) -> Indices:
+        """The test samples, without any in the user's test set that are training samples too."""
+        tests = self.members[Part.TEST]
+        if not len(tests) or (self.source.experiment and not self.source.test):
+            return tests
+        return tests[~np.isin(digests(self.dataset, tests), self.trained_on)]
 
     def defaults(self, learner: str) -> Settings:
         experiment = self.source.experiment
@@ -140,10 +165,15 @@ def from_arrays(
 ) -> Problem:
     """A table of numbers (nan where missing) and a label for each row, with a table's defaults."""
     table = np.array(values, dtype=np.float64)
-    codes, classes = encode_labels([str(label) for label in labels], "labels")
+    names, label_type = label_names(labels)
+    codes, classes = encode_labels(names, "labels")
     if table.ndim != 2 or len(table) != len(codes) or not table.size or np.isinf(table).any():
         raise InputError("values must be a table of finite numbers, with a row for each label.")
-    dataset = Dataset("arrays", table, codes, classes, columns=numbered_columns(table.shape[1]))
+    columns = tuple(
+        replace(column, units=("",), reach=reach_of(cells))
+        for column, cells in zip(numbered_columns(table.shape[1]), table.T, strict=True)
+    )
+    dataset = Dataset("arrays", table, codes, classes, columns=columns, label_type=label_type)
     return prepare(Source("-"), dataset, tuned(suited_to(dataset), changes or {}))
 
 

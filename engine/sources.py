@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..data.dataset import Dataset, ReadOptions
+from ..data.dataset import Dataset, Ink, ReadOptions
 from ..data.errors import InputError
 from ..data.progress import Progress, silent
 from ..data.split import Point
@@ -27,7 +27,9 @@ class Source:
         return [Path(name) for name in (self.name, self.test) if name and name not in EXPERIMENTS]
 
 
-def read_source(name: str, options: ReadOptions, progress: Progress = silent) -> Dataset:
+def read_source(
+    name: str, options: ReadOptions, progress: Progress = silent, ink: Ink | None = None
+) -> Dataset:
     """An experiment's default data, or a user's file."""
     if experiment := EXPERIMENTS.get(name):
         return experiment.make(experiment.settings)
@@ -38,4 +40,4 @@ def read_source(name: str, options: ReadOptions, progress: Progress = silent) ->
 
         for guess in get_close_matches(name.lower(), EXPERIMENTS, 1):
             raise InputError(f"{name}: no such file or experiment. Did you mean {guess}?")
-    return read_dataset(Path(name), options, progress)
+    return read_dataset(Path(name), options, progress, ink)

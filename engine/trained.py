@@ -2,21 +2,23 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from ..data.dataset import Picture, TableLayout, numbered_columns
+from ..data.dataset import Part, Picture
 from ..data.errors import InputError
-from ..data.pictures.classic import CLASSIC_CLASSES, CLASSIC_SHAPE, read_weights
+from ..data.pictures.classic import read_weights
+from ..data.progress import Progress, silent
 from .classifier import Classifier
-from .encoder import Encoder
+from .digests import digests
 from .experiments import EXPERIMENTS
-from .model import Model
-from .problem import load
+from .problem import arranged, load, read_original
 from .run import Run
 from .run_file import is_run_file, read_run
+from .weights_file import from_weights
 
 RECOGNISER_FILE = Path(__file__).with_name("recogniser.json")  # `make recogniser` rebuilds it
 RECOGNISER_RATE = 1.0
@@ -52,15 +54,29 @@ def load_classifier(name: str) -> Classifier:
     if kind == "run":
         return read_run(path).classifier
     if kind == "weights":
-        return _from_weights(path)
+        return from_weights(*read_weights(path))
     raise InputError(f"{name}: this is a {kind}, not a model. Make one with train --save.")
 
 
-def _from_weights(path: Path) -> Classifier:
-    bias, weights = read_weights(path)
-    model = Model(weights[None], np.array([bias]), rounding=1e-12 * np.abs(weights).max(initial=0))
-    if len(weights) == CLASSIC_SHAPE[0] * CLASSIC_SHAPE[1]:
-        return Classifier(Encoder(shape=CLASSIC_SHAPE, features="hashes"), model, CLASSIC_CLASSES)
-    columns = numbered_columns(len(weights))
-    by_position = TableLayout((*(each.name for each in columns), "label"), (), False, "label", ())
-    return Classifier(Encoder(columns), model, ("0", "1"), by_position)
+def with_training_record(
+    classifier: Classifier, name: str, source: str, progress: Progress = silent
+) -> Classifier:
+    """A run file of format 1 does not say what it trained on, but its data may be at hand.
+
+    `name` is the model's, and `source` is another place where that data may be.
+    """
+    if classifier.trained_on is not None:
+        return classifier
+    if name == "digits":  # from today's samples, since one generated pixel may differ by machine
+        saved = read_run(RECOGNISER_FILE)
+        original = read_original(saved.sources[0], saved.settings, progress)
+        dataset = arranged(saved.sources[0], original, saved.settings)
+        train = np.flatnonzero(dataset.parts == Part.TRAIN)
+        return replace(classifier, trained_on=digests(dataset, train))
+    if not is_run_file(Path(name)):
+        return classifier
+    for place in (None, source) if source != "-" else (None,):
+        with suppress(InputError):
+            problem = read_run(name).reopen(place, progress).problem
+            return replace(classifier, trained_on=problem.trained_on)
+    return classifier

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..data.dataset import Picture, TableLayout
+from ..data.dataset import TableLayout
 from ..data.errors import LabelNeeded, NotADataset
-from ..data.pictures.ascii import read_picture
+from ..data.pictures.ascii import read_picture_text
 from ..data.progress import Progress, silent
 from ..engine.problem import load
 from ..engine.run import Run
@@ -28,7 +28,7 @@ class ModelOnly:
 
 @dataclass(frozen=True, eq=False)
 class OpenedPicture:
-    picture: Picture
+    text: str
     name: str
 
 
@@ -98,6 +98,6 @@ def open_anything(
         if not _can_read_again(other, source):
             raise
         if other.kind == "picture":
-            return OpenedPicture(read_picture(path), path.name)
+            return OpenedPicture(read_picture_text(path), path.name)
     snapshot = without_data(load_classifier(source.name), path.name)
     return ModelOnly(snapshot, f"{path.name} holds weights alone: it classifies.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..data.progress import Progress
-from ..engine import exports, standalone
+from ..engine import exports, standalone, weights_file
 from ..engine.problem import Problem
 from ..engine.run import Run
 from ..engine.run_file import save_run
@@ -39,7 +39,7 @@ FORMATS = {
         "The bias and weights, as the classic weights.csv",
         "weights.csv",
         _of_snapshot(exports.export_weights),
-        exports.check_one_unit,
+        weights_file.check_one_unit,
     ),
     "history": Format(
         "The epoch table, as CSV", "history.csv", _of_snapshot(exports.export_history)

@@ -1,201 +1,79 @@
-"""One picture as ASCII art: which characters are ink, and which text is no picture at all."""
+"""One picture, from ASCII art to greys and back."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from .. import limits
-from ..dataset import Picture
-from ..errors import InputError
+from ..dataset import Ink, Picture
 from ..files import display_name, read_bytes
 from .binary import picture_file_text
+from .glyphs import BLANK, FULL, LIGHT, picture_rows, pixel_rows
 
-BLANK, LIGHT, FULL = 0, 128, 255
+__all__ = [
+    "BLANK", "FULL", "FULL_FROM", "LARGEST_FILE", "LIGHT", "LIGHT_FROM", "PictureReader",
+    "parse_picture", "picture_text", "read_picture", "read_picture_text",
+]  # fmt: skip
+
 LIGHT_FROM, FULL_FROM = 20, 192  # the lightest greys that are written `+` and `#`
 LARGEST_FILE = 8 * limits.PICTURE_SIDE**2  # bytes: room for separators and wide encodings
 
-_GREYS = {
-    **dict.fromkeys(" .-_0oO·□○◻⬜", BLANK),
-    **dict.fromkeys("+:=░▒", LIGHT),
-    **dict.fromkeys("#1*Xx×@%&$█▓■▪◼⬛●•▀▄", FULL),
-}
-_TIDY = str.maketrans("\xa0\u2007\u202f\u3000−", "    -", "\ufeff\ufe0f\u200b\x1a")
-_UPPER_HALF, _LOWER_HALF = str.maketrans("▀▄", "█ "), str.maketrans("▀▄", " █")
-_SPELLED_BIT = re.compile(r"(?:(-1|-?0)|\+?1)(?:[.,]0*)?(?:[eE][+-]?0+)?")
+
+class PictureReader:
+    """Reads pictures with a model's `ink`, if any, and notes what their characters stood for."""
+
+    def __init__(self, ink: Ink | None = None) -> None:
+        self.ink = ink
+        self.only_hash_is_full = False  # the classic layout's rule, also for a picture with no #
+        self._met: set[tuple[str, int]] = set()
+
+    def parse(self, text: str, name: str) -> Picture:
+        rows, greys = picture_rows(text, name, self.ink or Ink())
+        return self._picture(rows, greys, name, limits.PICTURE_SIDE)
+
+    def parse_stacked(self, lines: Sequence[str], name: str) -> Picture:
+        return self._picture(*pixel_rows(lines, name, self.ink or Ink()), name, limits.VALUES)
+
+    def ink_met(self) -> Ink | None:
+        """Without the characters that were ink in one picture and blank in another."""
+
+        def glyphs(grey: int) -> str:
+            others = {glyph for glyph, each in self._met if each != grey}
+            return "".join(sorted({glyph for glyph, _ in self._met} - others))
+
+        ink = Ink(glyphs(FULL), glyphs(LIGHT), glyphs(BLANK), self.only_hash_is_full)
+        return ink if self._met else None
+
+    def _picture(self, rows: list[str], greys: dict[str, int], name: str, max_rows: int) -> Picture:
+        if self.only_hash_is_full:
+            greys = {key: grey if key == "#" else min(grey, LIGHT) for key, grey in greys.items()}
+        width = max(1, *map(len, rows))
+        limits.check_limit(name, len(rows), max_rows, "picture rows")
+        limits.check_limit(name, width, limits.PICTURE_SIDE, "picture columns")
+        limits.check_limit(name, len(rows) * width, limits.VALUES, "pixels")
+        pixels = "".join(row.ljust(width) for row in rows)
+        self._met.update((glyph, grey) for glyph, grey in greys.items() if glyph in pixels)
+        # 0, 1 and 2 rather than the greys themselves, since ASCII translates many times faster.
+        levels = {ord(glyph): (grey > BLANK) + (grey > LIGHT) for glyph, grey in greys.items()}
+        codes = np.frombuffer(pixels.translate(levels).encode("ascii", "replace"), np.uint8)
+        grey_of_code = np.zeros(128, np.uint8)
+        grey_of_code[1:3] = LIGHT, FULL
+        return grey_of_code[codes].reshape(len(rows), width)
 
 
-class NotAPicture(InputError):
-    """Prose, a table or the like, as opposed to a picture with a fault in it."""
+def read_picture_text(path: Path) -> str:
+    return picture_file_text(read_bytes(path), display_name(path))
 
 
 def read_picture(path: Path) -> Picture:
-    name = display_name(path)
-    return parse_picture(picture_file_text(read_bytes(path), name), name)
+    return parse_picture(read_picture_text(path), display_name(path))
 
 
-def parse_picture(text: str, name: str, *, only_hash_is_full: bool = False) -> Picture:
-    lines = split_lines(text)
-    if not lines:
-        raise NotAPicture(f"{name}: it is empty.")
-    cells = separated_cells(lines)
-    picture = parse_rows(
-        without_spacing(cells or lines), name, limits.PICTURE_SIDE, only_hash_is_full
-    )
-    if _is_table_of_bits(cells or lines, separated=bool(cells)):
-        raise NotAPicture(f"{name}: this is a table of numbers, not a picture.")
-    return picture
+def parse_picture(text: str, name: str, ink: Ink | None = None) -> Picture:
+    return PictureReader(ink).parse(text, name)
 
 
 def picture_text(picture: Picture) -> str:
     glyphs = np.array(list(" +#"))[np.digitize(picture, (LIGHT_FROM, FULL_FROM))]
     return "".join("".join(row).rstrip() + "\n" for row in glyphs.tolist())
-
-
-def split_lines(text: str) -> list[str]:
-    return text.translate(_TIDY).splitlines()
-
-
-def separated_cells(lines: Sequence[str]) -> list[str] | None:
-    """`0, 1, 1` as `011`, or None unless most lines are one-character cells with separators.
-
-    The other lines are kept as they are, so that a message can quote them.
-    """
-    text = "\n".join(lines)
-    marks: list[str | None] = [mark for mark in ";,\t" if mark in text]
-    # Spaces separate only where something else stands for blank.
-    if " " in text and re.search("[-.0_·□○░oO]", text):
-        marks.append(None)
-    for mark in marks:
-        rows = [_joined_cells(line, mark) for line in lines]
-        widths = [len(row) for row in rows if row and row.strip()]
-        if len(widths) <= rows.count(None) or max(widths) < 2:
-            continue
-        joined = [line if row is None else row for line, row in zip(lines, rows, strict=True)]
-        if mark in (";", ",") or _has_spaced_blanks(text):
-            return joined
-        # Tabs and spaces more often place the ink: the two sides of a zero are not two cells.
-        glyphs = set("".join(row for row in rows if row))
-        others = [line for line, row in zip(lines, rows, strict=True) if row is None]
-        has_strokes = any(set(line) <= glyphs | set(" \t") for line in others)
-        if len(set(widths)) == 1 and len(glyphs) > 1 and not has_strokes:
-            return joined
-    return None
-
-
-def _joined_cells(line: str, mark: str | None) -> str | None:
-    cells = [cell.strip(" \t\"'[]") or " " for cell in line.strip(" []").split(mark)]
-    for index, cell in enumerate(cells):
-        if len(cell) > 1:
-            if not (bit := _SPELLED_BIT.fullmatch(cell)):
-                return None
-            cells[index] = "0" if bit[1] else "1"
-    return "".join(cells)
-
-
-def _has_spaced_blanks(text: str) -> bool:
-    return bool(re.search(r"([.0])[ \t]+\1", text) and re.search(r"[.0][ \t]+[^\s.0]", text))
-
-
-def without_spacing(lines: list[str]) -> list[str]:
-    """Where blanks are written out, as dots or zeros, an empty line is not a row."""
-    rows = [row for line in lines if (row := line.rstrip())]
-    glyphs = set("".join(rows)) if len(set(map(len, rows))) == 1 else set()
-    is_written_out = " " not in glyphs and any(_GREYS.get(glyph) == BLANK for glyph in glyphs)
-    # A faulty picture keeps its lines, so that the message counts them as an editor does.
-    return rows if is_written_out and glyphs <= _GREYS.keys() else lines
-
-
-def parse_rows(
-    lines: Sequence[str], name: str, max_rows: int, only_hash_is_full: bool = False
-) -> Picture:
-    """Greys from lines that hold one character for each pixel."""
-    lines = [line.expandtabs() for line in lines]
-    rows = [line.rstrip() for line in lines]
-    greys = _greys_of_glyphs(rows)
-    _refuse_foreign_lines(rows, greys, name)
-    if only_hash_is_full:
-        greys = {glyph: grey if glyph == "#" else min(grey, LIGHT) for glyph, grey in greys.items()}
-
-    # Spaces that fill out a rectangle are the picture's margin. Any others are an editor's litter.
-    drawn_on_spaces = not any(grey == BLANK for glyph, grey in greys.items() if glyph != " ")
-    while len(lines) > 1 and not lines[-1]:
-        lines.pop()
-    if drawn_on_spaces and len(set(map(len, lines))) == 1:
-        rows = lines
-    while rows is not lines and len(rows) > 1 and not rows[-1]:
-        rows.pop()
-    if "▀" in greys or "▄" in greys:
-        rows = [row.translate(half) for row in rows for half in (_UPPER_HALF, _LOWER_HALF)]
-        greys["█"] = LIGHT if only_hash_is_full else FULL
-
-    width = max(1, *map(len, rows))
-    limits.check_limit(name, len(rows), max_rows, "picture rows")
-    limits.check_limit(name, width, limits.PICTURE_SIDE, "picture columns")
-    limits.check_limit(name, len(rows) * width, limits.VALUES, "pixels")
-    pixels = "".join(row.ljust(width) for row in rows)
-    # 0, 1 and 2 rather than the greys themselves, since ASCII translates many times faster.
-    levels = {ord(glyph): (grey > BLANK) + (grey > LIGHT) for glyph, grey in greys.items()}
-    codes = np.frombuffer(pixels.translate(levels).encode("ascii", "replace"), np.uint8)
-    grey_of_code = np.zeros(128, np.uint8)
-    grey_of_code[1:3] = LIGHT, FULL
-    return grey_of_code[codes].reshape(len(rows), width)
-
-
-def _greys_of_glyphs(rows: Sequence[str]) -> dict[str, int]:
-    """The grey of each character in use that has one. Some depend on the company they keep."""
-    text = "".join(rows)
-    glyphs = set(text) | {" "}
-    greys = {glyph: _GREYS[glyph] for glyph in glyphs if glyph in _GREYS}
-    marks = glyphs - set(" .-_·□○◻⬜")
-    if len(marks) == 1:
-        # A drawing may be made of any one character, but a block of zeros is blank.
-        (mark,) = marks
-        is_block = "." not in glyphs and len({row for row in rows if row}) == 1
-        is_drawing = text.count(mark) > 2 and len(rows) > 1
-        if not greys.get(mark) and is_drawing and not (mark == "0" and is_block):
-            greys[mark] = FULL
-    if "░" in glyphs and len(marks) > 1 and not any(" " in row.strip() for row in rows):
-        greys["░"] = BLANK
-    return greys
-
-
-def _refuse_foreign_lines(rows: Sequence[str], greys: dict[str, int], name: str) -> None:
-    filled = [row for row in rows if row]
-    known = "".join(greys)
-    # Among zeros and ones, a point or a gap makes numbers of them.
-    if "0" in greys and "1" in greys and "#" not in greys:
-        foreign = [row for row in filled if row.lstrip().strip("01")]
-    else:
-        foreign = [row for row in filled if row.strip(known)]
-    if foreign and 2 * len(foreign) >= len(filled):
-        raise NotAPicture(
-            f"{name}: this is text or a table, not a picture. "
-            "Draw with # on spaces, 1 on 0, or * on dots."
-        )
-    if not foreign and len(filled) > 2 and _is_caption(filled[0].strip(), filled[1:]):
-        foreign = filled[:1]
-    if foreign:
-        shown = foreign[0].strip()
-        raise InputError(
-            f"{name}, line {rows.index(foreign[0]) + 1}: "
-            f"'{shown[:40]}{'…' * (len(shown) > 40)}' is not a row of the picture. "
-            "Remove it, or leave only ink and blanks in it."
-        )
-
-
-def _is_caption(first: str, rest: Sequence[str]) -> bool:
-    """A `1` or an `X` above a picture that is drawn with something else."""
-    return len(first) < 3 and first.isalnum() and set(first).isdisjoint("".join(rest))
-
-
-def _is_table_of_bits(lines: Sequence[str], separated: bool) -> bool:
-    rows = [row for line in lines if (row := line.strip())]
-    if not rows or any(row.strip("01") for row in rows):
-        return False
-    width = max(map(len, rows))
-    if not separated:
-        return width == 1 and len(set(rows)) == 2
-    is_truth_table = len({row[:-1] for row in rows}) == len(rows) == 2 ** (width - 1)
-    return is_truth_table or min(width, len(rows)) < 3 or len(rows) > 4 * width

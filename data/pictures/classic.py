@@ -13,7 +13,8 @@ from ..errors import InputError
 from ..files import atomic_writer, display_name, read_text, write_text
 from ..progress import Progress
 from ..text import counted, printable
-from .ascii import FULL, FULL_FROM, split_lines
+from .ascii import FULL, FULL_FROM, PictureReader
+from .glyphs import split_lines
 from .grid import fit_to_grid
 from .listing import Listing, list_folder, read_pictures, skipped_note
 
@@ -34,14 +35,18 @@ def find_classic_folders(listing: Listing) -> dict[str, Path] | None:
     return None
 
 
-def read_classic_folders(folders: dict[str, Path], name: str, progress: Progress) -> Dataset:
+def read_classic_folders(
+    folders: dict[str, Path], name: str, reader: PictureReader, progress: Progress
+) -> Dataset:
     notes: list[str] = []
+    reader.only_hash_is_full = reader.ink is None
 
     def read(key: str) -> list[tuple[str, Picture]]:
         listing = list_folder(folders[key])
-        pictures, strays = read_pictures(listing.files, progress, only_hash_is_full=True)
+        pictures, strays = read_pictures(listing.files, reader, progress)
         notes.extend(skipped_note(strays + listing.folders))
-        if faint := [path for path, grey in pictures.items() if 0 < grey.max() < FULL]:
+        faint = [path for path, grey in pictures.items() if 0 < grey.max() < FULL]
+        if faint and (reader.ink is None or reader.ink.only_hash):
             notes.append(
                 f"Only # counts as ink in this layout, and {counted(len(faint), 'picture')} "
                 f"in {listing.path.name}, such as {faint[0].name}, had none."
@@ -127,8 +132,12 @@ def write_features(path: Path, dataset: Dataset) -> None:
 
 
 def write_weights(path: Path, bias: float, weights: Floats) -> None:
+    write_text(path, weights_text(bias, weights))
+
+
+def weights_text(bias: float, weights: Floats) -> str:
     numbers = [float(bias), *map(float, np.ravel(weights))]
-    write_text(path, "0\n" + "".join(f"{number!r}\n" for number in numbers))
+    return "0\n" + "".join(f"{number!r}\n" for number in numbers)
 
 
 def read_weights(path: Path) -> tuple[float, Floats]:

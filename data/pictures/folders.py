@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..files import read_bytes
 from ..progress import Progress
 from ..text import counted
+from .ascii import PictureReader
 from .batch import Batch, assemble, part_named
 from .classic import find_classic_folders, read_classic_folders
 from .file_names import labels_in_names, odd_names
@@ -19,15 +20,15 @@ _WRAPPER_NAME = re.compile(r"data|images|pictures|samples|raw|train|test", re.IG
 _MAX_WRAPPERS = 4
 
 
-def read_folder(path: Path, progress: Progress) -> Dataset:
+def read_folder(path: Path, reader: PictureReader, progress: Progress) -> Dataset:
     listing = list_folder(path)
     for _ in range(_MAX_WRAPPERS):
         if classic := find_classic_folders(listing):
-            return read_classic_folders(classic, short_name(path), progress)
+            return read_classic_folders(classic, short_name(path), reader, progress)
         if not (inner := _wrapped(listing)):
             break
         listing = inner
-    batches = _read_pairs(listing, progress) or _read_parts(listing, progress)
+    batches = _read_pairs(listing, reader, progress) or _read_parts(listing, reader, progress)
     return assemble(batches, short_name(path), str(path))
 
 
@@ -42,7 +43,7 @@ def _wrapped(listing: Listing) -> Listing | None:
     return inner if is_wrapper and len(inner.files) > len(listing.files) else None
 
 
-def _read_pairs(listing: Listing, progress: Progress) -> list[Batch]:
+def _read_pairs(listing: Listing, reader: PictureReader, progress: Progress) -> list[Batch]:
     pairs = distinct_sets(find_pairs(listing.files))
     roles = [part_named(pictures.name) or Part.TRAIN for pictures, _ in pairs]
     if len(set(roles)) < len(roles):
@@ -51,7 +52,9 @@ def _read_pairs(listing: Listing, progress: Progress) -> list[Batch]:
     batches = []
     for _, (pictures, labels) in sorted(zip(roles, pairs, strict=True)):
         progress("Reading pictures", len(batches), len(pairs))
-        batches.append(parse_pair(pictures, read_bytes(pictures), labels, read_bytes(labels)))
+        batches.append(
+            parse_pair(pictures, read_bytes(pictures), labels, read_bytes(labels), reader)
+        )
     if batches:
         paired = {path.name.removesuffix(".gz") for pair in pairs for path in pair}
         others = [path for path in listing.files if path.name.removesuffix(".gz") not in paired]
@@ -59,14 +62,14 @@ def _read_pairs(listing: Listing, progress: Progress) -> list[Batch]:
     return batches
 
 
-def _read_parts(listing: Listing, progress: Progress) -> list[Batch]:
+def _read_parts(listing: Listing, reader: PictureReader, progress: Progress) -> list[Batch]:
     named = [
         (part, path) for path in listing.folders if (part := part_named(path.name)) is not None
     ]
     parts = dict(sorted(named))
     # A lone `train` among other folders is the vehicle; several are classes, as in the classic set.
     if Part.TRAIN not in parts or len(parts) < 2 or len(parts) < len(named):
-        return [_read_batch(listing, listing.path, progress)]
+        return [_read_batch(listing, listing.path, reader, progress)]
     batches: list[Batch] = []
     for path in parts.values():
         inner = list_folder(path)
@@ -75,8 +78,8 @@ def _read_parts(listing: Listing, progress: Progress) -> list[Batch]:
         if batches and not inner.files and not inner.folders:
             batches[0].notes += skipped_note([path])
             continue
-        for batch in _read_pairs(inner, progress) or [
-            _read_batch(inner, listing.path, progress, known)
+        for batch in _read_pairs(inner, reader, progress) or [
+            _read_batch(inner, listing.path, reader, progress, known)
         ]:
             batch.source = path.name
             batches.append(batch)
@@ -86,25 +89,31 @@ def _read_parts(listing: Listing, progress: Progress) -> list[Batch]:
 
 
 def _read_batch(
-    listing: Listing, root: Path, progress: Progress, known: Collection[str] = ()
+    listing: Listing,
+    root: Path,
+    reader: PictureReader,
+    progress: Progress,
+    known: Collection[str] = (),
 ) -> Batch:
     classes = [list_folder(path) for path in listing.folders]
     if sum(len(inner.files) for inner in classes) >= max(1, len(listing.files) / 2):
-        batch = _read_class_folders(listing, classes, root, progress)
+        batch = _read_class_folders(listing, classes, root, reader, progress)
         if batch.labels:
             return batch
-    return _read_named_files(listing, root, progress, known)
+    return _read_named_files(listing, root, reader, progress, known)
 
 
 def _read_class_folders(
-    listing: Listing, classes: list[Listing], root: Path, progress: Progress
+    listing: Listing, classes: list[Listing], root: Path, reader: PictureReader, progress: Progress
 ) -> Batch:
     if sets := [inner.path for inner in classes if find_pairs(inner.files)]:
         raise InputError(f"{listing.path}: it holds whole sets. Name one, such as {sets[0]}.")
     roles = [part_named(inner.path.name) for inner in classes]
     if roles.count(Part.TRAIN) > 1:
         classes = [inner for inner, role in zip(classes, roles, strict=True) if not role]
-    pictures, strays = read_pictures([path for inner in classes for path in inner.files], progress)
+    pictures, strays = read_pictures(
+        [path for inner in classes for path in inner.files], reader, progress
+    )
     used = {path.parent for path in pictures}
     strays = [path for path in strays if path.parent in used]
     nested = [path for inner in classes if inner.path in used for path in inner.folders]
@@ -120,9 +129,9 @@ def _read_class_folders(
 
 
 def _read_named_files(
-    listing: Listing, root: Path, progress: Progress, known: Collection[str]
+    listing: Listing, root: Path, reader: PictureReader, progress: Progress, known: Collection[str]
 ) -> Batch:
-    pictures, strays = read_pictures(listing.files, progress)
+    pictures, strays = read_pictures(listing.files, reader, progress)
     if not pictures:
         raise _no_pictures(listing)
     batch = Batch(listing.path.name, [], [], notes=skipped_note(strays))

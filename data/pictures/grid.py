@@ -16,17 +16,24 @@ def fit_to_grid(picture: Picture, shape: tuple[int, int], name: str) -> Picture:
     rows, columns = _ink_box(picture)
     ink = picture[rows, columns]
     height, width = ink.shape
+    top, left = place_on_grid(rows, columns, shape, name)
+    grid = np.zeros(shape, np.uint8)
+    grid[top : top + height, left : left + width] = ink
+    return grid
+
+
+def place_on_grid(
+    rows: slice, columns: slice, shape: tuple[int, int], name: str
+) -> tuple[int, int]:
+    """The top left corner for ink that covers these rows and columns. The export copies this."""
+    height, width = rows.stop - rows.start, columns.stop - columns.start
     if height > shape[0] or width > shape[1]:
         raise InputError(
             f"{name}: its ink covers {height} x {width} (rows x columns), "
             f"which is larger than the grid of {shape[0]} x {shape[1]}."
         )
     # The classic pictures have no blank rows above them, but they do keep a margin on the left.
-    top = rows.start if rows.stop <= shape[0] else 0
-    left = min(columns.start, shape[1] - width)
-    grid = np.zeros(shape, np.uint8)
-    grid[top : top + height, left : left + width] = ink
-    return grid
+    return rows.start if rows.stop <= shape[0] else 0, min(columns.start, shape[1] - width)
 
 
 def _ink_box(picture: Picture) -> tuple[slice, slice]:

@@ -12,8 +12,9 @@ from ..files import os_errors_as_messages, read_bytes
 from ..labels import natural_order
 from ..progress import Progress
 from ..text import counted
-from .ascii import LARGEST_FILE, NotAPicture, parse_picture
+from .ascii import LARGEST_FILE, PictureReader
 from .binary import picture_file_text
+from .glyphs import NotAPicture
 
 _SYSTEM_CLUTTER = re.compile(
     r"\..*|~\$.*|.*~|.*\.(bak|swp)|__\w+|thumbs\.db|desktop\.ini|icon\r", re.IGNORECASE
@@ -54,7 +55,7 @@ def skipped_note(paths: list[Path], reason: str = "no picture") -> list[str]:
 
 
 def read_pictures(
-    files: list[Path], progress: Progress, *, only_hash_is_full: bool = False
+    files: list[Path], reader: PictureReader, progress: Progress
 ) -> tuple[dict[Path, Picture], list[Path]]:
     """The pictures, and the stray files. One that is named like the pictures must be a picture."""
     pictures: dict[Path, Picture] = {}
@@ -75,7 +76,7 @@ def read_pictures(
             strays[path] = error
             continue
         try:
-            pictures[path] = parse_picture(text, name, only_hash_is_full=only_hash_is_full)
+            pictures[path] = reader.parse(text, name)
         except NotAPicture as error:
             strays[path] = error
             continue

@@ -13,8 +13,9 @@ from ..dataset import Picture, Values
 from ..errors import InputError
 from ..files import decode
 from ..text import counted
-from .ascii import parse_rows, separated_cells, split_lines, without_spacing
+from .ascii import PictureReader
 from .batch import Batch
+from .glyphs import separated_cells, split_lines, without_spacing
 
 _IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 _TABLE_SUFFIX = re.compile(r"\.(csv|tsv|xlsx?)(\.gz)?$", re.IGNORECASE)
@@ -48,7 +49,9 @@ def _set_name(path: Path) -> str:
     return _ROLE_WORDS.sub("", path.name.lower())
 
 
-def parse_pair(pictures: Path, content: bytes, labels: Path, labels_content: bytes) -> Batch:
+def parse_pair(
+    pictures: Path, content: bytes, labels: Path, labels_content: bytes, reader: PictureReader
+) -> Batch:
     name = str(pictures)
     if is_idx(content):
         stack = _idx_pictures(content, name)
@@ -64,7 +67,7 @@ def parse_pair(pictures: Path, content: bytes, labels: Path, labels_content: byt
         if not lines:
             raise InputError(f"{name}: it is empty.")
         lines = without_spacing(separated_cells(lines) or lines)
-        rows = parse_rows(lines, name, limits.VALUES)
+        rows = reader.parse_stacked(lines, name)
         names = _labels(labels_content, str(labels))
         stack = _unstack(rows, len(lines), len(names), name, labels.name)
         note = (

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from ..text import printable
 
@@ -15,7 +16,9 @@ MISSING = frozenset(
 # Missing among numbers, but a fair category among words.
 _NO_NUMBER = frozenset({"", "-", "--", "–", "—", "none", "nil", "null", "missing", "unknown", "na"})
 
-_SIGNS = str.maketrans("−–’", "--'", "$€£¥%")
+CURRENCIES = "$€£¥"
+_SIGNS = str.maketrans("−–’", "--'", CURRENCIES + "%")
+_WITH_UNIT = re.compile(r"(.*?\d)\s?(?!['’]\d{3})([^\d\s.,+-]\S{0,7})")
 _PLAIN = r"(\d+{0}?\d*|{0}\d+)([eE][+-]?\d+)?"
 _GROUPED = r"[1-9]\d{{0,2}}([{1} ']\d{{3}})+({0}\d+)?"
 _STYLES = {
@@ -53,6 +56,26 @@ def number(text: str, decimal: str = ".") -> float | None:
             pass
     found = readings(text)
     return found.get(decimal, next(iter(found.values()), None))
+
+
+def marks_shown(texts: Iterable[str]) -> set[str]:
+    """The decimal marks of the numbers that can be read in one way only."""
+    found = [readings(text) for text in texts if "." in text or "," in text]
+    return {mark for reading in found if len(reading) == 1 for mark in reading}
+
+
+def signs_in(text: str) -> str:
+    """Its currency and percent signs."""
+    return "".join(sign for sign in CURRENCIES + "%" if sign in unicodedata.normalize("NFKC", text))
+
+
+def split_unit(text: str) -> tuple[str, str]:
+    """The text that `readings` takes, and the unit: `kg` for `3 kg`, `$` for `$3`, else none."""
+    if not text.strip("0123456789.,+-"):
+        return text, ""
+    parts = None if readings(text) else _WITH_UNIT.fullmatch(text)
+    bare, suffix = parts.groups() if parts and readings(parts[1]) else (text, "")
+    return bare, signs_in(bare) + printable(unicodedata.normalize("NFKC", suffix))
 
 
 def stands_for_no_number(text: str) -> bool:

@@ -23,8 +23,9 @@ def parse_table(
         from .spreadsheet import sheet_as_csv
 
         content, notes = sheet_as_csv(content, name, options.sheet, progress)
-        options = replace(options, separator=",", decimal=options.decimal or ".")
-        table = read_delimited(content, name, options, progress, known_words)
+        as_csv = replace(options, separator=",", decimal=options.decimal or ".")
+        table = read_delimited(content, name, as_csv, progress, known_words)
+        table.has_decimal_mark = options.decimal is not None  # a workbook's numbers have none
         table.notes[:0] = notes
         return table
     if options.sheet is not None:

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ..dataset import Column, reach_of
 from ..errors import InputError
 from . import cells
 from .cells import quoted
@@ -11,6 +12,7 @@ from .table import Field, Table
 
 _MARKS = {".": "point", ",": "comma"}
 _TWO_WAYS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,eE])")
+_NOT_PLAIN = re.compile(r"[^0-9.,+-]")
 _WITH_UNIT = re.compile(r"([-+−]?[\d.,]*\d) ?([^\d\s.,+-][^\s]{0,7})")
 
 
@@ -21,6 +23,7 @@ def strip_units(table: Table) -> None:
         if len(texts) > 5 and (first := _WITH_UNIT.fullmatch(texts[0])) and cells.is_word(first[0]):
             unit = first[2]
             if not any(cells.is_word(text.removesuffix(unit).strip()) for text in texts):
+                field.with_unit = field.texts
                 field.texts = [text.removesuffix(unit).strip() for text in field.texts or ()]
                 table.notes.append(f"{quoted(field.name)} is read as numbers, in {quoted(unit)}.")
 
@@ -33,11 +36,16 @@ def settle_decimal_mark(table: Table, chosen: str | None, separator: str) -> Non
             raise InputError(f"{table.name}: --decimal takes '.' or ',', not {quoted(chosen)}.")
         for field in table.fields:
             field.decimal = mark
+        table.has_decimal_mark = True
         return
     has_comma = any("," in "".join(field.texts or ()) for field in table.fields)
+    table.has_decimal_mark = has_comma and any(
+        "," in text and cells.readings(text) for field in table.fields for text in field.texts or ()
+    )
+    table.has_decimal_mark |= any(map(_has_point, table.fields))
     if not has_comma and separator != ";":
         return
-    shown = {field: _marks_shown(field) for field in table.fields}
+    shown = {field: marks_in(field) for field in table.fields}
     anywhere = set().union(*shown.values())
     if "," in anywhere:
         table.notes.append("Numbers have a decimal comma (--decimal overrides this).")
@@ -66,10 +74,29 @@ def reads_two_ways(text: str) -> bool:
     return bool(_TWO_WAYS.search(text)) and len(set(cells.readings(text).values())) == 2
 
 
-def _marks_shown(field: Field) -> set[str]:
-    """The decimal marks of the numbers that can be read in one way only."""
+def marks_in(field: Field) -> set[str]:
     if field.texts is None:
-        return set() if field.stored.dtype == np.uint8 or field.is_whole else {"."}
-    marked = [text for text in field.texts[:1000] if "." in text or "," in text]
-    found = [cells.readings(text) for text in marked]
-    return {mark for reading in found if len(reading) == 1 for mark in reading}
+        return {"."} if _has_point(field) else set()
+    return cells.marks_shown(field.texts[:1000])
+
+
+def _has_point(field: Field) -> bool:
+    if field.texts is None:
+        return field.stored.dtype != np.uint8 and bool(
+            (field.stored > np.floor(field.stored)).any()
+        )
+    return any("." in text and cells.readings(text) for text in field.texts[:1000])
+
+
+def column_of(table: Table, field: Field) -> Column:
+    """The column with its notation, by which a model will read new cells."""
+    mark = field.decimal if table.has_decimal_mark else ""
+    if field.is_text:
+        return Column(field.name, tuple(field.categories), mark)
+    written = field.with_unit or field.texts or ()
+    units = set()
+    if _NOT_PLAIN.search("".join(written)):
+        # A zero is often left bare among values that have a unit.
+        pairs = (cells.split_unit(text) for text in written if not cells.stands_for_no_number(text))
+        units = {unit for bare, unit in pairs if unit or cells.number(bare)}
+    return Column(field.name, (), mark, tuple(sorted(units)) or ("",), reach_of(field.numbers))

@@ -79,8 +79,11 @@ def _in_reading_order(table: Table, fields: list[Field]) -> list[Field]:
     return ways[0]
 
 
-def greys(table: Table, fields: list[Field]) -> Picture:
-    """One row of greys for each picture, scaled so that full ink is 255."""
+def greys(table: Table, fields: list[Field], trained: int = 0) -> tuple[Picture, int]:
+    """One row of greys for each picture, and the value in the file that became 255.
+
+    `trained` is that value in a model's training table.
+    """
     fields = _in_reading_order(table, fields)
     columns = [field.numbers for field in fields]
     top = 0.0
@@ -97,6 +100,12 @@ def greys(table: Table, fields: list[Field]) -> Picture:
             columns[at] = np.nan_to_num(column)
         top = max(top, float(columns[at].max()))
     full_ink = 1 if top <= 1 else 16 if top <= 16 else 255
+    if 1 < top < trained and top != full_ink:  # faint pictures, not another scale
+        full_ink = trained
+    elif 1 < trained < top < 128:
+        raise InputError(
+            f"{table.name}: its greys run up to {top:g}, but the model's ran from 0 to {trained}."
+        )
     if gaps:
         table.notes.append(f"Missing pixels are taken as blank ({gaps:,} in all).")
     if full_ink != 255:
@@ -104,4 +113,4 @@ def greys(table: Table, fields: list[Field]) -> Picture:
     for at, column in enumerate(columns):
         if full_ink != 255 or column.dtype != np.uint8:
             columns[at] = np.rint(column * (255 / full_ink)).astype(np.uint8)
-    return side_by_side(columns, np.uint8)
+    return side_by_side(columns, np.uint8), full_ink

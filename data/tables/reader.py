@@ -1,5 +1,7 @@
 """A table file as a dataset: which column is the label, and which are features."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .. import limits
@@ -12,6 +14,7 @@ from .cells import quoted
 from .formats import parse_table
 from .identifiers import is_unnamed_index, why_left_out
 from .label import Guess, guess_label, holds_classes, name_rank
+from .notation import column_of
 from .pixels import greys, label_beside_pixels, picture_side, text_beside_pixels
 from .remarks import feature_notes, spelling_notes
 from .rows import Rows, read_picture_rows, read_rows
@@ -49,7 +52,8 @@ def read_table(
     side = None if table.is_sparse else picture_side(features)
     if side:
         table.notes.append(f"Each row is a picture of {side} x {side} pixels.")
-        values, columns = greys(table, features), ()
+        (values, full_ink), columns = greys(table, features), ()
+        layout = replace(layout, full_ink=full_ink)
     else:
         values, columns = _feature_values(table, features)
         table.notes += feature_notes(table, features, label)
@@ -192,5 +196,5 @@ def _feature_values(table: Table, features: list[Field]) -> tuple[Values, tuple[
             values.append(np.where(codes < 0, np.nan, codes))
         else:
             values.append(table.checked_numbers(field, " --drop leaves the column out."))
-        columns.append(Column(field.name, tuple(field.categories) if field.is_text else ()))
+        columns.append(column_of(table, field))
     return side_by_side(values, np.float64), tuple(columns)

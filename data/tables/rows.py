@@ -1,17 +1,19 @@
 """New rows for a trained model, lined up with the columns that it was trained on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..dataset import Column, ReadOptions, TableLayout, Values
 from ..errors import InputError
 from ..text import counted, printable
-from .cells import listed, name_words, quoted, spelling_key
+from .as_trained import CellError, read_cells
+from .cells import is_word, listed, name_words, quoted, signs_in, spelling_key, split_unit, tidy
 from .formats import parse_table
 from .label import name_rank
-from .libsvm import feature_name
+from .notation import marks_in
 from .pixels import greys, label_beside_pixels
+from .sparse_rows import by_index
 from .table import Field, Table, side_by_side
 
 Match = tuple[list[Field], Field | None]  # the features in the model's order, and the label
@@ -35,19 +37,29 @@ def read_rows(
     """Given the model's `classes`, labels are spelled as they are: `1.0` comes back as `+1`."""
     known = {spelling_key(word) for column in columns for word in column.categories}
     known -= {spelling_key(column.name) for column in columns}
-    table = parse_table(content, name, options, known_words=known)
+    # With a mark to go by, the parser leaves every doubtful number to `read_cells`.
+    mark = options.decimal or ("," if any(column.decimal == "," for column in columns) else ".")
+    table = parse_table(content, name, replace(options, decimal=mark), known_words=known)
+    chosen_mark = options.decimal and table.fields[0].decimal
     dropped = {table.find(wanted, "--drop") for wanted in options.drop}
     chosen = None if options.label is None else table.find(options.label, "--label")
     fields = [field for field in table.fields if field not in dropped and field is not chosen]
     if table.is_sparse:
-        features, label = _by_index(table, columns, layout)
+        features, label = by_index(table, columns, layout, options.first_index)
     elif table.has_header and (
         layout is None or layout.has_header or all(_named(fields, one.name) for one in columns)
     ):
         features, label = _by_name(table, fields, columns, layout)
     else:
-        features, label = _by_position(table, fields, columns, layout, classes)
-    values = [_coded(table, *pair) for pair in zip(features, columns, strict=True)]
+        if table.has_header and len(fields) > len(columns):
+            chosen = chosen or next((each for each in fields if name_rank(each.name) == 0), None)
+        fields = [field for field in fields if field is not chosen]
+        features, label = _by_position(table, fields, columns, layout, classes, bool(chosen))
+    marks = set() if chosen_mark else set().union(*map(marks_in, table.fields))
+    values = [
+        _as_trained(table, field, column, chosen_mark, marks)
+        for field, column in zip(features, columns, strict=True)
+    ]
     matrix = side_by_side(values, np.float64)
     if gaps := int(np.isnan(matrix).any(axis=1).sum()):
         table.notes.append(
@@ -92,7 +104,8 @@ def read_picture_rows(
             f"{table.where(0)}: {counted(len(fields), 'column')}, but the model takes pictures of "
             f"{shape[0]} x {shape[1]}, which is {size:,} pixels, with or without a label."
         )
-    return _rows(table, greys(table, fields), label, classes)
+    values, _ = greys(table, fields, layout.full_ink if layout else 0)
+    return _rows(table, values, label, classes)
 
 
 def _rows(table: Table, values: Values, label: Field | None, classes: tuple[str, ...]) -> Rows:
@@ -100,6 +113,9 @@ def _rows(table: Table, values: Values, label: Field | None, classes: tuple[str,
     if label and label.groups[0]:
         spellings = {spelling_key(name): name for name in classes}
         names = [*(spellings.get(spelling_key(name), name) for name in label.categories), None]
+        if label.with_unit and not any(name in classes for name in names):  # such as `10kg`
+            written = dict(zip(label.texts or (), label.with_unit, strict=True))
+            names = [*(tidy(written[group[0]]) for group in label.groups[0]), None]
         labels = tuple(names[code] for code in label.groups[1].tolist())
     return Rows(values, labels, tuple(map(printable, table.notes)))
 
@@ -111,6 +127,8 @@ def _named(fields: list[Field], name: str) -> Field | None:
     alike = [field for field in fields if field.name.casefold() == name.casefold()] or [
         field for field in fields if letters and "".join(name_words(field.name)) == letters
     ]
+    # The price in € is not the price in $.
+    alike = [each for each in alike if len({signs_in(each.name), signs_in(name)} - {""}) < 2]
     return alike[0] if len(alike) == 1 else None
 
 
@@ -142,27 +160,13 @@ def _by_name(
     return features, label
 
 
-def _by_index(table: Table, columns: tuple[Column, ...], layout: TableLayout | None) -> Match:
-    label, *given = table.fields
-    names = [column.name for column in columns]
-    if not all(name.startswith(feature_name(0)[:-1]) for name in names):
-        first = 0 if given[0].name == feature_name(0) else 1
-        names = [feature_name(first + at) for at in range(len(columns))]
-    by_name = {field.name: field for field in given}
-    zeros = np.zeros(len(table))
-    features = [by_name.pop(name, None) or Field(name, 0, zeros) for name in names]
-    left_out = layout.left_out if layout else ()
-    if extra := [name for name in by_name if by_name[name].stored.any() and name not in left_out]:
-        table.notes.append(f"Not used by the model: {listed(extra)}.")
-    return features, label
-
-
 def _by_position(
     table: Table,
     fields: list[Field],
     columns: tuple[Column, ...],
     layout: TableLayout | None,
     classes: tuple[str, ...],
+    is_label_apart: bool,
 ) -> Match:
     """The training table's order, with or without its label and its left-out columns."""
     needed = [column.name for column in columns]
@@ -174,6 +178,7 @@ def _by_position(
         for absent in (set(), {label}, left_out, left_out | {label})
     ]
     orders += [[label, *needed], [*needed, label]]
+    orders = [order for order in orders if not (is_label_apart and label in order)]
     # An empty column may be a missing value, or only a spreadsheet's margin.
     filled = [field for field in fields if not field.is_blank]
     to_last_filled = fields[: fields.index(filled[-1]) + 1] if filled else fields
@@ -192,7 +197,11 @@ def _by_position(
 
     def misfits(match: dict[str, Field]) -> int:
         count = sum(
-            match[column.name].is_blank or match[column.name].is_text != bool(column.categories)
+            match[column.name].is_blank
+            or (
+                match[column.name].is_text != bool(column.categories)
+                and not any(column.units or ())
+            )
             for column in columns
         )
         for field in (match[name] for name in left_out & match.keys()):
@@ -212,15 +221,20 @@ def _by_position(
     return [best[name] for name in needed], best.get(label)
 
 
-def _coded(table: Table, field: Field, column: Column) -> Values:
-    if not column.categories:
-        return table.checked_numbers(field)
-    known = {spelling_key(name): code for code, name in enumerate(column.categories)}
-    names = field.categories
-    if unseen := [name for name in names if spelling_key(name) not in known]:
-        table.notes.append(
-            f"Not seen in training, and so taken as missing in {quoted(column.name)}: "
-            f"{listed(unseen)}."
-        )
-    codes = [known.get(spelling_key(name), np.nan) for name in names]
-    return np.array([*codes, np.nan])[field.groups[1]]
+def _as_trained(
+    table: Table, field: Field, column: Column, chosen_mark: str | None, marks: set[str]
+) -> Values:
+    if field.texts is None:  # the parser has settled that these are plain numbers
+        if not column.categories and "%" not in (column.units or ()):
+            return table.checked_numbers(field)
+        chosen_mark = "."
+    texts, codes = field.spelled
+    if field.with_unit and (column.categories or column.units is not None):
+        texts = field.with_unit
+    try:
+        return np.array(read_cells(texts, column, table.notes, chosen_mark, marks))[codes]
+    except CellError as error:
+        row = int(np.argmax(codes == texts.index(error.cell)))
+        may_be_header = row == 0 and not table.has_header and is_word(split_unit(error.cell)[0])
+        advice = "If this line names the columns, give --header." if may_be_header else error.flag
+        raise InputError(f"{table.where(row)}: {error} {advice}".rstrip()) from error

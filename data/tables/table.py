@@ -25,6 +25,7 @@ class Field:
     texts: list[str] | None = None
     decimal: str = "."
     is_named: bool = False  # by the file's header
+    with_unit: list[str] | None = None  # `texts` as written, where a unit was taken off them
 
     @cached_property
     def spelled(self) -> tuple[list[str], Indices]:
@@ -131,6 +132,7 @@ class Table:
     has_header: bool
     notes: list[str]
     is_sparse: bool = False  # LIBSVM: the label comes first, and what is not given is 0
+    has_decimal_mark: bool = False  # whether it shows which one it has, or the user has said
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -83,7 +83,7 @@ def test_the_shipped_recogniser_is_what_its_command_builds():
     ("folder", "least"), [("digitdata", 0.98), ("scanned", 0.975), ("pen-strokes", 0.93)]
 )
 def test_the_shipped_recogniser_on_real_digits(samples, folder, least):
-    confusion, _ = evaluate(
+    confusion, *_ = evaluate(
         load_classifier("digits"), str(samples / "pictures" / folder), ReadOptions()
     )
     assert confusion.accuracy >= least

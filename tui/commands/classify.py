@@ -14,6 +14,7 @@ from ...data.files import decode, display_name, read_bytes
 from ...data.pictures.ascii import FULL, parse_picture
 from ...data.source import content_kind, read_dataset
 from ...engine.classifier import Classifier
+from ...engine.matching import Conventions
 from ...engine.trained import load_classifier
 from . import options
 from .answers import Answer, answers_table, score_pictures
@@ -73,19 +74,13 @@ def _read(
         raise InputError(f"{name}: this folder has no files.")
     content = read_bytes(Path(file))
     if encoder.shape is None:
-        from ...data.tables.reader import read_rows
-
-        rows = read_rows(
-            content, name, encoder.columns, classifier.layout, options, classifier.classes
-        )
-        notes += rows.notes
+        rows = Conventions.of_model(classifier).rows(content, name, options)
+        notes += [f"{name}: {line}" for line in rows.notes]
         return [
             Answer(file, at, scores=row) for at, row in enumerate(classifier.scores(rows.values))
         ]
     try:
-        text = decode(content, name)
-        only_hashes = encoder.features == "hashes" and "#" in text  # else another ink stands for it
-        picture = parse_picture(text, name, only_hash_is_full=only_hashes)
+        picture = parse_picture(decode(content, name), name, classifier.picture_ink)
     except InputError as not_a_picture:
         if content_kind(content, name) != "dataset":
             raise
@@ -102,14 +97,12 @@ def _many_pictures(
     classifier: Classifier, file: str, content: bytes, options: ReadOptions, otherwise: InputError
 ) -> tuple[Iterable[Picture], Sequence[str]]:
     """A table of pixels, with or without labels, or a stacked or IDX file beside its labels."""
-    from ...data.tables.reader import read_picture_rows
-
-    shape = classifier.encoder.shape
+    shape, ink = classifier.encoder.shape, classifier.picture_ink
     assert shape is not None
     with suppress(InputError):
-        rows = read_picture_rows(content, file, shape, classifier.layout, options)
+        rows = Conventions.of_model(classifier).rows(content, file, options)
         return rows.values.reshape(-1, *shape), rows.notes
     with suppress(InputError):
-        if file != "-" and (dataset := read_dataset(Path(file), options)).shape:
+        if file != "-" and (dataset := read_dataset(Path(file), options, ink=ink)).shape:
             return dataset.values.reshape(-1, *dataset.shape), dataset.notes
     raise otherwise

@@ -7,8 +7,9 @@ import numpy as np
 
 from ...data.dataset import Dataset, Part
 from ...data.text import counted
+from ...engine.metrics import Confusion
 from ...engine.sources import read_source
-from ...engine.trained import load_classifier
+from ...engine.trained import load_classifier, with_training_record
 from .. import tables, wording
 from . import options
 from .output import note, progress_bar, say, say_json
@@ -73,14 +74,19 @@ def evaluate(**flags: Any) -> None:
     """Measure a trained model on labelled data."""
     from ...engine.evaluation import evaluate as measure
 
-    classifier = load_classifier(flags["model"])
+    model, source = flags["model"], flags["source"]
+    classifier = load_classifier(model)
     with progress_bar() as progress:
-        confusion, notes = measure(
-            classifier, flags["source"], options.read_options(flags), progress
+        classifier = with_training_record(classifier, model, source, progress)
+        confusion, unseen, notes = measure(
+            classifier, source, options.read_options(flags), progress
         )
     note(notes)
     if not flags["as_json"]:
         say(tables.confusion_table(confusion), "", wording.accuracy_sentence(confusion, "sample"))
+        say(*_what_was_unseen(confusion, unseen))
+        if unseen and not unseen.samples and model == source == "digits":
+            note(["To measure it on held-out digits, run `perceptron-tui train digits`."])
         return
     labels = range(len(confusion.classes))
     say_json(
@@ -92,5 +98,21 @@ def evaluate(**flags: Any) -> None:
             "confusion": confusion.counts.tolist(),
             "precision": [confusion.precision(label) for label in labels],
             "recall": [confusion.recall(label) for label in labels],
+            "trained_on": unseen and confusion.samples - unseen.samples,
+            "unseen_samples": unseen and unseen.samples,
+            "unseen_accuracy": unseen and unseen.accuracy,
         }
     )
+
+
+def _what_was_unseen(every: Confusion, unseen: Confusion | None) -> list[str]:
+    if unseen is None:
+        return ["The model's file does not say what it trained on: these may be training samples."]
+    if unseen.samples == every.samples:
+        return ["The model trained on none of them."]
+    if not unseen.samples:
+        return ["The model trained on all of them, so this says nothing about unseen data."]
+    return [
+        f"The model trained on {every.samples - unseen.samples:,} of them.",
+        "Unseen: " + wording.accuracy_sentence(unseen, "other sample"),
+    ]

@@ -58,6 +58,9 @@ table_flags = _all(
     click.option("--separator", metavar="TEXT", help="What stands between a table's cells."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--sheet", metavar="NAME", help="The workbook's sheet to read."),
+    click.option(
+        "--first-index", type=click.IntRange(0, 1), help="Where new LIBSVM rows count from."
+    ),
 )
 test_flag = click.option(
     "--test", metavar="SOURCE", shell_complete=complete_source, help="More data, to test on."

@@ -102,6 +102,14 @@ class PictureEditor(Widget):
         self.open_picture(self.readers.snapshot.dataset.picture(sample), "")
         self._saved = self.drawing.picture  # it is nobody's work until it is changed
 
+    def open_text(self, text: str, name: str) -> None:
+        """ASCII art, whose characters mean what they did in the run's own pictures."""
+        try:
+            ink = self.readers.snapshot.classifier.picture_ink
+            self.open_picture(parse_picture(text, name, ink), name)
+        except InputError as error:
+            self.notify(str(error), severity="error", markup=False)
+
     def open_picture(self, picture: Picture, name: str) -> None:
         """A picture that the run's own grid cannot hold is refused, and the drawing stays."""
         try:
@@ -179,10 +187,7 @@ class PictureEditor(Widget):
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
-        try:
-            self.open_picture(parse_picture(event.text, "The pasted text"), "The pasted text")
-        except InputError as error:
-            self.notify(str(error), severity="error", markup=False)
+        self.open_text(event.text, "The pasted text")
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(picture_text(self.drawing.picture))

@@ -13,7 +13,6 @@ from textual.widget import Widget
 from ...data.dataset import Floats
 from ...data.errors import InputError
 from ...data.generators import BIT_RULES
-from ...data.split import find_class
 from ...engine.snapshot import Snapshot
 from ..figures.lines import Block, Line, beside, fitted, wrapped
 from ..figures.palette import Palette
@@ -194,36 +193,36 @@ class Values(Rows):
         self.action_type()
 
     def action_type(self) -> None:
+        from ...data.tables.as_trained import cell_as_written, read_cells
+        from ...data.tables.cells import is_word, split_unit
         from ..screens.form import Field, Form
 
         dataset, at = self._editor.snapshot.dataset, self.cursor
         column = dataset.columns[at]
         accepts = "one of " + ", ".join(column.categories[:12]) if column.categories else "a number"
+        if units := " or ".join(filter(None, column.units or ())):
+            accepts += f" in {units}"
+        notes: list[str] = []
 
         def parse(typed: dict[str, str]) -> float:
+            notes.clear()
             text = typed["value"].strip()
-            if text in ("", "?"):
-                return math.nan
-            value = find_class(column.categories, text) if column.categories else _number(text)
-            if value is None:
-                raise InputError(f"{column.name} must be {accepts}, not {text}.")
-            return value
+            if column.categories or not is_word(split_unit(text)[0]):
+                (value,) = read_cells([text], column, notes)
+                if not (column.categories and notes):
+                    return value
+            raise InputError(f"{column.name} must be {accepts}, not {text}.")
 
         def take(value: float) -> None:
             if self._editor.snapshot.dataset.columns == dataset.columns:
                 self._editor.values[at] = value
                 self._editor.changed()
+                for note in notes:
+                    self.notify(note, markup=False)
 
-        now = cell_text(dataset, at, self._editor.values[at])
+        now = cell_as_written(self._editor.values[at], column)
         field = Field("value", now, f"It takes {accepts}, or ? for missing.")
         Form(column.name, [field], parse).ask(self.app, take)
-
-
-def _number(text: str) -> float | None:
-    try:
-        return value if math.isfinite(value := float(text.replace(",", "."))) else None
-    except ValueError:
-        return None
 
 
 class RowEditor(_ValueEditor):

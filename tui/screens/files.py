@@ -82,8 +82,8 @@ def present(
                 source,
                 changes,
             )
-        case OpenedPicture(picture=picture, name=name):
-            bench.open_picture(picture, name)
+        case OpenedPicture(text=text, name=name):
+            bench.open_picture(text, name)
         case ModelOnly(snapshot=snapshot, why=why):
             bench.trainer.release(snapshot, bench.ticket)
             bench.notify(why, severity="warning", timeout=20, markup=False)

@@ -10,7 +10,6 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Static
 
-from ...data.dataset import Picture
 from ...data.errors import InputError
 from ...data.progress import Cancelled
 from ...engine.run import Run
@@ -177,10 +176,10 @@ class Workbench(Screen[None]):
     def on_plane_editor_points_changed(self, message: PlaneEditor.PointsChanged) -> None:
         self.trainer.change_points(message.change, self._ticket_of(message).any_run)
 
-    def open_picture(self, picture: Picture, name: str) -> None:
+    def open_picture(self, text: str, name: str) -> None:
         if self.snapshot.dataset.shape:
             self.show_pane(self.draw)
-            self.draw.pictures.open_picture(picture, name)
+            self.draw.pictures.open_text(text, name)
         else:
             self.notify("That is a picture. To open it, first choose eight or digits (x).")
 
