@@ -19,7 +19,7 @@ bench: .venv/installed-dev
 	@env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python tests/benchmarks $(ARGS)
 
 recogniser: .venv/installed
-	$(BIN)/perceptron-tui train digits --validation 0 --save engine/recogniser.json
+	$(BIN)/perceptron-tui train digits --validation 0 --save engine/model/recogniser.json
 
 screenshot: .venv/installed-dev
 	$(BIN)/python tests/screenshot.py docs/screenshot.svg

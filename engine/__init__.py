@@ -5,16 +5,16 @@
 'converged'
 """
 
-from .classifier import Classifier
-from .history import Epoch
-from .model import Model
-from .problem import Problem, from_arrays, load
-from .run import Run
-from .run_file import read_run, save_run
+from .model.classifier import Classifier
+from .model.model import Model
+from .model.trained import load_classifier
 from .settings import Settings
-from .snapshot import Snapshot
 from .sources import Source
-from .trained import load_classifier
+from .storage.run_file import read_run, save_run
+from .training.history import Epoch
+from .training.problem import Problem, from_arrays, load
+from .training.run import Run
+from .training.snapshot import Snapshot
 
 __all__ = [
     "Classifier",

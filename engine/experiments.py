@@ -8,7 +8,7 @@ import numpy as np
 
 from ..data import generators
 from ..data.dataset import Dataset
-from ..data.digit_sets import eights, ten_digits
+from ..data.digits.sets import eights, ten_digits
 from ..data.split import TINY
 from .settings import SPECS, Settings
 
@@ -88,7 +88,7 @@ def _shape(name: str, title: str, watch: str, **changes: object) -> Experiment:
 
 
 def _my_drawings(_: Settings) -> Dataset:
-    from ..data.collection import read_collection
+    from ..data.user.collection import read_collection
 
     return read_collection()
 

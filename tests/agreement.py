@@ -5,8 +5,8 @@ from decimal import Decimal
 
 import numpy as np
 from perceptron_tui.engine import Run
+from perceptron_tui.tui.text.wording import percent
 from perceptron_tui.tui.widgets.figure import Figure, palette_of
-from perceptron_tui.tui.wording import percent
 
 
 def check_screen_against_run(user):

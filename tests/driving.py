@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from perceptron_tui.engine import Source
 from perceptron_tui.tui.app import PerceptronApp
-from perceptron_tui.tui.opening import open_anything
+from perceptron_tui.tui.state.opening import open_anything
 from textual import events
 from textual.geometry import Region
 from textual.keys import _character_to_key

@@ -12,14 +12,14 @@ from textual.driver import Driver
 from textual.screen import Screen
 from textual.theme import Theme
 
-from ..data.home import preferences, remember
+from ..data.user.home import preferences, remember
 from ..engine.experiments import EXPERIMENTS
-from ..engine.problem import load
-from ..engine.run import Run
 from ..engine.sources import Source
+from ..engine.training.problem import load
+from ..engine.training.run import Run
 from .figures.palette import DARK, LIGHT
-from .opening import ModelOnly, Opened, OpenedPicture
-from .screens.workbench import Workbench
+from .state.opening import ModelOnly, Opened, OpenedPicture
+from .workbench import Workbench
 
 
 def _theme(name: str, colours: Mapping[str, str]) -> Theme:
@@ -91,7 +91,7 @@ class PerceptronApp(App[None]):
 
     def _present(self, bench: Workbench) -> None:
         if not self._source.experiment:
-            from .screens.files import present
+            from .dialogs.files import present
 
             self.call_later(present, bench, self._opened, self._source, self._changes)
         self.call_after_refresh(_settle_memory)
@@ -99,7 +99,7 @@ class PerceptronApp(App[None]):
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         """Every key that applies where the focus is, and every experiment."""
-        from .screens.files import open_source
+        from .dialogs.files import open_source
 
         commands = {
             binding.action: SystemCommand(

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 from measure import heading, judged, ms, race, row
-from perceptron_tui.data.digits import bundled_digits
+from perceptron_tui.data.digits.bundled import bundled_digits
 from perceptron_tui.data.pictures.ascii import picture_text
 from perceptron_tui.data.progress import silent
-from perceptron_tui.engine import Run, load, read_run, vision
-from perceptron_tui.engine.compare import compare
-from perceptron_tui.engine.proof import prove
-from perceptron_tui.tui.saving import FORMATS
+from perceptron_tui.engine import Run, load, read_run
+from perceptron_tui.engine.analysis.compare import compare
+from perceptron_tui.engine.analysis.proof import prove
+from perceptron_tui.engine.features import vision
+from perceptron_tui.tui.state.saving import FORMATS
 from perceptron_tui.tui.widgets.sample_list import Filter
 from screen import PROGRAM
 

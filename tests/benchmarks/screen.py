@@ -121,7 +121,7 @@ def first_frame(text, *command):
 
 def whole_processes():
     import numpy as np
-    from perceptron_tui.data.digit_sets import eights
+    from perceptron_tui.data.digits.sets import eights
 
     heading("Whole processes", "what", "ours", "peer", "ratio", "target")
     with tempfile.TemporaryDirectory() as folder:

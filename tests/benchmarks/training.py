@@ -6,7 +6,7 @@ import numpy as np
 from measure import FASHION, SONAR, heading, judged, ms, race, row, skipped
 from perceptron_tui.data.dataset import Part
 from perceptron_tui.engine import Run, load
-from perceptron_tui.engine.run import make_learner
+from perceptron_tui.engine.training.run import make_learner
 from sklearn.linear_model import Perceptron
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import ThreadpoolController

@@ -1,7 +1,7 @@
 import numpy as np
-from perceptron_tui.data import digits
-from perceptron_tui.data.convert_mnist import convert
-from perceptron_tui.data.digits import bundled_digits
+from perceptron_tui.data.digits import bundled as digits
+from perceptron_tui.data.digits.bundled import bundled_digits
+from perceptron_tui.data.digits.convert_mnist import convert
 
 
 def test_500_of_each_digit_in_three_inks():

@@ -3,9 +3,9 @@ import re
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from perceptron_tui.data.pen import enlarge, thicken, trace
-from perceptron_tui.data.stroke_styles import BLOCKY, WRITTEN
-from perceptron_tui.data.strokes import stroke_digits
+from perceptron_tui.data.digits.pen import enlarge, thicken, trace
+from perceptron_tui.data.digits.stroke_styles import BLOCKY, WRITTEN
+from perceptron_tui.data.digits.strokes import stroke_digits
 
 
 def art(ink):

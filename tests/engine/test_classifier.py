@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-from perceptron_tui.data.digits import bundled_digits
-from perceptron_tui.engine import Run, explain, load, load_classifier
-from perceptron_tui.engine.metrics import Confusion
+from perceptron_tui.data.digits.bundled import bundled_digits
+from perceptron_tui.engine import Run, load, load_classifier
+from perceptron_tui.engine.model import explain
+from perceptron_tui.engine.training.metrics import Confusion
 from sklearn import metrics
 
 

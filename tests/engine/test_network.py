@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 from perceptron_tui.engine import Run, from_arrays, load
-from perceptron_tui.engine.network import backpropagate, cross_entropy
-from perceptron_tui.engine.run import make_learner
+from perceptron_tui.engine.rules.network import backpropagate, cross_entropy
+from perceptron_tui.engine.training.run import make_learner
 
 
 def network(classes, **changes):

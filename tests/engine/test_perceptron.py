@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.engine import Run, Settings, Source, from_arrays, load
-from perceptron_tui.engine.problem import prepare
+from perceptron_tui.engine.training.problem import prepare
 from sklearn.linear_model import Perceptron
 
 AS_GIVEN = {"scale": "none", "validation": 0, "keep": "last", "stop": "limit", "epochs": 3}

@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from perceptron_tui.data import limits
-from perceptron_tui.data.collection import add_drawing
-from perceptron_tui.data.digits import bundled_digits
+from perceptron_tui.data.digits.bundled import bundled_digits
 from perceptron_tui.data.errors import InputError
-from perceptron_tui.engine import Run, load, load_classifier, read_run, save_run, stored
+from perceptron_tui.data.user.collection import add_drawing
+from perceptron_tui.engine import Run, load, load_classifier, read_run, save_run
 from perceptron_tui.engine.experiments import EXPERIMENTS
+from perceptron_tui.engine.storage import stored
 from running import document, run
 
 FIXTURES = Path(__file__).with_name("run_files")

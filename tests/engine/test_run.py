@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.progress import Cancelled
 from perceptron_tui.engine import Run, from_arrays, load
-from perceptron_tui.engine.checkpoints import Checkpoints
-from perceptron_tui.engine.compare import compare, each_way_of_keeping
+from perceptron_tui.engine.analysis.compare import compare, each_way_of_keeping
+from perceptron_tui.engine.training.checkpoints import Checkpoints
 
 MOVES = [
     Run.step_sample,

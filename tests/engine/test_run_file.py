@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.pictures.ascii import picture_text
-from perceptron_tui.engine import Run, exports, load, read_run, save_run
-from perceptron_tui.engine.saved_run import DataUnavailable
-from perceptron_tui.engine.standalone import export_python
+from perceptron_tui.engine import Run, load, read_run, save_run
+from perceptron_tui.engine.storage import exports
+from perceptron_tui.engine.storage.saved_run import DataUnavailable
+from perceptron_tui.engine.storage.standalone import export_python
 
 FIXTURES = Path(__file__).with_name("run_files")
 LEARNERS = [

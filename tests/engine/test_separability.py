@@ -8,7 +8,12 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.progress import Cancelled
-from perceptron_tui.engine.separability import Separator, Witness, check_separable, mistake_bound
+from perceptron_tui.engine.analysis.separability import (
+    Separator,
+    Witness,
+    check_separable,
+    mistake_bound,
+)
 from scipy.optimize import linprog
 from sklearn.svm import SVC
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from perceptron_tui.data.dataset import Dataset, Part
-from perceptron_tui.data.digit_sets import eights
+from perceptron_tui.data.digits.sets import eights
 from perceptron_tui.data.pictures.ascii import picture_text
 from perceptron_tui.engine import Run, Source, from_arrays, load, load_classifier, save_run
-from perceptron_tui.engine.digests import digests
+from perceptron_tui.engine.model.digests import digests
 from running import document, run
 
 pytestmark = pytest.mark.usefixtures("here")

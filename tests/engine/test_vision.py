@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from perceptron_tui.data.digits import bundled_digits
-from perceptron_tui.data.strokes import stroke_digits
-from perceptron_tui.engine.edges import find_edges
-from perceptron_tui.engine.framing import find_frames, resample
-from perceptron_tui.engine.vision import (
+from perceptron_tui.data.digits.bundled import bundled_digits
+from perceptron_tui.data.digits.strokes import stroke_digits
+from perceptron_tui.engine.features.edges import find_edges
+from perceptron_tui.engine.features.framing import find_frames, resample
+from perceptron_tui.engine.features.vision import (
     DIRECTION_FEATURES,
     direction_evidence,
     direction_picture,

@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 from drawings import SEVEN, THIN_EIGHT
-from perceptron_tui.data.digits import bundled_digits
+from perceptron_tui.data.digits.bundled import bundled_digits
 from perceptron_tui.engine import load_classifier
 from running import document, run
 from sklearn.datasets import load_digits, load_wine

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from perceptron_tui.data.digit_sets import eights
+from perceptron_tui.data.digits.sets import eights
 from perceptron_tui.data.pictures.ascii import picture_text
 from running import document, run
 

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 from drawings import SEVEN
 from driving import opened
-from perceptron_tui.data.collection import (
+from perceptron_tui.data.pictures.ascii import parse_picture
+from perceptron_tui.data.source import read_dataset
+from perceptron_tui.data.user.collection import (
     add_drawing,
     collection_folder,
     labelled_digits,
     read_collection,
     take_back_last_digit,
 )
-from perceptron_tui.data.home import preferences, remember
-from perceptron_tui.data.pictures.ascii import parse_picture
-from perceptron_tui.data.source import read_dataset
+from perceptron_tui.data.user.home import preferences, remember
 
 PICTURE = parse_picture(SEVEN, "seven")
 DAMAGE = {

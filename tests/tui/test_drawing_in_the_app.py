@@ -1,8 +1,8 @@
 import numpy as np
 from drawings import SEVEN, THIN_EIGHT, TOO_LARGE
 from driving import SMALL, opened
-from perceptron_tui.data.collection import labelled_digits
 from perceptron_tui.data.pictures.ascii import picture_text
+from perceptron_tui.data.user.collection import labelled_digits
 from perceptron_tui.engine import load
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 from driving import SMALL, opened
-from perceptron_tui.data.home import kept_runs
-from perceptron_tui.engine.run_file import read_run
-from perceptron_tui.tui import keeper
-from perceptron_tui.tui.kept_wording import kept_run_words
+from perceptron_tui.data.user.home import kept_runs
+from perceptron_tui.engine.storage.run_file import read_run
+from perceptron_tui.tui.state import keeper
+from perceptron_tui.tui.text.kept_wording import kept_run_words
 
 RUN_FILES = sorted((Path(__file__).parents[1] / "engine" / "run_files").glob("*.json"))
 

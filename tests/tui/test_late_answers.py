@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import pytest
 from drawings import SEVEN
 from driving import opened
-from perceptron_tui.data.collection import labelled_digits
+from perceptron_tui.data.user.collection import labelled_digits
 from perceptron_tui.tui.widgets.epoch_list import EpochList
 
 pytestmark = pytest.mark.usefixtures("here")

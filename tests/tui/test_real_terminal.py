@@ -9,9 +9,9 @@ import time
 from contextlib import contextmanager, suppress
 
 import pytest
-from perceptron_tui.data.home import kept_runs
-from perceptron_tui.engine.run_file import read_run
-from perceptron_tui.tui.autosave import Autosave
+from perceptron_tui.data.user.home import kept_runs
+from perceptron_tui.engine.storage.run_file import read_run
+from perceptron_tui.tui.state.autosave import Autosave
 
 termios = pytest.importorskip("termios")
 

@@ -7,7 +7,7 @@ from drawings import THIN_EIGHT
 from driving import SMALL, WIDE, opened
 from perceptron_tui.engine.experiments import EXPERIMENTS
 from perceptron_tui.engine.settings import SPECS
-from perceptron_tui.tui.lessons import LESSONS
+from perceptron_tui.tui.tour.lessons import LESSONS
 from textual import events
 
 

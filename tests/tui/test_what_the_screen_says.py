@@ -7,8 +7,8 @@ import pytest
 from driving import SMALL, WIDE, opened
 from perceptron_tui.engine import Run
 from perceptron_tui.engine.experiments import EXPERIMENTS, tuned
-from perceptron_tui.engine.problem import from_arrays
-from perceptron_tui.tui.arithmetic import last_step
+from perceptron_tui.engine.training.problem import from_arrays
+from perceptron_tui.tui.text.arithmetic import last_step
 
 TABLE = [[0, 0], [0, 1], [1, 0], [1, 1]]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from ...data.dataset import Floats, Picture
 from ...data.errors import InputError
 from ...data.text import printable
-from ...engine.classifier import Classifier
-from ..tables import Table
-from ..wording import signed
+from ...engine.model.classifier import Classifier
+from ..text.tables import Table
+from ..text.wording import signed
 
 
 @dataclass(eq=False)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ...data.errors import InputError
-from ..opening import LabelQuestion, open_anything
+from ..state.opening import LabelQuestion, open_anything
 from . import options
 from .output import note, progress_bar
 

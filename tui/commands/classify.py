@@ -13,9 +13,9 @@ from ...data.errors import InputError
 from ...data.files import decode, display_name, read_bytes
 from ...data.pictures.ascii import FULL, parse_picture
 from ...data.source import content_kind, read_dataset
-from ...engine.classifier import Classifier
-from ...engine.matching import Conventions
-from ...engine.trained import load_classifier
+from ...engine.model.classifier import Classifier
+from ...engine.model.matching import Conventions
+from ...engine.model.trained import load_classifier
 from . import options
 from .answers import Answer, answers_table, score_pictures
 from .output import note, progress_bar, say, say_json

@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from ...data.text import counted
-from ...engine.compare import compare as run_all
-from ...engine.compare import parse_variations
-from ...engine.problem import load
-from ..tables import comparison_table
+from ...engine.analysis.compare import compare as run_all
+from ...engine.analysis.compare import parse_variations
+from ...engine.training.problem import load
+from ..text.tables import comparison_table
 from . import options
 from .output import note, progress_bar, say, say_json
 

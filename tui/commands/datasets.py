@@ -7,10 +7,10 @@ import numpy as np
 
 from ...data.dataset import Dataset, Part
 from ...data.text import counted
-from ...engine.metrics import Confusion
+from ...engine.model.trained import load_classifier, with_training_record
 from ...engine.sources import read_source
-from ...engine.trained import load_classifier, with_training_record
-from .. import tables, wording
+from ...engine.training.metrics import Confusion
+from ..text import tables, wording
 from . import options
 from .output import note, progress_bar, say, say_json
 
@@ -72,7 +72,7 @@ def _columns_table(dataset: Dataset, most: int = 64) -> tables.Table:
 @options.json_flag
 def evaluate(**flags: Any) -> None:
     """Measure a trained model on labelled data."""
-    from ...engine.evaluation import evaluate as measure
+    from ...engine.analysis.evaluation import evaluate as measure
 
     model, source = flags["model"], flags["source"]
     classifier = load_classifier(model)

@@ -11,7 +11,7 @@ import click
 
 from ...data.progress import Progress, silent
 from ...data.text import printable
-from ..tables import Table
+from ..text.tables import Table
 
 _RICH_ROWS = 200  # Rich lays out only a few thousand rows a second
 _PATIENCE = 0.3  # seconds before a progress bar appears

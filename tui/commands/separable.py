@@ -6,14 +6,14 @@ from typing import Any
 import click
 
 from ...data.progress import Progress
-from ...engine.problem import Problem, load
-from ...engine.proof import Proof, held_bias, is_slow_to_prove, prove
-from ...engine.run import Run
-from ...engine.separability import Separator, Witness
+from ...engine.analysis.proof import Proof, held_bias, is_slow_to_prove, prove
+from ...engine.analysis.separability import Separator, Witness
 from ...engine.settings import Settings
-from ...engine.snapshot import Snapshot
 from ...engine.sources import Source
-from ..proof_wording import SLOW, explanation, headline
+from ...engine.training.problem import Problem, load
+from ...engine.training.run import Run
+from ...engine.training.snapshot import Snapshot
+from ..text.proof_wording import SLOW, explanation, headline
 from . import options
 from .native_output import native_output_discarded
 from .output import note, progress_bar, say, say_json

@@ -7,12 +7,12 @@ from typing import Any
 import click
 
 from ...data.dataset import Part
-from ...engine.proof import is_slow_to_prove
-from ...engine.snapshot import Snapshot
-from .. import tables, wording
-from ..destination import check_destination
-from ..opening import open_run
-from ..saving import FORMATS
+from ...engine.analysis.proof import is_slow_to_prove
+from ...engine.training.snapshot import Snapshot
+from ..state.destination import check_destination
+from ..state.opening import open_run
+from ..state.saving import FORMATS
+from ..text import tables, wording
 from . import options
 from .answers import Answer, answers_table, classify_pictures
 from .output import note, progress_bar, say, say_json

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from ...data.dataset import Floats, Indices
-from ..wording import number, signed, without_dust
+from ..text.wording import number, signed, without_dust
 from .lines import Block, Line, fitted, merged
 from .palette import Palette
 

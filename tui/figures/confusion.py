@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from ...engine.metrics import Confusion
+from ...engine.training.metrics import Confusion
 from .lines import Block, fitted, shortened, window_start
 from .palette import Palette
 

@@ -8,10 +8,10 @@ from rich.segment import Segment
 from rich.style import Style
 
 from ...data.dataset import Column, Floats, Values
-from ...engine.model import Model
-from ...engine.problem import Problem
-from ...engine.snapshot import Snapshot
-from ..wording import kept_name, number
+from ...engine.model.model import Model
+from ...engine.training.problem import Problem
+from ...engine.training.snapshot import Snapshot
+from ..text.wording import kept_name, number
 from .lines import Block, braille, merged, shortened
 from .palette import Palette
 

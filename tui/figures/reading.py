@@ -2,8 +2,8 @@
 
 from rich.segment import Segment
 
-from ...engine.explain import as_seen
-from ..readers import Readers
+from ...engine.model.explain import as_seen
+from ..state.readers import Readers
 from .heat import heat_map, key_to_signs
 from .lines import Block, beside, wrapped
 from .palette import Palette

@@ -4,8 +4,8 @@ import numpy as np
 from rich.segment import Segment
 
 from ...data.dataset import Floats
-from ...engine.classifier import Classifier
-from ..wording import signed
+from ...engine.model.classifier import Classifier
+from ..text.wording import signed
 from .bars import bar_chart, signed_bar
 from .lines import Block, wrapped
 from .palette import Palette

@@ -4,10 +4,10 @@ import numpy as np
 from rich.segment import Segment
 
 from ...data.dataset import Floats, Picture, Values
-from ...engine import explain
-from ...engine.classifier import Classifier
-from ...engine.snapshot import Snapshot
-from ..wording import answer_name, kept_name, number, sample_values, signed
+from ...engine.model import explain
+from ...engine.model.classifier import Classifier
+from ...engine.training.snapshot import Snapshot
+from ..text.wording import answer_name, kept_name, number, sample_values, signed
 from .bars import bar_chart, largest
 from .heat import gallery, gallery_size, heat_map, key_to_signs
 from .lines import Block, beside, fitted, wrapped

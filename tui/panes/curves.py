@@ -7,13 +7,13 @@ from operator import attrgetter
 import numpy as np
 
 from ...data.dataset import Floats, Part
-from ...engine.history import Epoch
 from ...engine.settings import Settings
-from ...engine.snapshot import Snapshot
+from ...engine.training.history import Epoch
+from ...engine.training.snapshot import Snapshot
 from ..figures.curve import Series, curve
 from ..figures.lines import Block
 from ..figures.palette import Palette
-from ..wording import PART_NAMES, number
+from ..text.wording import PART_NAMES, number
 
 MOST_PINS = 3
 _PIN_COLOURS = ("positive", "negative", "wrong")

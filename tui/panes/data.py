@@ -8,14 +8,14 @@ from textual.binding import Binding
 from textual.containers import Container
 from textual.widget import Widget
 
-from ...engine.snapshot import Snapshot
+from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block, fitted
 from ..figures.palette import Palette
 from ..figures.weights import contributions, picture_and_evidence, which_weights
+from ..text.wording import SHORT_PART_NAMES, kept_name
 from ..widgets.chips import Chip, Chips
 from ..widgets.figure import Figure
 from ..widgets.sample_list import Filter, SampleList
-from ..wording import SHORT_PART_NAMES, kept_name
 from .pane import Pane
 
 T = TypeVar("T")

@@ -3,11 +3,11 @@
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from ...engine.snapshot import Snapshot
+from ...engine.training.snapshot import Snapshot
+from ..editors.picture import PictureEditor
+from ..editors.plane import PlaneEditor
+from ..editors.values import BitsEditor, RowEditor
 from .pane import Pane
-from .picture_editor import PictureEditor
-from .plane_editor import PlaneEditor
-from .value_editors import BitsEditor, RowEditor
 
 Editor = PictureEditor | BitsEditor | PlaneEditor | RowEditor
 

@@ -4,7 +4,7 @@ from textual import events
 from textual.content import Content
 from textual.widget import Widget
 
-from ...engine.snapshot import Snapshot
+from ...engine.training.snapshot import Snapshot
 
 
 class Pane(Widget):

@@ -6,11 +6,11 @@ from textual.containers import Container
 from textual.widget import Widget
 
 from ...data.text import counted
-from ...engine.snapshot import Snapshot
-from .. import wording
-from ..arithmetic import last_step
+from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block, wrapped
 from ..figures.palette import Palette
+from ..text import wording
+from ..text.arithmetic import last_step
 from ..widgets.chips import Chip, Chips
 from ..widgets.epoch_list import EpochList
 from ..widgets.figure import Figure

@@ -3,10 +3,10 @@
 from rich.segment import Segment
 from textual.message import Message
 
-from ...engine.snapshot import Snapshot
+from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block, Line, fitted
 from ..figures.palette import Palette
-from ..tables import EpochColumn, epoch_columns
+from ..text.tables import EpochColumn, epoch_columns
 from .rows import Rows
 
 _EPOCH_WIDTH = 6

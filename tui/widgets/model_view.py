@@ -7,14 +7,14 @@ from textual.binding import Binding
 from textual.message import Message
 
 from ...data.dataset import Part
-from ...engine.snapshot import Snapshot
+from ...engine.training.snapshot import Snapshot
 from ..figures.bars import histogram
 from ..figures.confusion import Grid, confusion_matrix
 from ..figures.lines import Block, fitted, wrapped
 from ..figures.palette import Palette
 from ..figures.plane import Window, axes, class_key, line_key, plane
 from ..figures.weights import hidden_view, truth_table, weights_view, which_weights
-from ..wording import SHORT_PART_NAMES
+from ..text.wording import SHORT_PART_NAMES
 from .figure import Figure
 
 

@@ -9,10 +9,10 @@ from textual.binding import Binding
 from textual.message import Message
 
 from ...data.dataset import Indices, Part
-from ...engine.snapshot import Snapshot
+from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block, Line, fitted, shortened
 from ..figures.palette import Palette
-from ..wording import SHORT_PART_NAMES, answer_name, sample_values, signed
+from ..text.wording import SHORT_PART_NAMES, answer_name, sample_values, signed
 from .rows import Rows
 
 

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from ..figures.bars import progress_text
 from ..figures.lines import fitted
-from ..wording import number
+from ..text.wording import number
 from .chips import Chip, Chips
 
 if TYPE_CHECKING:
-    from ..screens.workbench import Workbench
+    from ..workbench import Workbench
 
 _STATES = {
     None: "paused",

@@ -1,0 +1,1 @@
+"""The bundled handwriting, and generated digits."""

@@ -1,0 +1,53 @@
+"""The datasets that are cut from the bundled digits."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..dataset import Dataset, Part
+from ..pictures.classic import CLASSIC_CLASSES, CLASSIC_SHAPE
+from .bundled import bundled_digits, bundled_labels
+
+DIGITS = tuple("0123456789")
+_EIGHTS, _OTHERS, _HELD_OUT = 86, 129, 1000
+
+
+@lru_cache(maxsize=1)
+def eights() -> Dataset:
+    """86 eights and 129 other digits to train on, and twice 1,000 more as unseen data."""
+    digits = bundled_labels()
+    # The same mixed order every time: multiples of a prime, modulo the count.
+    mixed = np.arange(len(digits)) * 1913 % len(digits)
+    is_eight = digits[mixed] == 8
+    train = np.concatenate([mixed[is_eight][:_EIGHTS], mixed[~is_eight][:_OTHERS]])
+    unused = np.ones(len(digits), bool)
+    unused[train] = False
+    chosen = np.concatenate([train, mixed[unused[mixed]][: 2 * _HELD_OUT]])
+
+    # As in the original's files, rows without ink are left out and the rest move up.
+    source, _ = bundled_digits(chosen)
+    has_ink = source.any(axis=2)
+    sample, row = np.nonzero(has_ink)
+    values = np.zeros((len(chosen), *CLASSIC_SHAPE), np.uint8)
+    values[sample, has_ink.cumsum(axis=1)[sample, row] - 1, : source.shape[2]] = source[sample, row]
+    return Dataset(
+        "eight",
+        values.reshape(len(chosen), -1),
+        (digits[chosen] == 8).astype(np.intp),
+        CLASSIC_CLASSES,
+        "pictures",
+        shape=CLASSIC_SHAPE,
+        parts=np.repeat(np.array(list(Part), np.int8), [len(train), _HELD_OUT, _HELD_OUT]),
+    )
+
+
+@lru_cache(maxsize=1)
+def ten_digits(generated: int) -> Dataset:
+    """The bundled handwriting, followed by generated stroke-drawn digits."""
+    from .strokes import stroke_digits
+
+    sets = [bundled_digits(), *([stroke_digits(generated, seed=0)] if generated else [])]
+    pictures, labels = (np.concatenate(arrays) for arrays in zip(*sets, strict=True))
+    _, rows, columns = pictures.shape
+    values = pictures.reshape(len(pictures), -1)
+    return Dataset("digits", values, labels, DIGITS, "pictures", shape=(rows, columns))

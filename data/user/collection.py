@@ -1,0 +1,95 @@
+"""The drawings that the user has labelled: a folder per class, a file per drawing."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
+
+from .. import limits
+from ..dataset import Dataset, Picture
+from ..errors import InputError
+from ..files import os_errors_as_messages, read_text
+from ..pictures.ascii import LARGEST_FILE, picture_text, read_picture
+from .home import files_in, fresh_name, home, new_unsaved_drawing, store
+
+
+def collection_folder(name: str = "digits") -> Path:
+    return home() / "drawings" / _folder_name(name)
+
+
+def _folder_name(text: str) -> str:
+    return quote(text, safe=" +").replace(".", "%2E")
+
+
+def add_drawing(picture: Picture, label: str, collection: str = "digits") -> Path:
+    path = collection_folder(collection) / _folder_name(label) / fresh_name()
+    store(path, picture_text(picture))
+    return path
+
+
+def readable_drawings(paths: Iterable[Path]) -> Iterator[tuple[Path, Picture]]:
+    """A file that is no longer a picture is passed over."""
+    for path in paths:
+        with suppress(InputError, OSError):
+            if path.stat().st_size <= LARGEST_FILE:
+                yield path, read_picture(path)
+
+
+def _digit_files() -> list[Path]:
+    """In the order they were added."""
+    return sorted(files_in(collection_folder(), "[0-9]/*.txt"), key=lambda path: path.name)
+
+
+def take_back_last_digit() -> str | None:
+    """The newest drawing leaves the collection for the unsaved ones. Gives its label."""
+    for path, _ in readable_drawings(reversed(_digit_files())):
+        store(new_unsaved_drawing(), read_text(path))
+        with os_errors_as_messages(path, "remove"):
+            path.unlink(missing_ok=True)
+        return path.parent.name
+    return None
+
+
+def labelled_digits() -> list[tuple[Picture, int]]:
+    return [(picture, int(path.parent.name)) for path, picture in readable_drawings(_digit_files())]
+
+
+def read_collection() -> Dataset:
+    from ..labels import natural_order
+    from ..pictures.batch import Batch, assemble
+    from ..pictures.listing import skipped_note
+
+    visible = files_in(collection_folder(), "[!.]*/[!.]*")
+    files = sorted(
+        (path for path in visible if not path.name.endswith(("~", ".bak"))),
+        key=lambda path: (natural_order(path.parent.name), natural_order(path.name)),
+    )
+    readable = dict(readable_drawings(files))
+    drawings = _fitting_together(readable)
+    labels = [path.parent.name for path in drawings]
+    if len(set(labels)) < 2:
+        raise InputError(
+            "mine: your collection needs drawings of two different digits. "
+            "In the app, draw one and press a to say which it is."
+        )
+    notes = [
+        "Each picture's label is the name of its folder.",
+        *skipped_note([path for path in files if path not in readable]),
+        *skipped_note([path for path in readable if path not in drawings], "too large"),
+    ]
+    names = [f"{path.parent.name}/{path.name}" for path in drawings]
+    return assemble([Batch("mine", list(drawings.values()), labels, names, notes)], "mine", "mine")
+
+
+def _fitting_together(drawings: dict[Path, Picture]) -> dict[Path, Picture]:
+    """All are padded to one size, so a single huge one would put the whole set over the limit."""
+    height = width = 0
+    for _, picture in sorted(drawings.items(), key=lambda each: max(each[1].shape)):
+        taller, wider = max(height, picture.shape[0]), max(width, picture.shape[1])
+        if taller * wider <= limits.FEATURES:
+            height, width = taller, wider
+    return {
+        path: picture
+        for path, picture in drawings.items()
+        if picture.shape[0] <= height and picture.shape[1] <= width
+    }

@@ -1,0 +1,89 @@
+"""The user's own folder: preferences, unsaved work and the labelled collection.
+
+Anything in it may be damaged, or not be a file at all. That never hides the rest.
+"""
+
+import json
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import InputError
+from ..files import os_errors_as_messages, read_bytes, write_text
+
+
+def home() -> Path:
+    if chosen := os.environ.get("PERCEPTRON_TUI_HOME"):
+        return Path(chosen)
+    from platformdirs import user_data_path
+
+    return user_data_path("perceptron-tui", appauthor=False)
+
+
+def fresh_name() -> str:
+    """Sorts by time, and is never given twice, even to two copies of the app."""
+    return f"{time.time_ns()}-{os.urandom(3).hex()}.txt"
+
+
+def _with_its_folder(path: Path) -> Path:
+    with os_errors_as_messages(path.parent, "write"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+def store(path: Path, text: str) -> None:
+    write_text(_with_its_folder(path), text)
+
+
+def files_in(folder: Path, pattern: str) -> list[Path]:
+    """Newest first. Only plain files: a pipe would never answer."""
+    dated = []
+    with suppress(OSError):
+        for path in folder.glob(pattern):
+            with suppress(OSError):
+                if path.is_file():
+                    dated.append((path.stat().st_mtime_ns, path))
+    return [path for _, path in sorted(dated, reverse=True)]
+
+
+def when_changed(path: Path) -> str:
+    with suppress(OSError, OverflowError, ValueError):
+        return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(path.stat().st_mtime))
+    return ""
+
+
+def runs_folder() -> Path:
+    return home() / "runs"
+
+
+def kept_runs() -> list[Path]:
+    return files_in(runs_folder(), "*.json")
+
+
+def new_kept_run() -> Path:
+    return _with_its_folder((runs_folder() / fresh_name()).with_suffix(".json"))
+
+
+def unsaved_drawings() -> list[Path]:
+    return files_in(home() / "unsaved", "*.txt")
+
+
+def new_unsaved_drawing() -> Path:
+    return home() / "unsaved" / fresh_name()
+
+
+def preferences() -> dict[str, object]:
+    for path in files_in(home(), "preferences.json"):
+        with suppress(InputError, ValueError, RecursionError):
+            if isinstance(stored := json.loads(read_bytes(path)), dict):
+                return {name: v for name, v in stored.items() if not isinstance(v, list | dict)}
+    return {}
+
+
+def remember(name: str, value: object) -> None:
+    path = home() / "preferences.json"
+    # A forgotten theme is not worth an error message.
+    with suppress(InputError, OSError, RuntimeError):  # the last is for a link to itself
+        if path.is_file() or not path.exists():
+            store(path, json.dumps({**preferences(), name: value}))

@@ -1,0 +1,106 @@
+"""The same problem under different settings, each over several seeds."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from statistics import median
+
+from ...data.limits import check_limit
+from ...data.progress import Progress, silent
+from ..settings import SettingError
+from ..training.history import Epoch, Stop
+from ..training.problem import Problem
+from ..training.run import Run
+from ..training.snapshot import Snapshot
+
+MAX_RUNS = 100_000
+
+
+@dataclass(frozen=True)
+class Spread:
+    median: float
+    low: float
+    high: float
+
+    @staticmethod
+    def of(values: Sequence[float | None]) -> "Spread | None":
+        known = [value for value in values if value is not None]
+        return Spread(median(known), min(known), max(known)) if known else None
+
+
+@dataclass(frozen=True)
+class Variant:
+    changes: dict[str, object]
+    runs: int
+    converged: int
+    diverged: int
+    epochs: Spread | None
+    train_accuracy: Spread | None
+    unseen_accuracy: Spread | None
+
+
+def parse_variations(texts: Iterable[str]) -> dict[str, list[str]]:
+    """Texts such as `rate=0.01,0.1`, as each setting's values."""
+    vary: dict[str, list[str]] = {}
+    for text in texts:
+        name, _, listed = text.partition("=")
+        values = [value.strip() for value in listed.split(",") if value.strip()]
+        name = name.strip().lower().replace("-", "_")
+        if not values:
+            raise SettingError(f"{text or 'This'} names no values. Write it like rate=0.01,0.1,1.")
+        if name == "seed":
+            raise SettingError("The seed varies already: give the number of seeds instead.")
+        vary.setdefault(name, []).extend(values)
+    return vary
+
+
+def compare(
+    problem: Problem, vary: Mapping[str, Sequence[object]], seeds: int, progress: Progress = silent
+) -> list[Variant]:
+    """Every combination of the values in `vary`, from the problem's seed upward."""
+    total = math.prod(map(len, vary.values())) * seeds
+    check_limit("compare", total, MAX_RUNS, "runs")
+    combinations = [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
+    settings = [problem.settings_with(changes) for changes in combinations]
+    idle = [set(problem.idle_settings(vary, each.learner)) for each in settings]
+    for sentence in set.intersection(*idle):
+        raise SettingError(sentence)
+    ends: list[list[tuple[Epoch | None, Stop | None]]] = [[] for _ in combinations]
+    first_seed = problem.settings.seed
+    for done, (seed, which) in enumerate(product(range(seeds), range(len(settings)))):
+
+        def report(*_: object, done: int = done) -> None:
+            progress("Comparing", done, total)
+
+        problem = problem.with_settings(
+            settings[which].changed({"seed": first_seed + seed}), report
+        )
+        run = Run(problem).finish(report)
+        ends[which].append((run.history[-1] if run.history else None, run.stop))
+
+    variants = []
+    for each, changes, results in zip(settings, combinations, ends, strict=True):
+        last = [row for row, _ in results if row]
+        variants.append(
+            Variant(
+                {name: getattr(each, name) for name in changes},
+                len(results),
+                sum(row.converged for row in last),
+                sum(stop == "diverged" for _, stop in results),
+                Spread.of([row.epoch + 1 for row in last]),
+                Spread.of([row.train_accuracy for row in last]),
+                Spread.of([row.unseen_accuracy for row in last]),
+            )
+        )
+    return variants
+
+
+def each_way_of_keeping(snapshot: Snapshot, progress: Progress = silent) -> dict[str, Snapshot]:
+    """The same moment of the same run with the last, the best and the averaged weights."""
+    problem, snapshots = snapshot.problem, {}
+    for keep in ("last", "best") if snapshot.last_model.hidden else ("last", "best", "average"):
+        run = Run(problem.with_settings(problem.settings.changed({"keep": keep})))
+        run.replay(snapshot, progress)
+        snapshots[keep] = run.snapshot()
+    return snapshots

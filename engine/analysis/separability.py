@@ -1,0 +1,254 @@
+"""Can a plane separate two classes? Either answer comes with a proof that has been checked."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...data.dataset import Floats, Indices, Values
+from ...data.errors import InputError
+from ...data.progress import Progress, silent
+from .plane_search import TASK, Frame, blocks, scores, solve_linear_program, widest_plane
+
+TOO_CLOSE = "The data is too close to call: rounding hides whether the classes touch."
+_EPSILON = float(np.finfo(np.float64).eps)
+_ATTEMPTS = 4
+_SOLVER_VALUES = 10_000_000
+_XOR_SAMPLES = 1000  # of each class: every pair of them is tried
+
+
+@dataclass(frozen=True, eq=False)
+class Separator:
+    """weights.x + bias is above 0 for every positive sample, and below 0 for every other."""
+
+    weights: Floats
+    bias: float
+    margin: float  # the distance from the plane to the nearest sample
+
+
+@dataclass(frozen=True, eq=False)
+class Witness:
+    """Samples whose weighted mean is the same point for both classes.
+
+    A plane with each class on its own side would have that point on both sides.
+    """
+
+    samples: Indices
+    weights: Floats  # each class's sum to 1
+    is_xor: bool  # the corners of a parallelogram, with a class on each diagonal
+
+
+Search = Callable[[Values, NDArray[np.bool_], Progress], Separator | Witness]
+
+
+def is_too_large(samples: int, features: int) -> bool:
+    return min(samples, features) * features > _SOLVER_VALUES
+
+
+def check_size(samples: int, features: int) -> None:
+    if is_too_large(samples, features):
+        raise InputError(
+            "The data is too large to check: features times the lesser of samples and "
+            f"features is over the limit of {_SOLVER_VALUES:,}."
+        )
+
+
+def check_separable(
+    inputs: Values, positive: NDArray[np.bool_], progress: Progress = silent
+) -> Separator | Witness:
+    """`inputs` has a row of finite numbers for each sample, and both classes are present."""
+    signs = np.where(positive, 1.0, -1.0)
+    with np.errstate(all="ignore"):  # a proposal that overflowed fails its check
+        frame = _first_frame(inputs)
+        keys = _keys(inputs, frame, progress)
+        if twins := _find_twins(inputs, signs, keys):
+            return twins
+        check_size(*inputs.shape)
+        # Fewer samples than features can nearly always be separated, and make a slow program.
+        if len(inputs) < inputs.shape[1] and (widest := _widest(inputs, signs, progress)):
+            return widest
+        for _ in range(_ATTEMPTS):
+            weights, shares = solve_linear_program(inputs, signs, frame, progress)
+            if separator := _checked_separator(inputs, signs, weights, progress):
+                widest = _widest(inputs, signs, progress)
+                return widest if widest and widest.margin > separator.margin else separator
+            if witness := _witness_from_shares(inputs, signs, shares, progress):
+                is_small = len(witness.samples) < 4
+                return witness if is_small else _find_xor(inputs, signs, keys, progress) or witness
+            # The classes nearly touch: look again, closer to where they do.
+            frame = _frame_around(inputs[shares > 0], inputs[shares.argmax()], frame.scale)
+    return widest_separator(inputs, positive, progress)
+
+
+@np.errstate(all="ignore")
+def widest_separator(inputs: Values, positive: NDArray[np.bool_], progress: Progress) -> Separator:
+    """For samples that are expected to be separable: it looks for no witness."""
+    if widest := _widest(inputs, np.where(positive, 1.0, -1.0), progress):
+        return widest
+    raise InputError(TOO_CLOSE)
+
+
+@np.errstate(all="ignore")
+def find_twins(inputs: Values, positive: NDArray[np.bool_], progress: Progress) -> Witness | None:
+    """A sample of each class with the same inputs, if there are two."""
+    keys = _keys(inputs, _first_frame(inputs), progress)
+    return _find_twins(inputs, np.where(positive, 1.0, -1.0), keys)
+
+
+def mistake_bound(
+    inputs: Values,
+    positive: NDArray[np.bool_],
+    separator: Separator,
+    start_weights: Floats,
+    start_bias: float | None,
+    step: float,
+) -> float:
+    """Novikoff's bound on the updates w += step * y * x, b += step * y, in any order of samples.
+
+    Append a 1 to each x and the bias to the weights, and count the weights in steps. An update
+    takes them at least gamma further along the separator, and adds at most R^2 to their squared
+    length. So after k updates, along + k * gamma <= sqrt(along^2 + across^2 + k * R^2).
+    If `start_bias` is None there is no bias, and nothing is appended.
+    """
+    with np.errstate(all="ignore"):
+        unit = np.append(separator.weights, separator.bias)
+        unit /= math.hypot(*unit)
+        score = scores(inputs, unit[:-1], silent) + unit[-1]
+        gamma = np.where(positive, score, -score).min()
+        radius_squared = max((block**2).sum(axis=1).max() for block in blocks(inputs, silent))
+        radius_squared += start_bias is not None
+        start = np.append(start_weights, start_bias or 0.0) / step
+        along = start @ unit
+        across = math.hypot(*(start - along * unit))
+        half = radius_squared / (2 * gamma) - along
+        bound = float((half + np.hypot(half, across)) / gamma)
+    # The bound can be met exactly, so rounding must not leave it just under a whole number.
+    return bound * (1 + 1e-12) if gamma > 0 and bound >= 0 else math.inf
+
+
+def _first_frame(inputs: Values) -> Frame:
+    return _frame_around(inputs, np.median(inputs[:: 1 + len(inputs) // 500], axis=0), 1.0)
+
+
+def _frame_around(points: Values, centre: Values, fallback: Floats | float) -> Frame:
+    centre = centre.astype(np.float64)
+    reach = np.maximum(points.max(axis=0) - centre, centre - points.min(axis=0))
+    return Frame(centre, np.where(reach > 0, reach, fallback))
+
+
+def _widest(inputs: Values, signs: Floats, progress: Progress) -> Separator | None:
+    return _checked_separator(inputs, signs, widest_plane(inputs, signs, progress), progress)
+
+
+def _checked_separator(
+    inputs: Values, signs: Floats, weights: Floats, progress: Progress
+) -> Separator | None:
+    """The plane with these weights that lies midway between the classes, if it separates them."""
+    weights = weights / math.hypot(*weights) + 0.0  # adding 0 turns -0 into 0
+    score = scores(inputs, weights, progress)
+    bias = 0.0 - float(score[signs > 0].min() / 2 + score[signs < 0].max() / 2)
+    distances = signs * (score + bias)
+    # Clearing the worst rounding error makes the answer hold in exact arithmetic too.
+    sizes = np.concatenate([np.abs(block) @ np.abs(weights) for block in blocks(inputs, progress)])
+    rounding = (np.count_nonzero(weights) + 1) * _EPSILON * (sizes + abs(bias))
+    return Separator(weights, bias, float(distances.min())) if all(distances > rounding) else None
+
+
+def _checked_witness(
+    inputs: Values, signs: Floats, samples: Indices, weights: Floats
+) -> Witness | None:
+    """The witness with these weights, if the two means agree in every column."""
+    samples, weights = np.sort(samples), weights[np.argsort(samples)]
+    positive, points = signs[samples] > 0, inputs[samples].astype(np.float64)
+    is_exact = np.array_equal(points.astype(inputs.dtype), inputs[samples])  # not so past 2^53
+    if not is_exact or positive.all() or not positive.any() or not all(weights > 0):
+        return None
+    weights = weights / np.where(positive, weights[positive].sum(), weights[~positive].sum())
+    # Measured against the witness's own spread, so no offset or outlier can hide a real gap.
+    offsets = points - points[weights.argmax()]
+    spread = weights @ np.abs(offsets)
+    rounding = np.minimum(_EPSILON * (weights @ np.abs(points)), 1e-9 * spread)  # as in 2020.1
+    gap = np.abs((signs[samples] * weights) @ offsets)
+    if not all(np.isfinite(gap) & (gap <= 1e-14 * spread + rounding)):
+        return None
+    is_xor = (
+        len(samples) == 4
+        and np.allclose(weights, 0.5, rtol=1e-9, atol=0)
+        and np.linalg.matrix_rank(offsets / np.where(spread > 0, spread, 1), tol=1e-8) == 2
+    )
+    return Witness(samples, weights, bool(is_xor))
+
+
+def _witness_from_shares(
+    inputs: Values, signs: Floats, shares: Floats, progress: Progress
+) -> Witness | None:
+    """Drop the solver's specks of weight, and correct the rest to full precision."""
+    for speck in (1e-9, 1e-13, 0):
+        samples = np.flatnonzero(shares > speck * shares.max())
+        if len(samples) == 0:
+            return None
+        weights, points = 2 * shares[samples] / shares[samples].sum(), inputs[samples]
+        offsets = _frame_around(points, points[weights.argmax()], 1.0)(points)
+        sign = signs[samples]
+        equations = np.vstack([offsets.T * sign, sign > 0, sign < 0]) * weights
+        if not np.isfinite(equations).all():
+            return None
+        totals = np.append(np.zeros(inputs.shape[1]), [1, 1])
+        sizes = np.abs(equations).sum(axis=1) + np.finfo(np.float64).tiny
+        errors = (totals - equations.sum(axis=1)) / sizes
+        progress(TASK, 0, 0)
+        weights *= 1 + np.linalg.lstsq(equations / sizes[:, None], errors)[0]
+        if witness := _checked_witness(inputs, signs, samples, weights):
+            return witness
+    return None
+
+
+def _keys(inputs: Values, frame: Frame, progress: Progress) -> Floats:
+    """A random linear hash: equal samples have equal keys, and so have equal sums of samples."""
+    mix = np.random.default_rng(0).uniform(-1, 1, inputs.shape[1])
+    return np.concatenate([(frame(block) * mix).sum(axis=1) for block in blocks(inputs, progress)])
+
+
+def _find_twins(inputs: Values, signs: Floats, keys: Floats) -> Witness | None:
+    # Unequal samples may share a key as well, so those that do are compared in full.
+    first_with: dict[tuple[bytes, float], int] = {}
+    for sample in np.flatnonzero(np.isin(keys, np.intersect1d(keys[signs > 0], keys[signs < 0]))):
+        row = (inputs[sample] + 0).tobytes()  # adding 0 turns -0 into 0
+        if (twin := first_with.get((row, -signs[sample]))) is not None:
+            return Witness(np.array([twin, sample]), np.ones(2), is_xor=False)
+        first_with.setdefault((row, signs[sample]), int(sample))
+    return None
+
+
+def _find_xor(inputs: Values, signs: Floats, keys: Floats, progress: Progress) -> Witness | None:
+    """Two samples of each class with the same sum, differing in as few features as possible."""
+    # Neighbours are the likeliest to form one, so a large dataset is searched around one sample.
+    changes = np.concatenate([(b != inputs[0]).sum(axis=1) for b in blocks(inputs, progress)])
+    distinct = np.unique(keys, return_index=True)[1]
+    nearest = distinct[np.argsort(changes[distinct], kind="stable")]
+    pairs, sums = [], []
+    for sign in (1, -1):
+        samples = nearest[signs[nearest] == sign][:_XOR_SAMPLES]
+        first, second = (samples[ends] for ends in np.triu_indices(len(samples), 1))
+        total = keys[first] + keys[second]
+        order = np.argsort(total)
+        pairs.append(np.column_stack([first[order], second[order]]))
+        sums.append(total[order])
+        progress(TASK, 0, 0)
+    rounding = 8 * _EPSILON * np.abs(keys).max()
+    partners = np.searchsorted(sums[1], sums[0] - rounding)
+    matched = np.flatnonzero(np.append(sums[1], np.inf)[partners] <= sums[0] + rounding)
+    corners = np.hstack([pairs[0][matched], pairs[1][partners[matched]]])
+    differing = np.zeros(len(corners), np.intp)
+    for column in inputs.T:
+        progress(TASK, 0, 0)
+        differing += column[corners[:, 0]] != column[corners[:, 1]]
+    for samples in corners[
+        np.argsort(np.where(differing < 2, np.inf, differing), kind="stable")[:200]
+    ]:
+        witness = _checked_witness(inputs, signs, samples, np.ones(4))
+        if witness and witness.is_xor:
+            return witness
+    return None

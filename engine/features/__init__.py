@@ -1,0 +1,1 @@
+"""From a sample's values to the inputs that a rule sees."""

@@ -1,0 +1,95 @@
+"""The numbers that a learner sees, stored small and handed out a block at a time."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from threading import Thread
+
+import numpy as np
+
+from ...data.dataset import Floats, Indices, Values
+from ..model.model import Model
+
+_VALUES_IN_CACHE = 100_000
+_WORTH_A_THREAD = 2_000_000  # values
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """Row i is `stored[i] * unit`: 60,000 pictures stay 47 MB of bytes, not 376 MB of floats."""
+
+    stored: Values
+    unit: float = 1.0
+    # For a kernel: the samples, in rising order, that the columns measure likeness to.
+    landmarks: Indices | None = None
+
+    def __len__(self) -> int:
+        return len(self.stored)
+
+    @property
+    def width(self) -> int:
+        return self.stored.shape[1]
+
+    def rows(self, samples: Indices) -> Floats:
+        rows = self.stored.take(samples, axis=0).astype(np.float64, copy=False)
+        if self.unit != 1:
+            rows *= self.unit
+        return rows
+
+    def row(self, sample: int) -> Floats:
+        return self.rows(np.array([sample]))[0]
+
+    def directions(self, samples: Indices, rows: Floats | None = None) -> Floats:
+        """Where an update on each sample moves the weights: along the sample itself.
+
+        A kernel perceptron has one weight per training sample, and moves just that one.
+        """
+        if self.landmarks is None:
+            return self.rows(samples) if rows is None else rows
+        directions = np.zeros((len(samples), self.width))
+        directions[np.arange(len(samples)), self.landmarks.searchsorted(samples)] = 1.0
+        return directions
+
+    def scores(self, model: Model) -> Floats:
+        """The model's scores for all rows, which are widened only a block at a time."""
+        first = model.hidden[0] if model.hidden else model
+        weights = (first.weights * self.unit).T
+        scores = np.empty((len(self), model.units))
+        size = max(32, _VALUES_IN_CACHE // max(weights.shape))
+
+        @np.errstate(all="ignore")
+        def work(starts: range) -> None:
+            widened = np.empty((size, self.width))
+            for start in starts:
+                rows = self.stored[start : start + size]
+                if rows.dtype != np.float64:
+                    widened[: len(rows)] = rows
+                    rows = widened[: len(rows)]
+                if model.hidden:
+                    scores[start : start + size] = model.onward(rows.dot(weights))
+                else:
+                    rows.dot(weights, out=scores[start : start + size])
+
+        starts = range(0, len(self), size)
+        if model.hidden or self.stored.size < _WORTH_A_THREAD:
+            work(starts)
+        else:  # most of the time goes into widening, which NumPy does on one core
+            helper = Thread(target=work, args=[starts[len(starts) // 2 :]], daemon=True)
+            helper.start()
+            work(starts[: len(starts) // 2])
+            helper.join()
+        return scores if model.hidden else model.onward(scores)
+
+    @cached_property
+    def largest(self) -> float:
+        return (
+            max(float(self.stored.max(initial=0)), -float(self.stored.min(initial=0))) * self.unit
+        )
+
+    @cached_property
+    def typical_effect(self) -> float:
+        """How far an update at rate 1 moves its own sample's score: x·x for the usual x."""
+        samples = np.arange(len(self)) if self.landmarks is None else self.landmarks
+        samples = samples[:: len(samples) // 32 + 1]
+        effects = np.einsum("ij,ij->i", self.rows(samples), self.directions(samples))
+        effects = np.sort(effects[effects > 0])
+        return float(effects[len(effects) // 2]) if len(effects) else 1.0

@@ -1,0 +1,1 @@
+"""A trained model: how it reads new samples, answers, and explains itself."""

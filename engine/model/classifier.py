@@ -1,0 +1,111 @@
+"""A model together with what it needs to answer about new samples."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...data.dataset import Floats, Indices, Ink, LabelType, Picture, TableLayout, Values
+from ...data.errors import InputError
+from ...data.labels import typed_label
+from ...data.pictures.classic import CLASSIC_CLASSES
+from ...data.pictures.grid import fit_to_grid
+from ...data.progress import Progress, silent
+from ..features.encoder import Encoder
+from .digests import Digests
+from .model import Model, margins
+
+_CHUNK = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    encoder: Encoder
+    model: Model
+    classes: tuple[str, ...]
+    layout: TableLayout | None = None  # of the training table, to match new rows by
+    ink: Ink | None = None  # of the training pictures, if they were ASCII art
+    label_type: LabelType = "str"
+    has_class_names: bool = True  # a weights.csv has only a negative and a positive side
+    trained_on: Digests | None = None  # None where the model's file does not say
+
+    @property
+    def picture_ink(self) -> Ink:
+        """How to read the characters of a new picture."""
+        return self.ink or Ink(only_hash=self.encoder.features == "hashes")
+
+    @np.errstate(all="ignore")
+    def scores(self, values: Values, progress: Progress = silent) -> Floats:
+        """Scores for rows of values, as samples x units."""
+        scores = np.empty((len(values), self.model.units))
+        for start in range(0, len(values), _CHUNK):
+            progress("Classifying", start, len(values))
+            inputs = self.encoder.encode(values[start : start + _CHUNK])
+            scores[start : start + _CHUNK] = self.model.scores(inputs)
+        if not np.isfinite(scores).all():
+            if self.encoder.fill is None and np.isnan(values).any():
+                raise InputError("A value is missing, and a weights.csv has none to fill in.")
+            raise InputError("These values are so large that their scores overflow.")
+        return scores
+
+    def predict(self, values: Values) -> list[Any]:
+        """A label for each sample, of the type that the training labels had."""
+        labels = [typed_label(name, self.label_type) for name in self.classes]
+        return [labels[answer] for answer in self.model.answers(self.scores(values)).tolist()]
+
+    def names(self, answers: Indices) -> list[str]:
+        return [self.classes[answer] for answer in answers.tolist()]
+
+    def in_file_units(self) -> tuple[Floats, Floats]:
+        """A single layer's weights and bias, with the scaling folded in."""
+        return self.encoder.unscaled(self.model.weights, self.model.bias)
+
+    def fit_picture(self, picture: Picture, name: str) -> Picture:
+        """The picture as this classifier can read it, or an InputError that says why not."""
+        if self.encoder.shape is None:
+            raise InputError(f"{name}: this is a picture, but the model reads rows of a table.")
+        return (
+            fit_to_grid(picture, self.encoder.shape, name) if self.encoder.needs_grid else picture
+        )
+
+    def picture_scores(self, pictures: Sequence[Picture], progress: Progress = silent) -> Floats:
+        """Scores for pictures of any sizes that have been through `fit_picture`."""
+        by_shape = defaultdict(list)
+        for position, picture in enumerate(pictures):
+            by_shape[picture.shape].append(position)
+        scores = np.empty((len(pictures), self.model.units))
+        for positions in by_shape.values():
+            scores[positions] = self.scores(np.stack([pictures[at] for at in positions]), progress)
+        return scores
+
+    def verdict(self, answer: int) -> str:
+        if self.classes == CLASSIC_CLASSES:
+            return "It is a 8" if answer else "It is NOT a 8"  # the original's words
+        return f"It is {self.classes[answer]}"
+
+    def named_scores(self, scores: Floats) -> dict[str, float]:
+        """One sample's scores by class. A single unit's score goes by the positive class."""
+        return dict(zip(self.classes[-len(scores) :], scores.tolist(), strict=True))
+
+    def taught(
+        self, values: Values, label: int, rate: float, learns_bias: bool = True
+    ) -> tuple["Classifier", int]:
+        """Update the output on one sample until it is right; also how many updates that took."""
+        model, inputs = self.model, self.encoder.encode(values[None])
+        seen, one_hot = model.seen(inputs)[0], np.eye(len(self.classes))
+        for updates in range(1000):
+            scores = model.scores(inputs)
+            if margins(scores, np.array([label]))[0] > 0:
+                return replace(self, model=model), updates
+            if model.units == 1:
+                error = np.array([2.0 * label - 1])
+            else:
+                rival = np.where(one_hot[label], -np.inf, scores[0]).argmax()
+                error = one_hot[label] - one_hot[rival]
+            model = model.moved(rate * error, seen, learns_bias)
+        raise InputError(
+            "A thousand updates on this sample did not put the answer right. "
+            "Raise the rate, or use ink that the model sees."
+        )

@@ -1,0 +1,82 @@
+"""Models that are ready to answer: the shipped recogniser, `eight`, and saved ones."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ...data.dataset import Part, Picture
+from ...data.errors import InputError
+from ...data.pictures.classic import read_weights
+from ...data.progress import Progress, silent
+from ..experiments import EXPERIMENTS
+from ..storage.run_file import is_run_file, read_run
+from ..training.problem import arranged, load, read_original
+from ..training.run import Run
+from .classifier import Classifier
+from .digests import digests
+from .weights_file import from_weights
+
+RECOGNISER_FILE = Path(__file__).with_name("recogniser.json")  # `make recogniser` rebuilds it
+RECOGNISER_RATE = 1.0
+
+
+@cache
+def recogniser() -> Classifier:
+    """The ten-digit recogniser that comes with the program."""
+    return read_run(RECOGNISER_FILE).classifier
+
+
+def personalised(drawings: Iterable[tuple[Picture, int]]) -> Classifier:
+    """The recogniser after the updates that the user's labelled drawings caused."""
+    classifier = recogniser()
+    for picture, digit in drawings:
+        with suppress(InputError):
+            classifier, _ = classifier.taught(picture, digit, RECOGNISER_RATE)
+    return classifier
+
+
+def load_classifier(name: str) -> Classifier:
+    """`digits`, another experiment (trained on the spot), a run file or a weights.csv."""
+    if name == "digits":
+        return recogniser()
+    if name in EXPERIMENTS:
+        return Run(load(name)).finish().snapshot().classifier
+    from ...data.source import kind_of
+
+    path = Path(name)
+    if not path.exists():
+        raise InputError(f"{name}: no such file. A model is digits, eight, or a saved file.")
+    kind = "run" if is_run_file(path) else kind_of(path)
+    if kind == "run":
+        return read_run(path).classifier
+    if kind == "weights":
+        return from_weights(*read_weights(path))
+    raise InputError(f"{name}: this is a {kind}, not a model. Make one with train --save.")
+
+
+def with_training_record(
+    classifier: Classifier, name: str, source: str, progress: Progress = silent
+) -> Classifier:
+    """A run file of format 1 does not say what it trained on, but its data may be at hand.
+
+    `name` is the model's, and `source` is another place where that data may be.
+    """
+    if classifier.trained_on is not None:
+        return classifier
+    if name == "digits":  # from today's samples, since one generated pixel may differ by machine
+        saved = read_run(RECOGNISER_FILE)
+        original = read_original(saved.sources[0], saved.settings, progress)
+        dataset = arranged(saved.sources[0], original, saved.settings)
+        train = np.flatnonzero(dataset.parts == Part.TRAIN)
+        return replace(classifier, trained_on=digests(dataset, train))
+    if not is_run_file(Path(name)):
+        return classifier
+    for place in (None, source) if source != "-" else (None,):
+        with suppress(InputError):
+            problem = read_run(name).reopen(place, progress).problem
+            return replace(classifier, trained_on=problem.trained_on)
+    return classifier

@@ -1,0 +1,111 @@
+"""A weights.csv as a model. It holds a bias and weights alone, so few models survive being one."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ...data.dataset import Floats, TableLayout, numbered_columns
+from ...data.errors import InputError
+from ...data.pictures.classic import CLASSIC_CLASSES, CLASSIC_SHAPE, parse_weights, weights_text
+from ...data.progress import Progress, silent
+from ...data.split import class_for, find_class
+from ..features.encoder import Encoder
+from ..training.problem import Problem
+from ..training.snapshot import Snapshot
+from .classifier import Classifier
+from .matching import Conventions, read_like
+from .model import Model
+
+_SIDES = ("0", "1")
+_SIDE_LABELS = ("0", "-1", "1")  # labels that say by themselves which side they are on
+
+
+def from_weights(bias: float, weights: Floats) -> Classifier:
+    model = Model(weights[None], np.array([bias]), rounding=1e-12 * np.abs(weights).max(initial=0))
+    if len(weights) == CLASSIC_SHAPE[0] * CLASSIC_SHAPE[1]:
+        return Classifier(Encoder(shape=CLASSIC_SHAPE, features="hashes"), model, CLASSIC_CLASSES)
+    columns = numbered_columns(len(weights))
+    by_position = TableLayout((*(each.name for each in columns), "label"), (), False, "label", ())
+    return Classifier(Encoder(columns), model, _SIDES, by_position, has_class_names=False)
+
+
+def side_names(labels: tuple[str, ...], where: str) -> tuple[str, ...]:
+    """What a file with these labels, in natural order, calls the negative and the positive side."""
+    sides = {name: find_class(_SIDE_LABELS, name) for name in labels}
+    negative = [name for name, side in sides.items() if side in (0, 1)]
+    positive = [name for name, side in sides.items() if side == 2]
+    if len(labels) == 2 and not negative and not positive:
+        return labels
+    if len(negative) == len(positive) == 1 or len(labels) == len(negative + positive) == 1:
+        return (negative or _SIDES)[0], (positive or _SIDES)[-1]
+    raise InputError(
+        f"{where}: a weights.csv has no class names, and the labels ({', '.join(labels[:8])}) do "
+        "not show which is its positive class. Label them 0 and 1, or give --model a run file."
+    )
+
+
+def check_one_unit(problem: Problem) -> None:
+    """What can be told before training. `faithful_weights` has the last word."""
+    encoder = problem.encoder
+    if problem.units > 1 or problem.settings.learner != "perceptron":
+        cause = "one unit, for two classes"
+    elif encoder.shape and (encoder.features != "hashes" or encoder.shape != CLASSIC_SHAPE):
+        cause = "no picture model but the classic 8-detector"
+    elif not _keeps_its_classes(problem):
+        cause = "no class names, and would be read back with the wrong ones"
+    elif encoder.extra != "none" or any(column.categories for column in encoder.columns):
+        cause = "one weight for each column of numbers"
+    elif any(column.decimal == "," or any(column.units or ()) for column in encoder.columns):
+        cause = "no units and no decimal comma, so new rows would be read another way"
+    else:
+        return
+    raise _refusal(cause)
+
+
+def _refusal(cause: str) -> InputError:
+    return InputError(f"A weights.csv holds {cause}. Save this model as a run file (.json).")
+
+
+def _keeps_its_classes(problem: Problem) -> bool:
+    classes = problem.dataset.classes
+    if problem.encoder.shape:
+        return classes == CLASSIC_CLASSES
+    with suppress(InputError):
+        return side_names(problem.original.classes, "") == classes
+    return False
+
+
+def faithful_weights(snapshot: Snapshot, progress: Progress = silent) -> tuple[float, Floats]:
+    """The bias and weights, once they have been read back and have given the same answers."""
+    problem, dataset = snapshot.problem, snapshot.dataset
+    check_one_unit(problem)
+    weights, bias = snapshot.classifier.in_file_units()
+    saved = float(bias[0]), weights[0]
+    copy = from_weights(*parse_weights(weights_text(*saved), "weights.csv"))
+    if (copy.encoder.shape, len(copy.encoder.columns)) != (dataset.shape, len(dataset.columns)):
+        raise _refusal("the 8-detector's pictures where it has this many weights")
+    if np.isnan(dataset.values).any():
+        raise _refusal("nothing to fill missing values with")
+    if not np.array_equal(copy.model.answers(copy.scores(dataset.values)), snapshot.answers):
+        raise _refusal("no rule for ties: read back they are negative, which would change answers")
+    if dataset.layout and not _finds_its_columns(copy, problem, progress):
+        raise _refusal("no column names, and would not find the columns of this table")
+    return saved
+
+
+def _finds_its_columns(copy: Classifier, problem: Problem, progress: Progress) -> bool:
+    source, original, layout = problem.source, problem.original, problem.dataset.layout
+    assert layout is not None
+    if source.name == "-" or not Path(source.name).is_file():  # it cannot be read again
+        return not layout.left_out and layout.names[-1] == layout.label
+    # Nothing will tell a later command which columns were picked.
+    options = replace(source.options, label=None, drop=(), use=())
+    with suppress(InputError):
+        again = read_like(source.name, Conventions.of_model(copy), options, progress)
+        names = [class_for(original.classes, name) for name in again.classes]
+        return np.array_equal(again.values, original.values[: len(again)]) and np.array_equal(
+            np.array(names)[again.labels], original.labels[: len(again)]
+        )
+    return False

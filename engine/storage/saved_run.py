@@ -1,0 +1,187 @@
+"""A run as a file holds it, and how it finds its samples again."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ...data.dataset import Dataset
+from ...data.errors import InputError
+from ...data.progress import Progress, silent
+from ...data.text import counted
+from ..model.classifier import Classifier
+from ..settings import Settings
+from ..sources import Source
+from ..training.history import Checkpoint, Edit, Epoch
+from ..training.problem import Problem, arranged, encoded, read_original
+from ..training.run import Run
+from ..training.snapshot import Snapshot, without_data
+
+_REWINDING = "going back trains the earlier epochs again, so their figures may change."
+
+
+class DataUnavailable(InputError):
+    """The run's data has moved or changed. Its model still classifies."""
+
+    def __init__(self, saved: "SavedRun", cause: str) -> None:
+        super().__init__(
+            f"{saved.path}: {cause} It still classifies. "
+            "To train on, open its data in the app, or give --data."
+        )
+        self.saved = saved
+
+
+class Identity(NamedTuple):
+    """What tells whether a run meets the same samples, in the same order, as when it was saved."""
+
+    sha256: str
+    parts: str  # a digit for each sample, so that no later NumPy can split them otherwise
+    order: str
+
+    @staticmethod
+    def of(problem: Problem) -> "Identity":
+        parts = (problem.parts + ord("0")).astype(np.uint8).tobytes().decode()
+        return Identity(_fingerprint(problem.dataset), parts, _order_digest(problem))
+
+
+def _fingerprint(dataset: Dataset) -> str:
+    values = dataset.values
+    if values.dtype.kind == "f":  # nan and zero each have more than one spelling in bytes
+        values = np.where(np.isnan(values), np.inf, values + 0.0)
+    digest = hashlib.sha256(np.ascontiguousarray(values).data)
+    digest.update(dataset.labels.astype("<i8").data)
+    return digest.hexdigest()
+
+
+def _order_digest(problem: Problem) -> str:
+    return hashlib.sha256(problem.order(0).astype("<i8").data).hexdigest()[:16]
+
+
+@dataclass(frozen=True, eq=False)
+class SavedRun:
+    path: Path
+    sources: tuple[Source, ...]  # where its data may be: beside the file, or where it was
+    identity: Identity
+    settings: Settings
+    classifier: Classifier
+    history: tuple[Epoch, ...]
+    edits: tuple[Edit, ...]
+    checkpoint: Checkpoint
+    offset: int
+
+    def snapshot(self) -> Snapshot:
+        """What can be shown without the data."""
+        empty = without_data(self.classifier, str(self.path), self.settings)
+        return replace(empty, history=self.history, edits=self.edits, epoch=self.checkpoint.epoch)
+
+    def reopen(self, data: str | None = None, progress: Progress = silent) -> Run:
+        """The run where it left off. `data` says where its data is now, if that has moved."""
+        sources = dict.fromkeys(replace(each, name=data or each.name) for each in self.sources)
+        present = [each for each in sources if all(map(_exists, each.paths))]
+        *likelier, last = present or list(sources)[-1:]
+        for source in likelier:
+            with suppress(DataUnavailable):
+                return self._on(source, bool(data), progress)
+        return self._on(last, bool(data), progress)
+
+    def _on(self, source: Source, is_named: bool, progress: Progress) -> Run:
+        if source.name == "-" and not is_named:
+            raise DataUnavailable(self, "its data came from standard input.")
+        for path in source.paths:
+            if path != Path("-") and not _exists(path):
+                raise DataUnavailable(self, f"its data has moved from {path}.")
+        changed = f"its data, {source.name}, has changed since it was saved"
+        try:
+            today = read_original(source, self.settings, progress)
+            for original in self._as_it_may_have_been(source, today):
+                dataset = arranged(source, original, self.settings)
+                if is_same := _fingerprint(dataset) == self.identity.sha256:
+                    break
+            else:
+                original, dataset, is_same = today, arranged(source, today, self.settings), False
+        except InputError as error:
+            raise DataUnavailable(self, f"{changed} ({error})") from error
+        # Our own samples may differ by machine or version; a user's differ because they changed.
+        if not is_same and (not source.experiment or source.name != self.sources[0].name):
+            raise DataUnavailable(self, f"{changed}.")
+        try:
+            run = self._restored(source, original, dataset, is_same, progress)
+            _ = run.snapshot().answers
+        except (ValueError, KeyError, IndexError) as error:
+            raise InputError(f"{self.path}: its weights do not fit its settings.") from error
+        if newer := len(today) - len(original):
+            run.remarks += (
+                f"This run goes on without the {counted(newer, 'drawing')} made since it was "
+                f"saved. To train on all of them, open {source.name}.",
+            )
+        return run
+
+    def _as_it_may_have_been(self, source: Source, today: Dataset) -> Iterator[Dataset]:
+        yield today
+        shape = self.classifier.encoder.shape
+        if source.experiment and source.experiment.grows and shape and not source.test:
+            from ...data.user.growth import earlier_collections
+
+            yield from earlier_collections(today, shape, len(self.identity.parts))
+
+    def _restored(
+        self, source: Source, original: Dataset, dataset: Dataset, is_same: bool, progress: Progress
+    ) -> Run:
+        encoder, parts = self.classifier.encoder, self.identity.parts
+        if len(parts) == len(dataset) and "0" in parts and not parts.strip("012"):
+            dataset = replace(dataset, parts=np.frombuffer(parts.encode(), np.int8) - ord("0"))
+        fits = (len(dataset.classes), dataset.shape, len(dataset.columns)) == (
+            len(self.classifier.classes),
+            encoder.shape,
+            len(encoder.columns),
+        )
+        if is_same and not fits:
+            raise ValueError
+        problem = encoded(
+            source, self.settings, original, dataset, progress, encoder if fits else None
+        )
+        run = Run(problem)
+        differ = f"The samples of {source.name} are not quite those that this run was saved with"
+        if not (
+            is_same
+            or (
+                fits
+                and dataset.classes == self.classifier.classes
+                and self._has_the_same_landmarks(problem)
+            )
+        ):
+            run.edits = [e for e in self.edits if not e.model and e.offset < len(problem.train)]
+            run.go_to(self.checkpoint.epoch, progress)
+            run.remarks = (f"{differ}, and its weights do not fit them: it was trained again.",)
+            return run
+        run.restore(self.history, self.edits, self.checkpoint, self.offset)
+        if not is_same:
+            is_resplit = (
+                len(parts) != len(dataset) and source.experiment and source.experiment.grows
+            )
+            seen = ", and may have trained on samples now held out" if is_resplit else ""
+            run.remarks = (f"{differ}. It goes on from its weights{seen}; {_REWINDING}",)
+        elif self.identity.order not in ("", _order_digest(problem)):
+            run.remarks = (
+                f"This NumPy shuffles differently. The run goes on from its weights; {_REWINDING}",
+            )
+        return run
+
+    def _has_the_same_landmarks(self, problem: Problem) -> bool:
+        """A kernel's weights belong to its training samples, so nearly all must still be there."""
+        then, now = self.classifier.encoder.kernel, problem.encoder.kernel
+        if then is None or now is None:
+            return True
+        return then.landmarks.shape == now.landmarks.shape and (
+            np.isclose(then.landmarks, now.landmarks, atol=1e-3).all(axis=1).mean() > 0.99
+        )
+
+
+def _exists(path: Path) -> bool:
+    with suppress(OSError):
+        return path.exists()
+    return False

@@ -1,0 +1,1 @@
+"""A problem, a run on it, and what the run records."""

@@ -1,0 +1,65 @@
+"""What a run records as it goes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ...data.dataset import Floats
+from ..model.model import Model
+from ..rules.learner import State
+from .keeping import Kept
+
+Stop = Literal["converged", "epoch-limit", "diverged"]
+
+
+@dataclass(frozen=True, slots=True)
+class Epoch:
+    """Mistakes, training MSE and loss are from during the epoch; the rest from after it."""
+
+    epoch: int
+    mistakes: int
+    updates: int
+    train_mse: float | None
+    validation_mse: float | None
+    train_accuracy: float
+    validation_accuracy: float | None
+    test_accuracy: float | None
+    loss: float | None
+    converged: bool
+
+    @property
+    def unseen_accuracy(self) -> float | None:
+        return self.test_accuracy if self.validation_accuracy is None else self.validation_accuracy
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """The user's change to a run, made after `offset` samples of an epoch."""
+
+    epoch: int
+    offset: int
+    note: str
+    rate: float | None = None
+    model: Model | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """The last thing that happened: one sample's turn, or a network's last stretch of batches."""
+
+    sample: int
+    change: Floats  # rate times error for each unit: all zeros if there was no update
+    samples: int = 1
+    mistakes: int = 0
+    loss: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """All it takes to carry on from the start of an epoch."""
+
+    epoch: int
+    state: State
+    kept: Kept
+    rate: float
+    edits_made: int
+    step: Step | None = None

@@ -1,0 +1,26 @@
+"""Right and wrong as training counts them. It differs from a model's answers only on a tie."""
+
+import numpy as np
+
+from ...data.dataset import Floats, Indices, Part
+from ..model.model import Model
+from .problem import Problem
+
+
+def ties_are_mistakes(problem: Problem) -> bool:
+    settings = problem.settings
+    return settings.tie == "mistake" and settings.learner != "mlp" and problem.units == 1
+
+
+def training_outputs(problem: Problem, model: Model, scores: Floats, labels: Indices) -> Indices:
+    """The outputs that training sees. A tie that is a mistake stands for the other class."""
+    answers = model.answers(scores)
+    if not ties_are_mistakes(problem):
+        return answers
+    return np.where(scores[..., 0] == 0, 1 - labels, answers)
+
+
+def judged_answers(problem: Problem, model: Model, scores: Floats) -> Indices:
+    """For every sample. One that is held out is judged by the answer that the model gives."""
+    outputs = training_outputs(problem, model, scores, problem.dataset.labels)
+    return np.where(problem.parts == Part.TRAIN, outputs, model.answers(scores))

@@ -1,0 +1,147 @@
+"""A run at one moment. It never changes, so any thread may read it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ...data.dataset import Dataset, Floats, Indices, Part
+from ...data.generators import BIT_RULES, all_bits
+from ...data.text import printable
+from ..features.inputs import Inputs
+from ..model.classifier import Classifier
+from ..model.model import Model, margins
+from ..settings import Settings
+from ..sources import Source
+from .history import Edit, Epoch, Step, Stop
+from .judging import judged_answers, ties_are_mistakes
+from .metrics import Confusion
+from .problem import Problem
+
+
+@dataclass(frozen=True)
+class AllInputs:
+    """How a bit problem's model does on every possible input."""
+
+    count: int
+    accuracy: float
+    never_seen: int  # inputs that are not among the training samples
+    never_seen_accuracy: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    problem: Problem
+    classifier: Classifier  # with the kept weights, which give the answers
+    last_model: Model  # the weights that learning goes on from
+    scores: Floats  # of every sample
+    history: tuple[Epoch, ...] = ()
+    edits: tuple[Edit, ...] = ()
+    epoch: int = 0
+    offset: int = 0
+    rate: float = 1.0
+    edits_made: int = 0
+    stop: Stop | None = None
+    step: Step | None = None
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.problem.dataset
+
+    @property
+    def done(self) -> tuple[Epoch, ...]:
+        """The epochs up to this moment."""
+        return self.history[: self.epoch]
+
+    @property
+    def has_started(self) -> bool:
+        return bool(self.epoch or self.offset or self.edits or not len(self.dataset))
+
+    @cached_property
+    def answers(self) -> Indices:
+        return self.classifier.model.answers(self.scores)
+
+    @cached_property
+    def judged(self) -> Indices:
+        """The answers as they are counted: a sample is right if this is its label."""
+        return judged_answers(self.problem, self.classifier.model, self.scores)
+
+    def is_undecided(self, sample: int) -> bool:
+        """Whether it is a tie that training counts as a mistake."""
+        is_training = self.problem.parts[sample] == Part.TRAIN
+        return ties_are_mistakes(self.problem) and is_training and not self.scores[sample, 0]
+
+    @cached_property
+    def kept_is_last(self) -> bool:
+        """Whether the weights that give the answers are the ones being learned."""
+        kept, last = self.classifier.model, self.last_model
+        return np.array_equal(kept.weights, last.weights) and np.array_equal(kept.bias, last.bias)
+
+    @cached_property
+    def margins(self) -> Floats:
+        return margins(self.scores, self.dataset.labels)
+
+    @cached_property
+    def score_reach(self) -> float:
+        """The size of the largest score, to set others beside."""
+        return float(np.abs(self.scores).max(initial=0))
+
+    def prepared(self) -> "Snapshot":
+        """With the slow figures worked out, so that a screen need not wait for them."""
+        _ = self.answers, self.judged, self.stop in ("converged", "epoch-limit") and self.all_inputs
+        return self
+
+    def confusion(self, part: Part) -> Confusion:
+        members = self.problem.members[part]
+        return Confusion.of(
+            self.dataset.classes, self.dataset.labels[members], self.judged[members]
+        )
+
+    @cached_property
+    def before_step(self) -> Model:
+        """The weights that the last step's sample met."""
+        assert self.step is not None
+        direction = self.problem.inputs.directions(np.array([self.step.sample]))[0]
+        learns_bias = self.problem.settings.learns_bias
+        return self.last_model.moved(-self.step.change, direction, learns_bias)
+
+    @cached_property
+    def all_inputs(self) -> AllInputs | None:
+        problem = self.problem
+        rule = BIT_RULES.get(problem.source.name)
+        if rule is None or not len(self.dataset):
+            return None
+        inputs = all_bits(problem.settings.bits)
+        answers = self.classifier.model.answers(self.classifier.scores(inputs))
+        right = (answers == self.dataset.classes.index("1")) == rule(inputs)
+        never_seen = np.ones(len(inputs), bool)
+        place_values = 2 ** np.arange(problem.settings.bits)[::-1]
+        never_seen[(self.dataset.values[problem.train] > 0) @ place_values] = False
+        return AllInputs(
+            len(inputs),
+            float(right.mean()),
+            int(never_seen.sum()),
+            float(right[never_seen].mean()) if never_seen.any() else None,
+        )
+
+
+def without_data(classifier: Classifier, name: str, settings: Settings | None = None) -> Snapshot:
+    """A model by itself, as the snapshot of a problem that has no samples."""
+    encoder, model, none = classifier.encoder, classifier.model, np.zeros(0, np.intp)
+    kind = "pictures" if encoder.shape else "table"
+    values = encoder.blank(0)
+    dataset = Dataset(
+        printable(Path(name).name),
+        values,
+        none,
+        classifier.classes,
+        kind,
+        encoder.columns,
+        encoder.shape,
+    )
+    inputs = Inputs(encoder.encode(encoder.blank(1))[:0])
+    problem = Problem(Source(name), settings or Settings(), dataset, dataset, none, encoder, inputs)
+    return Snapshot(
+        problem, classifier, model, np.zeros((0, model.units)), rate=problem.settings.rate
+    )

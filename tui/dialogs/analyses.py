@@ -1,0 +1,63 @@
+"""What the result dialogs work out: a proof, a comparison, the three ways of keeping weights."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ...data.progress import Progress
+from ...data.text import counted
+from ...engine.analysis.compare import compare, each_way_of_keeping
+from ...engine.analysis.proof import is_slow_to_prove, prove
+from ...engine.analysis.separability import Witness
+from ...engine.training.snapshot import Snapshot
+from ..figures.heat import gallery
+from ..text import tables
+from ..text.proof_wording import SLOW, explanation, headline
+from .result import Heading, Illustration, Parts, ResultDialog
+
+_PICTURES = 4
+
+
+def proof_dialog(snapshot: Snapshot) -> ResultDialog:
+    def work(progress: Progress) -> Parts:
+        parts = []
+        for proof in prove(snapshot.problem, progress):
+            parts += [Heading(headline(snapshot, proof)), *explanation(snapshot, proof)]
+            if snapshot.dataset.shape and isinstance(proof.certificate, Witness):
+                parts.append(_witness_pictures(snapshot, proof.certificate))
+        return parts
+
+    space = " in the kernel's space" if snapshot.problem.encoder.kernel else ""
+    warning = SLOW if is_slow_to_prove(snapshot.problem) else ""
+    return ResultDialog(f"Is it linearly separable{space}?", work, warning)
+
+
+def _witness_pictures(snapshot: Snapshot, witness: Witness) -> Illustration:
+    """The samples that weigh most."""
+    dataset = snapshot.dataset
+    heaviest = witness.samples[np.argsort(-witness.weights)[:_PICTURES]]
+    tiles = [
+        (f"{at}: {dataset.classes[dataset.labels[at]]}", dataset.picture(at)) for at in heaviest
+    ]
+    return Illustration(
+        lambda p, width, height: gallery(tiles, p, width, height, (1, _PICTURES)), 11
+    )
+
+
+def comparison_dialog(
+    snapshot: Snapshot, vary: Mapping[str, Sequence[str]], seeds: int
+) -> ResultDialog:
+    def work(progress: Progress) -> Parts:
+        return [tables.comparison_table(compare(snapshot.problem, vary, seeds, progress))]
+
+    return ResultDialog(f"The median (and range) of {counted(seeds, 'seed')}", work)
+
+
+def keeping_dialog(snapshot: Snapshot) -> ResultDialog:
+    def work(progress: Progress) -> Parts:
+        table = tables.keeping_table(each_way_of_keeping(snapshot, progress))
+        return [table, "The keep setting (t) chooses which of them gives the answers."]
+
+    return ResultDialog(
+        f"Last, pocket and averaged weights after {counted(snapshot.epoch, 'epoch')}", work
+    )

@@ -1,0 +1,169 @@
+"""Opening and saving from the app."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...data.errors import InputError
+from ...data.files import write_text
+from ...data.pictures.ascii import picture_text
+from ...data.progress import Progress
+from ...data.text import printable
+from ...data.user.home import kept_runs
+from ...engine.experiments import EXPERIMENTS
+from ...engine.sources import Source
+from ...engine.storage.run_file import read_run
+from ...engine.training.run import Run
+from ..state.destination import check_destination
+from ..state.opening import LabelQuestion, ModelOnly, Opened, OpenedPicture, open_anything
+from ..state.saving import FORMATS, Format
+from ..text import wording
+from ..text.kept_wording import kept_run_words
+from .choose import Choice, Choose
+from .path_prompt import PathPrompt, Shortcuts
+from .preview import Preview
+
+if TYPE_CHECKING:
+    from ..workbench import Workbench
+
+
+def pick_experiment(bench: "Workbench") -> None:
+    names, now = list(EXPERIMENTS), bench.snapshot.problem.source.name
+    choices = [Choice(each.name, each.title, preview=each.watch) for each in EXPERIMENTS.values()]
+    dialog = Choose("Experiments", choices, names.index(now) if now in names else 0)
+    dialog.ask(bench.app, lambda at: open_source(bench, Source(names[at])), suits_any_data=True)
+
+
+def ask_to_open(bench: "Workbench") -> None:
+    def check(path: Path) -> None:
+        if not path.exists():
+            raise InputError(f"{path}: there is no such file or folder.")
+
+    def chosen(path: Path) -> None:
+        is_taken = str(path) in (*EXPERIMENTS, "-")  # a file may be called `sum`
+        open_source(bench, Source(str(path.resolve() if is_taken else path)))
+
+    kept = Shortcuts("Your kept runs, newest first", kept_runs(), kept_run_words)
+    prompt = PathPrompt("Open a dataset, a picture or a saved run", "", check, kept)
+    prompt.ask(bench.app, chosen, suits_any_data=True)
+
+
+def open_source(
+    bench: "Workbench", source: Source, changes: Mapping[str, object] | None = None
+) -> None:
+    shown = bench.snapshot
+
+    def make(progress: Progress) -> Opened:
+        opened, origin = None, shown.problem.source
+        if not len(shown.dataset) and not source.experiment:  # this may be the data that it lacks
+            with suppress(InputError):
+                opened = read_run(origin.name).reopen(source.name, progress)
+        if opened is None:
+            opened, origin = open_anything(source, changes or {}, progress=progress), source
+        if isinstance(opened, Run):
+            bench.trainer.keeper.opened(opened, origin)
+        return opened
+
+    bench.trainer.replace(make, lambda opened: present(bench, opened, source, changes or {}))
+
+
+def present(
+    bench: "Workbench", opened: object, source: Source, changes: Mapping[str, object]
+) -> None:
+    """Show whatever was opened. A run has already taken over."""
+    match opened:
+        case LabelQuestion(layout=layout, why=why):
+            lines = ["Press l to choose the label column.", why]
+            _preview(
+                bench,
+                Preview(Path(source.name).name, lines, layout, source.options),
+                source,
+                changes,
+            )
+        case OpenedPicture(text=text, name=name):
+            bench.open_picture(text, name)
+        case ModelOnly(snapshot=snapshot, why=why):
+            bench.trainer.release(snapshot, bench.ticket)
+            bench.notify(why, severity="warning", timeout=20, markup=False)
+        case Run(problem=problem):
+            for remark in opened.remarks:
+                bench.notify(printable(remark), severity="warning", timeout=20, markup=False)
+            dataset = problem.dataset
+            if (
+                problem.source == source
+                and not (opened.history or dataset.classic)
+                and (dataset.layout or dataset.notes)
+            ):
+                show_reading(bench, changes)
+
+
+def show_reading(bench: "Workbench", changes: Mapping[str, object] | None = None) -> None:
+    problem = bench.snapshot.problem
+    dataset, source = problem.dataset, problem.source
+    counts = [f"{name} ({count:,})" for name, count in dataset.class_counts().items()]
+    lines = [wording.data_summary(problem), f"Classes: {', '.join(counts)}.", *dataset.notes]
+    options = None if source.name == "-" else source.options
+    _preview(
+        bench, Preview("How it was read", lines, dataset.layout, options), source, changes or {}
+    )
+
+
+def _preview(
+    bench: "Workbench", dialog: Preview, source: Source, changes: Mapping[str, object]
+) -> None:
+    original = replace(source, added=(), removed=())
+    dialog.ask(bench.app, lambda new: open_source(bench, replace(original, options=new), changes))
+
+
+def ask_to_save(bench: "Workbench") -> None:
+    problem, picture = bench.snapshot.problem, bench.draw.pictures.drawing.picture
+    ticket = bench.ticket
+    savers: list[tuple[Choice, Callable[[Path], None]]] = []
+
+    def saved(path: Path) -> Callable[[object], None]:
+        return lambda _: bench.notify(f"Saved {printable(str(path))}.", markup=False)
+
+    for format in FORMATS.values() if len(problem.dataset) else ():
+        with suppress(InputError):
+            format.check(problem)
+
+            def save(path: Path, format: Format = format) -> None:
+                bench.trainer.do(
+                    lambda run, progress: format.write(run, path, progress), ticket, saved(path)
+                )
+
+            savers.append((Choice(format.file_name, format.title), save))
+    if problem.dataset.shape and picture.any():
+
+        def save_drawing(path: Path) -> None:
+            bench.trainer.aside(lambda: write_text(path, picture_text(picture)), saved(path))
+
+        place = 0 if bench.draw.has_focus_within else len(savers)
+        savers.insert(place, (Choice("drawing.txt", "The drawing, as ASCII art"), save_drawing))
+    if not savers:
+        bench.notify("There is nothing to save.")
+        return
+
+    def ask_where(at: int) -> None:
+        choice, save = savers[at]
+        prompt = PathPrompt(
+            "Save as",
+            choice.name,
+            lambda path: check_destination(path, problem.source.paths, Path(choice.name).suffix),
+        )
+        prompt.ask(bench.app, lambda path: _confirm(bench, path, save), suits_any_data=True)
+
+    # A drawing belongs to no run. For the rest, the trainer checks the ticket.
+    Choose("Save", [choice for choice, _ in savers]).ask(bench.app, ask_where, suits_any_data=True)
+
+
+def _confirm(bench: "Workbench", path: Path, save: Callable[[Path], None]) -> None:
+    if not path.exists():
+        save(path)
+        return
+    choices = [Choice("No, keep it", key="n"), Choice("Yes, replace it", key="y")]
+    Choose(f"{path.name} exists. Replace it?", choices).ask(
+        bench.app, lambda yes: yes and save(path), suits_any_data=True
+    )

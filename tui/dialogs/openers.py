@@ -1,0 +1,114 @@
+"""What each dialog's key does."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ...engine.settings import Settings
+from ...engine.training.snapshot import Snapshot
+from ..keys import RUN_KEYS, SCREEN_KEYS
+from ..state import moves
+from . import files
+from .help import Help
+from .settings_forms import Change, SettingsForm, compare_form, edit_form
+
+if TYPE_CHECKING:
+    from ..workbench import Workbench
+
+Opener = Callable[["Workbench"], None]
+
+
+def _help(bench: "Workbench") -> None:
+    editor = bench.draw.editor
+    parts = {
+        bench.data: ("Data pane", [bench.data, bench.data.samples]),
+        bench.train: ("Train pane", [bench.train, bench.train.model]),
+        bench.draw: ("Draw pane", list(dict.fromkeys([editor, editor.main_widget]))),
+    }
+    here, *others = (
+        (title, [binding for widget in widgets for binding in widget.BINDINGS])
+        for title, widgets in [parts.pop(bench.current), *parts.values()]
+    )
+    everywhere = [*SCREEN_KEYS, *bench.app.BINDINGS]
+    Help([("The run", RUN_KEYS), here, ("Everywhere", everywhere), *others]).ask(bench.app)
+
+
+def _settings(bench: "Workbench") -> None:
+    problem, ticket = bench.snapshot.problem, bench.ticket
+
+    def apply(settings: Settings) -> None:
+        if settings != problem.settings:
+            bench.trainer.restart(
+                lambda run, progress: moves.with_settings(
+                    run, problem.settings, settings, progress
+                ),
+                ticket.any_run,
+            )
+
+    SettingsForm(problem).ask(bench.app, apply)
+
+
+def _edit(bench: "Workbench") -> None:
+    def ask(now: Snapshot) -> None:
+        ticket = bench.ticket
+
+        def apply(change: Change | None) -> None:
+            if change:
+                bench.trainer.do(
+                    lambda run, _: moves.edit(run, now, change.note, change.rate, change.model),
+                    ticket,
+                )
+
+        if bench.is_active:
+            edit_form(now).ask(bench.app, apply)
+
+    bench.trainer.do(lambda run, _: run.snapshot(), None, ask)
+
+
+def _proof(bench: "Workbench") -> None:
+    from .analyses import proof_dialog
+
+    ticket = bench.ticket
+    proof_dialog(bench.snapshot).ask(
+        bench.app,
+        lambda is_seen: bench.tour.check(is_seen and ticket.any_run.admits(bench.ticket)),
+        suits_any_data=True,
+    )
+
+
+def _keeping(bench: "Workbench") -> None:
+    from .analyses import keeping_dialog
+
+    keeping_dialog(bench.snapshot).ask(bench.app)
+
+
+def _compare(bench: "Workbench") -> None:
+    from .analyses import comparison_dialog
+
+    shown = bench.snapshot
+    compare_form(shown.problem).ask(
+        bench.app, lambda plan: comparison_dialog(shown, *plan).ask(bench.app)
+    )
+
+
+def _needing_data(opener: Opener) -> Opener:
+    def open_if_possible(bench: "Workbench") -> None:
+        if len(bench.snapshot.dataset):
+            opener(bench)
+        else:
+            bench.notify("This model has no data with it. Press o or x to open some.")
+
+    return open_if_possible
+
+
+DIALOGS: dict[str, Opener] = {
+    "help": _help,
+    "experiment": files.pick_experiment,
+    "open": files.ask_to_open,
+    "save": files.ask_to_save,
+    "reading": _needing_data(files.show_reading),
+    "settings": _needing_data(_settings),
+    "edit": _needing_data(_edit),
+    "proof": _needing_data(_proof),
+    "keeping": _needing_data(_keeping),
+    "compare": _needing_data(_compare),
+}

@@ -1,0 +1,106 @@
+"""A dialog that works something out off the screen's thread. Closing it cancels the work."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Static
+
+from ...data.errors import InputError
+from ...data.progress import Cancelled, Progress
+from ..figures.bars import progress_text
+from ..figures.lines import Block
+from ..figures.palette import Palette
+from ..state.trainer import Working
+from ..text.tables import Table
+from ..widgets.figure import Figure
+from .dialog import Dialog, shown
+
+
+class Heading(str):
+    pass
+
+
+class Illustration:
+    def __init__(self, painter: Callable[[Palette, int, int], Block], height: int) -> None:
+        self.painter, self.height = painter, height
+
+
+Parts = Sequence[str | Table | Illustration]
+
+
+class ResultDialog(Dialog[bool]):
+    """Gives True if the result was shown."""
+
+    class Ready(Message):
+        def __init__(self, result: Parts | Exception) -> None:
+            super().__init__()
+            self.result = result
+
+    def __init__(self, title: str, work: Callable[[Progress], Parts], warning: str = "") -> None:
+        super().__init__(title)
+        self._warning = warning
+        self._work, self._is_closed = work, threading.Event()
+        self._status = Static("Working…")
+        self._page = VerticalScroll(self._status)
+        self._started = self._reported = time.monotonic()
+        self.is_ready = False
+
+    def body(self) -> Iterable[Widget]:
+        return [self._page]
+
+    def on_mount(self) -> None:
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def on_unmount(self) -> None:
+        self._is_closed.set()
+
+    def action_close(self) -> None:
+        self.answer(self.is_ready)
+
+    def _run(self) -> None:
+        try:
+            self.post_message(self.Ready(self._work(self._report)))
+        except Cancelled:
+            pass
+        except Exception as error:
+            self.post_message(self.Ready(error))
+
+    def _report(self, task: str, done: int, total: int) -> None:
+        if self._is_closed.is_set():
+            raise Cancelled
+        if time.monotonic() - self._reported > 0.1:
+            self._reported = time.monotonic()
+            self.post_message(Working(task, done / total if total else None))
+
+    def on_working(self, message: Working) -> None:
+        message.stop()
+        seconds = time.monotonic() - self._started
+        self._status.update(
+            Content(
+                f"{progress_text(message.task, message.share)}  {seconds:.0f} s\n{self._warning}"
+            )
+        )
+
+    async def on_result_dialog_ready(self, message: Ready) -> None:
+        if isinstance(message.result, InputError):
+            self._status.update(Content(str(message.result)))
+            self._status.add_class("-error")
+        elif isinstance(message.result, Exception):
+            raise message.result
+        else:
+            self._status.display = False
+            await self._page.mount_all(map(_widget, message.result))
+        self.is_ready = True
+
+
+def _widget(part: str | Table | Illustration) -> Widget:
+    if not isinstance(part, Illustration):
+        return shown(part, "heading" if isinstance(part, Heading) else "")
+    figure = Figure(part.painter)
+    figure.styles.height = part.height
+    return figure

@@ -1,0 +1,144 @@
+"""The forms that change a run: its settings, its weights in mid-run, and what to compare."""
+
+from dataclasses import dataclass, replace
+
+from ...engine.analysis.compare import parse_variations
+from ...engine.model.model import Model
+from ...engine.settings import SPECS, Settings, Spec
+from ...engine.training.problem import Problem
+from ...engine.training.snapshot import Snapshot
+from ..text.wording import number
+from .form import Cycle, Field, Form
+
+_NUMBER = Spec(float, "")
+_LISTED_WEIGHTS = 16
+
+
+def _text(value: object) -> str:
+    return (
+        ""
+        if value is None
+        else str(value).removesuffix(".0")
+        if isinstance(value, float)
+        else str(value)
+    )
+
+
+class SettingsForm(Form[Settings]):
+    """Shows the settings that apply. Another learner brings its own fields and defaults."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._learner = problem, problem.settings.learner
+        possible = {
+            name for each in SPECS["learner"].choices for name in problem.applicable_settings(each)
+        }
+        fields = [
+            Field(
+                name,
+                _text(getattr(problem.settings, name)),
+                spec.help + (" Empty is auto." if spec.optional and spec.kind is not str else ""),
+                spec.choices,
+                name.replace("_", " "),
+            )
+            for name, spec in SPECS.items()
+            if name in possible
+        ]
+        super().__init__("Settings", fields, problem.settings_with)
+        self._show_applicable()
+
+    def _show_applicable(self) -> None:
+        applicable = self._problem.applicable_settings(self._learner)
+        for name, row in self.rows.items():
+            row.display = name in applicable
+
+    def on_cycle_changed(self, event: Cycle.Changed) -> None:
+        if event.cycle is not self.controls["learner"]:
+            return
+        before, self._learner = self._problem.defaults(self._learner), event.cycle.value
+        after = self._problem.defaults(self._learner)
+        for name, control in self.controls.items():
+            if name != "learner" and control.value == _text(getattr(before, name)):
+                control.value = _text(getattr(after, name))
+                if isinstance(control, Cycle):
+                    control.redraw()
+        self._show_applicable()
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    note: str
+    rate: float | None
+    model: Model | None
+
+
+def edit_form(snapshot: Snapshot) -> Form[Change | None]:
+    """The rate, and the output weights: all of them if they are few, or else any one."""
+    model, classes = snapshot.classifier.model, snapshot.dataset.classes
+    count = model.weights.shape[1]
+    names = (
+        [f"unit {at}" for at in range(count)]
+        if model.hidden
+        else snapshot.problem.encoder.input_names()
+    )
+    is_listed = model.units == 1 and count <= _LISTED_WEIGHTS
+    fields = [Field("rate", _text(snapshot.rate), "The rate from here on.")]
+    if is_listed:
+        fields.append(
+            Field("bias", number(model.bias[0], digits=6), "Training goes on from what you type.")
+        )
+        fields += [
+            Field(f"w{at}", number(weight, digits=6), f"The weight on {name}.", label=name)
+            for at, (name, weight) in enumerate(zip(names, model.weights[0], strict=True))
+        ]
+    else:
+        fields += (
+            [Field("class", classes[0], "Whose weights to change.", classes)]
+            if model.units > 1
+            else []
+        )
+        fields += [
+            Field("bias", "", "A new bias; empty leaves it."),
+            Field("input", "0", f"Which weight to change, from 0 to {count - 1}."),
+            Field("weight", "", "Its new value; empty leaves it."),
+        ]
+
+    def parse(typed: dict[str, str]) -> Change | None:
+        new = {
+            field.name: typed[field.name] for field in fields if typed[field.name] != field.value
+        }
+        weights, bias, notes = model.weights.copy(), model.bias.copy(), []
+        unit = classes.index(typed["class"]) if model.units > 1 else 0
+        if "bias" in new:
+            bias[unit] = _NUMBER.parse("bias", new["bias"])
+            notes.append(f"bias {number(bias[unit])}")
+        texts = {at: new[f"w{at}"] for at in range(count * is_listed) if f"w{at}" in new}
+        if "weight" in new:
+            texts[Spec(int, "", least=0, most=count - 1).parse("input", typed["input"])] = new[
+                "weight"
+            ]
+        for at, text in texts.items():
+            weights[unit, at] = _NUMBER.parse(names[at], text)
+            notes.append(f"weight on {names[at]} {number(weights[unit, at])}")
+        edited = replace(model, weights=weights, bias=bias) if notes else None
+        rate = SPECS["rate"].parse("rate", new["rate"]) if "rate" in new else None
+        notes += [f"rate {number(rate)}"] if rate else []
+        return Change("Set " + ", ".join(notes), rate, edited) if notes else None
+
+    return Form("Edit the run here", fields, parse)
+
+
+def compare_form(problem: Problem) -> Form[tuple[dict[str, list[str]], int]]:
+    def parse(typed: dict[str, str]) -> tuple[dict[str, list[str]], int]:
+        vary = parse_variations(filter(str.strip, (typed["vary"], typed["and vary"])))
+        for name, values in vary.items():
+            for value in values:
+                problem.settings_with({name: value})
+        return vary, Spec(int, "", least=1, most=1000).parse("seeds", typed["seeds"])
+
+    rates = ",".join(number(problem.settings.rate * factor) for factor in (0.1, 1, 10))
+    fields = [
+        Field("vary", f"rate={rates}", "A setting and its values, such as keep=last,best,average."),
+        Field("and vary", "", "Another, such as epochs=10,100. Every combination is run."),
+        Field("seeds", "10", "How many runs of each."),
+    ]
+    return Form("Compare settings", fields, parse)

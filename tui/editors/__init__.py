@@ -1,0 +1,1 @@
+"""What the Draw pane holds: an editor for each kind of sample."""

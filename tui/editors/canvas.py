@@ -1,0 +1,251 @@
+"""The drawing surface and its tools."""
+
+from functools import cache
+
+import numpy as np
+from rich.color import Color
+from rich.style import Style
+from textual import events
+from textual.binding import Binding
+from textual.message import Message
+
+from ...data.dataset import Floats, Picture
+from ...data.pictures.ascii import BLANK, FULL, FULL_FROM, LIGHT, LIGHT_FROM
+from ..figures.heat import levels
+from ..figures.lines import Block, merged, window_start
+from ..figures.palette import LEVELS, Palette
+from ..state.drawing import Cell, Drawing, shifted, stroked
+from ..widgets.figure import Figure
+
+_ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+_DIAGONALS = {"home": (-1, -1), "pageup": (-1, 1), "end": (1, -1), "pagedown": (1, 1)}
+_LARGEST_BRUSH = 3
+
+
+@cache
+def _style(colour: Color, background: Color) -> Style:
+    return Style.from_color(colour, background)
+
+
+class Canvas(Figure, can_focus=True):
+    BINDINGS = [
+        *(
+            Binding(key, f"step{way}", "move the cursor", show=False)
+            for key, way in (_ARROWS | _DIAGONALS).items()
+        ),
+        *(
+            Binding(f"shift+{key}", f"shift{way}", "move the drawing", show=False)
+            for key, way in _ARROWS.items()
+        ),
+        Binding("space", "press", "ink", tooltip="Ink or blank a pixel; start or end a line."),
+        Binding("d", "pen_down", "pen down", show=False, tooltip="The arrows draw as they move."),
+        Binding("e", "tool('erase')", "eraser", show=False, tooltip="The right button erases too."),
+        Binding(
+            "l", "tool('line')", "line", show=False, tooltip="Drag, or press Space at each end."
+        ),
+        Binding(
+            "j", "tool('move')", "move", show=False, tooltip="Drag the drawing, or use the arrows."
+        ),
+        Binding("h", "ink", "other ink", show=False, tooltip="Full ink, #, or light ink, +."),
+        Binding("right_square_bracket", "brush(1)", "larger brush", show=False),
+        Binding("left_square_bracket", "brush(-1)", "smaller brush", show=False),
+        Binding("c", "clear", "clear"),
+        Binding("u,ctrl+z", "undo", "undo"),
+        Binding("U,ctrl+y", "redo", "redo", show=False),
+    ]
+
+    class Changed(Message):
+        """The picture, or a tool."""
+
+        def can_replace(self, message: Message) -> bool:
+            return isinstance(message, Canvas.Changed)
+
+    def __init__(self, drawing: Drawing) -> None:
+        super().__init__()
+        self.drawing = drawing
+        self.tool, self.ink, self.brush, self.is_pen_down = "pen", FULL, 1, False
+        self.evidence: Floats | None = None  # tints the ink
+        self._cursor: Cell = (3, 14)
+        self._corner: Cell = (0, 0)  # of the part in view, for a picture larger than the screen
+        self._anchor: tuple[Cell, Picture] | None = None  # where a gesture began, and on what
+        self._is_erasing = False
+
+    @property
+    def cursor(self) -> Cell:
+        rows, columns = self.drawing.picture.shape
+        return min(max(self._cursor[0], 0), rows - 1), min(max(self._cursor[1], 0), columns - 1)
+
+    def _pixel_size(self) -> tuple[float, int]:
+        """Cells down and across. A cell is about twice as tall as it is wide."""
+        (rows, columns), (width, height) = self.drawing.picture.shape, self.size
+        if zoom := min(height // rows, width // (2 * columns)):
+            return zoom, 2 * zoom
+        return 0.5, 1
+
+    def paint(self, p: Palette, width: int, height: int) -> Block:
+        picture, (down, across) = self.drawing.picture, self._pixel_size()
+        room = int(height / down), width // across
+        if self.app.mouse_captured is not self:
+            top, left = map(window_start, self.cursor, picture.shape, room)
+            self._corner = top, left
+        tint = np.zeros(picture.shape, int)
+        if self.evidence is not None and self.evidence.shape == picture.shape:
+            tint = levels(self.evidence, float(np.abs(self.evidence).max()) * 0.6)
+        under_brush = (
+            stroked(np.zeros_like(picture), self.cursor, self.cursor, 1, self.brush)
+            * self.has_focus
+        )
+        view = tuple(
+            slice(start, start + size) for start, size in zip(self._corner, room, strict=True)
+        )
+        layers = (layer[view].tolist() for layer in (picture, tint, under_brush))
+        rows = [list(zip(*row, strict=True)) for row in zip(*layers, strict=True)]
+        return self._half_blocks(rows, p) if down < 1 else self._cells(rows, p, int(down))
+
+    def _cells(self, rows: list[list[tuple[int, int, int]]], p: Palette, zoom: int) -> Block:
+        paper, block = p.colours["panel"], []
+        for row in rows:
+            texts, styles = [], []
+            for grey, tint, is_cursor in row:
+                is_full = grey >= FULL_FROM
+                glyph = "  " if grey < LIGHT_FROM else "██" if is_full else "▒▒"
+                if not p.has_colour:
+                    glyph = (
+                        "· "
+                        if grey < LIGHT_FROM
+                        else "--"
+                        if tint < 0
+                        else "##"
+                        if is_full
+                        else "++"
+                    )
+                colour = p.tinted_ink[tint + LEVELS] if grey >= LIGHT_FROM else p.colours["muted"]
+                if is_cursor:
+                    texts.append(("[]" if grey < LIGHT_FROM else "<>") * zoom)
+                    styles.append(p.chosen)
+                else:
+                    texts.append(glyph * zoom)
+                    styles.append(_style(colour, colour if is_full and p.has_colour else paper))
+            block += [merged(texts, styles)] * zoom
+        return block
+
+    def _half_blocks(self, rows: list[list[tuple[int, int, int]]], p: Palette) -> Block:
+        def colour(grey: int, tint: int, is_cursor: int) -> Color:
+            if is_cursor or grey < LIGHT_FROM:
+                return p.colours["accent" if is_cursor else "panel"]
+            return p.tinted_ink[tint + LEVELS] if grey >= FULL_FROM or tint else p.colours["muted"]
+
+        colours = [[colour(*pixel) for pixel in row] for row in rows]
+        colours += [[p.colours["background"]] * len(rows[0])] * (len(rows) % 2)
+        pairs = zip(colours[::2], colours[1::2], strict=True)
+        return [merged("▀" * len(upper), map(_style, upper, lower)) for upper, lower in pairs]
+
+    def changed(self) -> None:
+        self.post_message(self.Changed())
+
+    def _begin(self) -> None:
+        self.drawing.begin()
+        self._anchor = self.cursor, self.drawing.picture
+
+    def _drag_to(self, cell: Cell) -> None:
+        """Carry on the gesture that `_begin` started."""
+        previous, self._cursor = self._cursor, cell
+        if self._anchor:
+            start, original = self._anchor
+            is_erasing = self._is_erasing or self.tool == "erase"
+            if self.tool == "move" and not is_erasing:
+                picture = shifted(original, cell[0] - start[0], cell[1] - start[1])
+            elif self.tool == "line" and not is_erasing:
+                picture = stroked(original, start, cell, self.ink, self.brush)
+            else:
+                ink = BLANK if is_erasing else self.ink
+                # In half blocks the mouse cannot tell a cell's two pixels apart.
+                is_coarse = is_erasing and self._pixel_size()[0] < 1 and self.app.mouse_captured
+                size = max(self.brush, 2) if is_coarse else self.brush
+                picture = stroked(self.drawing.picture, previous, cell, ink, size)
+            self.drawing.change(picture)
+        self.changed()
+
+    def lift(self) -> None:
+        """End any gesture."""
+        self._anchor, self.is_pen_down, self._is_erasing = None, False, False
+        self._cursor = self.cursor
+        self.changed()
+
+    def _cell_under(self, event: events.MouseEvent) -> Cell:
+        (x, y), (down, across) = event.get_content_offset_capture(self), self._pixel_size()
+        return self._corner[0] + int(y // down), self._corner[1] + x // across
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self.lift()
+        self._cursor, self._is_erasing = self._cell_under(event), event.button == 3
+        self.capture_mouse()
+        self._begin()
+        self._drag_to(self._cursor)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self.app.mouse_captured is self and self._cell_under(event) != self._cursor:
+            self._drag_to(self._cell_under(event))
+
+    def on_mouse_up(self, event: events.MouseUp) -> None:
+        if self.app.mouse_captured is self:
+            self._drag_to(self._cell_under(event))
+            self.release_mouse()
+            self.lift()
+
+    def action_step(self, down: int, right: int) -> None:
+        if self.tool == "move":
+            self.action_shift(down, right)
+            return
+        start = self.cursor
+        self._cursor = start[0] + down, start[1] + right
+        end, self._cursor = self.cursor, start
+        self._drag_to(end)
+
+    def action_shift(self, down: int, right: int) -> None:
+        self.lift()
+        self.drawing.begin()
+        self.drawing.change(shifted(self.drawing.picture, down, right))
+
+    def action_press(self) -> None:
+        if self._anchor or self.tool == "move":
+            self.lift()
+            return
+        self._cursor = self.cursor
+        self._is_erasing = self.tool == "pen" and self.drawing.picture[self.cursor] == self.ink
+        self._begin()
+        self._drag_to(self.cursor)
+        if self.tool != "line":
+            self.lift()
+
+    def action_pen_down(self) -> None:
+        was_down = self.is_pen_down
+        self.lift()
+        if not was_down:
+            self.tool, self.is_pen_down = "erase" if self.tool == "erase" else "pen", True
+            self._begin()
+            self._drag_to(self.cursor)
+
+    def action_tool(self, tool: str) -> None:
+        self.tool = "pen" if tool == self.tool else tool
+        self.lift()
+
+    def action_ink(self) -> None:
+        self.ink = LIGHT if self.ink == FULL else FULL
+        self.changed()
+
+    def action_brush(self, change: int) -> None:
+        self.brush = (self.brush + change - 1) % _LARGEST_BRUSH + 1
+        self.changed()
+
+    def action_clear(self) -> None:
+        self.drawing.clear()
+        self.lift()
+
+    def action_undo(self) -> None:
+        self.drawing.undo()
+        self.lift()
+
+    def action_redo(self) -> None:
+        self.drawing.redo()
+        self.lift()

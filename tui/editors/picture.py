@@ -1,0 +1,247 @@
+"""The editor for pictures: the canvas, its tools, and two models that read what is drawn."""
+
+import asyncio
+from collections.abc import Callable
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+from textual.message import Message
+from textual.widget import Widget
+
+from ...data.dataset import Picture
+from ...data.errors import InputError
+from ...data.pictures.ascii import FULL, parse_picture, picture_text
+from ...data.pictures.classic import CLASSIC_SHAPE
+from ...data.progress import Progress
+from ...data.user.collection import take_back_last_digit
+from ...engine.training.run import Run
+from ...engine.training.snapshot import Snapshot
+from ..figures.lines import Block
+from ..figures.palette import Palette
+from ..figures.reading import readout
+from ..state.autosave import Autosave
+from ..state.drawing import Drawing
+from ..state.readers import Readers
+from ..widgets.chips import Chip, Chips
+from ..widgets.figure import Figure
+from .canvas import Canvas
+
+_SIDE_WIDTH, _BELOW_HEIGHT = 17, 12  # the least room for the readout
+
+
+class PictureEditor(Widget):
+    purpose = "a picture"
+    BINDINGS = [
+        Binding("a", "label", "that was…", tooltip="Say what it is: it is kept, and learned from."),
+        Binding("v", "switch", "model", tooltip="Answer with this run, or the shipped recogniser."),
+        Binding("A", "unlabel", "take back", show=False, tooltip="Undo your last labelled digit."),
+        Binding("w", "why", "why", show=False, tooltip="Tint the ink: for or against the answer."),
+        Binding("Y", "copy", "copy", show=False, tooltip="Copy as ASCII art. Pasting works too."),
+        Binding(
+            "E", "earlier", "earlier drawings", show=False, tooltip="Unsaved ones, from any start."
+        ),
+    ]
+
+    class Read(Message):
+        """The drawing has a new verdict."""
+
+    class Taught(Message):
+        """An update for the run to make. It gives the words for what it did."""
+
+        def __init__(self, update: Callable[[Run, Progress], str]) -> None:
+            super().__init__()
+            self.update = update
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__()
+        self.drawing, self.readers = Drawing(), Readers(snapshot)
+        self.main_widget = self.canvas = Canvas(self.drawing)
+        self._tools, self._readout = (
+            Chips(self._tool_chips),
+            Figure(self._paint_readout, id="readout"),
+        )
+        self._body = Container(self.canvas, self._readout, classes="body")
+        self._autosave = Autosave(
+            lambda error: self.notify(str(error), severity="error", markup=False)
+        )
+        self._shows_why, self._arranged_for = True, None
+        if (unsaved := self._autosave.latest()) is not None:
+            self.drawing.load(unsaved)
+        self._saved = self.drawing.picture
+
+    def compose(self) -> ComposeResult:
+        yield self._tools
+        yield self._body
+
+    def on_mount(self) -> None:
+        self.run_worker(self._load_recogniser())
+
+    async def _load_recogniser(self) -> None:
+        await asyncio.sleep(0.05)  # the first frame comes first
+        await asyncio.to_thread(self.readers.load_recogniser)
+        self.post_message(Canvas.Changed())
+
+    def on_unmount(self) -> None:
+        self._keep_safe()
+        self._autosave.close()
+
+    def show(self, snapshot: Snapshot) -> None:
+        encoder = snapshot.classifier.encoder
+        is_untouched = self._saved is self.drawing.picture
+        self.drawing.set_grid(
+            encoder.shape if encoder.shape and encoder.needs_grid else CLASSIC_SHAPE
+        )
+        if is_untouched:
+            self._saved = self.drawing.picture
+        self.on_canvas_changed()
+
+    def open_sample(self, sample: int) -> None:
+        self.readers.choose_run()
+        self.open_picture(self.readers.snapshot.dataset.picture(sample), "")
+        self._saved = self.drawing.picture  # it is nobody's work until it is changed
+
+    def open_text(self, text: str, name: str) -> None:
+        """ASCII art, whose characters mean what they did in the run's own pictures."""
+        try:
+            ink = self.readers.snapshot.classifier.picture_ink
+            self.open_picture(parse_picture(text, name, ink), name)
+        except InputError as error:
+            self.notify(str(error), severity="error", markup=False)
+
+    def open_picture(self, picture: Picture, name: str) -> None:
+        """A picture that the run's own grid cannot hold is refused, and the drawing stays."""
+        try:
+            self.readers.snapshot.classifier.fit_picture(picture, name)
+        except InputError as error:
+            hint = "The digits experiment (x) reads pictures of any size."
+            self.notify(f"{error} {hint}", severity="error", markup=False)
+            return
+        self._keep_safe()
+        self._autosave.start_another()
+        self.drawing.load(picture)
+        self.canvas.lift()
+
+    def on_canvas_changed(self) -> None:
+        self._keep_safe()
+        self._arrange()
+        self.readers.read(self.drawing.picture)
+        self.canvas.evidence = self.readers.evidence() if self._shows_why else None
+        for figure in (self.canvas, self._readout, self._tools):
+            figure.redraw()
+        self.post_message(self.Read())
+
+    def _keep_safe(self) -> None:
+        if self._saved is not self.drawing.picture:
+            self._saved = self.drawing.picture
+            self._autosave.keep(self._saved)
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Give the canvas the largest pixels that leave room for the readout."""
+        (rows, columns), width, height = (
+            self.drawing.picture.shape,
+            self.size.width,
+            self.size.height - 1,
+        )
+        if self._arranged_for == (rows, columns, width, height) or not width:
+            return
+        self._arranged_for = rows, columns, width, height
+        sizes = [(2 * zoom * columns, zoom * rows) for zoom in (3, 2, 1)] + [
+            (columns, -(-rows // 2))
+        ]
+        for across, down in sizes:
+            is_beside = across + 1 + _SIDE_WIDTH <= width and down <= height
+            is_below = across <= width and down + _BELOW_HEIGHT <= height
+            if is_beside or is_below:
+                is_beside = is_beside and (not is_below or width - across > 40)
+                break
+        else:
+            across, down, is_beside = (
+                min(columns, width - 1 - _SIDE_WIDTH),
+                min(-(-rows // 2), height),
+                True,
+            )
+        self.canvas.styles.width, self.canvas.styles.height = across, down
+        self._body.set_class(is_beside, "-beside")
+
+    def _tool_chips(self) -> list[Chip]:
+        canvas = self.canvas
+        tools = {"e": "erase", "l": "line", "j": "move"}
+        return [
+            Chip("pen", canvas.action_pen_down, "d", canvas.is_pen_down),
+            *(
+                Chip(tool, lambda tool=tool: canvas.action_tool(tool), key, canvas.tool == tool)
+                for key, tool in tools.items()
+            ),
+            Chip("ink #" if canvas.ink == FULL else "ink +", canvas.action_ink, "h"),
+            Chip(f"size {canvas.brush}", lambda: canvas.action_brush(1), "]"),
+            Chip("why", self.action_why, "w", self._shows_why, priority=-1),
+        ]
+
+    def _paint_readout(self, p: Palette, width: int, height: int) -> Block:
+        return readout(self.readers, self._shows_why, p, width, height)
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop()
+        self.open_text(event.text, "The pasted text")
+
+    def action_copy(self) -> None:
+        self.app.copy_to_clipboard(picture_text(self.drawing.picture))
+        self.notify("Copied as ASCII art, if your terminal allows it. S saves it as a file.")
+
+    def action_switch(self) -> None:
+        self.readers.switch()
+        self.on_canvas_changed()
+
+    def action_why(self) -> None:
+        self._shows_why = not self._shows_why
+        self.on_canvas_changed()
+
+    def action_earlier(self) -> None:
+        from ..dialogs.choose import Choice, Choose
+
+        earlier = self._autosave.earlier()
+        if not earlier:
+            self.notify("There are no earlier drawings.")
+            return
+        choices = [Choice(when, preview=picture_text(picture)) for when, picture in earlier]
+        Choose("Earlier drawings", choices).ask(
+            self.app, lambda at: self.open_picture(earlier[at][1], earlier[at][0])
+        )
+
+    def action_label(self) -> None:
+        from ..dialogs.choose import Choice, Choose
+
+        picture, labels = self.drawing.picture, self.readers.labels
+        if not picture.any():
+            self.notify("Draw something first.")
+            return
+        choices = [Choice(name, key=name.lower() if len(name) == 1 else "") for name in labels]
+        Choose("That was…", choices).ask(self.app, lambda at: self._teach(picture, labels[at]))
+
+    def action_unlabel(self) -> None:
+        try:
+            label = take_back_last_digit()
+        except InputError as error:
+            self.notify(str(error), severity="error", markup=False)
+            return
+        self.notify(
+            f"Your last {label} has left the collection." if label else "Your collection is empty."
+        )
+        self.run_worker(self._load_recogniser())
+
+    def _teach(self, picture: Picture, label: str) -> None:
+        try:
+            lesson = self.readers.teach(picture, label)
+        except InputError as error:
+            self.notify(str(error), severity="error", markup=False)
+            return
+        if isinstance(lesson, str):
+            self.notify(lesson, markup=False)
+            self.on_canvas_changed()
+        else:
+            self.post_message(self.Taught(lesson))

@@ -1,0 +1,1 @@
+"""What the app holds and does, apart from how it looks."""

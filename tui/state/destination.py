@@ -1,0 +1,52 @@
+"""Whether a file may be written where the user asks."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...data.errors import InputError
+from ...data.files import STANDARD_INPUT, os_errors_as_messages
+
+# Endings that tell other programs what is inside. Any other, such as .txt or .out, is free.
+_OTHER_FORMAT = re.compile(
+    r"\.([ct]sv|jsonl?|md|py|ipynb|html?|xml|ya?ml|toml|tex|rtf|arff|js|r|m"
+    r"|png|jpe?g|gif|bmp|svg|webp|tiff?|pgm|e?ps|pdf|mp4|xlsx?|od[st]|docx?|pptx"
+    r"|np[yz]|mat|pkl|pickle|joblib|pth?|onnx|h5|hdf5|keras|safetensors|parquet|db|sqlite"
+    r"|gz|bz2|xz|zip|tar)"
+)
+
+
+def check_destination(path: Path, inputs: Sequence[Path], suffix: str) -> None:
+    """Refuse, before any work is done, a name that cannot or must not be written.
+
+    `suffix` is the usual ending of what is to be written.
+    """
+    if path == STANDARD_INPUT:
+        raise InputError("-: name a file to write to.")
+    if _OTHER_FORMAT.fullmatch(ending := path.suffix.lower()) and ending != suffix:
+        raise InputError(
+            f"{path}: this cannot be saved as {ending}. Name it {path.with_suffix(suffix).name}."
+        )
+    with os_errors_as_messages(path, "write"):
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder. Name a file.")
+        if not path.parent.is_dir():
+            raise InputError(f"{path}: there is no folder {path.parent}.")
+        if path.is_file() and any(_is_part_of(path, source) for source in inputs):
+            raise InputError(f"{path}: this is an input. Choose another name, so it is not lost.")
+
+
+def _is_part_of(file: Path, source: Path) -> bool:
+    if source == STANDARD_INPUT:
+        return os.path.samestat(file.stat(), os.fstat(0))
+    if source.is_dir():
+        # By the name as typed and as resolved, since either may pass through a link.
+        folders = {*Path(os.path.abspath(file)).parents, *file.resolve().parents}  # noqa: PTH100
+        return any(folder.exists() and folder.samefile(source) for folder in folders)
+    if not source.exists():
+        return False
+    from ...data.pictures.pairs import find_pairs
+
+    is_beside = file.resolve().parent.samefile(source.parent)
+    return file.samefile(source) or (is_beside and bool(find_pairs([source, file.resolve()])))

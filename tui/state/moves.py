@@ -1,0 +1,62 @@
+"""What the app asks of a run. These are called on the trainer's thread."""
+
+from collections.abc import Callable
+
+from ...data.errors import InputError
+from ...data.progress import Progress
+from ...engine.model.model import Model
+from ...engine.settings import Settings
+from ...engine.sources import Source
+from ...engine.training.problem import prepare
+from ...engine.training.run import Run
+from ...engine.training.snapshot import Snapshot
+
+STEPS: dict[str, Callable[[Run, Progress], None]] = {
+    "epoch": Run.step_epoch,
+    "sample": lambda run, _: run.step_sample(),
+    "mistake": Run.step_mistake,
+    "back": Run.back,
+}
+
+
+def why_no_further(snapshot: Snapshot) -> str:
+    ways_on = {
+        "converged": "It has converged. r starts again, and b goes back.",
+        "epoch-limit": "That was the last epoch. t allows more, r starts again, and b goes back.",
+        "diverged": "The weights overflow here. Lower the rate with i, or with t to start again.",
+    }
+    return ways_on[snapshot.stop or "converged"]
+
+
+def edit(run: Run, seen: Snapshot, note: str, rate: float | None, model: Model | None) -> None:
+    """The new weights are those that were `seen`, changed: at any other moment they are wrong."""
+    now = run.problem, run.epoch, run.offset, tuple(run.edits)
+    if now != (seen.problem, seen.epoch, seen.offset, seen.edits):
+        raise InputError("The run has moved on since the form opened. Press i again.")
+    run.edit(note, rate, model)
+
+
+def with_settings(run: Run, seen: Settings, settings: Settings, progress: Progress) -> Run:
+    """A fresh run; or the same one, if all that has changed is when it ends."""
+    if run.problem.settings != seen:
+        raise InputError("The settings have changed since the form opened. Press t again.")
+    if run.problem.settings.changed({"epochs": settings.epochs, "stop": settings.stop}) != settings:
+        return Run(run.problem.with_settings(settings, progress))
+    run.set_limit(settings.epochs, settings.stop)
+    return run
+
+
+def with_points(run: Run, change: Callable[[Source], Source]) -> Run:
+    """A run on the changed points, at its start."""
+    problem = run.problem
+    new = Run(prepare(change(problem.source), problem.original, problem.settings))
+    # A kernel has a weight for each point, so edits of its weights no longer fit.
+    is_kernel, size = bool(problem.encoder.kernel), len(new.problem.train)
+    new.edits = [e for e in run.edits if e.offset < size and not (is_kernel and e.model)]
+    return new
+
+
+def catch_up(run: Run, other: Run, progress: Progress) -> None:
+    """Take `run` as far as `other` has gone."""
+    end = other.problem.settings.epochs
+    run.go_to(end if other.stop else other.epoch + bool(other.offset), progress)

@@ -1,0 +1,103 @@
+"""What a name on the command line, or in the app's Open dialog, turns into."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...data.dataset import TableLayout
+from ...data.errors import LabelNeeded, NotADataset
+from ...data.pictures.ascii import read_picture_text
+from ...data.progress import Progress, silent
+from ...engine.model.trained import load_classifier
+from ...engine.settings import SettingError
+from ...engine.sources import Source
+from ...engine.storage.run_file import is_run_file, read_run
+from ...engine.storage.saved_run import DataUnavailable
+from ...engine.training.problem import load
+from ...engine.training.run import Run
+from ...engine.training.snapshot import Snapshot, without_data
+
+
+@dataclass(frozen=True, eq=False)
+class ModelOnly:
+    """A saved model whose data is not at hand."""
+
+    snapshot: Snapshot
+    why: str
+
+
+@dataclass(frozen=True, eq=False)
+class OpenedPicture:
+    text: str
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class LabelQuestion:
+    """A table whose label column the user has to choose."""
+
+    layout: TableLayout
+    why: str
+
+
+Opened = Run | ModelOnly | OpenedPicture | LabelQuestion
+
+
+def open_run(
+    source: Source, changes: Mapping[str, object], data: str | None, progress: Progress = silent
+) -> Run:
+    """A new run on an experiment or a dataset, or a saved one to carry on."""
+    try:
+        if source.experiment or not is_run_file(Path(source.name)):
+            return Run(load(source, changes, progress))
+    except NotADataset as other:
+        if other.kind != "run" or not _can_read_again(other, source):
+            raise
+    if source != Source(source.name):
+        raise SettingError(
+            "A saved run keeps its own data, read its own way. To test it on more, use evaluate."
+        )
+    return _carry_on(Path(source.name), changes, data, progress)
+
+
+def _can_read_again(other: NotADataset, source: Source) -> bool:
+    """Not if it was standard input, or the source's test set."""
+    return other.path == Path(source.name) and other.path.is_file()
+
+
+def _carry_on(
+    path: Path, changes: Mapping[str, object], data: str | None, progress: Progress = silent
+) -> Run:
+    """A saved run, of which only the end can be changed."""
+    if fixed := [name for name in changes if name not in ("epochs", "stop")]:
+        raise SettingError(
+            f"A saved run keeps its {fixed[0]}: only --epochs and --stop can change. "
+            "For other settings, train on its data again."
+        )
+    run = read_run(path).reopen(data, progress)
+    if changes:
+        settings = run.problem.settings.changed(changes)
+        run.set_limit(settings.epochs, settings.stop)
+    return run
+
+
+def open_anything(
+    source: Source,
+    changes: Mapping[str, object],
+    data: str | None = None,
+    progress: Progress = silent,
+) -> Opened:
+    path = Path(source.name)
+    try:
+        return open_run(source, changes, data, progress)
+    except LabelNeeded as question:
+        return LabelQuestion(question.layout, str(question))
+    except DataUnavailable as error:
+        return ModelOnly(error.saved.snapshot(), str(error))
+    except NotADataset as other:
+        if not _can_read_again(other, source):
+            raise
+        if other.kind == "picture":
+            return OpenedPicture(read_picture_text(path), path.name)
+    snapshot = without_data(load_classifier(source.name), path.name)
+    return ModelOnly(snapshot, f"{path.name} holds weights alone: it classifies.")

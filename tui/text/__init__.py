@@ -1,0 +1,1 @@
+"""Sentences and tables that the app, the commands and the report share."""

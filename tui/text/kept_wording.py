@@ -1,0 +1,33 @@
+"""The words that tell one kept run from another."""
+
+from pathlib import Path
+
+from ...data.errors import InputError
+from ...data.text import counted, printable
+from ...data.user.home import when_changed
+from ...engine.storage.run_outline import read_outline
+from ..figures.lines import fitted
+from .wording import number
+
+_NAME_WIDTH, _DETAIL_WIDTH = 18, 140
+
+
+def kept_run_words(path: Path) -> tuple[str, str]:
+    """Its line in a list, and more for when it is highlighted."""
+    try:
+        run = read_outline(path)
+    except InputError as error:
+        return f"{when_changed(path)}  damaged: {path.name}", str(error)
+    facts = [f"{counted(run.added, 'point')} added"] if run.added else []
+    if run.removed:
+        facts.append(
+            f"{run.removed:,} removed" if facts else f"{counted(run.removed, 'point')} removed"
+        )
+    facts += [counted(run.edits, "edit")] if run.edits else []
+    facts.append(counted(run.epochs, "epoch"))
+    name = fitted(printable(Path(run.source).name), _NAME_WIDTH).rstrip()
+    detail = ". ".join([f"{run.learner}, rate {number(run.rate)}, seed {run.seed}", *run.notes])
+    return (
+        f"{when_changed(path)}  {name}: {', '.join(facts)}",
+        fitted(printable(f"{detail}."), _DETAIL_WIDTH).rstrip(),
+    )

@@ -1,0 +1,165 @@
+"""Results as rows of text, for the terminal, the app's dialogs and the report alike."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ...data.dataset import Part
+from ...engine.training.history import Epoch
+from ...engine.training.metrics import Confusion
+from ...engine.training.snapshot import Snapshot
+from .wording import (
+    KEEP_NAMES,
+    SHORT_PART_NAMES,
+    decimal,
+    equation,
+    kept_name,
+    number,
+    percent,
+    without_dust,
+)
+
+if TYPE_CHECKING:
+    from rich.table import Table as RichTable
+
+    from ...engine.analysis.compare import Spread, Variant
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: int = 0  # this many, from the left, are words rather than numbers
+
+    def for_rich(self) -> "RichTable":
+        from rich import box
+        from rich.table import Table as RichTable
+        from rich.text import Text
+
+        table = RichTable(
+            box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+        )
+        for position, title in enumerate(self.header):
+            justify = "left" if position < self.text_columns else "right"
+            table.add_column(Text(title), justify=justify, overflow="fold")
+        for row in self.rows:
+            table.add_row(*map(Text, row))
+        return table
+
+
+@dataclass(frozen=True)
+class EpochColumn:
+    is_after: bool  # measured after the epoch, rather than during it
+    title: str
+    short: str
+    text: Callable[[Epoch], str]
+
+
+def epoch_columns(snapshot: Snapshot) -> list[EpochColumn]:
+    """The columns that mean something for this run."""
+    problem, first = snapshot.problem, next(iter(snapshot.history), None)
+    is_network, has_mse = problem.settings.learner == "mlp", problem.units == 1
+    has_margin = problem.settings.margin > 0 and not is_network
+    has_validation = bool(len(problem.members[Part.VALIDATION]))
+    has_test = bool(len(problem.members[Part.TEST]))
+    if first and not len(problem.dataset):
+        has_validation = first.validation_accuracy is not None
+        has_test = first.test_accuracy is not None
+    held_out = ("validation accuracy", "valid.") if has_validation else ("test accuracy", "test")
+    during, after = partial(EpochColumn, False), partial(EpochColumn, True)
+    applies = {
+        during("mistakes", "mistakes", lambda row: f"{row.mistakes:,}"): True,
+        during("updates", "updates", lambda row: f"{row.updates:,}"): has_margin,
+        during("train MSE", "MSE", lambda row: decimal(row.train_mse)): has_mse,
+        during("loss", "loss", lambda row: decimal(row.loss)): is_network,
+        after("train accuracy", "train", lambda row: percent(row.train_accuracy)): True,
+        after(*held_out, lambda row: percent(row.unseen_accuracy)): has_validation or has_test,
+        after("validation MSE", "v.MSE", lambda row: decimal(row.validation_mse)): has_validation
+        and has_mse,
+    }
+    return [column for column, is_there in applies.items() if is_there]
+
+
+def epoch_table(snapshot: Snapshot) -> Table:
+    columns = epoch_columns(snapshot)
+    titles = [
+        "\n".join([*each.title.split(), "(after)" if each.is_after else "(during)"])
+        for each in columns
+    ]
+    edited = {edit.epoch for edit in snapshot.edits}
+    rows = [
+        [
+            f"{('*' if row.epoch in edited else '')}{row.epoch}",
+            *(each.text(row) for each in columns),
+        ]
+        for row in snapshot.done
+    ]
+    return Table(["epoch", *titles], rows)
+
+
+def confusion_table(confusion: Confusion) -> Table:
+    rows = [
+        [name, *map(str, counts), percent(confusion.precision(at)), percent(confusion.recall(at))]
+        for at, (name, counts) in enumerate(zip(confusion.classes, confusion.counts, strict=True))
+    ]
+    return Table(["label \\ answer", *confusion.classes, "precision", "recall"], rows, 1)
+
+
+def weights_table(snapshot: Snapshot) -> Table:
+    """A single layer's weights, in the file's own units."""
+    classifier = snapshot.classifier
+    weights, bias = classifier.in_file_units()
+    by_unit = [without_dust([start, *row]) for start, row in zip(bias, weights, strict=True)]
+    named = zip(["bias", *classifier.encoder.term_names()], *by_unit, strict=True)
+    rows = [[name, *(number(value, digits=8) for value in values)] for name, *values in named]
+    titles = ["weight"] if len(bias) == 1 else classifier.classes
+    corner = "input" if snapshot.kept_is_last else f"input ({kept_name(snapshot)} weights)"
+    return Table([corner, *titles], rows, 1)
+
+
+def has_few_weights(snapshot: Snapshot) -> bool:
+    model = snapshot.classifier.model
+    return snapshot.problem.settings.learner == "perceptron" and model.weights.size <= 64
+
+
+def comparison_table(variants: Sequence["Variant"]) -> Table:
+    def spread(values: "Spread | None", text: Callable[[float], str]) -> str:
+        if values is None:
+            return "-"
+        low, high = text(values.low), text(values.high)
+        return text(values.median) + (f" ({low} to {high})" if low != high else "")
+
+    rows = [
+        [
+            *(
+                f"{value:g}" if isinstance(value, float) else str(value)
+                for value in each.changes.values()
+            ),
+            f"{each.converged}/{each.runs}"
+            + (f", {each.diverged} diverged" if each.diverged else ""),
+            spread(each.epochs, number),
+            spread(each.train_accuracy, percent),
+            spread(each.unseen_accuracy, percent),
+        ]
+        for each in variants
+    ]
+    varied = list(variants[0].changes)
+    figures = ["converged", "epochs run", "train accuracy", "unseen accuracy"]
+    return Table([*varied, *figures], rows, len(varied))
+
+
+def keeping_table(snapshots: dict[str, Snapshot]) -> Table:
+    """The last, the pocket and the averaged weights side by side."""
+    last = snapshots["last"]
+    parts = [Part.TRAIN, *filter(None, [last.problem.unseen_part])]
+    is_one_line = has_few_weights(last) and last.problem.units == 1
+    rows = []
+    for keep, each in snapshots.items():
+        rows.append([KEEP_NAMES[keep]])
+        if is_one_line:
+            (weights,), (bias,) = each.classifier.in_file_units()
+            rows[-1].append(equation(weights, bias, each.classifier.encoder.term_names(), most=4))
+        rows[-1] += [percent(each.confusion(part).accuracy) for part in parts]
+    words = ["weights", "w·x + b"] if is_one_line else ["weights"]
+    return Table([*words, *(SHORT_PART_NAMES[part] for part in parts)], rows, len(words))

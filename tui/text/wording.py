@@ -1,0 +1,169 @@
+"""The numbers and sentences that the app, the commands and the report have in common."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+
+from ...data.dataset import Dataset, Floats, Part
+from ...data.text import counted
+from ...engine.training.metrics import Confusion
+from ...engine.training.problem import Problem
+from ...engine.training.snapshot import Snapshot
+
+PART_NAMES = {Part.TRAIN: "train", Part.VALIDATION: "validation", Part.TEST: "test"}
+SHORT_PART_NAMES = {**PART_NAMES, Part.VALIDATION: "valid."}
+KEEP_NAMES = {"last": "last", "best": "best so far (pocket)", "average": "averaged"}
+
+
+def number(value: float, sign: str = "", digits: int = 4) -> str:
+    """Short enough to check by hand: `0.1`, `-2.5`, `1.235e+07`."""
+    if 10**digits <= abs(value) < 1e6:
+        return f"{value:{sign}.0f}"
+    return f"{value:{sign}.{digits}g}" if value else "0"
+
+
+def signed(value: float, digits: int = 4) -> str:
+    return number(value, "+", digits)
+
+
+def percent(share: float | None) -> str:
+    """Only all right is 100%."""
+    if share is None:
+        return "-"
+    return "100%" if share == 1 else f"{min(share, 0.999):.1%}"
+
+
+def decimal(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}" if value < 100 else f"{value:.0e}"
+
+
+def without_dust(values: Iterable[float]) -> list[float]:
+    """Adding 0.1 three times and taking it away again leaves 3e-17, where a reader expects 0."""
+    values = list(values)
+    dust = 1e-14 * max(map(abs, values), default=0)
+    return [value if abs(value) > dust else 0.0 for value in values]
+
+
+def equation(weights: Floats, bias: float, names: Sequence[str], most: int = 8) -> str:
+    """`2·x1 - 0.5·x2 + 1`."""
+    *shown, bias = without_dust([*weights[:most], bias])
+    terms = [f"{signed(w, 3)}·{name}" for w, name in zip(shown, names, strict=False)]
+    terms += ["+…"] if len(weights) > most else []
+    terms.append(signed(bias, 3))
+    terms = [term if term[0] in "+-" else f"+{term}" for term in terms]
+    return " ".join([terms[0].lstrip("+"), *(f"{term[0]} {term[1:]}" for term in terms[1:])])
+
+
+def sample_name(dataset: Dataset, sample: int) -> str:
+    return dataset.sample_names[sample] if dataset.sample_names else f"sample {sample}"
+
+
+def cell_text(dataset: Dataset, column: int, value: float) -> str:
+    if value != value:
+        return "?"
+    categories = dataset.columns[column].categories
+    return categories[int(value)] if categories else number(value, digits=6)
+
+
+def sample_values(dataset: Dataset, values: Floats, most: int = 12) -> str:
+    if dataset.kind == "bits":
+        return " ".join("+" if bit > 0 else "-" for bit in values)
+    cells = [cell_text(dataset, at, value) for at, value in enumerate(values[:most].tolist())]
+    return ", ".join(cells) + (", …" if len(values) > most else "")
+
+
+def kept_name(snapshot: Snapshot) -> str:
+    """What sets the weights that give the answers apart from those being learned, if anything."""
+    keep = snapshot.problem.settings.keep if len(snapshot.dataset) else "last"  # a model by itself
+    return {"last": "", "best": "pocket", "average": "averaged"}[keep]
+
+
+def answer_name(snapshot: Snapshot, sample: int) -> str:
+    if snapshot.is_undecided(sample):
+        return "(tie)"
+    return snapshot.dataset.classes[snapshot.answers[sample]]
+
+
+def data_summary(problem: Problem) -> str:
+    dataset = problem.dataset
+    parts = [f"{len(at):,} {PART_NAMES[part]}" for part, at in problem.members.items() if len(at)]
+    if dataset.shape:
+        each = "{} x {} pictures".format(*dataset.shape) + f" as {problem.settings.features}"
+    else:
+        each = counted(len(dataset.columns), "feature")
+    return f"{dataset.name}: {', '.join(parts)}; {each}; {len(dataset.classes)} classes"
+
+
+def settings_summary(problem: Problem) -> str:
+    values = asdict(problem.settings)
+    names = [name for name in problem.applicable_settings() if values[name] is not None]
+    return ", ".join(
+        f"{name.replace('_', ' ')} {format(values[name], 'g' * isinstance(values[name], float))}"
+        for name in names
+    )
+
+
+def first_clean_epoch(snapshot: Snapshot) -> int | None:
+    """Where the closing streak of epochs without a mistake begins."""
+    streak = 0
+    while streak < snapshot.epoch and not snapshot.history[snapshot.epoch - streak - 1].mistakes:
+        streak += 1
+    return snapshot.epoch - streak if streak else None
+
+
+def is_stuck(snapshot: Snapshot) -> bool:
+    """Whether a single layer has run out of epochs while still making mistakes."""
+    is_one_layer = snapshot.problem.settings.learner != "mlp"
+    return is_one_layer and snapshot.stop == "epoch-limit" and first_clean_epoch(snapshot) is None
+
+
+def stop_reason(snapshot: Snapshot) -> str:
+    epochs, clean = counted(snapshot.epoch, "epoch"), first_clean_epoch(snapshot)
+    if snapshot.stop == "diverged":
+        return (
+            f"Diverged in epoch {snapshot.epoch}: the weights grew too large for a number to hold. "
+            "Lower the rate, or scale the inputs."
+        )
+    if snapshot.stop == "converged":
+        return f"Converged after {epochs}: the last made no mistake."
+    if snapshot.stop is None:
+        return f"Paused after {epochs}."
+    if clean is not None:
+        return f"Stopped at the limit of {epochs}, with no mistake since epoch {clean}."
+    mistakes = counted(snapshot.done[-1].mistakes, "mistake")
+    return f"Stopped at the limit of {epochs}, with {mistakes} in the last."
+
+
+def accuracy_sentence(confusion: Confusion, samples: str) -> str:
+    sentence = (
+        f"{percent(confusion.accuracy)} right on {counted(confusion.samples, samples)} "
+        f"(majority baseline {percent(confusion.baseline)})"
+    )
+    if len(confusion.classes) == 2:
+        sentence += (
+            f"; for {confusion.classes[1]}, recall {percent(confusion.recall(1))} "
+            f"and precision {percent(confusion.precision(1))}"
+        )
+    return sentence + "."
+
+
+def outcome(snapshot: Snapshot) -> list[str]:
+    """Why the run stopped, and how it does on data that it has not seen."""
+    problem, lines = snapshot.problem, [stop_reason(snapshot)]
+    if snapshot.stop == "diverged":
+        return lines
+    if part := problem.final_part:
+        lines.append(
+            "Unseen: " + accuracy_sentence(snapshot.confusion(part), f"{PART_NAMES[part]} sample")
+        )
+    else:
+        training = snapshot.confusion(Part.TRAIN)
+        lines.append(f"No unseen data. {accuracy_sentence(training, 'training sample')}")
+    if every := snapshot.all_inputs:
+        new = f"; {percent(every.never_seen_accuracy)} on the {every.never_seen:,} it never saw"
+        lines.append(
+            f"All {every.count:,} inputs: {percent(every.accuracy)} right"
+            f"{new if every.never_seen else ''}."
+        )
+    if problem.settings.keep != "last":
+        lines.append(f"The answers come from the {KEEP_NAMES[problem.settings.keep]} weights.")
+    return lines

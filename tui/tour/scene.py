@@ -1,0 +1,95 @@
+"""What the lessons can quote from the live run, and what they can wait for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...data.dataset import Part
+from ...engine.experiments import EXPERIMENTS, tuned
+from ...engine.training.snapshot import Snapshot
+from ..state.readers import Readers
+from ..text.wording import number, percent, signed
+from .lessons import Lesson, Task
+
+_ENOUGH_INK = 16  # pixels: fewer are only the start of a drawing
+
+
+@dataclass(frozen=True)
+class Scene:
+    snapshot: Snapshot
+    readers: Readers
+    is_drawing: bool = False
+    has_seen_proof: bool = False
+
+
+def _missed_eight(scene: Scene) -> bool:
+    mine, shipped = scene.readers.by_run, scene.readers.by_recogniser
+    is_drawn = mine.picture is not None and (mine.picture > 0).sum() >= _ENOUGH_INK
+    is_missed = shipped.verdict == "It is 8" and mine.verdict == "It is NOT a 8"
+    return is_drawn and is_missed and not scene.is_drawing
+
+
+CONDITIONS: dict[str, Callable[[Scene], object]] = {
+    "an update": lambda scene: scene.snapshot.epoch or scene.snapshot.last_model.weights.any(),
+    "the end": lambda scene: scene.snapshot.stop,
+    "a new point": lambda scene: scene.snapshot.problem.source.added,
+    "a proof": lambda scene: scene.has_seen_proof,
+    "a missed 8": _missed_eight,
+}
+
+
+# What is said in a task's place when what it rests on has been undone.
+_UNDONE = {
+    "the end": "The run is no longer at its end. Press f to take it there.",
+    "a new point": "Your point is gone. Click, or press Space, to add another.",
+}
+_OWN_WAY = (
+    "This run has your own settings, weights or points, so the lesson may not hold for it. "
+    "Press g to go on, or G to explore."
+)
+
+
+def task_text(lesson: Lesson, task: Task, scene: Scene) -> str:
+    """The task's words, if they are true of the live run."""
+    snapshot, experiment = scene.snapshot, EXPERIMENTS[lesson.experiment]
+    source, settings = snapshot.problem.source, snapshot.problem.settings
+    has_other_points = (source.added or source.removed) and task.given != "a new point"
+    is_as_set_up = settings == tuned(experiment.settings, lesson.settings, experiment)
+    if snapshot.edits or has_other_points or not is_as_set_up:
+        return _OWN_WAY
+    if task.given and not CONDITIONS[task.given](scene):
+        return _UNDONE[task.given]
+    return task.text.format_map(_figures(scene))
+
+
+def _step(snapshot: Snapshot) -> str:
+    if snapshot.step is None:
+        return "Press s for another sample."
+    if not (change := snapshot.step.change[0]):
+        return "Check the sum above: that sample was right, so nothing changed."
+    how = "added to" if change > 0 else "subtracted from"
+    return f"Check the sum above: the sample was {how} the weights."
+
+
+def _figures(scene: Scene) -> dict[str, object]:
+    snapshot, reading = scene.snapshot, scene.readers.by_run
+    model, every = snapshot.last_model, snapshot.all_inputs if snapshot.stop else None
+    last = snapshot.done[-1] if snapshot.done else None
+    return {
+        "step": _step(snapshot),
+        "weights": f"({', '.join(map(number, model.weights[0, :2]))})",
+        "weight_range": " to ".join(number(f(model.weights), digits=2) for f in (np.min, np.max)),
+        "bias": number(model.bias[0]),
+        "hidden": f"{model.weights.shape[1]:,}",
+        "samples": len(snapshot.problem.train),
+        "epochs": snapshot.epoch,
+        "mistakes": sum(row.mistakes for row in snapshot.done),
+        "last_mistakes": last and last.mistakes,
+        "train": percent(snapshot.confusion(Part.TRAIN).accuracy),
+        "unseen": percent(snapshot.confusion(snapshot.problem.final_part or Part.TRAIN).accuracy),
+        "all_inputs": percent(every and every.accuracy),
+        "never_seen": percent(every and every.never_seen_accuracy),
+        "score": "-" if reading.scores is None else signed(reading.scores.max()),
+        "verdict": reading.verdict or "nothing, as the canvas is blank",
+    }

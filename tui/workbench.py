@@ -1,0 +1,245 @@
+"""The main screen. It lays out the panes, and carries messages between them and the trainer."""
+
+import math
+from collections.abc import Callable
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import Static
+
+from ..data.errors import InputError
+from ..data.progress import Cancelled
+from ..engine.sources import Source
+from ..engine.training.run import Run
+from ..engine.training.snapshot import Snapshot
+from .editors.picture import PictureEditor
+from .editors.plane import PlaneEditor
+from .keys import RUN_KEYS, SCREEN_KEYS
+from .panes.data import DataPane
+from .panes.draw import DrawPane
+from .panes.pane import Pane
+from .panes.train import TrainPane
+from .state import moves
+from .state.ticket import REPLACED, Ticket
+from .state.trainer import Finished, Moved, Trainer, Working
+from .tour.bar import TourBar
+from .widgets.chips import KeyBar
+from .widgets.epoch_list import EpochList
+from .widgets.model_view import ModelView
+from .widgets.sample_list import Filter, SampleList
+from .widgets.status_bar import StatusBar
+
+SMALLEST, SIDE_BY_SIDE = (80, 24), (150, 38)
+
+
+class Workbench(Screen[None]):
+    AUTO_FOCUS = "EpochList"
+    BINDINGS = [*RUN_KEYS, *SCREEN_KEYS]
+
+    def __init__(
+        self, start: Run | Snapshot, source: Source, when_ready: Callable[["Workbench"], None]
+    ) -> None:
+        super().__init__()
+        self.snapshot = start.snapshot() if isinstance(start, Run) else start
+        self.trainer = Trainer(start if isinstance(start, Run) else None, self)
+        if isinstance(start, Run):
+            self.trainer.keeper.opened(start, source)
+        self.ticket = Ticket()  # of the run on the screen
+        self._shown_since = [(-math.inf, self.ticket)]
+        self.data, self.train = DataPane(self.snapshot), TrainPane(self.snapshot)
+        self.draw = DrawPane(self.snapshot)
+        self.panes: list[Pane] = [self.data, self.train, self.draw]
+        self.current: Pane = self.train
+        self.is_zoomed = False
+        self.status, self.tour = StatusBar(self), TourBar(self)
+        self._too_small = Static(id="too-small")
+        self._when_ready = when_ready
+
+    def compose(self) -> ComposeResult:
+        self._arrange()
+        yield self.status
+        yield Horizontal(*self.panes, self._too_small, id="panes")
+        yield self.tour
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._when_ready(self)
+
+    def on_unmount(self) -> None:
+        self.trainer.close()
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    @property
+    def shows_one_pane(self) -> bool:
+        width, height = self.app.size
+        return self.is_zoomed or width < SIDE_BY_SIDE[0] or height < SIDE_BY_SIDE[1]
+
+    def _arrange(self) -> None:
+        width, height = self.app.size
+        self._too_small.display = is_tiny = width < SMALLEST[0] or height < SMALLEST[1]
+        if is_tiny:
+            needed = "{} x {}".format(*SMALLEST)
+            self._too_small.update(
+                f"This terminal is {width} x {height}.\nPlease make it at least {needed}."
+            )
+        self.set_class(self.shows_one_pane, "-one-pane")
+        self.set_class(height >= 48, "-tall")
+        self.train.model.lead_with_plane(self.shows_one_pane)
+        for pane in self.panes:
+            pane.display = not is_tiny and (pane is self.current or not self.shows_one_pane)
+        if not is_tiny and self.is_mounted and not self.current.has_focus_within:
+            self.set_focus(self.current.main_widget)
+        self.status.redraw()
+
+    def show_pane(self, pane: Pane) -> None:
+        self.current = pane
+        self._arrange()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        self.current = next((pane for pane in self.panes if pane.has_focus_within), self.current)
+
+    async def on_moved(self, message: Moved) -> None:
+        await self.draw.change_editor(message.snapshot)
+        before, self.snapshot = self.snapshot, message.snapshot
+        if message.ticket != self.ticket:
+            self.ticket = message.ticket
+            self._shown_since.append((Message().time, self.ticket))  # by the messages' own clock
+        if self.snapshot.dataset is not before.dataset:
+            self.refresh_bindings()
+            if len(self.snapshot.dataset):  # what was said of the run before no longer holds
+                self.app.clear_notifications()
+        for pane in self.panes:
+            pane.show(self.snapshot)
+        self.status.redraw()
+        self.tour.check()
+
+    def _ticket_of(self, message: Message) -> Ticket:
+        """Of the run that a pane showed when it sent the message."""
+        return next(
+            ticket for since, ticket in reversed(self._shown_since) if since <= message.time
+        )
+
+    def still_shows(self, ticket: Ticket) -> bool:
+        """Whether the data is the same as then. If it is not, the user is told."""
+        if not (is_same := ticket.any_run.admits(self.ticket)):
+            self.notify(REPLACED, severity="error")
+        return is_same
+
+    def on_working(self, message: Working) -> None:
+        self.status.show_work(message.task, message.share)
+
+    def on_finished(self, message: Finished) -> None:
+        match message.result:
+            case Cancelled():
+                pass
+            case InputError() | MemoryError() as error:
+                text = (
+                    str(error) if isinstance(error, InputError) else "There is not enough memory."
+                )
+                self.notify(text, severity="error", timeout=12, markup=False)
+            case Exception() as fault:
+                raise fault
+            case result if message.then:
+                message.then(result)
+
+    def on_epoch_list_chosen(self, message: EpochList.Chosen) -> None:
+        self.trainer.cancel("step")
+        self.trainer.step(
+            lambda run, progress: run.go_to(message.epochs_done, progress), self._ticket_of(message)
+        )
+
+    def on_sample_list_opened(self, message: SampleList.Opened) -> None:
+        if self.still_shows(self._ticket_of(message)) and message.sample < len(
+            self.snapshot.dataset
+        ):
+            self.show_pane(self.draw)
+            self.draw.editor.open_sample(message.sample)
+
+    def on_model_view_cell_opened(self, message: ModelView.CellOpened) -> None:
+        if self.still_shows(self._ticket_of(message)):
+            self.data.apply(Filter(message.part, message.label, message.answer))
+            self.show_pane(self.data)
+
+    def on_picture_editor_read(self) -> None:
+        self.tour.check()
+
+    def on_picture_editor_taught(self, message: PictureEditor.Taught) -> None:
+        self.trainer.do(
+            message.update, self._ticket_of(message), lambda words: self.notify(words, markup=False)
+        )
+
+    def on_plane_editor_points_changed(self, message: PlaneEditor.PointsChanged) -> None:
+        self.trainer.change_points(message.change, self._ticket_of(message).any_run)
+
+    def open_picture(self, text: str, name: str) -> None:
+        if self.snapshot.dataset.shape:
+            self.show_pane(self.draw)
+            self.draw.pictures.open_text(text, name)
+        else:
+            self.notify("That is a picture. To open it, first choose eight or digits (x).")
+
+    def action_step(self, move: str) -> None:
+        if self.snapshot.stop and move != "back" and self.trainer.is_idle:
+            self.notify(moves.why_no_further(self.snapshot), markup=False)
+        else:
+            self.trainer.step(moves.STEPS[move])
+
+    def action_play(self, is_paced: bool) -> None:
+        if self.trainer.is_playing and is_paced:
+            self.trainer.cancel("play")
+        elif self.snapshot.stop and self.trainer.is_idle:
+            self.notify(moves.why_no_further(self.snapshot), markup=False)
+        else:
+            self.trainer.play(is_paced)
+        self.status.redraw()
+
+    def action_reset(self) -> None:
+        self.trainer.restart(lambda run, _: Run(run.problem))
+
+    def action_previous_run(self) -> None:
+        if self.trainer.previous:
+            self.trainer.replace(lambda _: self.trainer.previous)
+        else:
+            self.notify("There is no earlier run to go back to.")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(len(self.snapshot.dataset)) or action not in ("step", "play", "reset")
+
+    def action_cancel(self) -> None:
+        self.trainer.cancel()
+        self.app.clear_notifications()
+        self.status.redraw()
+
+    def action_pane(self, number: int) -> None:
+        self.show_pane(self.panes[number - 1])
+
+    def action_next_pane(self, step: int) -> None:
+        """Tab goes through the panes, hidden or not, and through the Train pane's two parts."""
+        stops = [(pane, pane.main_widget) for pane in self.panes]
+        stops.insert(2, (self.train, self.train.model))
+        here = next((at for at, (_, widget) in enumerate(stops) if widget is self.focused), 0)
+        pane, widget = stops[(here + step) % len(stops)]
+        self.show_pane(pane)
+        self.set_focus(widget)
+
+    def action_zoom(self) -> None:
+        self.is_zoomed = not self.is_zoomed
+        self._arrange()
+
+    def action_pin(self) -> None:
+        self.notify(self.train.toggle_pin())
+
+    def action_tour(self, step: int) -> None:
+        self.tour.go(step)
+
+    def action_dialog(self, name: str) -> None:
+        from .dialogs.openers import (
+            DIALOGS,
+        )  # they wait until one is needed, to keep the start quick
+
+        DIALOGS[name](self)
