@@ -1,15 +1,25 @@
 """Made-up problems: bits, logic gates, and shapes in the plane."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from .dataset import Dataset, Floats, Indices, Part, Values, numbered_columns
 
-BIT_RULES: dict[str, Callable[[Values], Values]] = {
-    "sum": lambda bits: bits.sum(axis=1) >= 0,
-    "parity": lambda bits: bits.prod(axis=1) > 0,
-}
+
+class BitRule(NamedTuple):
+    """What decides the label of a row of bits."""
+
+    name: str
+    of: Callable[[Values], Values]
+
+    def is_true(self, bits: Values) -> Values:
+        return self.of(bits) >= 0
+
+
+SUM = BitRule("sum", lambda bits: bits.sum(axis=1))
+PRODUCT = BitRule("product", lambda bits: bits.prod(axis=1))
 GATES = {"and": (0, 0, 0, 1), "or": (0, 1, 1, 1), "nand": (1, 1, 1, 0), "xor": (0, 1, 1, 0)}
 _CLASSES = ("0", "1")
 
@@ -27,10 +37,10 @@ def all_bits(bits: int) -> Floats:
     return (np.arange(2**bits)[:, None] >> np.arange(bits)[::-1] & 1) * 2.0 - 1
 
 
-def bit_problem(name: str, bits: int, samples: int, seed: int) -> Dataset:
+def bit_problem(name: str, rule: BitRule, bits: int, samples: int, seed: int) -> Dataset:
     parts = _parts(samples, max(samples // 10, 1))
     values = _random(seed).integers(0, 2, (len(parts), bits)) * 2.0 - 1
-    labels = BIT_RULES[name](values).astype(np.intp)
+    labels = rule.is_true(values).astype(np.intp)
     return Dataset(name, values, labels, _CLASSES, "bits", numbered_columns(bits), parts=parts)
 
 

@@ -26,13 +26,15 @@ class Experiment:
     settings: Settings
     # Changes that suit another learner on this data.
     tuning: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    bit_rule: generators.BitRule | None = None  # where the right label of any input is known
+    is_shipped: bool = False  # whether the program comes with a model trained on it
     grows: bool = False  # whether samples are added to it as time goes on
     # `watch` is true of `settings`, and stays true whatever these are set to.
     watch_survives: tuple[str, ...] = ()
 
     def introduction(self, settings: Settings) -> list[str]:
         """The title and what to watch for, as far as they are true with these settings."""
-        if self.data == "bits" and settings.bits != self.settings.bits:
+        if self.bit_rule and settings.bits != self.settings.bits:
             return []
         changed = {
             name for name in SPECS if getattr(settings, name) != getattr(self.settings, name)
@@ -41,17 +43,20 @@ class Experiment:
         return [self.title, self.watch] if is_true else [self.title]
 
 
-def _bits(name: str, title: str, watch: str, *survives: str) -> Experiment:
+def _bits(
+    name: str, rule: generators.BitRule, title: str, watch: str, *survives: str
+) -> Experiment:
     return Experiment(
         name,
         title,
         watch,
         "bits",
         lambda settings: generators.bit_problem(
-            name, settings.bits, settings.samples, settings.seed
+            name, rule, settings.bits, settings.samples, settings.seed
         ),
         Settings(rate=0.01, init="normal", tie="positive"),
         {"mlp": {"hidden": "1024", "decay": 0.2, "batch": 64, "epochs": 200}},
+        bit_rule=rule,
         watch_survives=("seed", *survives),
     )
 
@@ -124,15 +129,18 @@ EXPERIMENTS = {
             "digits",
             lambda settings: ten_digits(settings.generated),
             _STROKES.changed({"validation": 0.1}),
+            is_shipped=True,
             watch_survives=("features", "seed", "rate", "epochs", "keep", "generated", "margin"),
         ),
         _bits(
             "sum",
+            generators.SUM,
             "Is the sum of ten ±1 bits at least 0?",
             "A plane can split these inputs, so the mistakes stop and the weights grow alike.",
         ),
         _bits(
             "parity",
+            generators.PRODUCT,
             "Is the product of ten ±1 bits positive?",
             "No plane splits these inputs: accuracy stays near 50% however long it trains.",
             "rate",

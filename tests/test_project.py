@@ -1,5 +1,6 @@
 """What holds the project together: its layers, its wheel and its manual."""
 
+import ast
 import doctest
 import os
 import re
@@ -8,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -37,6 +39,18 @@ def test_imports_run_one_way(layer, banned):
     )
     sources = [path for path in (ROOT / layer).rglob("*.py") if path.name != "standalone.py"]
     assert [path.name for path in sources if pattern.search(path.read_text(encoding="utf-8"))] == []
+
+
+def test_no_files_import_one_another_in_a_circle():
+    imports = {}
+    for path in (path for layer in LAYERS for path in (ROOT / layer).rglob("*.py")):
+        imports[path] = set()
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                place = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+                places = [place, *(place / each.name for each in node.names)]
+                imports[path] |= {each.with_suffix(".py") for each in places}
+    assert len(list(TopologicalSorter(imports).static_order())) >= len(imports) > 100
 
 
 def test_the_commands_never_import_textual():

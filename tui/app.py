@@ -79,13 +79,9 @@ class PerceptronApp(App[None]):
         return SturdyDriver if issubclass(SturdyDriver, usual) else usual
 
     def get_default_screen(self) -> Screen[None]:
-        match self._opened:
-            case Run() as start:
-                pass
-            case ModelOnly(snapshot=start):
-                pass
-            case other:
-                start = Run(load("digits" if isinstance(other, OpenedPicture) else "eight"))
+        start = self._opened
+        if not isinstance(start, Run | ModelOnly):
+            start = Run(load("digits" if isinstance(start, OpenedPicture) else "eight"))
         self.bench = Workbench(start, self._source, self._present)
         return self.bench
 

@@ -1,18 +1,23 @@
 """The main screen. It lays out the panes, and carries messages between them and the trainer."""
 
+import asyncio
 import math
 from collections.abc import Callable
 
 from textual import events
 from textual.app import ComposeResult
+from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Static
 
+from ..data.dataset import Picture
 from ..data.errors import InputError
 from ..data.progress import Cancelled
+from ..data.user.home import preferences, remember
 from ..engine.sources import Source
+from ..engine.training.problem import load
 from ..engine.training.run import Run
 from ..engine.training.snapshot import Snapshot
 from .editors.picture import PictureEditor
@@ -23,14 +28,17 @@ from .panes.draw import DrawPane
 from .panes.pane import Pane
 from .panes.train import TrainPane
 from .state import moves
+from .state.teaching import teach_run
 from .state.ticket import REPLACED, Ticket
 from .state.trainer import Finished, Moved, Trainer, Working
 from .tour.bar import TourBar
+from .tour.lessons import Lesson
+from .tour.scene import Scene
 from .widgets.chips import KeyBar
 from .widgets.epoch_list import EpochList
 from .widgets.model_view import ModelView
 from .widgets.sample_list import Filter, SampleList
-from .widgets.status_bar import StatusBar
+from .widgets.status_bar import Status, StatusBar
 
 SMALLEST, SIDE_BY_SIDE = (80, 24), (150, 38)
 
@@ -54,7 +62,8 @@ class Workbench(Screen[None]):
         self.panes: list[Pane] = [self.data, self.train, self.draw]
         self.current: Pane = self.train
         self.is_zoomed = False
-        self.status, self.tour = StatusBar(self), TourBar(self)
+        self.status, self.tour = StatusBar(Status(self.snapshot)), TourBar()
+        self.train.offers_tour = not preferences().get("toured")
         self._too_small = Static(id="too-small")
         self._when_ready = when_ready
 
@@ -67,6 +76,11 @@ class Workbench(Screen[None]):
 
     def on_mount(self) -> None:
         self._when_ready(self)
+        self.run_worker(self._load_recogniser())
+
+    async def _load_recogniser(self) -> None:
+        await asyncio.sleep(0.05)  # the first frame comes first
+        self.draw.pictures.show_recogniser(await asyncio.to_thread(self.trainer.teacher.recogniser))
 
     def on_unmount(self) -> None:
         self.trainer.close()
@@ -94,7 +108,13 @@ class Workbench(Screen[None]):
             pane.display = not is_tiny and (pane is self.current or not self.shows_one_pane)
         if not is_tiny and self.is_mounted and not self.current.has_focus_within:
             self.set_focus(self.current.main_widget)
-        self.status.redraw()
+        self._show_status()
+
+    def _show_status(self) -> None:
+        trainer = self.trainer
+        pane = self.panes.index(self.current) + 1 if self.shows_one_pane else None
+        facts = trainer.is_playing, bool(trainer.previous), trainer.keeper.is_failing
+        self.status.show(Status(self.snapshot, pane, *facts))
 
     def show_pane(self, pane: Pane) -> None:
         self.current = pane
@@ -111,12 +131,12 @@ class Workbench(Screen[None]):
             self._shown_since.append((Message().time, self.ticket))  # by the messages' own clock
         if self.snapshot.dataset is not before.dataset:
             self.refresh_bindings()
-            if len(self.snapshot.dataset):  # what was said of the run before no longer holds
+            if self.snapshot.has_data:  # what was said of the run before no longer holds
                 self.app.clear_notifications()
         for pane in self.panes:
             pane.show(self.snapshot)
-        self.status.redraw()
-        self.tour.check()
+        self._show_status()
+        self.follow_tour()
 
     def _ticket_of(self, message: Message) -> Ticket:
         """Of the run that a pane showed when it sent the message."""
@@ -131,6 +151,7 @@ class Workbench(Screen[None]):
         return is_same
 
     def on_working(self, message: Working) -> None:
+        self._show_status()
         self.status.show_work(message.task, message.share)
 
     def on_finished(self, message: Finished) -> None:
@@ -166,12 +187,52 @@ class Workbench(Screen[None]):
             self.show_pane(self.data)
 
     def on_picture_editor_read(self) -> None:
-        self.tour.check()
+        self.follow_tour()
 
-    def on_picture_editor_taught(self, message: PictureEditor.Taught) -> None:
-        self.trainer.do(
-            message.update, self._ticket_of(message), lambda words: self.notify(words, markup=False)
-        )
+    def on_picture_editor_labelled(self, message: PictureEditor.Labelled) -> None:
+        trainer, picture, label = self.trainer, message.picture, message.label
+        collection = None if message.is_digit else self.snapshot.dataset.name
+        ticket = self._ticket_of(message)
+
+        def kept(words: tuple[str, str]) -> None:
+            self.draw.pictures.show_recogniser(trainer.teacher.recogniser())
+            if message.is_for_run:
+                trainer.do(
+                    lambda run, progress: teach_run(run, picture, label),
+                    ticket,
+                    lambda lesson: self.notify(f"{words[0]} {lesson}", markup=False),
+                )
+            else:
+                self.notify(" ".join(words), markup=False)
+
+        trainer.aside(lambda: trainer.teacher.keep(picture, label, collection), kept)
+
+    def on_picture_editor_taken_back(self) -> None:
+        def done(words: str) -> None:
+            self.notify(words, markup=False)
+            self.draw.pictures.show_recogniser(self.trainer.teacher.recogniser())
+
+        self.trainer.aside(self.trainer.teacher.take_back, done)
+
+    @property
+    def drawing(self) -> tuple[Picture, bool]:
+        return self.draw.pictures.drawing.picture, self.draw.has_focus_within
+
+    def pane_keys(self) -> list[tuple[str, list[BindingType]]]:
+        """The present pane's first."""
+        panes = sorted(self.panes, key=lambda pane: pane is not self.current)
+        return [
+            (pane.heading, [key for each in pane.with_keys for key in each.BINDINGS])
+            for pane in panes
+        ]
+
+    def follow_tour(self, has_seen_proof: bool = False, set_up: Lesson | None = None) -> None:
+        editor = self.draw.pictures
+        is_drawing = self.app.mouse_captured is editor.canvas
+        if pane := self.tour.follow(
+            Scene(self.snapshot, editor.readers, is_drawing, has_seen_proof), set_up
+        ):
+            self.action_pane(pane)
 
     def on_plane_editor_points_changed(self, message: PlaneEditor.PointsChanged) -> None:
         self.trainer.change_points(message.change, self._ticket_of(message).any_run)
@@ -196,7 +257,7 @@ class Workbench(Screen[None]):
             self.notify(moves.why_no_further(self.snapshot), markup=False)
         else:
             self.trainer.play(is_paced)
-        self.status.redraw()
+        self._show_status()
 
     def action_reset(self) -> None:
         self.trainer.restart(lambda run, _: Run(run.problem))
@@ -208,12 +269,12 @@ class Workbench(Screen[None]):
             self.notify("There is no earlier run to go back to.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return bool(len(self.snapshot.dataset)) or action not in ("step", "play", "reset")
+        return self.snapshot.has_data or action not in ("step", "play", "reset")
 
     def action_cancel(self) -> None:
         self.trainer.cancel()
         self.app.clear_notifications()
-        self.status.redraw()
+        self._show_status()
 
     def action_pane(self, number: int) -> None:
         self.show_pane(self.panes[number - 1])
@@ -235,7 +296,14 @@ class Workbench(Screen[None]):
         self.notify(self.train.toggle_pin())
 
     def action_tour(self, step: int) -> None:
-        self.tour.go(step)
+        if lesson := self.tour.go(step):
+            self.train.offers_tour = False
+            remember("toured", True)
+            self.trainer.replace(
+                lambda progress: Run(load(lesson.experiment, lesson.settings, progress)),
+                lambda _: self.follow_tour(set_up=lesson),
+                keeps_previous=not self.tour.lesson,
+            )
 
     def action_dialog(self, name: str) -> None:
         from .dialogs.openers import (

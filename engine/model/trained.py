@@ -30,6 +30,10 @@ def recogniser() -> Classifier:
     return read_run(RECOGNISER_FILE).classifier
 
 
+def is_shipped(name: str) -> bool:
+    return name in EXPERIMENTS and EXPERIMENTS[name].is_shipped
+
+
 def personalised(drawings: Iterable[tuple[Picture, int]]) -> Classifier:
     """The recogniser after the updates that the user's labelled drawings caused."""
     classifier = recogniser()
@@ -41,7 +45,7 @@ def personalised(drawings: Iterable[tuple[Picture, int]]) -> Classifier:
 
 def load_classifier(name: str) -> Classifier:
     """`digits`, another experiment (trained on the spot), a run file or a weights.csv."""
-    if name == "digits":
+    if is_shipped(name):
         return recogniser()
     if name in EXPERIMENTS:
         return Run(load(name)).finish().snapshot().classifier
@@ -67,7 +71,7 @@ def with_training_record(
     """
     if classifier.trained_on is not None:
         return classifier
-    if name == "digits":  # from today's samples, since one generated pixel may differ by machine
+    if is_shipped(name):  # from today's samples, since one generated pixel may differ by machine
         saved = read_run(RECOGNISER_FILE)
         original = read_original(saved.sources[0], saved.settings, progress)
         dataset = arranged(saved.sources[0], original, saved.settings)

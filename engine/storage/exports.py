@@ -62,7 +62,7 @@ def export_predictions(snapshot: Snapshot, path: Path, progress: Progress = sile
         "part": parts[snapshot.problem.parts],
         "label": classes[dataset.labels],
         "prediction": classes[snapshot.answers],
-        "right": (snapshot.answers == dataset.labels).astype(int),
+        "right": (snapshot.judged == dataset.labels).astype(int),
     }
     names = ["score"] if units == 1 else [f"score {name}" for name in dataset.classes]
     columns |= dict(zip(names, snapshot.scores.T, strict=True))

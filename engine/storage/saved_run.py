@@ -17,9 +17,9 @@ from ..model.classifier import Classifier
 from ..settings import Settings
 from ..sources import Source
 from ..training.history import Checkpoint, Edit, Epoch
+from ..training.model_only import ModelOnly
 from ..training.problem import Problem, arranged, encoded, read_original
 from ..training.run import Run
-from ..training.snapshot import Snapshot, without_data
 
 _REWINDING = "going back trains the earlier epochs again, so their figures may change."
 
@@ -73,9 +73,9 @@ class SavedRun:
     checkpoint: Checkpoint
     offset: int
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self, why: str = "") -> ModelOnly:
         """What can be shown without the data."""
-        empty = without_data(self.classifier, str(self.path), self.settings)
+        empty = ModelOnly.of(self.classifier, str(self.path), self.settings, why)
         return replace(empty, history=self.history, edits=self.edits, epoch=self.checkpoint.epoch)
 
     def reopen(self, data: str | None = None, progress: Progress = silent) -> Run:

@@ -2,18 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 
 from ...data.dataset import Dataset, Floats, Indices, Part
-from ...data.generators import BIT_RULES, all_bits
-from ...data.text import printable
-from ..features.inputs import Inputs
+from ...data.generators import all_bits
 from ..model.classifier import Classifier
 from ..model.model import Model, margins
-from ..settings import Settings
-from ..sources import Source
 from .history import Edit, Epoch, Step, Stop
 from .judging import judged_answers, ties_are_mistakes
 from .metrics import Confusion
@@ -45,6 +41,13 @@ class Snapshot:
     stop: Stop | None = None
     step: Step | None = None
 
+    has_data: ClassVar[bool] = True  # unless it is a ModelOnly
+
+    @property
+    def keep(self) -> str:
+        """Which weights give the answers."""
+        return self.problem.settings.keep
+
     @property
     def dataset(self) -> Dataset:
         return self.problem.dataset
@@ -56,7 +59,7 @@ class Snapshot:
 
     @property
     def has_started(self) -> bool:
-        return bool(self.epoch or self.offset or self.edits or not len(self.dataset))
+        return bool(self.epoch or self.offset or self.edits)
 
     @cached_property
     def answers(self) -> Indices:
@@ -109,12 +112,12 @@ class Snapshot:
     @cached_property
     def all_inputs(self) -> AllInputs | None:
         problem = self.problem
-        rule = BIT_RULES.get(problem.source.name)
-        if rule is None or not len(self.dataset):
+        rule = problem.source.experiment and problem.source.experiment.bit_rule
+        if not rule:
             return None
         inputs = all_bits(problem.settings.bits)
         answers = self.classifier.model.answers(self.classifier.scores(inputs))
-        right = (answers == self.dataset.classes.index("1")) == rule(inputs)
+        right = (answers == self.dataset.classes.index("1")) == rule.is_true(inputs)
         never_seen = np.ones(len(inputs), bool)
         place_values = 2 ** np.arange(problem.settings.bits)[::-1]
         never_seen[(self.dataset.values[problem.train] > 0) @ place_values] = False
@@ -124,24 +127,3 @@ class Snapshot:
             int(never_seen.sum()),
             float(right[never_seen].mean()) if never_seen.any() else None,
         )
-
-
-def without_data(classifier: Classifier, name: str, settings: Settings | None = None) -> Snapshot:
-    """A model by itself, as the snapshot of a problem that has no samples."""
-    encoder, model, none = classifier.encoder, classifier.model, np.zeros(0, np.intp)
-    kind = "pictures" if encoder.shape else "table"
-    values = encoder.blank(0)
-    dataset = Dataset(
-        printable(Path(name).name),
-        values,
-        none,
-        classifier.classes,
-        kind,
-        encoder.columns,
-        encoder.shape,
-    )
-    inputs = Inputs(encoder.encode(encoder.blank(1))[:0])
-    problem = Problem(Source(name), settings or Settings(), dataset, dataset, none, encoder, inputs)
-    return Snapshot(
-        problem, classifier, model, np.zeros((0, model.units)), rate=problem.settings.rate
-    )

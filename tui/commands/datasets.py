@@ -7,7 +7,7 @@ import numpy as np
 
 from ...data.dataset import Dataset, Part
 from ...data.text import counted
-from ...engine.model.trained import load_classifier, with_training_record
+from ...engine.model.trained import is_shipped, load_classifier, with_training_record
 from ...engine.sources import read_source
 from ...engine.training.metrics import Confusion
 from ..text import tables, wording
@@ -85,7 +85,7 @@ def evaluate(**flags: Any) -> None:
     if not flags["as_json"]:
         say(tables.confusion_table(confusion), "", wording.accuracy_sentence(confusion, "sample"))
         say(*_what_was_unseen(confusion, unseen))
-        if unseen and not unseen.samples and model == source == "digits":
+        if unseen and not unseen.samples and model == source and is_shipped(model):
             note(["To measure it on held-out digits, run `perceptron-tui train digits`."])
         return
     labels = range(len(confusion.classes))

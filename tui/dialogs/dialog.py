@@ -1,7 +1,7 @@
 """The frame around every dialog: a title, a body, and its keys."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from rich.text import Text
 from textual import events
@@ -14,11 +14,9 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from ...data.text import printable
+from ..state.bench import Bench
 from ..text.tables import Table
 from ..widgets.chips import KeyBar
-
-if TYPE_CHECKING:
-    from ..workbench import Workbench
 
 Result = TypeVar("Result")
 
@@ -43,7 +41,7 @@ class Dialog(ModalScreen[Result | None]):
 
         Keys that were typed before it opened may yet replace the data that it asks about.
         """
-        bench = cast("Workbench", app.screen_stack[0])
+        bench = cast(Bench, app.screen_stack[0])
         ticket = bench.ticket
 
         def closed(result: Result | None) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...data.errors import InputError
 from ...data.files import write_text
@@ -16,6 +15,7 @@ from ...engine.experiments import EXPERIMENTS
 from ...engine.sources import Source
 from ...engine.storage.run_file import read_run
 from ...engine.training.run import Run
+from ..state.bench import Bench
 from ..state.destination import check_destination
 from ..state.opening import LabelQuestion, ModelOnly, Opened, OpenedPicture, open_anything
 from ..state.saving import FORMATS, Format
@@ -25,18 +25,15 @@ from .choose import Choice, Choose
 from .path_prompt import PathPrompt, Shortcuts
 from .preview import Preview
 
-if TYPE_CHECKING:
-    from ..workbench import Workbench
 
-
-def pick_experiment(bench: "Workbench") -> None:
+def pick_experiment(bench: Bench) -> None:
     names, now = list(EXPERIMENTS), bench.snapshot.problem.source.name
     choices = [Choice(each.name, each.title, preview=each.watch) for each in EXPERIMENTS.values()]
     dialog = Choose("Experiments", choices, names.index(now) if now in names else 0)
     dialog.ask(bench.app, lambda at: open_source(bench, Source(names[at])), suits_any_data=True)
 
 
-def ask_to_open(bench: "Workbench") -> None:
+def ask_to_open(bench: Bench) -> None:
     def check(path: Path) -> None:
         if not path.exists():
             raise InputError(f"{path}: there is no such file or folder.")
@@ -50,14 +47,12 @@ def ask_to_open(bench: "Workbench") -> None:
     prompt.ask(bench.app, chosen, suits_any_data=True)
 
 
-def open_source(
-    bench: "Workbench", source: Source, changes: Mapping[str, object] | None = None
-) -> None:
+def open_source(bench: Bench, source: Source, changes: Mapping[str, object] | None = None) -> None:
     shown = bench.snapshot
 
     def make(progress: Progress) -> Opened:
         opened, origin = None, shown.problem.source
-        if not len(shown.dataset) and not source.experiment:  # this may be the data that it lacks
+        if not shown.has_data and not source.experiment:  # this may be the data that it lacks
             with suppress(InputError):
                 opened = read_run(origin.name).reopen(source.name, progress)
         if opened is None:
@@ -69,9 +64,7 @@ def open_source(
     bench.trainer.replace(make, lambda opened: present(bench, opened, source, changes or {}))
 
 
-def present(
-    bench: "Workbench", opened: object, source: Source, changes: Mapping[str, object]
-) -> None:
+def present(bench: Bench, opened: object, source: Source, changes: Mapping[str, object]) -> None:
     """Show whatever was opened. A run has already taken over."""
     match opened:
         case LabelQuestion(layout=layout, why=why):
@@ -84,12 +77,12 @@ def present(
             )
         case OpenedPicture(text=text, name=name):
             bench.open_picture(text, name)
-        case ModelOnly(snapshot=snapshot, why=why):
-            bench.trainer.release(snapshot, bench.ticket)
-            bench.notify(why, severity="warning", timeout=20, markup=False)
+        case ModelOnly(why=why):
+            bench.trainer.release(opened, bench.ticket)
+            bench.app.notify(why, severity="warning", timeout=20, markup=False)
         case Run(problem=problem):
             for remark in opened.remarks:
-                bench.notify(printable(remark), severity="warning", timeout=20, markup=False)
+                bench.app.notify(printable(remark), severity="warning", timeout=20, markup=False)
             dataset = problem.dataset
             if (
                 problem.source == source
@@ -99,7 +92,7 @@ def present(
                 show_reading(bench, changes)
 
 
-def show_reading(bench: "Workbench", changes: Mapping[str, object] | None = None) -> None:
+def show_reading(bench: Bench, changes: Mapping[str, object] | None = None) -> None:
     problem = bench.snapshot.problem
     dataset, source = problem.dataset, problem.source
     counts = [f"{name} ({count:,})" for name, count in dataset.class_counts().items()]
@@ -110,22 +103,20 @@ def show_reading(bench: "Workbench", changes: Mapping[str, object] | None = None
     )
 
 
-def _preview(
-    bench: "Workbench", dialog: Preview, source: Source, changes: Mapping[str, object]
-) -> None:
+def _preview(bench: Bench, dialog: Preview, source: Source, changes: Mapping[str, object]) -> None:
     original = replace(source, added=(), removed=())
     dialog.ask(bench.app, lambda new: open_source(bench, replace(original, options=new), changes))
 
 
-def ask_to_save(bench: "Workbench") -> None:
-    problem, picture = bench.snapshot.problem, bench.draw.pictures.drawing.picture
+def ask_to_save(bench: Bench) -> None:
+    problem, (picture, is_drawing) = bench.snapshot.problem, bench.drawing
     ticket = bench.ticket
     savers: list[tuple[Choice, Callable[[Path], None]]] = []
 
     def saved(path: Path) -> Callable[[object], None]:
-        return lambda _: bench.notify(f"Saved {printable(str(path))}.", markup=False)
+        return lambda _: bench.app.notify(f"Saved {printable(str(path))}.", markup=False)
 
-    for format in FORMATS.values() if len(problem.dataset) else ():
+    for format in FORMATS.values() if bench.snapshot.has_data else ():
         with suppress(InputError):
             format.check(problem)
 
@@ -140,10 +131,10 @@ def ask_to_save(bench: "Workbench") -> None:
         def save_drawing(path: Path) -> None:
             bench.trainer.aside(lambda: write_text(path, picture_text(picture)), saved(path))
 
-        place = 0 if bench.draw.has_focus_within else len(savers)
+        place = 0 if is_drawing else len(savers)
         savers.insert(place, (Choice("drawing.txt", "The drawing, as ASCII art"), save_drawing))
     if not savers:
-        bench.notify("There is nothing to save.")
+        bench.app.notify("There is nothing to save.")
         return
 
     def ask_where(at: int) -> None:
@@ -159,7 +150,7 @@ def ask_to_save(bench: "Workbench") -> None:
     Choose("Save", [choice for choice, _ in savers]).ask(bench.app, ask_where, suits_any_data=True)
 
 
-def _confirm(bench: "Workbench", path: Path, save: Callable[[Path], None]) -> None:
+def _confirm(bench: Bench, path: Path, save: Callable[[Path], None]) -> None:
     if not path.exists():
         save(path)
         return

@@ -1,38 +1,26 @@
 """What each dialog's key does."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from ...engine.settings import Settings
 from ...engine.training.snapshot import Snapshot
 from ..keys import RUN_KEYS, SCREEN_KEYS
 from ..state import moves
+from ..state.bench import Bench
 from . import files
 from .help import Help
 from .settings_forms import Change, SettingsForm, compare_form, edit_form
 
-if TYPE_CHECKING:
-    from ..workbench import Workbench
-
-Opener = Callable[["Workbench"], None]
+Opener = Callable[[Bench], None]
 
 
-def _help(bench: "Workbench") -> None:
-    editor = bench.draw.editor
-    parts = {
-        bench.data: ("Data pane", [bench.data, bench.data.samples]),
-        bench.train: ("Train pane", [bench.train, bench.train.model]),
-        bench.draw: ("Draw pane", list(dict.fromkeys([editor, editor.main_widget]))),
-    }
-    here, *others = (
-        (title, [binding for widget in widgets for binding in widget.BINDINGS])
-        for title, widgets in [parts.pop(bench.current), *parts.values()]
-    )
+def _help(bench: Bench) -> None:
+    here, *others = bench.pane_keys()
     everywhere = [*SCREEN_KEYS, *bench.app.BINDINGS]
     Help([("The run", RUN_KEYS), here, ("Everywhere", everywhere), *others]).ask(bench.app)
 
 
-def _settings(bench: "Workbench") -> None:
+def _settings(bench: Bench) -> None:
     problem, ticket = bench.snapshot.problem, bench.ticket
 
     def apply(settings: Settings) -> None:
@@ -47,7 +35,7 @@ def _settings(bench: "Workbench") -> None:
     SettingsForm(problem).ask(bench.app, apply)
 
 
-def _edit(bench: "Workbench") -> None:
+def _edit(bench: Bench) -> None:
     def ask(now: Snapshot) -> None:
         ticket = bench.ticket
 
@@ -64,24 +52,24 @@ def _edit(bench: "Workbench") -> None:
     bench.trainer.do(lambda run, _: run.snapshot(), None, ask)
 
 
-def _proof(bench: "Workbench") -> None:
+def _proof(bench: Bench) -> None:
     from .analyses import proof_dialog
 
     ticket = bench.ticket
     proof_dialog(bench.snapshot).ask(
         bench.app,
-        lambda is_seen: bench.tour.check(is_seen and ticket.any_run.admits(bench.ticket)),
+        lambda is_seen: bench.follow_tour(is_seen and ticket.any_run.admits(bench.ticket)),
         suits_any_data=True,
     )
 
 
-def _keeping(bench: "Workbench") -> None:
+def _keeping(bench: Bench) -> None:
     from .analyses import keeping_dialog
 
     keeping_dialog(bench.snapshot).ask(bench.app)
 
 
-def _compare(bench: "Workbench") -> None:
+def _compare(bench: Bench) -> None:
     from .analyses import comparison_dialog
 
     shown = bench.snapshot
@@ -91,11 +79,11 @@ def _compare(bench: "Workbench") -> None:
 
 
 def _needing_data(opener: Opener) -> Opener:
-    def open_if_possible(bench: "Workbench") -> None:
-        if len(bench.snapshot.dataset):
+    def open_if_possible(bench: Bench) -> None:
+        if bench.snapshot.has_data:
             opener(bench)
         else:
-            bench.notify("This model has no data with it. Press o or x to open some.")
+            bench.app.notify("This model has no data with it. Press o or x to open some.")
 
     return open_if_possible
 

@@ -7,7 +7,7 @@ from ...engine.model.model import Model
 from ...engine.settings import SPECS, Settings, Spec
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
-from ..text.wording import number
+from ..text.wording import kept_name, number
 from .form import Cycle, Field, Form
 
 _NUMBER = Spec(float, "")
@@ -124,7 +124,8 @@ def edit_form(snapshot: Snapshot) -> Form[Change | None]:
         notes += [f"rate {number(rate)}"] if rate else []
         return Change("Set " + ", ".join(notes), rate, edited) if notes else None
 
-    return Form("Edit the run here", fields, parse)
+    kept = "" if snapshot.kept_is_last else f", from its {kept_name(snapshot)} weights"
+    return Form(f"Edit the run here{kept}", fields, parse)
 
 
 def compare_form(problem: Problem) -> Form[tuple[dict[str, list[str]], int]]:

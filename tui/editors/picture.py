@@ -1,7 +1,6 @@
 """The editor for pictures: the canvas, its tools, and two models that read what is drawn."""
 
-import asyncio
-from collections.abc import Callable
+from dataclasses import dataclass
 
 from textual import events
 from textual.app import ComposeResult
@@ -11,12 +10,10 @@ from textual.message import Message
 from textual.widget import Widget
 
 from ...data.dataset import Picture
+from ...data.digits.sets import DIGITS
 from ...data.errors import InputError
 from ...data.pictures.ascii import FULL, parse_picture, picture_text
 from ...data.pictures.classic import CLASSIC_SHAPE
-from ...data.progress import Progress
-from ...data.user.collection import take_back_last_digit
-from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block
 from ..figures.palette import Palette
@@ -24,6 +21,7 @@ from ..figures.reading import readout
 from ..state.autosave import Autosave
 from ..state.drawing import Drawing
 from ..state.readers import Readers
+from ..state.teaching import Recogniser
 from ..widgets.chips import Chip, Chips
 from ..widgets.figure import Figure
 from .canvas import Canvas
@@ -47,12 +45,15 @@ class PictureEditor(Widget):
     class Read(Message):
         """The drawing has a new verdict."""
 
-    class Taught(Message):
-        """An update for the run to make. It gives the words for what it did."""
+    @dataclass
+    class Labelled(Message):
+        picture: Picture
+        label: str
+        is_digit: bool
+        is_for_run: bool
 
-        def __init__(self, update: Callable[[Run, Progress], str]) -> None:
-            super().__init__()
-            self.update = update
+    class TakenBack(Message):
+        pass
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
@@ -75,13 +76,9 @@ class PictureEditor(Widget):
         yield self._tools
         yield self._body
 
-    def on_mount(self) -> None:
-        self.run_worker(self._load_recogniser())
-
-    async def _load_recogniser(self) -> None:
-        await asyncio.sleep(0.05)  # the first frame comes first
-        await asyncio.to_thread(self.readers.load_recogniser)
-        self.post_message(Canvas.Changed())
+    def show_recogniser(self, recogniser: Recogniser) -> None:
+        self.readers.recogniser = recogniser
+        self.on_canvas_changed()
 
     def on_unmount(self) -> None:
         self._keep_safe()
@@ -224,24 +221,10 @@ class PictureEditor(Widget):
         Choose("That was…", choices).ask(self.app, lambda at: self._teach(picture, labels[at]))
 
     def action_unlabel(self) -> None:
-        try:
-            label = take_back_last_digit()
-        except InputError as error:
-            self.notify(str(error), severity="error", markup=False)
-            return
-        self.notify(
-            f"Your last {label} has left the collection." if label else "Your collection is empty."
-        )
-        self.run_worker(self._load_recogniser())
+        self.post_message(self.TakenBack())
 
     def _teach(self, picture: Picture, label: str) -> None:
-        try:
-            lesson = self.readers.teach(picture, label)
-        except InputError as error:
-            self.notify(str(error), severity="error", markup=False)
-            return
-        if isinstance(lesson, str):
-            self.notify(lesson, markup=False)
-            self.on_canvas_changed()
-        else:
-            self.post_message(self.Taught(lesson))
+        readers = self.readers
+        self.post_message(
+            self.Labelled(picture, label, readers.labels is DIGITS, readers.run_answers)
+        )

@@ -12,20 +12,19 @@ from textual.widget import Widget
 
 from ...data.dataset import Floats
 from ...data.errors import InputError
-from ...data.generators import BIT_RULES
+from ...engine.training.judging import ties_are_mistakes
 from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block, Line, beside, fitted, wrapped
 from ..figures.palette import Palette
 from ..figures.verdict import verdict
-from ..figures.weights import contributions
+from ..figures.weights import contributions, which_weights
 from ..text.wording import cell_text
 from ..widgets.figure import Figure
 from ..widgets.rows import Rows
 
 
 def _first_row(snapshot: Snapshot) -> Floats:
-    rows = snapshot.dataset.values if len(snapshot.dataset) else snapshot.problem.encoder.blank(1)
-    return rows[0].copy()
+    return np.concatenate([snapshot.dataset.values[:1], snapshot.problem.encoder.blank(1)])[0]
 
 
 class _ValueEditor(Widget):
@@ -70,9 +69,9 @@ class _ValueEditor(Widget):
         width = (width - 2) // 2 if is_wide else width
         block = verdict(classifier, scores, self.snapshot.score_reach, p, width, min(height, 12))
         block += self.remark(classifier.model.answer(scores), p, width)
-        terms = contributions(
-            classifier, self.values, p, width, height - (0 if is_wide else len(block) + 1)
-        )
+        terms = which_weights(self.snapshot, p, width)
+        room = height - len(terms) - (0 if is_wide else len(block) + 1)
+        terms += contributions(classifier, self.values, p, width, room)
         return (
             beside([[*block, [Segment(" " * width, p.text)]], terms], 2, p.text)
             if is_wide
@@ -131,15 +130,15 @@ class BitsEditor(_ValueEditor):
         self.main_widget = Bits(self)
 
     def remark(self, answer: int, p: Palette, width: int) -> Block:
-        name, classes = self.snapshot.problem.source.name, self.snapshot.dataset.classes
-        truth = str(int(BIT_RULES[name](self.values[None])[0]))
-        fact = (
-            f"sum is {self.values.sum():.0f}"
-            if name == "sum"
-            else f"product is {self.values.prod():+.0f}"
-        )
-        is_right = classes[answer] == truth
-        text = f"{'✓ Right' if is_right else '✗ Wrong'}: the {fact}, so the label is {truth}."
+        problem = self.snapshot.problem
+        rule = problem.source.experiment and problem.source.experiment.bit_rule
+        assert rule is not None
+        truth, figure = int(rule.is_true(self.values[None])[0]), rule.of(self.values[None])[0]
+        is_tie = not self.snapshot.classifier.scores(self.values[None])[0, 0]
+        is_right = problem.dataset.classes[answer] == str(truth)
+        is_right = is_right and not (is_tie and ties_are_mistakes(problem))
+        mark = "✓ Right" if is_right else "✗ Wrong"
+        text = f"{mark}: the {rule.name} is {figure:.0f}, so the label is {truth}."
         return wrapped(text, width, p.text if is_right else p.wrong)
 
 

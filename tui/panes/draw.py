@@ -29,13 +29,17 @@ class DrawPane(Pane):
         dataset = snapshot.dataset
         if dataset.shape:
             return self.pictures
-        kind = PlaneEditor if dataset.is_plane and len(dataset) else RowEditor
+        kind = PlaneEditor if dataset.is_plane and snapshot.has_data else RowEditor
         kind = BitsEditor if dataset.kind == "bits" else kind
         return self.editor if isinstance(self.editor, kind) else kind(snapshot)
 
     @property
     def main_widget(self) -> Widget:
         return self.editor.main_widget
+
+    @property
+    def with_keys(self) -> list[Widget]:
+        return list(dict.fromkeys([self.editor, self.main_widget]))
 
     def on_mount(self) -> None:
         self.show(self.snapshot)

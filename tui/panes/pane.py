@@ -22,6 +22,15 @@ class Pane(Widget):
         """Where the focus goes."""
         raise NotImplementedError
 
+    @property
+    def heading(self) -> str:
+        return type(self).__name__.replace("Pane", " pane")
+
+    @property
+    def with_keys(self) -> list[Widget]:
+        """The widgets whose keys the help lists."""
+        return [self, self.main_widget]
+
     def set_title(self, title: str) -> None:
         if title != self._title:  # setting it repaints the whole pane
             self._title, self.border_title = title, Content(title)

@@ -67,6 +67,10 @@ class TrainPane(Pane):
     def main_widget(self) -> Widget:
         return self.epochs
 
+    @property
+    def with_keys(self) -> list[Widget]:
+        return [self, self.model]
+
     def show(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         if self._measure not in measures(snapshot):
@@ -127,7 +131,7 @@ class TrainPane(Pane):
         edits = snapshot.edits[: snapshot.edits_made]
         if edits and (edits[-1].epoch, edits[-1].offset) == (snapshot.epoch, snapshot.offset):
             told = [(f"* {edits[-1].note}.", p.accent)]
-        elif not len(snapshot.dataset):
+        elif not snapshot.has_data:
             told = [("A saved model without its data: it classifies, but cannot train.", p.text)]
         elif not snapshot.has_started and not snapshot.stop:
             told = list(zip(_introduction(snapshot), (p.strong, p.text), strict=False))

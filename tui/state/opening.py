@@ -9,21 +9,13 @@ from ...data.errors import LabelNeeded, NotADataset
 from ...data.pictures.ascii import read_picture_text
 from ...data.progress import Progress, silent
 from ...engine.model.trained import load_classifier
-from ...engine.settings import SettingError
+from ...engine.settings import SettingError, Settings
 from ...engine.sources import Source
 from ...engine.storage.run_file import is_run_file, read_run
 from ...engine.storage.saved_run import DataUnavailable
+from ...engine.training.model_only import ModelOnly
 from ...engine.training.problem import load
 from ...engine.training.run import Run
-from ...engine.training.snapshot import Snapshot, without_data
-
-
-@dataclass(frozen=True, eq=False)
-class ModelOnly:
-    """A saved model whose data is not at hand."""
-
-    snapshot: Snapshot
-    why: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,11 +85,11 @@ def open_anything(
     except LabelNeeded as question:
         return LabelQuestion(question.layout, str(question))
     except DataUnavailable as error:
-        return ModelOnly(error.saved.snapshot(), str(error))
+        return error.saved.snapshot(str(error))
     except NotADataset as other:
         if not _can_read_again(other, source):
             raise
         if other.kind == "picture":
             return OpenedPicture(read_picture_text(path), path.name)
-    snapshot = without_data(load_classifier(source.name), path.name)
-    return ModelOnly(snapshot, f"{path.name} holds weights alone: it classifies.")
+    why = f"{path.name} holds weights alone: it classifies."
+    return ModelOnly.of(load_classifier(source.name), source.name, Settings(), why)

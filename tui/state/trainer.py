@@ -17,6 +17,7 @@ from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from . import moves
 from .keeper import Keeper
+from .teaching import Teacher
 from .ticket import REPLACED, Ticket
 
 _FRAME = 1 / 20  # seconds between snapshots while there is more to do
@@ -71,7 +72,7 @@ class _Job:
 class Trainer:
     def __init__(self, run: Run | None, listener: MessagePump) -> None:
         self._run, self._listener, self._ticket = run, listener, Ticket()
-        self.keeper = Keeper(self._complain)
+        self.keeper, self.teacher = Keeper(self._complain), Teacher()
         self.previous: Run | None = None  # the last one with anything in it, to go back to
         self._queue: SimpleQueue[_Job | None] = SimpleQueue()
         self._pending: list[_Job] = []

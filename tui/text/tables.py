@@ -63,7 +63,7 @@ def epoch_columns(snapshot: Snapshot) -> list[EpochColumn]:
     has_margin = problem.settings.margin > 0 and not is_network
     has_validation = bool(len(problem.members[Part.VALIDATION]))
     has_test = bool(len(problem.members[Part.TEST]))
-    if first and not len(problem.dataset):
+    if first:
         has_validation = first.validation_accuracy is not None
         has_test = first.test_accuracy is not None
     held_out = ("validation accuracy", "valid.") if has_validation else ("test accuracy", "test")

@@ -73,8 +73,7 @@ def sample_values(dataset: Dataset, values: Floats, most: int = 12) -> str:
 
 def kept_name(snapshot: Snapshot) -> str:
     """What sets the weights that give the answers apart from those being learned, if anything."""
-    keep = snapshot.problem.settings.keep if len(snapshot.dataset) else "last"  # a model by itself
-    return {"last": "", "best": "pocket", "average": "averaged"}[keep]
+    return {"last": "", "best": "pocket", "average": "averaged"}[snapshot.keep]
 
 
 def answer_name(snapshot: Snapshot, sample: int) -> str:

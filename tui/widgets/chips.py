@@ -15,7 +15,7 @@ from .figure import Figure
 @dataclass(frozen=True)
 class Chip:
     text: str
-    press: Callable[[], object] | None = None
+    press: Callable[[], object] | str | None = None  # a text is one of the screen's actions
     key: str = ""
     is_on: bool = False
     is_strong: bool = False
@@ -46,13 +46,15 @@ class Chips(Figure):
             line.append(Segment(f" {chip.text} " if chip.text else " ", style))
         return [line]
 
-    def on_click(self, event: events.Click) -> None:
+    async def on_click(self, event: events.Click) -> None:
         edge = self.gutter.left
         for chip in self._shown:
             edge += chip.width
             if event.x < edge:
-                if chip.press:
-                    event.stop()
+                event.stop(bool(chip.press))
+                if isinstance(chip.press, str):
+                    await self.run_action(f"screen.{chip.press}")
+                elif chip.press:
                     chip.press()
                 return
 

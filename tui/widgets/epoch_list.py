@@ -39,7 +39,7 @@ class EpochList(Rows):
         self.post_message(self.Chosen(index + 1))
 
     def empty_text(self) -> str:
-        if not len(self._snapshot.dataset):
+        if not self._snapshot.has_data:
             return "This model has no history. Press 3 to try it."
         return "No epochs yet. Press n for one, s for one sample, or p to play."
 

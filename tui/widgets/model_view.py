@@ -41,7 +41,7 @@ class ModelView(Figure, can_focus=True):
     @property
     def views(self) -> list[str]:
         snapshot = self._snapshot
-        has_data = bool(len(snapshot.dataset))
+        has_data = snapshot.has_data
         applies = {
             "table": 0 < len(snapshot.dataset) <= 8 and bool(snapshot.dataset.columns),
             "weights": True,

@@ -87,7 +87,7 @@ class SampleList(Rows):
         self.action_open()
 
     def empty_text(self) -> str:
-        if not len(self._snapshot.dataset):
+        if not self._snapshot.has_data:
             return "This model came without its data. Press 3 to try it, or o to open a dataset."
         if self._filter.wrong_only:
             return "None of these is wrong. Press w to see them all, or a for another part."

@@ -1,0 +1,31 @@
+"""What the dialogs may ask of the main screen."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+from textual.binding import BindingType
+
+from ...data.dataset import Picture
+from ...engine.training.snapshot import Snapshot
+from .ticket import Ticket
+from .trainer import Trainer
+
+
+class Bench(Protocol):
+    snapshot: Snapshot
+    ticket: Ticket  # of the run on the screen
+    trainer: Trainer
+
+    @property
+    def app(self) -> Any: ...
+    @property
+    def is_active(self) -> bool: ...
+    @property
+    def drawing(self) -> tuple[Picture, bool]:
+        """The canvas, and whether the user is at it."""
+        ...
+
+    def still_shows(self, ticket: Ticket) -> bool: ...
+    def open_picture(self, text: str, name: str) -> None: ...
+    def follow_tour(self, has_seen_proof: bool = False) -> None: ...
+    def pane_keys(self) -> Sequence[tuple[str, Iterable[BindingType]]]: ...
