@@ -102,6 +102,12 @@ class Snapshot:
         )
 
     @cached_property
+    def unseen_tests(self) -> Confusion:
+        """Of the test samples that are not training samples too."""
+        unseen = self.problem.unseen_tests
+        return Confusion.of(self.dataset.classes, self.dataset.labels[unseen], self.judged[unseen])
+
+    @cached_property
     def before_step(self) -> Model:
         """The weights that the last step's sample met."""
         assert self.step is not None

@@ -8,7 +8,7 @@ import pytest
 from perceptron_tui.data.dataset import Dataset, Part
 from perceptron_tui.data.digits.sets import eights
 from perceptron_tui.data.pictures.ascii import picture_text
-from perceptron_tui.engine import Run, Source, from_arrays, load, load_classifier, save_run
+from perceptron_tui.engine import Run, from_arrays, load_classifier, save_run
 from perceptron_tui.engine.model.digests import digests
 from running import document, run
 
@@ -37,8 +37,11 @@ def test_a_test_set_of_training_rows_is_not_unseen(here):
     (here / "t.csv").write_text(TRAINING)
     (here / "more.csv").write_text(TRAINING + "3,3,x\n")
     assert "No unseen data" in run("train", "t.csv", "--test", "t.csv").stdout
-    problem = load(Source("t.csv", test="more.csv"))
-    assert (len(problem.members[Part.TEST]), problem.unseen_tests.tolist()) == (5, [8])
+    text = run("train", "t.csv", "--test", "more.csv").stdout
+    assert "trained on 4 of them.\nUnseen: 100% right on 1 other test sample " in text
+    trained = document("train", "t.csv", "--test", "t.csv")
+    keys = ("test_accuracy", "test_trained_on", "unseen_test_accuracy")
+    assert [trained[key] for key in keys] == [1, 4, None]
 
 
 def test_the_recogniser_trained_on_all_of_digits_and_eight():

@@ -109,6 +109,8 @@ def _document(snapshot: Snapshot) -> dict[str, object]:
     is_one_unit = is_sound and problem.units == 1 and problem.settings.learner == "perceptron"
     weights, bias = classifier.in_file_units() if is_one_unit else (None, None)
     every = snapshot.all_inputs if is_sound else None
+    tests = len(problem.members[Part.TEST])
+    judged_by = Part.TEST if tests else problem.final_part or Part.TRAIN
     accuracies = {
         f"{wording.PART_NAMES[part]}_accuracy": snapshot.confusion(part).accuracy
         if is_sound
@@ -120,7 +122,9 @@ def _document(snapshot: Snapshot) -> dict[str, object]:
         "stop": snapshot.stop,
         "reason": wording.stop_reason(snapshot),
         **accuracies,
-        "baseline_accuracy": snapshot.confusion(problem.final_part or Part.TRAIN).baseline,
+        "test_trained_on": tests - len(problem.unseen_tests) if tests else None,
+        "unseen_test_accuracy": snapshot.unseen_tests.accuracy if is_sound else None,
+        "baseline_accuracy": snapshot.confusion(judged_by).baseline,
         "all_inputs_accuracy": every and every.accuracy,
         "never_seen_inputs": every and every.never_seen,
         "never_seen_accuracy": every and every.never_seen_accuracy,

@@ -150,7 +150,13 @@ def outcome(snapshot: Snapshot) -> list[str]:
     problem, lines = snapshot.problem, [stop_reason(snapshot)]
     if snapshot.stop == "diverged":
         return lines
-    if part := problem.final_part:
+    part, unseen = problem.final_part, len(problem.unseen_tests)
+    if repeats := len(problem.members[Part.TEST]) - unseen:
+        tests = accuracy_sentence(snapshot.confusion(Part.TEST), "test sample")
+        lines.append(f"{tests} The model trained on {repeats:,} of them.")
+    if repeats and unseen:
+        lines.append("Unseen: " + accuracy_sentence(snapshot.unseen_tests, "other test sample"))
+    elif part:
         lines.append(
             "Unseen: " + accuracy_sentence(snapshot.confusion(part), f"{PART_NAMES[part]} sample")
         )
