@@ -1,4 +1,4 @@
-"""Models, training runs and analysis. The learning rule is in `perceptron.py`.
+"""Models, training runs and analysis. The learning rules are in `rules/formulas.py`.
 
 >>> from perceptron_tui.engine import Run, load
 >>> Run(load("and")).finish().stop

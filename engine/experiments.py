@@ -188,12 +188,6 @@ EXPERIMENTS = {
     ]
 }
 
-_LEARNER_TUNING: dict[str, dict[str, object]] = {
-    "perceptron": {},
-    "kernel": {"rate": 1, "margin": 0, "tie": "mistake"},
-    "mlp": {"rate": 0.01, "order": "shuffle", "stop": "converged", "keep": "last"},
-}
-
 
 def suited_to(dataset: Dataset) -> Settings:
     """The defaults for a user's file."""
@@ -215,9 +209,9 @@ def tuned(
     defaults: Settings, changes: Mapping[str, object], experiment: Experiment | None = None
 ) -> Settings:
     """`defaults`, adapted to the learner that `changes` names, and then changed."""
-    learner = Settings().changed({"learner": changes.get("learner", defaults.learner)}).learner
-    adapted = dict(_LEARNER_TUNING[learner])
-    if learner == "mlp" and defaults.features in ("pixels", "directions") and defaults.epochs <= 20:
+    rule = Settings().changed({"learner": changes.get("learner", defaults.learner)}).rule
+    adapted = dict(rule.defaults)
+    if rule.has_layers and defaults.features in ("pixels", "directions") and defaults.epochs <= 20:
         adapted["rate"] = 0.002  # hundreds of inputs move a hidden unit together
-    adapted |= experiment.tuning.get(learner, {}) if experiment else {}
+    adapted |= experiment.tuning.get(rule.name, {}) if experiment else {}
     return defaults.changed({**adapted, **changes})

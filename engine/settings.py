@@ -3,14 +3,18 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from copy import copy
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from ..data.errors import InputError
+from .rules.formulas import RULES
+from .rules.rule import OWN_RULE, Rule
+from .rules.schedule import SCHEDULES
 
 MAX_HIDDEN_LAYERS = 5
 MAX_HIDDEN_UNITS = 2048
-_RULE = ("perceptron", "kernel")
+_PER_RULE = {name for rule in RULES.values() for name in rule.settings}
 
 
 class SettingError(InputError):
@@ -19,7 +23,7 @@ class SettingError(InputError):
 
 @dataclass(frozen=True)
 class Spec:
-    """What one setting accepts, and where it applies (no learners or data named: everywhere)."""
+    """What one setting accepts, and the data that it is for, if not for all."""
 
     kind: type
     help: str
@@ -28,14 +32,21 @@ class Spec:
     least: float | None = None
     most: float | None = None
     optional: bool = False
-    learners: tuple[str, ...] = ()
+    word: str = ""  # that may stand in place of a number
+    suffix: str = ""  # of a file that may stand in place of a choice
     data: tuple[str, ...] = ()
 
     @property
     def accepts(self) -> str:
         if self.choices:
-            return "one of " + ", ".join(self.choices)
-        noun = "a whole number" if self.kind is int else "a number"
+            return (
+                "one of "
+                + ", ".join(self.choices)
+                + f", or a {self.suffix} file" * bool(self.suffix)
+            )
+        noun = f"{self.word}, or " * bool(self.word) + (
+            "a whole number" if self.kind is int else "a number"
+        )
         if self.above is not None:
             return f"{noun} above {self.above:g}"
         if self.least is not None and self.most is not None:
@@ -47,7 +58,10 @@ class Spec:
         text = "" if given is None else str(given).strip()
         if self.optional and (not text or (self.kind is not str and text.lower() == "auto")):
             return None
-        if self.kind is str and not self.choices:
+        if self.word and text.lower() == self.word:
+            return self.word
+        is_file = self.suffix and text.lower().endswith(self.suffix)
+        if is_file or (self.kind is str and not self.choices):
             return text
         try:
             value = self.kind(text.lower())
@@ -69,7 +83,7 @@ class Spec:
 
 
 def _setting(default: Any, help: str, kind: type | None = None, **rules: Any) -> Any:
-    spec = Spec(kind or type(default), help, optional=default is None, **rules)
+    spec = Spec(kind or type(default), help, **{"optional": default is None, **rules})
     return field(default=default, metadata={"spec": spec})
 
 
@@ -79,10 +93,18 @@ class Settings:
 
     learner: str = _setting(
         "perceptron",
-        "One layer, a kernel perceptron, or a multi-layer perceptron.",
-        choices=("perceptron", "kernel", "mlp"),
+        "The learning rule, or a Python file with your own.",
+        choices=tuple(RULES),
+        suffix=".py",
     )
-    rate: float = _setting(1.0, "The size of an update.", above=0)
+    rate: float | None = _setting(
+        1.0, "The size of an update; auto fits it to the inputs.", above=0, optional=True
+    )
+    schedule: str = _setting(
+        "constant",
+        "Divide the rate by the step's number, by its square root, or by the epoch's number.",
+        choices=tuple(SCHEDULES),
+    )
     epochs: int = _setting(100, "The most passes over the data.", least=1, most=1_000_000)
     seed: int = _setting(0, "Decides every random choice.", least=0, most=2**32)
     order: str = _setting(
@@ -97,64 +119,53 @@ class Settings:
     )
     keep: str = _setting(
         "last",
-        "Answer with the last weights, the best so far (pocket), or their average.",
-        choices=("last", "best", "average"),
+        "Answer with the last weights, the best so far (pocket), their average, or their vote.",
+        choices=("last", "best", "average", "vote"),
     )
     init: str = _setting(
         "zeros",
         "Start the weights at zero, or draw them from N(0, 1).",
         choices=("normal", "zeros"),
-        learners=("perceptron",),
     )
     bias: str = _setting(
         "learn",
         "Update the bias, hold it at its start, or have none.",
         choices=("learn", "fixed", "none"),
-        learners=_RULE,
     )
-    start_bias: float = _setting(0.0, "The bias before the first update.", learners=_RULE)
+    start_bias: float = _setting(0.0, "The bias before the first update.")
     tie: str = _setting(
         "mistake",
         "With two classes, what a score of exactly 0 counts as.",
         choices=("positive", "negative", "mistake"),
-        learners=_RULE,
     )
     outputs: str = _setting(
         "binary",
         "Two classes as 0 and 1 (an error is ±1), or as -1 and +1 (an error is ±2).",
         choices=("binary", "bipolar"),
-        learners=_RULE,
     )
-    margin: float = _setting(
-        0.0, "Also update on a right answer that wins by no more.", least=0, learners=_RULE
-    )
+    margin: float = _setting(0.0, "Also update on a right answer that wins by no more.", least=0)
     kernel: str = _setting(
         "rbf",
         "exp(-gamma |x - z|²), or (gamma x·z + 1) to the power of degree.",
         choices=("rbf", "polynomial"),
-        learners=("kernel",),
     )
-    degree: int = _setting(
-        3, "The polynomial kernel's degree.", least=1, most=20, learners=("kernel",)
-    )
+    degree: int = _setting(3, "The polynomial kernel's degree.", least=1, most=20)
     gamma: float | None = _setting(
         None,
         "The kernel's gamma; auto fits the data's spread.",
         float,
         above=0,
-        learners=("kernel",),
     )
-    hidden: str = _setting("128", "Units in each hidden layer: 128, or 16x16.", learners=("mlp",))
+    hidden: str = _setting("128", "Units in each hidden layer: 128, or 16x16.")
     activation: str = _setting(
         "relu",
         "The hidden units' function.",
         choices=("relu", "tanh", "sigmoid"),
-        learners=("mlp",),
     )
-    batch: int = _setting(32, "Samples in a mini-batch.", least=1, most=8192, learners=("mlp",))
-    decay: float = _setting(
-        0.01, "Each step shrinks the weights by rate times this.", least=0, learners=("mlp",)
+    batch: int | str = _setting(
+        1, "Samples whose updates are averaged into one step.", least=1, most=8192, word="all"
     )
+    decay: float = _setting(0.0, "Each step shrinks the weights by rate times this.", least=0)
     features: str = _setting(
         "pixels",
         "What is seen of a picture: only its #, its greys, a centred copy, or stroke directions.",
@@ -187,6 +198,9 @@ class Settings:
     def __post_init__(self) -> None:
         for name, spec in SPECS.items():
             object.__setattr__(self, name, spec.parse(name, getattr(self, name)))
+        self._check()
+
+    def _check(self) -> None:
         layers = self.hidden_layers
         if not 0 < len(layers) <= MAX_HIDDEN_LAYERS or not all(
             0 < units <= MAX_HIDDEN_UNITS for units in layers
@@ -195,8 +209,23 @@ class Settings:
                 f"hidden must be 1 to {MAX_HIDDEN_LAYERS} layers of 1 to {MAX_HIDDEN_UNITS:,} "
                 f"units, such as 128 or 16x16, not {self.hidden or 'empty'}."
             )
-        if self.learner == "mlp" and self.keep == "average":
-            raise SettingError("keep must be last or best for mlp: only one layer is averaged.")
+        if self.rule.has_layers and self.keep not in ("last", "best"):
+            raise SettingError(
+                f"keep must be last or best for {self.learner}, which has hidden layers."
+            )
+
+    @property
+    def rule(self) -> Rule:
+        """A user's own is only described here; `Problem.rule` is the one that runs."""
+        return RULES.get(self.learner, OWN_RULE)
+
+    def applies(self, name: str) -> bool:
+        """Whether the learner takes any notice of this setting."""
+        return name not in _PER_RULE or name in self.rule.settings
+
+    def used(self, name: str) -> Any:
+        """A setting's value or, if the learner takes no notice of it, the neutral one."""
+        return getattr(self if self.applies(name) else Settings, name)
 
     @property
     def hidden_layers(self) -> tuple[int, ...]:
@@ -206,16 +235,20 @@ class Settings:
     @property
     def error_size(self) -> int:
         """|label - output| on a mistake between two classes."""
-        return 2 if self.outputs == "bipolar" and self.learner != "mlp" else 1
+        return 2 if self.used("outputs") == "bipolar" else 1
 
     @property
     def learns_bias(self) -> bool:
-        return self.bias == "learn"
+        return self.used("bias") == "learn"
 
     def changed(self, changes: Mapping[str, object]) -> "Settings":
         for name in changes.keys() - SPECS.keys():
             raise SettingError(f"{name} is not a setting. The settings: {', '.join(SPECS)}.")
-        return replace(self, **changes)
+        new = copy(self)  # a sweep makes thousands, and need not check the rest again
+        for name, value in changes.items():
+            object.__setattr__(new, name, SPECS[name].parse(name, value))
+        new._check()
+        return new
 
 
 SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Settings)}

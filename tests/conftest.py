@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 from hypothesis import settings
+from perceptron_tui.engine.rules import compiler
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
@@ -24,6 +25,12 @@ def own_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PERCEPTRON_TUI_HOME", str(home))
     monkeypatch.delenv("NO_COLOR", raising=False)
     return home
+
+
+@pytest.fixture(autouse=True)
+def compile_only_what_is_slow(monkeypatch):
+    """Or each kind of small job would be compiled as soon as any test had imported Numba."""
+    monkeypatch.setattr(compiler, "WORTH_LOADING", compiler.WORTH_IMPORTING)
 
 
 @pytest.fixture

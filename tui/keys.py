@@ -17,9 +17,14 @@ RUN_KEYS = [
     _key("r", "reset", "reset", "Start the run again.", show=True),
     _key("B", "previous_run", "previous run", "Swap with the run that this one replaced."),
     _key("i", "dialog('edit')", "edit weights", "Change the weights or the rate in mid-run."),
+    _key(
+        "L", "dialog('rule')", "your rule", "Train by a Python file of your own; again reloads it."
+    ),
     _key("y", "dialog('proof')", "separable?", "Prove whether a plane splits the classes."),
     _key("k", "pin", "pin curve", "Keep this curve to compare with; again unpins."),
-    _key("K", "dialog('keeping')", "pocket", "The last, best and averaged weights together."),
+    _key(
+        "K", "dialog('keeping')", "pocket", "The last, best, averaged and voted weights together."
+    ),
     _key("C", "dialog('compare')", "compare", "Vary a setting over several seeds."),
 ]
 SCREEN_KEYS = [

@@ -15,6 +15,7 @@ from textual.widgets import Static
 from ..data.dataset import Picture
 from ..data.errors import InputError
 from ..data.progress import Cancelled
+from ..data.text import printable
 from ..data.user.home import preferences, remember
 from ..engine.sources import Source
 from ..engine.training.problem import load
@@ -76,6 +77,7 @@ class Workbench(Screen[None]):
 
     def on_mount(self) -> None:
         self._when_ready(self)
+        self._announce_rule()
         self.run_worker(self._load_recogniser())
 
     async def _load_recogniser(self) -> None:
@@ -133,10 +135,25 @@ class Workbench(Screen[None]):
             self.refresh_bindings()
             if self.snapshot.has_data:  # what was said of the run before no longer holds
                 self.app.clear_notifications()
+        if self.snapshot.problem.rule is not before.problem.rule:
+            self._announce_rule()
         for pane in self.panes:
             pane.show(self.snapshot)
         self._show_status()
         self.follow_tour()
+
+    def _announce_rule(self) -> None:
+        rule = self.snapshot.problem.rule
+        if rule.is_users_own and self.snapshot.has_data:
+            self.app.clear_notifications()
+            words = rule.fault or f"Loaded {printable(rule.name)}."
+            severity = "error" if rule.fault else "information"
+            self.notify(
+                f"{words} L reloads it.",
+                severity=severity,
+                timeout=30 if rule.fault else 3,
+                markup=False,
+            )
 
     def _ticket_of(self, message: Message) -> Ticket:
         """Of the run that a pane showed when it sent the message."""
@@ -198,7 +215,7 @@ class Workbench(Screen[None]):
             self.draw.pictures.show_recogniser(trainer.teacher.recogniser())
             if message.is_for_run:
                 trainer.do(
-                    lambda run, progress: teach_run(run, picture, label),
+                    lambda run, progress: teach_run(run, picture, label, progress),
                     ticket,
                     lambda lesson: self.notify(f"{words[0]} {lesson}", markup=False),
                 )

@@ -9,12 +9,13 @@ from statistics import median
 from ...data.limits import check_limit
 from ...data.progress import Progress, silent
 from ..settings import SettingError
-from ..training.history import Epoch, Stop
 from ..training.problem import Problem
 from ..training.run import Run
 from ..training.snapshot import Snapshot
+from .sweep import sweep
 
 MAX_RUNS = 100_000
+_QUICK_VOTE = 1e9  # multiplications
 
 
 @dataclass(frozen=True)
@@ -66,40 +67,35 @@ def compare(
     idle = [set(problem.idle_settings(vary, each.learner)) for each in settings]
     for sentence in set.intersection(*idle):
         raise SettingError(sentence)
-    ends: list[list[tuple[Epoch | None, Stop | None]]] = [[] for _ in combinations]
-    first_seed = problem.settings.seed
-    for done, (seed, which) in enumerate(product(range(seeds), range(len(settings)))):
-
-        def report(*_: object, done: int = done) -> None:
-            progress("Comparing", done, total)
-
-        problem = problem.with_settings(
-            settings[which].changed({"seed": first_seed + seed}), report
+    problems = [problem.with_settings(each, progress) for each in settings]
+    first = problem.settings.seed
+    return [
+        Variant(
+            {name: getattr(each, name) for name in changes},
+            len(outcomes),
+            sum(run.converged for run in outcomes),
+            sum(run.stop == "diverged" for run in outcomes),
+            Spread.of([run.epochs for run in outcomes]),
+            Spread.of([run.train_accuracy for run in outcomes]),
+            Spread.of([run.unseen_accuracy for run in outcomes]),
         )
-        run = Run(problem).finish(report)
-        ends[which].append((run.history[-1] if run.history else None, run.stop))
-
-    variants = []
-    for each, changes, results in zip(settings, combinations, ends, strict=True):
-        last = [row for row, _ in results if row]
-        variants.append(
-            Variant(
-                {name: getattr(each, name) for name in changes},
-                len(results),
-                sum(row.converged for row in last),
-                sum(stop == "diverged" for _, stop in results),
-                Spread.of([row.epoch + 1 for row in last]),
-                Spread.of([row.train_accuracy for row in last]),
-                Spread.of([row.unseen_accuracy for row in last]),
-            )
+        for each, changes, outcomes in zip(
+            settings,
+            combinations,
+            sweep(problems, range(first, first + seeds), progress),
+            strict=True,
         )
-    return variants
+    ]
 
 
 def each_way_of_keeping(snapshot: Snapshot, progress: Progress = silent) -> dict[str, Snapshot]:
-    """The same moment of the same run with the last, the best and the averaged weights."""
+    """The same moment of the same run with the last, best, averaged and voted weights."""
     problem, snapshots = snapshot.problem, {}
-    for keep in ("last", "best") if snapshot.last_model.hidden else ("last", "best", "average"):
+    ways = ["last", "best"] if problem.rule.has_layers else ["last", "best", "average"]
+    voting_weights = sum(row.updates for row in snapshot.done) * snapshot.last_model.weights.size
+    if not problem.rule.has_layers and voting_weights * len(problem.inputs) < _QUICK_VOTE:
+        ways.append("vote")
+    for keep in ways:
         run = Run(problem.with_settings(problem.settings.changed({"keep": keep})))
         run.replay(snapshot, progress)
         snapshots[keep] = run.snapshot()

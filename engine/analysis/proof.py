@@ -46,7 +46,7 @@ class Proof:
 
 def held_bias(settings: Settings) -> float | None:
     """The bias that the model is held to, or None if it learns one."""
-    if settings.learns_bias or settings.learner == "mlp":
+    if settings.learns_bias:
         return None
     return settings.start_bias if settings.bias == "fixed" else 0.0
 
@@ -61,7 +61,12 @@ def is_slow_to_prove(problem: Problem) -> bool:
 def why_no_bound(problem: Problem) -> str | None:
     settings = problem.settings
     conditions = {
-        "it is about a single layer": settings.learner != "mlp",
+        "it is about a single layer": not problem.rule.has_layers,
+        "it is about the perceptron's rule": problem.rule.counts_mistakes,
+        "it needs a constant rate, one sample at a time and no decay": settings.schedule
+        == "constant"
+        and problem.batch == 1
+        and not settings.used("decay"),
         "it is about two classes": problem.units == 1,
         "it needs a bias that is learned, or none": not held_bias(settings),
         "it counts mistakes, not updates for a margin": not settings.margin,
@@ -113,7 +118,7 @@ class _PlaneProver:
             return Proof(label, plane)
         start = Run(problem).snapshot().last_model.weights[0]
         rows = problem.inputs.rows(problem.train)
-        return Proof(label, plane, _bound(problem.settings, rows, positive, plane, start))
+        return Proof(label, plane, _bound(problem, rows, positive, plane, start))
 
 
 class _KernelProver:
@@ -159,7 +164,7 @@ class _KernelProver:
         if why_no_bound(self._problem):
             return None
         start = np.zeros_like(plane.weights)
-        return _bound(self._problem.settings, self._space.points, positive, plane, start)
+        return _bound(self._problem, self._space.points, positive, plane, start)
 
 
 def _widest_plane(
@@ -173,8 +178,9 @@ def _widest_plane(
 
 
 def _bound(
-    settings: Settings, points: Values, positive: NDArray[np.bool_], plane: Separator, start: Floats
+    problem: Problem, points: Values, positive: NDArray[np.bool_], plane: Separator, start: Floats
 ) -> float:
+    settings = problem.settings
     start_bias = settings.start_bias if settings.learns_bias else None
-    step = settings.rate * settings.error_size
+    step = problem.rate * settings.error_size
     return mistake_bound(points, positive, plane, start, start_bias, step)

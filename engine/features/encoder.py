@@ -139,12 +139,12 @@ def fit_encoder(
     like: Encoder | None = None,
 ) -> tuple[Encoder, Inputs]:
     """An encoder fitted on the `train` samples, and the inputs that it gives for all samples."""
-    if settings.learner == "kernel":
+    if settings.rule.has_kernel:
         check_kernel_size(dataset.name, len(dataset), len(train))
     fill = None if dataset.shape else _fillers(dataset.columns, dataset.values[train])
     fill = like.fill if like else fill
     encoder = Encoder(dataset.columns, fill, dataset.shape, settings.features, settings.extra)
-    as_it_is = settings.extra == settings.scale == "none" and settings.learner != "kernel"
+    as_it_is = settings.extra == settings.scale == "none" and not settings.rule.has_kernel
     if dataset.shape and encoder.needs_grid and as_it_is:
         if settings.features == "pixels":
             return encoder, Inputs(dataset.values, 1 / 255)
@@ -163,7 +163,7 @@ def fit_encoder(
         like = like or _with_scaling(encoder, terms[train])
         encoder = replace(encoder, centre=like.centre, spread=like.spread)
         terms = encoder.scaled(terms)
-    if settings.learner == "kernel":
+    if settings.rule.has_kernel:
         kernel = fit_kernel(terms[train], settings)
         encoder = replace(encoder, kernel=kernel)
         inputs = Inputs(kernel.likeness(terms, progress), landmarks=train)

@@ -1,12 +1,13 @@
 """The numbers that a learner sees, stored small and handed out a block at a time."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from threading import Thread
 
 import numpy as np
 
 from ...data.dataset import Floats, Indices, Values
+from ...data.waiting import in_thread
 from ..model.model import Model
 
 _VALUES_IN_CACHE = 100_000
@@ -46,11 +47,38 @@ class Inputs:
         if self.landmarks is None:
             return self.rows(samples) if rows is None else rows
         directions = np.zeros((len(samples), self.width))
-        directions[np.arange(len(samples)), self.landmarks.searchsorted(samples)] = 1.0
+        directions[np.arange(len(samples)), self.own_column[samples]] = 1.0
         return directions
+
+    def blocks(self) -> Iterator[Floats]:
+        size = max(32, _VALUES_IN_CACHE // self.width)
+        for start in range(0, len(self), size):
+            yield self.rows(np.arange(start, min(start + size, len(self))))
+
+    @cached_property
+    def own_column(self) -> Indices:
+        """For a kernel, the one weight that an update on each sample moves. Otherwise empty."""
+        if self.landmarks is None:
+            return np.zeros(0, np.intp)
+        return self.landmarks.searchsorted(np.arange(len(self)))
+
+    def lengths(self, with_bias: bool) -> Floats:
+        """x · x for each sample; never 0, since rules divide by it."""
+        return self._lengths + (1.0 if with_bias else 1e-300)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _lengths(self) -> Floats:
+        if self.landmarks is not None:
+            return np.ones(len(self))
+        # Greys are squared in whole numbers, which is several times faster than widening them.
+        kind = np.uint32 if self.stored.dtype == np.uint8 else np.float64
+        return np.einsum("ij,ij->i", self.stored, self.stored, dtype=kind) * self.unit**2
 
     def scores(self, model: Model) -> Floats:
         """The model's scores for all rows, which are widened only a block at a time."""
+        if model.voters:
+            return np.concatenate([model.scores(block) for block in self.blocks()])
         first = model.hidden[0] if model.hidden else model
         weights = (first.weights * self.unit).T
         scores = np.empty((len(self), model.units))
@@ -73,10 +101,9 @@ class Inputs:
         if model.hidden or self.stored.size < _WORTH_A_THREAD:
             work(starts)
         else:  # most of the time goes into widening, which NumPy does on one core
-            helper = Thread(target=work, args=[starts[len(starts) // 2 :]], daemon=True)
-            helper.start()
+            other_half = in_thread(work, starts[len(starts) // 2 :])
             work(starts[: len(starts) // 2])
-            helper.join()
+            other_half.result()
         return scores if model.hidden else model.onward(scores)
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from ...data.pictures.grid import fit_to_grid
 from ...data.progress import Progress, silent
 from ..features.encoder import Encoder
 from .digests import Digests
-from .model import Model, margins
+from .model import Model
 
 _CHUNK = 1024
 
@@ -88,24 +88,3 @@ class Classifier:
     def named_scores(self, scores: Floats) -> dict[str, float]:
         """One sample's scores by class. A single unit's score goes by the positive class."""
         return dict(zip(self.classes[-len(scores) :], scores.tolist(), strict=True))
-
-    def taught(
-        self, values: Values, label: int, rate: float, learns_bias: bool = True
-    ) -> tuple["Classifier", int]:
-        """Update the output on one sample until it is right; also how many updates that took."""
-        model, inputs = self.model, self.encoder.encode(values[None])
-        seen, one_hot = model.seen(inputs)[0], np.eye(len(self.classes))
-        for updates in range(1000):
-            scores = model.scores(inputs)
-            if margins(scores, np.array([label]))[0] > 0:
-                return replace(self, model=model), updates
-            if model.units == 1:
-                error = np.array([2.0 * label - 1])
-            else:
-                rival = np.where(one_hot[label], -np.inf, scores[0]).argmax()
-                error = one_hot[label] - one_hot[rival]
-            model = model.moved(rate * error, seen, learns_bias)
-        raise InputError(
-            "A thousand updates on this sample did not put the answer right. "
-            "Raise the rate, or use ink that the model sees."
-        )

@@ -7,6 +7,8 @@ import numpy as np
 
 from ...data.dataset import Floats, Indices, Values
 
+_SCORES_AT_ONCE = 500_000
+
 ACTIVATIONS: dict[str, Callable[[Values], Values]] = {
     "relu": lambda z: np.maximum(z, 0),
     "tanh": np.tanh,
@@ -21,6 +23,15 @@ class Layer:
 
 
 @dataclass(frozen=True, eq=False)
+class Voters:
+    """The weights of one epoch of a voted perceptron. An update seldom moves every unit."""
+
+    rows: Floats  # a unit's weights, and then its bias
+    members: Indices  # voters x units: the row that each voter has for each unit
+    votes: Indices  # the steps that each voter lasted
+
+
+@dataclass(frozen=True, eq=False)
 class Model:
     """Two classes share one output unit, whose sign decides. More classes get one unit each."""
 
@@ -31,6 +42,24 @@ class Model:
     tie_is_positive: bool = False
     # A score this close to 0 is a tie, as 0.1 + 0.2 - 0.3 is on paper.
     rounding: float = 0.0
+    # If there are any, they decide, and a score is a share of the vote. `weights` are the latest.
+    voters: tuple[Voters, ...] = ()
+
+    def __repr__(self) -> str:
+        sizes = [layer.weights.shape[1] for layer in (*self.hidden, self)]
+        if self.hidden or self.weights.size > 12 or self.voters:
+            voters = f", {sum(len(each.votes) for each in self.voters)} voters" * bool(self.voters)
+            return f"<Model: {' x '.join(map(str, [*sizes, self.units]))}{voters}>"
+        weights, bias = (array.round(10).tolist() for array in (self.weights, self.bias))
+        return f"Model(weights={weights}, bias={bias})"
+
+    @property
+    def with_bias(self) -> Floats:
+        """Each unit's weights, and then its bias."""
+        return np.concatenate([self.weights, self.bias[:, None]], axis=1)
+
+    def with_weights(self, with_bias: Floats) -> "Model":
+        return replace(self, weights=with_bias[:, :-1], bias=with_bias[:, -1], voters=())
 
     @property
     def units(self) -> int:
@@ -44,7 +73,29 @@ class Model:
 
     def scores(self, inputs: Values) -> Floats:
         """w·x + b, as samples x units."""
+        if self.voters:
+            return sum(self.tally(each, inputs) for each in self.voters) / self.vote_count
         return self.onward(inputs @ (self.hidden[0] if self.hidden else self).weights.T)
+
+    @property
+    def vote_count(self) -> Floats:
+        return np.sum([each.votes.sum() for each in self.voters])
+
+    def tally(self, voters: Voters, inputs: Values) -> Floats:
+        """The votes for each class; with one unit, those for it less those against."""
+        rows = inputs.reshape(-1, inputs.shape[-1])
+        tally, size = np.empty((len(rows), self.units)), 1 + _SCORES_AT_ONCE // voters.members.size
+        everyone = self.with_weights(voters.rows)
+        for start in range(0, len(rows), size):
+            scores = everyone.scores(rows[start : start + size])
+            if self.units == 1:
+                tally[start : start + size, 0] = np.sign(scores) @ voters.votes
+            else:
+                tally[start : start + size] = [
+                    np.bincount(answers, voters.votes, self.units)
+                    for answers in self.answers(scores[:, voters.members])
+                ]
+        return tally.reshape(*inputs.shape[:-1], self.units)
 
     def onward(self, products: Floats) -> Floats:
         """The scores, given the first layer's w·x."""
@@ -65,11 +116,6 @@ class Model:
 
     def answer(self, scores: Floats) -> int:
         return int(self.answers(scores))
-
-    def moved(self, change: Floats, direction: Values, learns_bias: bool) -> "Model":
-        """The model after one update, given each unit's rate times error."""
-        weights = self.weights + np.outer(change, direction)
-        return replace(self, weights=weights, bias=self.bias + change * learns_bias)
 
 
 def margins(scores: Floats, labels: Indices) -> Floats:

@@ -18,10 +18,10 @@ from ..training.problem import arranged, load, read_original
 from ..training.run import Run
 from .classifier import Classifier
 from .digests import digests
+from .teaching import taught
 from .weights_file import from_weights
 
 RECOGNISER_FILE = Path(__file__).with_name("recogniser.json")  # `make recogniser` rebuilds it
-RECOGNISER_RATE = 1.0
 
 
 @cache
@@ -39,7 +39,7 @@ def personalised(drawings: Iterable[tuple[Picture, int]]) -> Classifier:
     classifier = recogniser()
     for picture, digit in drawings:
         with suppress(InputError):
-            classifier, _ = classifier.taught(picture, digit, RECOGNISER_RATE)
+            classifier, _ = taught(classifier, picture, digit)
     return classifier
 
 

@@ -49,7 +49,7 @@ def side_names(labels: tuple[str, ...], where: str) -> tuple[str, ...]:
 def check_one_unit(problem: Problem) -> None:
     """What can be told before training. `faithful_weights` has the last word."""
     encoder = problem.encoder
-    if problem.units > 1 or problem.settings.learner != "perceptron":
+    if problem.units > 1 or not problem.rule.is_linear or problem.settings.keep == "vote":
         cause = "one unit, for two classes"
     elif encoder.shape and (encoder.features != "hashes" or encoder.shape != CLASSIC_SHAPE):
         cause = "no picture model but the classic 8-detector"

@@ -1,1 +1,1 @@
-"""How weights learn."""
+"""How weights learn. Start with `formulas.py`, then `loop.py`, which runs any of them."""

@@ -1,4 +1,4 @@
-"""What a run needs from a learning rule."""
+"""What a run needs from whatever learns: a single layer, or a network."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -7,51 +7,74 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...data.dataset import Floats, Indices, Values
+from ...data.progress import Progress
 from ..features.inputs import Inputs
 from ..model.model import Model
 from ..settings import Settings
+from .rule import Rule
 
 State = dict[str, Values]
 
 
-@dataclass(frozen=True, eq=False)
-class Updates:
-    """What a learner did on a stretch of samples. A network lists the samples it got wrong."""
+@dataclass(eq=False, slots=True)
+class Turns:
+    """What happened to some samples, one after another. A step is one sample, or one batch."""
 
-    positions: Indices  # where in the stretch each update came
-    changes: Floats  # rate times error, as updates x output units
-    mistakes: int  # fewer than the updates when there is a margin
-    loss: float = 0.0  # a network's, summed over the stretch
+    samples: Indices
+    scores: Floats  # as each sample met the weights: samples x units
+    changes: Floats  # each unit's c
+    mistakes: int
+    updates: int  # the steps that moved the weights
+    trail: Floats | None = None  # the weights and bias before the first step, and after each
 
     @staticmethod
-    def joined(stretches: Sequence[tuple[int, "Updates"]]) -> "Updates":
-        """Stretches, each with the position at which it started, as one."""
-        return Updates(
-            np.concatenate([start + each.positions for start, each in stretches]),
-            np.concatenate([each.changes for _, each in stretches]),
-            sum(each.mistakes for _, each in stretches),
-            sum(each.loss for _, each in stretches),
+    def joined(batches: Sequence["Turns"]) -> "Turns":
+        if len(batches) == 1:
+            return batches[0]
+        return Turns(
+            np.concatenate([each.samples for each in batches]),
+            np.concatenate([each.scores for each in batches]),
+            np.concatenate([each.changes for each in batches]),
+            sum(each.mistakes for each in batches),
+            sum(each.updates for each in batches),
         )
 
 
 class Learner(ABC):
-    """A learning rule. All that it changes is in the `State` it is handed, so runs can rewind."""
+    """All that it changes is in the `State` it is handed, so runs can rewind."""
 
-    stride = 1  # samples in the smallest step
+    is_ready = False  # whether it is as fast as it will get, so that `expect` has no more to do
+    is_additive = False  # whether each step is just weights += c * x, and so can be undone
 
-    def __init__(self, inputs: Inputs, labels: Indices, units: int, settings: Settings) -> None:
-        self.inputs = inputs
-        self.labels = labels
-        self.units = units
-        self.settings = settings
+    def __init__(
+        self,
+        rule: Rule,
+        inputs: Inputs,
+        labels: Indices,
+        units: int,
+        settings: Settings,
+        batch: int,
+    ) -> None:
+        self.rule, self.settings = rule, settings
+        self.inputs, self.labels, self.units = inputs, labels, units
+        self.batch = batch  # samples in a step
 
     @abstractmethod
-    def start(self, random: np.random.Generator) -> State:
+    def start(self) -> State:
         """The state before any learning."""
 
     @abstractmethod
-    def learn(self, state: State, samples: Indices, rate: float) -> Updates:
-        """Go through `samples` in order, changing `state` in place."""
+    def learn(
+        self,
+        state: State,
+        samples: Indices,
+        rate: float,
+        rates: Floats,
+        progress: Progress,
+        most_updates: int = -1,
+        wants_trail: bool = False,
+    ) -> Turns:
+        """Go through `samples` in order, changing `state`. `rates` is `rate` at each of them."""
 
     @abstractmethod
     def model(self, state: State, rate: float) -> Model:
@@ -62,8 +85,18 @@ class Learner(ABC):
         """Put `model`'s weights in `state`."""
 
     @abstractmethod
-    def has_overflowed(self, state: State, updates: Updates) -> bool:
+    def has_overflowed(self, state: State, turns: Turns) -> bool:
         """Whether the weights, or the scores that they give, are past what a float can hold."""
 
-    def has_converged(self, epoch: Updates, samples: int) -> bool:
-        return len(epoch.positions) == 0
+    def has_converged(self, epoch: Turns) -> bool:
+        return not epoch.updates
+
+    def scores(self, model: Model) -> Floats:
+        """Of every sample."""
+        return self.inputs.scores(model)
+
+    def expect(self, samples: int, progress: Progress, may_wait: bool = True) -> None:  # noqa: B027
+        """Get ready to learn from this many samples."""
+
+    def _random(self) -> np.random.Generator:
+        return np.random.default_rng([self.settings.seed, 3])

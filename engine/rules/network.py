@@ -3,15 +3,15 @@
 import math
 from collections.abc import Callable
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from ...data.dataset import Indices, Values
+from ...data.dataset import Floats, Indices, Values
 from ...data.limits import check_limit
-from ..features.inputs import Inputs
+from ...data.progress import Progress
 from ..model.model import ACTIVATIONS, Layer, Model
-from ..settings import Settings
-from .learner import Learner, State, Updates
+from .learner import Learner, State, Turns
 
 MAX_PARAMETERS = 20_000_000
 CONVERGED_LOSS = 0.01
@@ -53,44 +53,44 @@ def _probabilities(scores: Values) -> Values:
     return powers / powers.sum(axis=1, keepdims=True)
 
 
-def cross_entropy(scores: Values, labels: Indices) -> float:
-    """The loss, summed over the samples."""
-    if scores.shape[1] == 1:
-        return float(np.logaddexp(0, scores[:, 0] * (1 - 2 * labels)).sum())
-    shifted = scores - scores.max(axis=1, keepdims=True)
-    right = shifted[np.arange(len(labels)), labels]
-    return float((np.log(np.exp(shifted).sum(axis=1)) - right).sum())
-
-
 class Network(Learner):
     """All parameters lie in one float32 vector, weights first, so Adam is a few array steps."""
 
-    def __init__(self, inputs: Inputs, labels: Indices, units: int, settings: Settings) -> None:
-        super().__init__(inputs, labels, units, settings)
-        self.stride = settings.batch
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        inputs, units, settings = self.inputs, self.units, self.settings
         self.shapes = list(pairwise([inputs.width, *settings.hidden_layers, units]))
         self.weight_count = sum(rows * columns for rows, columns in self.shapes)
         check_limit("the network", self.weight_count, MAX_PARAMETERS, "weights")
         self.targets = np.eye(max(units, 2), dtype=np.float32)[:, -units:]
 
-    def learn(self, state: State, samples: Indices, rate: float) -> Updates:
+    def learn(
+        self,
+        state: State,
+        samples: Indices,
+        rate: float,
+        rates: Floats,
+        progress: Progress,
+        most_updates: int = -1,
+        wants_trail: bool = False,
+    ) -> Turns:
         gradient = np.empty_like(state["parameters"])
         layers, gradients = self.layers(state["parameters"]), self.layers(gradient)
         labels = self.labels[samples]
         targets, batches = self.targets[labels], []
-        for start in range(0, len(samples), self.stride):
-            batch = slice(start, start + self.stride)
+        for start in range(0, len(samples), self.batch):
+            batch = slice(start, start + self.batch)
             x = self.inputs.rows(samples[batch]).astype(np.float32)
             batches.append(
                 backpropagate(layers, self.settings.activation, x, targets[batch], gradients)
             )
-            self._adam_step(state, gradient, len(x), rate)
-
-        scores = np.concatenate(batches)
+            self._adam_step(state, gradient, len(x), float(rates[start]))
+            if len(batches) == most_updates:
+                break
+        scores = np.concatenate(batches).astype(np.float64)
         answers = scores.argmax(axis=1) if self.units > 1 else scores[:, 0] > 0
-        wrong = np.flatnonzero(answers != labels)
-        loss = cross_entropy(scores.astype(np.float64), labels)
-        return Updates(wrong, np.zeros((len(wrong), self.units)), len(wrong), loss)
+        mistakes = int(np.count_nonzero(answers != labels[: len(scores)]))
+        return Turns(samples[: len(scores)], scores, np.zeros_like(scores), mistakes, len(batches))
 
     def _adam_step(self, state: State, gradient: Values, batch: int, rate: float) -> None:
         """Adam with decoupled weight decay. `gradient` is used up as scratch space.
@@ -100,8 +100,8 @@ class Network(Learner):
         parameters, mean, square = state["parameters"], state["mean"], state["square"]
         steps = int(state["steps"][0]) + 1
         state["steps"][0] = steps
-        if batch != self.stride:
-            gradient *= self.stride / batch
+        if batch != self.batch:
+            gradient *= self.batch / batch
         mean *= _MEAN_MEMORY
         mean += gradient
         gradient *= gradient
@@ -113,7 +113,7 @@ class Network(Learner):
         mean_factor = (1 - _MEAN_MEMORY) / (1 - _MEAN_MEMORY**steps)
         root_factor = math.sqrt((1 - _SQUARE_MEMORY) / (1 - _SQUARE_MEMORY**steps))
         step = np.sqrt(square, out=gradient)
-        step += _EPSILON * self.stride / root_factor
+        step += _EPSILON * self.batch / root_factor
         np.divide(mean, step, out=step)
         step *= rate * mean_factor / root_factor
         if self.settings.decay:
@@ -129,7 +129,8 @@ class Network(Learner):
             weights_at, bias_at = weights_at + rows * columns, bias_at + columns
         return layers
 
-    def start(self, random: np.random.Generator) -> State:
+    def start(self) -> State:
+        random = self._random()
         parameters = np.zeros(
             self.weight_count + sum(units for _, units in self.shapes), np.float32
         )
@@ -154,10 +155,13 @@ class Network(Learner):
         for (weights, bias), layer in zip(self.layers(state["parameters"]), given, strict=True):
             weights[:], bias[:] = layer.weights.T, layer.bias
 
-    def has_overflowed(self, state: State, updates: Updates) -> bool:
-        sums = updates.loss, state["parameters"].sum(), state["square"].max()
+    def has_overflowed(self, state: State, turns: Turns) -> bool:
+        sums = turns.scores.sum(), state["parameters"].sum(), state["square"].max()
         return not np.isfinite(sums).all()
 
-    def has_converged(self, epoch: Updates, samples: int) -> bool:
+    def has_converged(self, epoch: Turns) -> bool:
         # The first epoch without mistakes still has samples barely on their side.
-        return epoch.mistakes == 0 and epoch.loss / samples < CONVERGED_LOSS
+        labels = self.labels[epoch.samples]
+        return not epoch.mistakes and bool(
+            self.rule.losses(epoch.scores, labels).mean() < CONVERGED_LOSS
+        )

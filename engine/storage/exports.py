@@ -8,15 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ...data.dataset import Indices, Part
+from ...data.dataset import Part
 from ...data.errors import InputError
 from ...data.files import atomic_writer
 from ...data.pictures.classic import write_weights
 from ...data.progress import Progress, silent
 from ...data.text import spreadsheet_safe
-from ..model.model import Model
 from ..model.weights_file import faithful_weights
-from ..rules.learner import Updates
+from ..rules.learner import Turns
 from ..training.history import Epoch
 from ..training.problem import Problem
 from ..training.run import Run
@@ -74,7 +73,7 @@ def export_predictions(snapshot: Snapshot, path: Path, progress: Progress = sile
 
 
 def check_traceable(problem: Problem) -> None:
-    if problem.settings.learner == "mlp":
+    if problem.rule.has_layers:
         raise InputError("A trace lists a perceptron's updates; a network moves in mini-batches.")
 
 
@@ -82,7 +81,7 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
     """A row for each unit that each update moved: its score before, and its weights after."""
     problem, inputs = snapshot.problem, snapshot.problem.inputs
     check_traceable(problem)
-    labels, learns_bias = problem.dataset.labels, problem.settings.learns_bias
+    labels, batch = problem.dataset.labels, problem.batch
     classes = [spreadsheet_safe(name) for name in problem.dataset.classes]
     shown = inputs.width if inputs.width <= TRACED_WEIGHTS else 0
     scaled = (
@@ -92,27 +91,30 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
     header += ["bias", *(f"w {name}{scaled}" for name in problem.encoder.input_names()[:shown])]
     run, count = Run(problem), 0
 
-    def rows(model: Model, samples: Indices, updates: Updates) -> Iterator[list[object]]:
+    def rows(turns: Turns) -> Iterator[list[object]]:
         nonlocal count
-        updated = samples[updates.positions]
-        x = inputs.rows(updated)
-        along = inputs.directions(updated, x)
-        for at, (sample, change) in enumerate(zip(updated.tolist(), updates.changes, strict=True)):
-            scores, count = model.scores(x[at]), count + 1
-            where = [count, run.epoch, run.offset + int(updates.positions[at]), sample]
-            names = [classes[labels[sample]], classes[model.answers(scores)]]
-            model = model.moved(change, along[at], learns_bias)
-            for unit in np.flatnonzero(change).tolist():
+        assert turns.trail is not None
+        moved = (turns.trail[1:] != turns.trail[:-1]).any(axis=2)
+        if problem.rule.is_users_own:  # whose only c is what it did to the bias
+            changes = np.diff(turns.trail[:, :, -1], axis=0)
+        else:
+            changes, moved = turns.changes, turns.changes != 0
+        answers = snapshot.last_model.answers(turns.scores)
+        for at in np.flatnonzero(moved.any(axis=1)).tolist():
+            sample, after, count = int(turns.samples[at]), turns.trail[at // batch + 1], count + 1
+            where = [count, run.epoch, run.offset + at, sample]
+            names = [classes[labels[sample]], classes[answers[at]]]
+            for unit in np.flatnonzero(moved[at]).tolist():
                 numbers = [
-                    scores[unit],
-                    change[unit],
-                    model.bias[unit],
-                    *model.weights[unit, :shown],
+                    turns.scores[at, unit],
+                    changes[at, unit],
+                    after[unit, -1],
+                    *after[unit, :shown],
                 ]
-                yield [*where, *names, classes[unit - model.units], *map(float, numbers)]
+                yield [*where, *names, classes[unit - problem.units], *map(float, numbers)]
 
     with _csv_rows(path, header) as write:
-        run.listener = lambda *stretch: write(rows(*stretch))
+        run.listener = lambda turns: write(rows(turns))
         run.replay(snapshot, progress)
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from ..settings import SPECS, Settings
 from ..sources import Source
 from ..training.history import Checkpoint, Edit, Epoch
 from ..training.run import Run
+from ..training.snapshot import Snapshot
 from . import stored
 from .saved_run import Identity, SavedRun
 
@@ -81,8 +83,12 @@ class _Document:
 
 
 def save_run(run: Run, path: str | Path) -> None:
-    path = Path(path)
-    source, classifier = run.problem.source, run.snapshot().classifier
+    save_moment(run.snapshot(), run.epoch_start, Path(path))
+
+
+def save_moment(run: Snapshot, epoch_start: Checkpoint, path: Path) -> None:
+    """Neither ever changes, so one thread can save while another trains on."""
+    source, classifier = run.problem.source, run.classifier
     if classifier.layout:  # rows are not ours to pass on
         classifier = replace(classifier, layout=replace(classifier.layout, head=()))
     data = _Data(
@@ -99,10 +105,10 @@ def save_run(run: Run, path: str | Path) -> None:
         data,
         run.problem.settings,
         _Position(run.offset, run.edits_made),
-        tuple(run.history),
-        tuple(run.edits),
+        run.history,
+        run.edits,
         classifier,
-        run.epoch_start,
+        epoch_start,
     )
     with atomic_writer(path) as file:
         size = 0
@@ -137,11 +143,30 @@ def read_run(path: str | Path) -> SavedRun:
             f"reads up to {VERSION}). Upgrade to open it."
         )
     try:
+        if version == 1:
+            _upgrade_from_1(document)
         # Paths and separators are used, not shown, and may hold any character.
         safe = {key: v if key == "data" else stored.harmless(v) for key, v in document.items()}
         return _saved_run(stored.structured(safe, _Document), path)
-    except (InputError, ValueError, TypeError, IndexError, OSError, RecursionError) as error:
+    except KeyError as error:
+        raise InputError(f"{path}: this run file is damaged: it lacks {error}.") from error
+    except (
+        InputError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        IndexError,
+        OSError,
+        RecursionError,
+    ) as error:
         raise InputError(f"{path}: this run file is damaged: {error}") from error
+
+
+def _upgrade_from_1(document: dict[str, Any]) -> None:
+    settings, kept = document["settings"], document["checkpoint"]["kept"]
+    if not Settings(settings["learner"]).rule.has_layers:  # only a network took notice of these
+        settings.update(batch=1, decay=0.0)
+    kept["count"] = kept["tally"]
 
 
 def _saved_run(document: _Document, path: Path) -> SavedRun:
@@ -197,9 +222,21 @@ def _check(document: _Document) -> None:
         "its edits are out of order": positions != sorted(positions)
         or any(edit.offset < 0 for edit in edits)
         or start.edits_made != sum(edit.epoch < start.epoch for edit in edits),
-        "a count is negative": min(document.position.offset, start.kept.tally, *steps) < 0,
-        "its last step does not fit": start.step
-        and (start.step.change.shape != (model.units,) or start.step.sample < 0),
+        "a count is negative": min(document.position.offset, start.kept.count, *steps) < 0,
+        "its last step does not fit": (step := start.step)
+        and (
+            step.change.shape != (model.units,)
+            or step.sample < 0
+            or (step.before is not None and step.before.shape != model.with_bias.shape)
+        ),
+        "its voters do not fit": any(
+            each.rows.shape[1:] != model.with_bias.shape[1:]
+            or each.members.shape != (*each.votes.shape, model.units)
+            or not 0 <= each.members.min() <= each.members.max() < len(each.rows)
+            or each.votes.min() < 1
+            for voted in models
+            for each in voted.voters
+        ),
     }
     for fault, is_there in faults.items():
         if is_there:

@@ -18,7 +18,7 @@ _NOTE = re.compile(rb'"note": ?("(?:[^"\\]|\\.)*")')
 class Outline:
     source: str
     learner: str
-    rate: float
+    rate: float  # 0 if automatic
     seed: int
     epochs: int
     added: int
@@ -45,7 +45,7 @@ def read_outline(path: Path) -> Outline:
         return Outline(
             str(data["source"]["name"]),
             str(settings["learner"]),
-            float(settings["rate"]),
+            float(settings["rate"] or 0),
             int(settings["seed"]),
             history.count(b'"epoch"'),
             len(data["added"]),

@@ -27,12 +27,17 @@ _REWINDING = "going back trains the earlier epochs again, so their figures may c
 class DataUnavailable(InputError):
     """The run's data has moved or changed. Its model still classifies."""
 
+    remedy = "To train on, open its data in the app, or give --data."
+
     def __init__(self, saved: "SavedRun", cause: str) -> None:
-        super().__init__(
-            f"{saved.path}: {cause} It still classifies. "
-            "To train on, open its data in the app, or give --data."
-        )
+        super().__init__(f"{saved.path}: {cause} It still classifies. {self.remedy}")
         self.saved = saved
+
+
+class RuleNeeded(DataUnavailable):
+    """A run file never says what code to run: the user names their rule's file again."""
+
+    remedy = "To train on, name that file with --learner, or press L in the app."
 
 
 class Identity(NamedTuple):
@@ -78,8 +83,23 @@ class SavedRun:
         empty = ModelOnly.of(self.classifier, str(self.path), self.settings, why)
         return replace(empty, history=self.history, edits=self.edits, epoch=self.checkpoint.epoch)
 
-    def reopen(self, data: str | None = None, progress: Progress = silent) -> Run:
-        """The run where it left off. `data` says where its data is now, if that has moved."""
+    def reopen(
+        self, data: str | None = None, progress: Progress = silent, rule: str | None = None
+    ) -> Run:
+        """The run where it left off.
+
+        `data` says where its data is now, if that has moved. `rule` is the file of the user's own
+        rule, if it was trained by one.
+        """
+        if not self.settings.rule.is_users_own:
+            return self._reopened(data, progress)
+        settings = self.settings.changed({"learner": rule}) if rule else None
+        if not (settings and settings.rule.is_users_own):
+            cause = f"it was trained by {self.settings.learner}, and opening a run never runs code."
+            raise RuleNeeded(self, cause)
+        return replace(self, settings=settings)._reopened(data, progress)
+
+    def _reopened(self, data: str | None, progress: Progress) -> Run:
         sources = dict.fromkeys(replace(each, name=data or each.name) for each in self.sources)
         present = [each for each in sources if all(map(_exists, each.paths))]
         *likelier, last = present or list(sources)[-1:]
@@ -158,7 +178,7 @@ class SavedRun:
             run.go_to(self.checkpoint.epoch, progress)
             run.remarks = (f"{differ}, and its weights do not fit them: it was trained again.",)
             return run
-        run.restore(self.history, self.edits, self.checkpoint, self.offset)
+        run.restore(self.history, self.edits, self.checkpoint, self.offset, progress)
         if not is_same:
             is_resplit = (
                 len(parts) != len(dataset) and source.experiment and source.experiment.grows

@@ -99,8 +99,10 @@ if __name__ == "__main__":
 
 
 def check_standalone(problem: Problem) -> None:
-    if problem.settings.learner != "perceptron":
-        raise InputError("Only a single-layer perceptron can be exported as Python.")
+    if not problem.rule.is_linear or problem.settings.keep == "vote":
+        raise InputError(
+            "Only a single layer, with no kernel and no vote, can be exported as Python."
+        )
     if not problem.encoder.needs_grid and problem.encoder.shape:
         raise InputError(
             f"The {problem.encoder.features} features are too much code for a short program. "

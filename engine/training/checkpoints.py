@@ -1,13 +1,8 @@
 """A bounded store of points to rewind to."""
 
-from ..rules.learner import State
 from .history import Checkpoint
 
 _BYTES, _FEWEST, _MOST = 16_000_000, 4, 512
-
-
-def copied(state: State) -> State:
-    return {name: array.copy() for name, array in state.items()}
 
 
 class Checkpoints:

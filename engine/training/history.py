@@ -6,7 +6,6 @@ from typing import Literal
 from ...data.dataset import Floats
 from ..model.model import Model
 from ..rules.learner import State
-from .keeping import Kept
 
 Stop = Literal["converged", "epoch-limit", "diverged"]
 
@@ -44,13 +43,23 @@ class Edit:
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """The last thing that happened: one sample's turn, or a network's last stretch of batches."""
+    """The last thing that happened: a sample's turn, a batch, or a network's last batches."""
 
     sample: int
-    change: Floats  # rate times error for each unit: all zeros if there was no update
+    change: Floats  # each unit's c: all zeros if there was no update
     samples: int = 1
-    mistakes: int = 0
+    mistakes: int = 0  # a network's, as is the loss
     loss: float = 0.0
+    rate: float | None = None  # as the schedule had it
+    before: Floats | None = None  # the weights and bias that it met, unless c·x can be undone
+
+
+@dataclass(frozen=True, eq=False)
+class Kept:
+    """The weights that give the answers."""
+
+    model: Model
+    count: int = 0  # the pocket: training samples right. The average: steps that it covers
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from .problem import Problem
 
 def ties_are_mistakes(problem: Problem) -> bool:
     settings = problem.settings
-    return settings.tie == "mistake" and settings.learner != "mlp" and problem.units == 1
+    return settings.tie == "mistake" and "tie" in problem.rule.settings and problem.units == 1
 
 
 def training_outputs(problem: Problem, model: Model, scores: Floats, labels: Indices) -> Indices:

@@ -1,95 +1,172 @@
-"""Which weights give the answers: the last, the best so far (the pocket), or their average."""
+"""Which weights give the answers: the last, the best so far, their average, or their vote."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from ...data.dataset import Indices
-from ..model.model import Model
-from ..rules.learner import Updates
+from ...data.dataset import Floats, Values
+from ...data.errors import InputError
+from ..model.model import Model, Voters
+from ..rules.learner import Learner, Turns
+from .history import Kept
 from .judging import training_outputs
 from .problem import Problem
 
 # Up to these sizes the pocket tries the weights after every update; past them, after every epoch.
 _POCKET_SCORES, _POCKET_PRODUCTS = 2000, 250_000
+MAX_VOTING_WEIGHTS = 25_000_000
 _CHUNK = 256
 
 
-@dataclass(frozen=True, eq=False)
-class Kept:
-    model: Model
-    tally: int = 0  # the pocket: training samples right. The average: steps that it covers
+class Keeper:
+    """Follows a run from the start of an epoch, or from an edit. This keeps the last weights."""
 
+    needs_trail = False
 
-def first_kept(problem: Problem, model: Model) -> Kept:
-    """Weights that are drawn or typed in may be good already; weights of 0 say nothing."""
-    is_candidate = problem.settings.keep == "best" and model.weights.any()
-    return Kept(model, _right(problem, model) if is_candidate else 0)
+    def __init__(self, problem: Problem, learner: Learner, kept: Kept) -> None:
+        self._problem, self._learner, self._kept = problem, learner, kept
 
+    @staticmethod
+    def first(problem: Problem, learner: Learner, model: Model) -> Kept:
+        return Kept(model)
 
-def kept_after(
-    problem: Problem, kept: Kept, now: Model, samples: Indices, updates: Updates, ends_epoch: bool
-) -> Kept:
-    """What is kept once the `updates` on `samples` have led to the weights `now`."""
-    if problem.settings.keep == "last":
+    def follow(self, turns: Turns) -> None:
+        pass
+
+    def kept(self, now: Model, ends_epoch: bool) -> Kept:
         return Kept(now)
-    if problem.settings.keep == "average":
-        return _average(problem, kept, now, samples, updates)
-    scores = len(problem.train) * problem.units
-    is_small = scores <= _POCKET_SCORES and scores * problem.inputs.width <= _POCKET_PRODUCTS
-    if is_small and not now.hidden:
-        kept = _best_on_the_way(problem, kept, now, samples, updates)
-    elif not ends_epoch:
-        return kept if kept.tally else Kept(now)
-    right = _right(problem, now)
-    # Weights that are all right replace their equal, so a run that converges keeps its last.
-    return Kept(now, right) if right > kept.tally or right == len(problem.train) else kept
 
 
-@np.errstate(all="ignore")
-def _right(problem: Problem, model: Model) -> int:
-    scores, labels = problem.inputs.scores(model), problem.dataset.labels
-    return int(
-        np.count_nonzero(
-            (training_outputs(problem, model, scores, labels) == labels)[problem.train]
-        )
-    )
+class Pocket(Keeper):
+    """The weights with the most training samples right; `count` is how many."""
+
+    def __init__(self, problem: Problem, learner: Learner, kept: Kept) -> None:
+        super().__init__(problem, learner, kept)
+        scores = len(problem.train) * problem.units
+        is_small = scores <= _POCKET_SCORES and scores * problem.inputs.width <= _POCKET_PRODUCTS
+        self.needs_trail = is_small and not problem.rule.has_layers
+        self._has_moved, self._right_now = False, None
+
+    @staticmethod
+    def first(problem: Problem, learner: Learner, model: Model) -> Kept:
+        """Weights that are drawn or typed in may be good already; weights of 0 say nothing."""
+        return Kept(model, _right(problem, learner, model) if model.weights.any() else 0)
+
+    def follow(self, turns: Turns) -> None:
+        self._has_moved = True
+        if not self.needs_trail or not len(tried := _after_each_update(turns)):
+            return
+        problem, like = self._problem, self._kept.model
+        all_at_once = like.with_weights(tried.reshape(-1, tried.shape[-1]))
+        scores = all_at_once.scores(problem.training_rows).reshape(-1, *tried.shape[:2])
+        labels = problem.dataset.labels[problem.train, None]
+        right = np.count_nonzero(training_outputs(problem, like, scores, labels) == labels, axis=0)
+        best, self._right_now = int(right.argmax()), int(right[-1])
+        if right[best] > self._kept.count:
+            self._kept = Kept(like.with_weights(tried[best].copy()), int(right[best]))
+
+    def kept(self, now: Model, ends_epoch: bool) -> Kept:
+        kept = self._kept
+        if not self._has_moved:
+            return kept
+        if not (self.needs_trail or ends_epoch):
+            return kept if kept.count else Kept(now)
+        right = self._right_now or _right(self._problem, self._learner, now)
+        # Weights that are all right replace their equal, so a run that converges keeps its last.
+        return Kept(now, right) if right > kept.count or right == len(self._problem.train) else kept
 
 
-def _average(problem: Problem, kept: Kept, now: Model, samples: Indices, updates: Updates) -> Kept:
-    """The mean of the weights after every sample, worked out from the updates alone."""
-    weights = kept.tally * kept.model.weights + len(samples) * now.weights
-    bias = kept.tally * kept.model.bias + len(samples) * now.bias
-    # An update at position p was not yet in the weights after the p samples before it.
-    absent = updates.changes * updates.positions[:, None]
-    for start in range(0, len(absent), _CHUNK):
-        chunk = slice(start, start + _CHUNK)
-        weights -= absent[chunk].T @ problem.inputs.directions(samples[updates.positions[chunk]])
-    if problem.settings.learns_bias:
-        bias -= absent.sum(axis=0)
-    steps = kept.tally + len(samples)
-    return Kept(replace(now, weights=weights / steps, bias=bias / steps), steps)
+def _right(problem: Problem, learner: Learner, model: Model) -> int:
+    labels, scores = problem.dataset.labels[problem.train], learner.scores(model)[problem.train]
+    return int(np.count_nonzero(training_outputs(problem, model, scores, labels) == labels))
 
 
-def _best_on_the_way(
-    problem: Problem, kept: Kept, now: Model, samples: Indices, updates: Updates
-) -> Kept:
-    """The pocket after trying the weights that followed each update but the last."""
-    if len(updates.positions) < 2:
-        return kept
-    train, inputs = problem.train, problem.inputs
-    # Undo the updates from the last one back.
-    changes = updates.changes[:0:-1]
-    directions = inputs.directions(samples[updates.positions[:0:-1]])
-    weights = now.weights - np.cumsum(changes[:, :, None] * directions[:, None], axis=0)[::-1]
-    bias = now.bias - np.cumsum(changes, axis=0)[::-1] * problem.settings.learns_bias
-    all_at_once = replace(now, weights=weights.reshape(-1, inputs.width), bias=bias.ravel())
-    scores = all_at_once.scores(inputs.rows(train)).reshape(len(train), -1, problem.units)
-    labels = problem.dataset.labels[train, None]
-    right = np.count_nonzero(training_outputs(problem, now, scores, labels) == labels, axis=0)
-    best = int(right.argmax())
-    if right[best] <= kept.tally:
-        return kept
-    return Kept(
-        replace(now, weights=weights[best].copy(), bias=bias[best].copy()), int(right[best])
-    )
+def _moves(turns: Turns) -> Values:
+    """Steps x units: whether the step changed the unit."""
+    assert turns.trail is not None
+    return (turns.trail[1:] != turns.trail[:-1]).any(axis=2)
+
+
+def _after_each_update(turns: Turns) -> Floats:
+    assert turns.trail is not None
+    is_by_sample = len(turns.trail) == len(turns.samples) + 1
+    return turns.trail[1:][(turns.changes if is_by_sample else _moves(turns)).any(axis=1)]
+
+
+class Average(Keeper):
+    """The mean of the weights after every step; `count` is how many it covers."""
+
+    def __init__(self, problem: Problem, learner: Learner, kept: Kept) -> None:
+        super().__init__(problem, learner, kept)
+        self._total, self._steps = kept.count * kept.model.with_bias, 0
+        self._additive: list[Turns] = []
+
+    def follow(self, turns: Turns) -> None:
+        if self._learner.is_additive:
+            self._additive.append(replace(turns, trail=None))
+            self._steps += len(turns.samples)
+        elif turns.trail is not None:
+            self._total = np.concatenate([self._total[None], turns.trail[1:]]).sum(axis=0)
+            self._steps += len(turns.trail) - 1
+
+    def kept(self, now: Model, ends_epoch: bool) -> Kept:
+        if not self._steps:
+            return self._kept
+        total, count = self._total, self._kept.count + self._steps
+        if self._additive:
+            total = total + self._steps * now.with_bias - self._absent(Turns.joined(self._additive))
+        return Kept(now.with_weights(total / count), count)
+
+    def _absent(self, turns: Turns) -> Floats:
+        """An update at turn t was not yet in the weights after the t samples before it."""
+        problem, absent = self._problem, np.zeros_like(self._total)
+        updated = np.flatnonzero(turns.changes.any(axis=1))
+        for start in range(0, len(updated), _CHUNK):
+            chunk = updated[start : start + _CHUNK]
+            missed = turns.changes[chunk] * chunk[:, None]
+            absent[:, :-1] += missed.T @ problem.inputs.directions(turns.samples[chunk])
+            absent[:, -1] += missed.sum(axis=0) * problem.settings.learns_bias
+        return absent
+
+
+class Vote(Keeper):
+    """Freund and Schapire's: all past weights vote, once for each step that they lasted."""
+
+    needs_trail = True
+
+    def __init__(self, problem: Problem, learner: Learner, kept: Kept) -> None:
+        super().__init__(problem, learner, kept)
+        self._rows: list[Floats] = []
+        self._moves: list[Values] = []
+        self._size = sum(voters.rows.size for voters in kept.model.voters)
+
+    def follow(self, turns: Turns) -> None:
+        assert turns.trail is not None
+        moves = _moves(turns)
+        moves[0] |= not self._moves  # the first voter has a row for every unit
+        self._moves.append(moves)
+        self._rows.append(turns.trail[1:][moves])
+        self._size += self._rows[-1].size
+        if self._size > MAX_VOTING_WEIGHTS:
+            raise InputError(
+                f"The vote would keep over {MAX_VOTING_WEIGHTS:,} weights, which is the limit. "
+                "Train for fewer epochs, or keep the average, which answers much alike."
+            )
+
+    def kept(self, now: Model, ends_epoch: bool) -> Kept:
+        if not self._moves:
+            return self._kept
+        moves = np.concatenate(self._moves)
+        births = np.flatnonzero(moves.any(axis=1))
+        numbers = np.cumsum(moves[births]).reshape(len(births), -1) - 1
+        members = np.maximum.accumulate(np.where(moves[births], numbers, 0))
+        voters = Voters(np.concatenate(self._rows), members, np.diff(births, append=len(moves)))
+        return Kept(replace(now, voters=(*self._kept.model.voters, voters)))
+
+
+KEEPERS: dict[str, type[Keeper]] = {
+    "last": Keeper,
+    "best": Pocket,
+    "average": Average,
+    "vote": Vote,
+}

@@ -1,12 +1,15 @@
 """How well answers match labels."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...data.dataset import Indices, Part
-from ..rules.learner import Updates
+from ...data.dataset import Floats, Indices, Part
+from ..model.model import Model, Voters
+from ..rules.learner import Learner, Turns
 from .history import Epoch
+from .judging import judged_answers
 from .problem import Problem
 
 
@@ -45,29 +48,84 @@ def _share(part: int, whole: int) -> float | None:
     return int(part) / int(whole) if whole else None
 
 
-def measure_epoch(
-    problem: Problem, epoch: int, updates: Updates, answers: Indices, converged: bool
-) -> Epoch:
-    right = np.bincount(problem.parts[answers == problem.dataset.labels], minlength=len(Part))
-    size = {part: len(members) for part, members in problem.members.items()}
+class Scorer:
+    """Every sample's scores. It remembers the last model's, and a vote's earlier epochs."""
 
-    def mse(wrong: int, part: Part) -> float | None:
-        squared_errors = wrong * problem.settings.error_size**2
-        return _share(squared_errors, size[part]) if problem.units == 1 else None
+    def __init__(self, problem: Problem, learner: Learner) -> None:
+        self._inputs, self._learner = problem.inputs, learner
+        self._last: tuple[Model, Floats] | None = None
+        self._latest: tuple[Voters, Floats] | None = None
+        self._counted: tuple[Voters, ...] = ()
+        self._tally = np.zeros((len(problem.inputs), problem.units))
 
-    is_network = problem.settings.learner == "mlp"
+    def scores(self, model: Model) -> Floats:
+        if self._last is None or self._last[0] is not model:
+            self._last = model, self._vote(model) if model.voters else self._learner.scores(model)
+        return self._last[1]
+
+    def _vote(self, model: Model) -> Floats:
+        *earlier, latest = model.voters
+        if self._counted != tuple(earlier[: len(self._counted)]):
+            self._counted, self._tally = (), np.zeros_like(self._tally)
+        for voters in earlier[len(self._counted) :]:
+            self._tally += self._tally_of(model, voters)
+        self._counted = tuple(earlier)
+        return (self._tally + self._tally_of(model, latest)) / model.vote_count
+
+    def _tally_of(self, model: Model, voters: Voters) -> Floats:
+        if self._latest is None or self._latest[0] is not voters:
+            tallies = [model.tally(voters, block) for block in self._inputs.blocks()]
+            self._latest = voters, np.concatenate(tallies)
+        return self._latest[1]
+
+
+def unmeasured(epoch: int, turns: Turns, converged: bool) -> Epoch:
+    """What is known of an epoch for free."""
     return Epoch(
-        epoch=epoch,
-        mistakes=updates.mistakes,
-        updates=-(-size[Part.TRAIN] // problem.settings.batch)
-        if is_network
-        else len(updates.positions),
-        train_mse=mse(updates.mistakes, Part.TRAIN),
-        validation_mse=mse(size[Part.VALIDATION] - right[Part.VALIDATION], Part.VALIDATION),
-        train_accuracy=int(right[Part.TRAIN]) / size[Part.TRAIN],
-        validation_accuracy=_share(right[Part.VALIDATION], size[Part.VALIDATION]),
-        test_accuracy=_share(right[Part.TEST], size[Part.TEST]),
-        # Rounded, since the last digits of a sum depend on how the epoch was stepped through.
-        loss=float(f"{updates.loss / size[Part.TRAIN]:.7g}") if is_network else None,
-        converged=converged,
+        epoch, turns.mistakes, turns.updates, None, None, math.nan, None, None, None, converged
     )
+
+
+def measure_epoch(
+    problem: Problem, row: Epoch, turns: Turns, model: Model, scorer: Scorer
+) -> Epoch | None:
+    """None if the figures overflow."""
+    labels, scores = problem.dataset.labels, scorer.scores(model)
+    loss = float(problem.rule.losses(turns.scores, labels[turns.samples]).mean())
+    is_right = judged_answers(problem, model, scores) == labels
+    right = np.bincount(problem.parts[is_right], minlength=len(Part))
+    accuracy = [_share(right[part], len(members)) for part, members in problem.members.items()]
+    held_out = problem.members[Part.VALIDATION]
+    train_mse = _mse(problem, turns.scores, labels[turns.samples], turns.mistakes)
+    wrong = len(held_out) - int(right[Part.VALIDATION])
+    validation_mse = _mse(problem, scores[held_out], labels[held_out], wrong)
+    if not (
+        np.isfinite(scores).all() and math.isfinite(loss + (train_mse or 0) + (validation_mse or 0))
+    ):
+        return None
+    return Epoch(
+        row.epoch,
+        row.mistakes,
+        row.updates,
+        train_mse,
+        validation_mse,
+        accuracy[Part.TRAIN] or 0.0,
+        accuracy[Part.VALIDATION],
+        accuracy[Part.TEST],
+        _rounded(loss),
+        row.converged,
+    )
+
+
+def _mse(problem: Problem, scores: Floats, labels: Indices, wrong: int) -> float | None:
+    """Of the rule's own output, if that is not the answer."""
+    if problem.units > 1 or not len(labels):
+        return None
+    if error := problem.rule.error:
+        return _rounded(float((error(2.0 * labels - 1, scores[:, 0]) ** 2).mean()))
+    return wrong * problem.settings.error_size**2 / len(labels)
+
+
+def _rounded(mean: float) -> float:
+    """Its last digits depend on the order of a sum, and so on how the loop was run."""
+    return float(f"{mean:.9g}") + 0.0

@@ -31,7 +31,7 @@ class ModelOnly(Snapshot):
         inputs = Inputs(encoder.encode(encoder.blank(1))[:0])
         # By its full path, since a file may be named like an experiment.
         source = Source(str(Path(file).absolute()))
-        problem = Problem(source, settings, dataset, dataset, none, encoder, inputs)
+        problem = Problem(source, settings, dataset, dataset, none, encoder, inputs, settings.rule)
         return ModelOnly(problem, classifier, model, np.zeros((0, model.units)), why=why)
 
     @property

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...data.dataset import Dataset, Indices, Part, Values, numbered_columns, reach_of
+from ...data.dataset import Dataset, Floats, Indices, Part, Values, numbered_columns, reach_of
 from ...data.errors import InputError
 from ...data.labels import encode_labels, label_names
 from ...data.progress import Progress, silent
@@ -19,8 +19,17 @@ from ..model.classifier import Classifier
 from ..model.digests import Digests, digests
 from ..model.matching import with_test_set
 from ..model.model import Model
+from ..rules.formulas import RULES
+from ..rules.learner import Learner
+from ..rules.network import Network
+from ..rules.rule import Rule
+from ..rules.schedule import SCHEDULES
+from ..rules.single_layer import SingleLayer
 from ..settings import SPECS, Settings
 from ..sources import Source, read_source
+from .order import shuffled
+
+_PARTS = tuple(Part)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +41,40 @@ class Problem:
     parts: Values  # a Part for each sample
     encoder: Encoder
     inputs: Inputs
+    rule: Rule
+
+    @cached_property
+    def rate(self) -> float:
+        """An automatic one is a round number, small enough that no sample overshoots."""
+        if self.settings.rate is not None:
+            return self.settings.rate
+        most = self.rule.auto_rate / self.inputs.lengths(True)[self.train].max(initial=1)
+        mantissa, _, power = f"{max(most, 1e-300):.9e}".partition("e")
+        return float(f"{max(each for each in (1, 2, 5) if each <= float(mantissa))}e{power}")
+
+    @property
+    def batch(self) -> int:
+        """Samples in a step."""
+        return batch if isinstance(batch := self.settings.used("batch"), int) else len(self.train)
+
+    def rates(self, rate: float, epoch: int, offset: int, count: int) -> Floats:
+        """The rate at each of `count` samples from this position, as the schedule lowers it."""
+        if (schedule := SCHEDULES[self.settings.schedule]) is None:
+            return np.full(count, rate)
+        earlier = epoch * -(len(self.train) // -self.batch)
+        return rate / schedule(earlier + np.arange(offset, offset + count) // self.batch + 1, epoch)
+
+    def learner(self) -> Learner:
+        kind, labels = Network if self.rule.has_layers else SingleLayer, self.dataset.labels
+        return kind(self.rule, self.inputs, labels, self.units, self.settings, self.batch)
+
+    @cached_property
+    def training_rows(self) -> Floats:
+        return self.inputs.rows(self.train)
 
     @cached_property
     def members(self) -> dict[Part, Indices]:
-        return {part: np.flatnonzero(self.parts == part) for part in Part}
+        return {part: (self.parts == part.value).nonzero()[0] for part in _PARTS}
 
     @property
     def train(self) -> Indices:
@@ -50,7 +89,7 @@ class Problem:
         return self.train if self.settings.order == "file" else self._shuffled(0)
 
     def _shuffled(self, epoch: int) -> Indices:
-        return np.random.default_rng([self.settings.seed, 4, epoch]).permutation(self.train)
+        return shuffled(self.train, self.settings.seed, epoch)
 
     @property
     def unseen_part(self) -> Part | None:
@@ -104,19 +143,19 @@ class Problem:
         """The names of the settings that make a difference here."""
         experiment = self.source.experiment
         kinds = {self.dataset.kind, experiment.data if experiment else None}
+        asked = self.settings if learner is None else self.defaults(learner)
         return [
             name
             for name, spec in SPECS.items()
-            if (not spec.learners or (learner or self.settings.learner) in spec.learners)
-            and (not spec.data or not kinds.isdisjoint(spec.data))
+            if asked.applies(name) and (not spec.data or not kinds.isdisjoint(spec.data))
         ]
 
     def idle_settings(self, names: Container[str], learner: str | None = None) -> list[str]:
         """A sentence for each of these settings that makes no difference here."""
         applicable = self.applicable_settings(learner)
         return [
-            f"{name} has no effect here: it is for {' and '.join(spec.learners or spec.data)}."
-            for name, spec in SPECS.items()
+            f"{name} has no effect here: it is for {_whom_for(name)}."
+            for name in SPECS
             if name in names and name not in applicable
         ]
 
@@ -128,21 +167,50 @@ class Problem:
         return self.defaults(learner).changed({**chosen, **changes})
 
     def with_settings(self, settings: Settings, progress: Progress = silent) -> "Problem":
-        if _input_settings(settings) == _input_settings(self.settings):
-            return replace(self, settings=settings)
-        if self.source.experiment:
-            return prepare(
-                self.source, read_original(self.source, settings, progress), settings, progress
+        is_same_rule = settings.learner == self.settings.learner
+        rule = self.rule if is_same_rule else _rule_named(settings, progress)
+        original, dataset = self.original, self.dataset
+        if _differ(settings, self.settings, _SAMPLE_SETTINGS):
+            if self.source.experiment:
+                original = read_original(self.source, settings, progress)
+            dataset = arranged(self.source, original, settings)
+        if self._has_the_inputs_for(settings, dataset):
+            parts = _with_two_classes_to_train_on(dataset)
+            return Problem(
+                self.source, settings, original, dataset, parts, self.encoder, self.inputs, rule
             )
-        return prepare(self.source, self.original, settings, progress)
+        return encoded(self.source, settings, original, dataset, progress, rule=rule)
+
+    def _has_the_inputs_for(self, settings: Settings, dataset: Dataset) -> bool:
+        old, has_kernel = self.settings, settings.rule.has_kernel
+        names = ["features", "scale", "extra", *(["kernel", "degree", "gamma"] * has_kernel)]
+        if dataset.values is not self.dataset.values or has_kernel != old.rule.has_kernel:
+            return False
+        is_fitted = has_kernel or settings.scale != "none" or not dataset.shape
+        assert dataset.parts is not None
+        is_same_split = dataset is self.dataset or np.array_equal(dataset.parts, self.parts)
+        return not _differ(settings, old, names) and (is_same_split or not is_fitted)
 
 
-def _input_settings(settings: Settings) -> list[object]:
-    """The settings that decide the samples and their inputs, not how they are learned."""
-    names = ["seed", "validation", "positive", "scale", "extra"]
-    names += [name for name, spec in SPECS.items() if spec.data]
-    names += ["kernel", "degree", "gamma"] if settings.learner == "kernel" else []
-    return [getattr(settings, name) for name in names]
+# The settings that decide the samples, their labels and their parts.
+_SAMPLE_SETTINGS = ["seed", "validation", "positive", "bits", "samples", "noise", "generated"]
+
+
+def _differ(one: Settings, other: Settings, names: Iterable[str]) -> bool:
+    return any(getattr(one, name) != getattr(other, name) for name in names)
+
+
+def _whom_for(name: str) -> str:
+    *others, last = SPECS[name].data or [each for each in RULES if name in RULES[each].settings]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _rule_named(settings: Settings, progress: Progress) -> Rule:
+    if not settings.rule.is_users_own:
+        return settings.rule
+    from ..rules.own import load_rule
+
+    return load_rule(settings.learner, progress)
 
 
 def load(
@@ -189,9 +257,14 @@ def read_original(source: Source, settings: Settings, progress: Progress) -> Dat
 
 
 def prepare(
-    source: Source, original: Dataset, settings: Settings, progress: Progress = silent
+    source: Source,
+    original: Dataset,
+    settings: Settings,
+    progress: Progress = silent,
+    rule: Rule | None = None,
 ) -> Problem:
-    return encoded(source, settings, original, arranged(source, original, settings), progress)
+    dataset = arranged(source, original, settings)
+    return encoded(source, settings, original, dataset, progress, rule=rule)
 
 
 def arranged(source: Source, original: Dataset, settings: Settings) -> Dataset:
@@ -212,13 +285,19 @@ def encoded(
     dataset: Dataset,
     progress: Progress = silent,
     like: Encoder | None = None,
+    rule: Rule | None = None,
 ) -> Problem:
     """`like` is a saved run's encoder, whose scaling its weights depend on."""
+    parts, rule = _with_two_classes_to_train_on(dataset), rule or _rule_named(settings, progress)
+    train = np.flatnonzero(parts == Part.TRAIN)
+    encoder, inputs = fit_encoder(dataset, train, settings, progress, like)
+    return Problem(source, settings, original, dataset, parts, encoder, inputs, rule)
+
+
+def _with_two_classes_to_train_on(dataset: Dataset) -> Values:
     assert dataset.parts is not None
-    train = np.flatnonzero(dataset.parts == Part.TRAIN)
-    present = np.flatnonzero(np.bincount(dataset.labels[train], minlength=1))
+    present = np.bincount(dataset.labels[dataset.parts == 0], minlength=1).nonzero()[0]
     if len(present) < 2:
         found = f"only the class {dataset.classes[present[0]]}" if len(present) else "no samples"
         raise InputError(f"{dataset.name}: there is {found} to train on; it takes two classes.")
-    encoder, inputs = fit_encoder(dataset, train, settings, progress, like)
-    return Problem(source, settings, original, dataset, dataset.parts, encoder, inputs)
+    return dataset.parts

@@ -9,107 +9,122 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...data.dataset import Floats, Indices
 from ...data.progress import Progress, silent
 from ..model.model import Model
-from ..rules.learner import Learner, Updates
-from ..rules.multi_class import MultiClassPerceptron
-from ..rules.network import Network
-from ..rules.perceptron import Perceptron
-from .checkpoints import Checkpoints, copied
-from .history import Checkpoint, Edit, Epoch, Step, Stop
-from .judging import judged_answers
-from .keeping import Kept, first_kept, kept_after
-from .metrics import measure_epoch
+from ..rules.learner import Turns
+from .checkpoints import Checkpoints
+from .epoch import EpochUnderWay, first_checkpoint
+from .history import Checkpoint, Edit, Epoch, Stop
+from .metrics import Scorer, measure_epoch, unmeasured
 from .problem import Problem
 from .snapshot import Snapshot
 
-# Between chances to stop come at most this many samples, or samples times numbers in the state.
-_STRETCH, _STRETCH_WORK = 4096, 800_000_000
-_LOOK_AHEAD = 256
-
-
-def make_learner(problem: Problem) -> Learner:
-    one_layer = Perceptron if problem.units == 1 else MultiClassPerceptron
-    kind = Network if problem.settings.learner == "mlp" else one_layer
-    return kind(problem.inputs, problem.dataset.labels, problem.units, problem.settings)
-
 
 class Run:
-    """`epoch` epochs are done, and `offset` samples of the next."""
+    """`epoch` epochs are done, and `offset` samples of the next.
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    Without `figures`, only the last epoch's accuracies are measured, which spares a sweep the rest.
+    """
+
+    def __init__(self, problem: Problem, figures: bool = True) -> None:
+        self.problem, self._wants_figures = problem, figures
         self.history: list[Epoch] = []  # reaches past `epoch` after going back
         self.edits: list[Edit] = []  # those at the present position have always been made
         self.remarks: tuple[str, ...] = ()  # what differs from when it was saved
-        # Told of each stretch: the model before it, its samples and its updates.
-        self.listener: Callable[[Model, Indices, Updates], None] | None = None
-        self._learner = make_learner(problem)
-        self._scored: tuple[Model, Floats] | None = None
-        state = self._learner.start(np.random.default_rng([problem.settings.seed, 3]))
-        kept = first_kept(problem, self._learner.model(state, problem.settings.rate))
-        self._checkpoints = Checkpoints(Checkpoint(0, state, kept, problem.settings.rate, 0))
-        self._resume(self._checkpoints.before(0))
+        # Told of the turns just taken, with their trail, while the position is still before them.
+        self.listener: Callable[[Turns], None] | None = None
+        self._learner = problem.learner()
+        self._scorer = Scorer(problem, self._learner)
+        self._checkpoints = Checkpoints(first := first_checkpoint(problem, self._learner))
+        self._resume(first)
+
+    def __repr__(self) -> str:
+        position = f"epoch {self.epoch}" + (f", sample {self.offset}" if self.offset else "")
+        state = self.stop or "paused"
+        return (
+            f"<Run of {self.problem.rule.name} on {self.problem.dataset.name}: {position}, {state}>"
+        )
+
+    @property
+    def epoch(self) -> int:
+        return self._now.start.epoch
+
+    @property
+    def offset(self) -> int:
+        return self._now.offset
+
+    @property
+    def rate(self) -> float:
+        return self._now.rate
+
+    @property
+    def epoch_start(self) -> Checkpoint:
+        return self._now.start
 
     @property
     def stop(self) -> Stop | None:
         """Why the run can go no further from here, if it cannot."""
-        settings = self.problem.settings
         if self._diverged:
             return "diverged"
-        if self.offset or not self.epoch:
+        if self.offset or not (epoch := self.epoch):
             return None
-        has_new_weights = any(edit.epoch == self.epoch and edit.model for edit in self.edits)
-        has_converged = self.history[self.epoch - 1].converged and not has_new_weights
+        has_new_weights = any(edit.epoch == epoch and edit.model for edit in self.edits)
+        return self._stop_after(epoch, self.history[epoch - 1].converged and not has_new_weights)
+
+    def _stop_after(self, epochs: int, has_converged: bool) -> Stop | None:
+        settings = self.problem.settings
         if has_converged and settings.stop == "converged":
             return "converged"
-        return "epoch-limit" if self.epoch >= settings.epochs else None
+        return "epoch-limit" if epochs >= settings.epochs else None
 
     @property
     def holds_users_work(self) -> bool:
         """Whether it has edits or points, which running it again would not bring back."""
         return bool(self.edits or self.problem.source.added or self.problem.source.removed)
 
-    def step_sample(self) -> None:
-        """One sample, or one mini-batch of a network."""
+    def step_sample(self, progress: Progress = silent) -> None:
+        """One sample, or one batch."""
         if not self.stop:
-            self._advance(self.offset + self._learner.stride)
+            self._advance(self.offset + self._learner.batch, progress)
 
     def step_mistake(self, progress: Progress = silent) -> None:
         """Up to and including the next sample that causes an update."""
-        stride = self._learner.stride
-        while not self.stop:
-            progress("Looking for a mistake", self.offset, len(self._order))
-            ahead = self._order[self.offset : self.offset + self._whole_strides(_LOOK_AHEAD)]
-            with np.errstate(all="ignore"):
-                trial = self._learner.learn(copied(self._state), ahead, self.rate)
-            if len(trial.positions):
-                self._advance(self.offset + (int(trial.positions[0]) // stride + 1) * stride)
-                return
-            self._advance(self.offset + len(ahead))
+        while not self.stop and not self._advance(None, progress, until_update=True):
+            pass
 
     def step_epoch(self, progress: Progress = silent) -> None:
         """To the end of the current epoch."""
         if not self.stop:
-            self._advance(len(self._order), progress)
+            self._learner.expect(len(self.problem.train), progress, may_wait=False)
+            self._advance(None, progress)
+
+    def expect_to_finish(self, progress: Progress = silent) -> None:
+        """Compile, if so much is left to do. A run that may converge is trusted for a while."""
+        left = self.problem.settings.epochs - self.epoch
+        may_converge = self.problem.settings.stop == "converged" and self.problem.rule.when
+        epochs = min(left, 1 + 16 * self.epoch) if may_converge else left
+        self._learner.expect(epochs * len(self.problem.train), progress)
 
     def finish(self, progress: Progress = silent) -> "Run":
         while not self.stop:
-            self.step_epoch(progress)
+            if not self._learner.is_ready:
+                self.expect_to_finish(progress)
+            self._advance(None, progress)
         return self
 
     def go_to(self, epoch: int, progress: Progress = silent) -> None:
         """To where `epoch` epochs are done: earlier, or later if the run gets that far."""
         nearest = self._checkpoints.before(max(epoch, 0))
-        if (epoch, 0) < (self.epoch, self.offset) or nearest.epoch > self.epoch:
-            self._resume(nearest)
-        elif epoch == self.epoch:
+        if epoch == self.epoch:
             self._resume(self.epoch_start)
+        elif epoch < self.epoch or nearest.epoch > self.epoch:
+            self._resume(nearest)
+        known = min(epoch, len(self.history)) - self.epoch
+        self._learner.expect(known * len(self.problem.train), progress)
         while self.epoch < epoch and not self._diverged:
             if self.stop and self.epoch == len(self.history):
                 break
-            self._advance(len(self._order), progress)
+            self._advance(None, progress)
         self._make_edits()
 
     def back(self, progress: Progress = silent) -> None:
@@ -120,6 +135,7 @@ class Run:
         """Change the rate or the weights here. What had followed this point is dropped."""
         del self.history[self.epoch :], self.edits[self.edits_made :]
         self._checkpoints.drop_after(self.epoch)
+        model = model and replace(model, voters=())
         self.edits.append(Edit(self.epoch, self.offset, note, rate, model))
         self._diverged = False
         self._make_edits()
@@ -138,13 +154,12 @@ class Run:
 
     @np.errstate(all="ignore")
     def snapshot(self) -> Snapshot:
-        problem, last = self.problem, self._model()
-        model = self._kept_now(last).model
+        model = self._now.kept().model
         return Snapshot(
-            problem=problem,
-            classifier=problem.classifier(model),
-            last_model=last,
-            scores=self._scores(model),
+            problem=self.problem,
+            classifier=self.problem.classifier(model),
+            last_model=self._now.model(),
+            scores=self._scorer.scores(model),
             history=tuple(self.history),
             edits=tuple(self.edits),
             epoch=self.epoch,
@@ -152,17 +167,16 @@ class Run:
             rate=self.rate,
             edits_made=self.edits_made,
             stop=self.stop,
-            step=self._step,
+            step=self._now.step(),
         )
 
     def replay(self, moment: Snapshot, progress: Progress = silent) -> None:
         """From the start to the same position as `moment`, with the same edits on the way."""
         self.edits = list(moment.edits)
+        self._learner.expect(moment.epoch * len(self.problem.train), progress)
         while self.epoch < moment.epoch and not self._diverged:
-            self._advance(
-                len(self._order), lambda *_: progress("Replaying", self.epoch, moment.epoch)
-            )
-        self._reach(moment.offset)
+            self._advance(None, lambda *_: progress("Replaying", self.epoch, moment.epoch))
+        self._advance(moment.offset, progress)
 
     def restore(
         self,
@@ -170,128 +184,76 @@ class Run:
         edits: Sequence[Edit],
         checkpoint: Checkpoint,
         offset: int,
+        progress: Progress = silent,
     ) -> None:
         """Take up a saved run: from the start of its epoch, on to its position."""
         self.history = list(history)
-        self.edits = [replace(e, offset=min(e.offset, len(self._order) - 1)) for e in edits]
+        self.edits = [replace(e, offset=min(e.offset, len(self.problem.train) - 1)) for e in edits]
         if checkpoint.step and checkpoint.step.sample >= len(self.problem.dataset):
             checkpoint = replace(checkpoint, step=None)
         state = {
             name: checkpoint.state[name].astype(like.dtype).reshape(like.shape)
-            for name, like in self._state.items()
+            for name, like in self.epoch_start.state.items()
         }
         self._resume(replace(checkpoint, state=state))
-        self._reach(offset)
-
-    def _reach(self, offset: int) -> None:
-        if offset:
-            self._advance(offset)
-        self._make_edits()
+        self._advance(offset, progress)
 
     def _resume(self, checkpoint: Checkpoint) -> None:
-        self.epoch_start = checkpoint
-        self.epoch, self.offset = checkpoint.epoch, 0
-        self.rate, self.edits_made = checkpoint.rate, checkpoint.edits_made
-        self._state, self._step = copied(checkpoint.state), checkpoint.step
-        self._order = self.problem.order(self.epoch)
-        self._stretches: list[tuple[int, Updates]] = []
-        self._kept, self._kept_up_to = checkpoint.kept, 0  # covers that many of the stretches
-        self._diverged = False
+        self._now = EpochUnderWay(self.problem, self._learner, checkpoint, self._wants_figures)
+        self.edits_made, self._diverged = checkpoint.edits_made, False
 
     def _make_edits(self) -> None:
         """Make the edits that belong at this position, so that the next step is as it looks."""
-        for edit in () if self._diverged else self.edits[self.edits_made :]:
+        for edit in () if self._diverged or not self.edits else self.edits[self.edits_made :]:
             if (edit.epoch, edit.offset) != (self.epoch, self.offset):
                 break
             self.edits_made += 1
-            self.rate, self._step = edit.rate or self.rate, None
-            if edit.model:  # the pocket and the average start afresh from the new weights
-                self._learner.adopt(self._state, edit.model)
-                self._kept = first_kept(self.problem, self._model())
-                self._kept_up_to = len(self._stretches)
+            self._now.apply(edit)
 
     @np.errstate(all="ignore")
-    def _advance(self, offset: int, progress: Progress = silent) -> None:
-        """Learn from this epoch's samples up to `offset`."""
-        offset = min(offset, len(self._order))
-        is_one_sample, self._step = offset - self.offset == 1, None
-        while self.offset < offset:
-            progress(f"Epoch {self.epoch}", self.offset, len(self._order))
-            self._make_edits()
-            next_edit = [e.offset for e in self.edits[self.edits_made :] if e.epoch == self.epoch]
-            end = min(offset, self.offset + self._whole_strides(_STRETCH), *next_edit[:1])
-            samples = self._order[self.offset : end]
-            before = self._model() if self.listener else None
-            updates = self._learner.learn(self._state, samples, self.rate)
-            if self._learner.has_overflowed(self._state, updates):
-                self._give_up()
-                return
-            if self.listener and before:
-                self.listener(before, samples, updates)
-            self._stretches.append((self.offset, updates))
-            self._step = _last_step(samples, updates, is_one_sample) or self._step
-            self.offset = end
-        if self.offset == len(self._order):
-            self._end_epoch()
+    def _advance(self, offset: int | None, progress: Progress, until_update: bool = False) -> bool:
+        """Learn up to `offset`, or to the epoch's end. True if it stopped at an update."""
+        now, size, is_hit = self._now, len(self.problem.train), False
+        offset = size if offset is None else min(offset, size)
         self._make_edits()
+        task = f"Epoch {now.start.epoch}"
+        now.begin_move(offset)
+        while now.offset < offset and not is_hit:
+            progress(task, now.offset, size)
+            next_edit = [e.offset for e in self.edits[self.edits_made :] if e.epoch == self.epoch]
+            turns = now.learn(min([offset, *next_edit[:1]]), progress, until_update, self.listener)
+            if turns is None:
+                self._give_up()
+                return False
+            is_hit = until_update and bool(turns.mistakes or turns.changes.any())
+            self._make_edits()
+        if now.offset == size:
+            self._end_epoch()
+            self._make_edits()
+        return is_hit
 
     def _end_epoch(self) -> None:
-        kept = self._kept_now(self._model())
-        updates = Updates.joined(self._stretches)
-        if self.epoch < len(self.history) and self.history[self.epoch].mistakes != updates.mistakes:
+        epoch, turns, kept = self.epoch, self._now.turns(), self._now.kept()
+        if epoch < len(self.history) and self.history[epoch].mistakes != turns.mistakes:
             # A saved run can go another way on another machine. The table follows the weights.
-            del self.history[self.epoch :]
-        if self.epoch == len(self.history):
-            scores = self._scores(kept.model)
-            if not np.isfinite(scores).all():
+            del self.history[epoch:]
+        if epoch == len(self.history):
+            # Samples before an edit of the weights have not met the new ones.
+            was_cut = any(e.model and e.offset for e in self.edits if e.epoch == epoch)
+            converged = self._learner.has_converged(turns) and not was_cut
+            row = unmeasured(epoch, turns, converged)
+            if self._wants_figures or self._stop_after(epoch + 1, converged):
+                row = measure_epoch(self.problem, row, turns, kept.model, self._scorer)
+            if row is None:
                 self._give_up()
                 return
-            # Samples before an edit of the weights have not met the new ones.
-            was_cut = any(e.model and e.offset for e in self.edits if e.epoch == self.epoch)
-            converged = self._learner.has_converged(updates, len(self._order)) and not was_cut
-            answers = judged_answers(self.problem, kept.model, scores)
-            self.history.append(
-                measure_epoch(self.problem, self.epoch, updates, answers, converged)
-            )
-        checkpoint = Checkpoint(
-            self.epoch + 1, self._state, kept, self.rate, self.edits_made, self._step
-        )
-        self._checkpoints.offer(checkpoint)
+            self.history.append(row)
+        checkpoint = self._now.checkpoint(kept, self.edits_made)
+        if self._wants_figures:
+            self._checkpoints.offer(checkpoint)
         self._resume(checkpoint)
 
     def _give_up(self) -> None:
         """Stop at the last weights that were still numbers."""
         self._resume(self.epoch_start)
         self._diverged = True
-
-    def _kept_now(self, last: Model) -> Kept:
-        stretches = self._stretches[self._kept_up_to :]
-        if not stretches:
-            return self._kept
-        first = stretches[0][0]
-        updates = Updates.joined([(start - first, each) for start, each in stretches])
-        samples, is_end = self._order[first : self.offset], self.offset == len(self._order)
-        return kept_after(self.problem, self._kept, last, samples, updates, is_end)
-
-    def _model(self) -> Model:
-        return self._learner.model(self._state, self.rate)
-
-    def _scores(self, model: Model) -> Floats:
-        if self._scored is None or self._scored[0] is not model:
-            self._scored = model, self.problem.inputs.scores(model)
-        return self._scored[1]
-
-    def _whole_strides(self, most: int) -> int:
-        samples = min(most, _STRETCH_WORK // sum(array.size for array in self._state.values()))
-        stride = self._learner.stride
-        return max(samples // stride, 1) * stride
-
-
-def _last_step(samples: Indices, updates: Updates, is_one_sample: bool) -> Step | None:
-    if len(updates.positions):
-        sample, change = samples[updates.positions[-1]], updates.changes[-1].copy()
-    elif is_one_sample or updates.loss:
-        sample, change = samples[-1], np.zeros(updates.changes.shape[1])
-    else:
-        return None
-    return Step(int(sample), change, len(samples), updates.mistakes, updates.loss / len(samples))

@@ -79,7 +79,11 @@ class Snapshot:
     def kept_is_last(self) -> bool:
         """Whether the weights that give the answers are the ones being learned."""
         kept, last = self.classifier.model, self.last_model
-        return np.array_equal(kept.weights, last.weights) and np.array_equal(kept.bias, last.bias)
+        return (
+            not kept.voters
+            and np.array_equal(kept.weights, last.weights)
+            and np.array_equal(kept.bias, last.bias)
+        )
 
     @cached_property
     def margins(self) -> Floats:
@@ -111,9 +115,11 @@ class Snapshot:
     def before_step(self) -> Model:
         """The weights that the last step's sample met."""
         assert self.step is not None
+        if self.step.before is not None:
+            return self.last_model.with_weights(self.step.before)
         direction = self.problem.inputs.directions(np.array([self.step.sample]))[0]
-        learns_bias = self.problem.settings.learns_bias
-        return self.last_model.moved(-self.step.change, direction, learns_bias)
+        moved = np.outer(self.step.change, [*direction, self.problem.settings.learns_bias])
+        return self.last_model.with_weights(self.last_model.with_bias - moved)
 
     @cached_property
     def all_inputs(self) -> AllInputs | None:

@@ -3,5 +3,5 @@
 import sys
 from importlib import import_module
 
-for part in sys.argv[1:] or ["training", "screen", "features"]:
+for part in sys.argv[1:] or ["training", "processes", "screen", "features"]:
     import_module(part).main()

@@ -3,11 +3,13 @@
 import warnings
 
 import numpy as np
-from measure import FASHION, SONAR, heading, judged, ms, race, row, skipped
+from measure import FASHION, SONAR, heading, ms, race, row, skipped
 from perceptron_tui.data.dataset import Part
+from perceptron_tui.data.progress import silent
 from perceptron_tui.engine import Run, load
-from perceptron_tui.engine.training.run import make_learner
-from sklearn.linear_model import Perceptron
+from perceptron_tui.engine.rules.formulas import RULES
+from perceptron_tui.engine.training.order import remembered_order
+from sklearn.linear_model import Perceptron, SGDClassifier
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import ThreadpoolController
 
@@ -15,6 +17,14 @@ PLAIN = {"keep": "last", "margin": 0, "stop": "limit"}
 PIXELS = {**PLAIN, "features": "pixels"}
 
 
+QUICK = {"seconds": 0.5, "least": 2}
+PEERS = {
+    "perceptron": None,
+    "adaline": {"loss": "squared_error", "learning_rate": "constant"},
+    "logistic": {"loss": "log_loss", "learning_rate": "constant"},
+    "svm": {"loss": "hinge", "learning_rate": "constant"},
+    "passive-aggressive": {"loss": "hinge", "learning_rate": "pa1"},
+}
 _THREADS = ThreadpoolController()
 
 
@@ -29,22 +39,32 @@ def on_one_thread(work):
 
 
 def workloads():
-    """Name, source, settings, and the bare-training ratio to reach."""
-    yield "sum, 5 epochs", "sum", {**PLAIN, "epochs": 5}, None
-    yield "parity, 100 epochs", "parity", PLAIN, 0
-    yield "eight, 15 epochs", "eight", {}, 2
-    five_thousand = {"generated": 0, "validation": 0, "positive": "8"}
-    yield "5,000 digits, 8 against the rest, 10 epochs", "digits", PIXELS | five_thousand, 2
+    """Name, source, settings, and whether bare training is timed too."""
+    yield "sum, 5 epochs", "sum", {**PLAIN, "epochs": 5}, False
+    yield "parity, 100 epochs", "parity", PLAIN, True
+    yield "eight, 15 epochs", "eight", {"stop": "limit"}, True
+    digits = PIXELS | {"generated": 0, "validation": 0}
+    yield "5,000 digits, two classes, 10 epochs", "digits", digits | {"positive": "8"}, True
+    yield "5,000 digits, ten classes, 10 epochs", "digits", digits, True
     if FASHION.is_dir():
-        one = PIXELS | {"epochs": 5, "positive": "0"}
-        yield "60,000 pictures, 0 against the rest, 5 epochs", str(FASHION), one, 2
-        yield "60,000 pictures, ten classes, 3 epochs", str(FASHION), PIXELS | {"epochs": 3}, 4
+        one = PIXELS | {"epochs": 3, "positive": "0"}
+        yield "60,000 pictures, two classes, 3 epochs", str(FASHION), one, True
+        yield "60,000 pictures, ten classes, 2 epochs", str(FASHION), PIXELS | {"epochs": 2}, True
     else:
         skipped("Fashion-MNIST", FASHION)
     if SONAR.is_file():
-        yield "sonar, 100 epochs", str(SONAR), PLAIN, None
+        yield "sonar, 100 epochs", str(SONAR), PLAIN, False
     else:
         skipped("Sonar", SONAR)
+
+
+def under(problem, learner):
+    """The same job for another rule, with its loop compiled."""
+    same = {"epochs": problem.settings.epochs, "keep": "last", "stop": "limit"}
+    rate = {} if learner == "perceptron" else {"rate": RULES[learner].defaults["rate"]}
+    problem = problem.with_settings(problem.settings_with({"learner": learner, **same, **rate}))
+    problem.learner().expect(10**9, silent)
+    return problem
 
 
 def arrays(problem, part):
@@ -54,9 +74,20 @@ def arrays(problem, part):
 
 
 def peer(problem, **options):
-    jobs = 2 if problem.units > 1 else None
-    shuffle = problem.settings.order == "shuffle" or problem.source.name == "eight"
-    return Perceptron(tol=None, shuffle=shuffle, random_state=0, n_jobs=jobs, **options)
+    settings = problem.settings
+    if problem.rule.has_layers:
+        return MLPClassifier(
+            settings.hidden_layers,
+            batch_size=problem.batch,
+            learning_rate_init=problem.rate,
+            n_iter_no_change=10**6,
+            random_state=0,
+            **options,
+        )
+    options |= {"tol": None, "random_state": 0, "n_jobs": 2 if problem.units > 1 else None}
+    if not PEERS[settings.learner]:
+        return Perceptron(**options)
+    return SGDClassifier(penalty=None, eta0=problem.rate, **PEERS[settings.learner], **options)
 
 
 def with_figures(problem):
@@ -68,68 +99,54 @@ def with_figures(problem):
         model = peer(problem)
         for _ in range(problem.settings.epochs):
             model.partial_fit(*train, classes=classes)
-            figures = model.score(*train), unseen and model.score(*unseen)
-        return figures[0]
+            model.score(*train)
+            if unseen:
+                model.score(*unseen)
 
-    return race(on_one_thread(lambda: Run(problem).finish().history[-1].train_accuracy), theirs)
+    def ours():
+        remembered_order.cache_clear()
+        Run(problem).finish()
+
+    return race(on_one_thread(ours), theirs, **QUICK)[0]
 
 
 def bare(problem):
+    """The orders and the updates, and nothing else."""
     x, y = arrays(problem, Part.TRAIN)
 
     def ours():
-        learner = make_learner(problem)
-        state = learner.start(np.random.default_rng(0))
+        learner, rates = problem.learner(), np.full(len(y), problem.rate)
+        state = learner.start()
+        remembered_order.cache_clear()
         for epoch in range(problem.settings.epochs):
-            learner.learn(state, problem.order(epoch), problem.settings.rate)
-        return learner.model(state, problem.settings.rate)
+            learner.learn(state, problem.order(epoch), problem.rate, rates, silent)
 
     def theirs():
-        if problem.settings.learner != "mlp":
-            return peer(problem, max_iter=problem.settings.epochs).fit(x, y)
-        return MLPClassifier(
-            problem.settings.hidden_layers,
-            batch_size=problem.settings.batch,
-            learning_rate_init=problem.settings.rate,
-            max_iter=problem.settings.epochs,
-            n_iter_no_change=10**6,
-            random_state=0,
-        ).fit(x, y)
+        peer(problem, max_iter=problem.settings.epochs).fit(x, y)
 
-    times, (model, fitted) = race(on_one_thread(ours), theirs)
-    answers = model.answers(problem.inputs.scores(model))[problem.train]
-    return times, ((answers == y).mean(), fitted.score(x, y))
+    return race(on_one_thread(ours), theirs, **QUICK)[0]
 
 
-def report(name, times, accuracies, target):
-    ratio = times[1] / times[0]
-    verdict = f"{target}x, {judged(ratio >= target)}" if target else "none"
-    row(name, *map(ms, times), f"{ratio:.2f}x", verdict, "{:.1%} / {:.1%}".format(*accuracies))
+def cell(times):
+    return f"{times[1] / times[0]:.1f}x ({ms(times[0])})"
 
 
 def main():
     warnings.simplefilter("ignore")
-    problems = [
-        (name, load(source, changes), target) for name, source, changes, target in workloads()
-    ]
-    columns = "ours", "scikit-learn", "ratio", "target", "training accuracy, ours / theirs"
-    heading("Epochs with figures after each, against `partial_fit` and `score`", "work", *columns)
+    problems = [(name, load(source, changes), both) for name, source, changes, both in workloads()]
+    heading("Bare training, against `Perceptron.fit` and `SGDClassifier.fit`", "work", *PEERS)
+    for name, problem, both in problems:
+        if both:
+            row(name, *(cell(bare(under(problem, learner))) for learner in PEERS))
+    heading("Epochs with figures after each, against `partial_fit` and `score`", "work", *PEERS)
     for name, problem, _ in problems:
-        report(name, *with_figures(problem), 2)
-    heading("Bare training, against `Perceptron.fit`", "work", *columns)
-    for name, problem, target in problems:
-        if target is not None:
-            report(name, *bare(problem), target)
-
-    heading("The multi-layer perceptron, against `MLPClassifier`", "work", *columns)
+        row(name, *(cell(with_figures(under(problem, learner))) for learner in PEERS))
+    heading("The multi-layer perceptron, against `MLPClassifier`", "work", "mlp")
     network = {"learner": "mlp", "stop": "limit", "batch": 32, "hidden": "128", "epochs": 50}
+    digits = PIXELS | {"generated": 0, "validation": 0, "epochs": 5}
     for name, source, changes in [
         ("parity, 128 units, 50 epochs", "parity", {"decay": 0.1}),
         ("spiral, 32x32 units, 50 epochs", "spiral", {"hidden": "32x32"}),
-        (
-            "5,000 digits, 128 units, 5 epochs",
-            "digits",
-            PIXELS | {"generated": 0, "validation": 0, "epochs": 5},
-        ),
+        ("5,000 digits, 128 units, 5 epochs", "digits", digits),
     ]:
-        report(name, *bare(load(source, network | changes)), 2)
+        row(name, cell(bare(load(source, network | changes))))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from perceptron_tui.data.digits.bundled import bundled_digits
 from perceptron_tui.engine import Run, load, load_classifier
-from perceptron_tui.engine.model import explain
+from perceptron_tui.engine.model import explain, teaching
 from perceptron_tui.engine.training.metrics import Confusion
 from sklearn import metrics
 
@@ -19,7 +19,7 @@ def test_moving_a_drawing_never_changes_its_scores():
 
 def test_teaching_makes_the_answer_right_and_moves_only_by_the_rule():
     recogniser, picture = load_classifier("digits"), bundled_digits()[0][0]
-    taught, updates = recogniser.taught(picture, 7, 1.0)
+    taught, updates = teaching.taught(recogniser, picture, 7)
     assert (recogniser.predict(picture[None]), taught.predict(picture[None])) == (["0"], ["7"])
     moved = taught.model.weights[7] - recogniser.model.weights[7]
     np.testing.assert_allclose(

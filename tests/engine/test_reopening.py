@@ -14,6 +14,7 @@ from perceptron_tui.data.user.collection import add_drawing
 from perceptron_tui.engine import Run, load, load_classifier, read_run, save_run
 from perceptron_tui.engine.experiments import EXPERIMENTS
 from perceptron_tui.engine.storage import stored
+from perceptron_tui.engine.training import order
 from running import document, run
 
 FIXTURES = Path(__file__).with_name("run_files")
@@ -118,7 +119,9 @@ def test_on_other_samples_the_table_always_describes_the_weights_shown(here, mon
 
 def test_a_numpy_that_shuffles_otherwise_keeps_the_split_and_says_so(fruit, monkeypatch):
     made = saved_after(2, str(fruit))
-    usual = np.random.default_rng
+    monkeypatch.setattr(order, "_FEW", 0)  # or the orders so far would be remembered
+    usual, usual_bits = np.random.default_rng, np.random.PCG64
+    monkeypatch.setattr(np.random, "PCG64", lambda seed: usual_bits([*seed, 1]))
     monkeypatch.setattr(np.random, "default_rng", lambda seed: usual([*seed, 1]))
     reopened = read_run("run.json").reopen()
     np.testing.assert_array_equal(reopened.problem.parts, made.problem.parts)

@@ -24,6 +24,11 @@ VARIANTS = [
     {"keep": "average", "margin": 0.2},
     {"learner": "kernel", "gamma": 0.1},
     {"learner": "mlp", "hidden": "4", "batch": 7},
+    {"keep": "vote"},
+    {"learner": "adaline", "batch": 7, "keep": "average"},
+    {"learner": "logistic", "schedule": "inverse-sqrt", "keep": "best"},
+    {"learner": "svm", "decay": 0.01, "keep": "average"},
+    {"learner": "mira"},
 ]
 
 
@@ -113,10 +118,10 @@ def test_a_cancelled_epoch_can_be_taken_up_again():
         if done:
             raise Cancelled
 
-    run = Run(load("parity", {"samples": 5000, "epochs": 2}))
+    run = Run(load("parity", {"samples": 9000, "epochs": 2}))
     with pytest.raises(Cancelled):
         run.step_epoch(impatient)
-    assert 0 < run.offset < 5000
+    assert 0 < run.offset < 9000
     assert ending(run) == ending(Run(run.problem))
 
 

@@ -85,7 +85,7 @@ async def test_a_correction_is_made_at_once_and_is_there_at_the_next_start():
         await user.press("3")
         await user.paste(SEVEN)
         await user.press("a", "1")
-        assert "of w += 1·x took its score from" in user.notice
+        assert "× x on a mistake, at rate 1, took its score from" in user.notice
         assert "It is 1" in readout(user)
     async with opened() as user:
         assert "+ 1 of yours" in readout(user)

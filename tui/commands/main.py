@@ -20,6 +20,7 @@ _COMMANDS = {
     "inspect": ("datasets", "inspect"),
     "separable": ("separable", "separable"),
     "compare": ("compare", "compare"),
+    "check": ("check", "check"),
     "features": ("features", "features"),
 }
 

@@ -36,7 +36,7 @@ def _flag(name: str, spec: Spec) -> Callable[[Any], Any]:
     kind = {int: "N", float: "NUMBER"}.get(spec.kind, "TEXT")
     return click.option(
         f"--{name.replace('_', '-')}",
-        metavar="|".join(spec.choices) or kind,
+        metavar="|".join([*spec.choices, *([f"FILE{spec.suffix}"] * bool(spec.suffix))]) or kind,
         help=spec.help,
         shell_complete=lambda _, __, typed: [c for c in spec.choices if c.startswith(typed)],
     )

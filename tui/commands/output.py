@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from itertools import zip_longest
 
 import click
@@ -54,6 +54,12 @@ def say_json(document: object) -> None:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """Shown on a terminal, once the work has turned out to be slow."""
+    with redirect_stdout(sys.stderr), _bar() as progress:  # a user's own rule may print
+        yield progress
+
+
+@contextmanager
+def _bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield silent
         return
@@ -71,11 +77,17 @@ def progress_bar() -> Iterator[Progress]:
             text = rich.TextColumn("{task.description}", markup=False)
             columns = text, rich.BarColumn(), rich.TaskProgressColumn(), rich.TimeElapsedColumn()
             bar = stack.enter_context(
-                rich.Progress(*columns, console=Console(stderr=True), transient=True)
+                rich.Progress(
+                    *columns, console=Console(stderr=True), transient=True, auto_refresh=False
+                )
             )
             bar.add_task(printable(task), total=None)
         bar.update(
-            bar.task_ids[0], description=printable(task), completed=done, total=total or None
+            bar.task_ids[0],
+            description=printable(task),
+            completed=done,
+            total=total or None,
+            refresh=True,
         )
 
     with ExitStack() as stack:

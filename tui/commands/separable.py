@@ -63,7 +63,7 @@ def _problem_in_question(
     asked, all_samples = Settings().changed(changes), {"validation": 0, "keep": "last"}
     if source.experiment:
         return load(source, changes, progress)
-    if asked.learner == "kernel":
+    if asked.rule.has_kernel:
         return load(source, {**all_samples, **changes}, progress)
     if held_bias(asked) is not None:
         problem = load(source, changes, progress)

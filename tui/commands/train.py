@@ -88,7 +88,8 @@ def _unlabelled(snapshot: Snapshot) -> list[Answer]:
 
 
 def _print(snapshot: Snapshot) -> None:
-    say(wording.data_summary(snapshot.problem), wording.settings_summary(snapshot.problem), "")
+    say(wording.data_summary(snapshot.problem), wording.settings_summary(snapshot.problem))
+    say(*wording.rule_summary(snapshot.problem), "")
     if snapshot.epoch:
         say(tables.epoch_table(snapshot), "")
     if 0 < snapshot.epoch <= 20:
@@ -106,7 +107,8 @@ def _print(snapshot: Snapshot) -> None:
 def _document(snapshot: Snapshot) -> dict[str, object]:
     problem, classifier = snapshot.problem, snapshot.classifier
     is_sound = snapshot.stop != "diverged"
-    is_one_unit = is_sound and problem.units == 1 and problem.settings.learner == "perceptron"
+    is_one_unit = is_sound and problem.units == 1 and problem.rule.is_linear
+    is_one_unit = is_one_unit and not classifier.model.voters
     weights, bias = classifier.in_file_units() if is_one_unit else (None, None)
     every = snapshot.all_inputs if is_sound else None
     tests = len(problem.members[Part.TEST])
@@ -133,5 +135,5 @@ def _document(snapshot: Snapshot) -> dict[str, object]:
         "bias": None if bias is None else float(bias[0]),
         "weights": None if weights is None else weights[0].tolist(),
         "unlabelled": [answer.document(classifier) for answer in _unlabelled(snapshot)],
-        "settings": asdict(problem.settings),
+        "settings": asdict(problem.settings) | {"rate": problem.rate},
     }

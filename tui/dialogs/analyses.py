@@ -59,5 +59,5 @@ def keeping_dialog(snapshot: Snapshot) -> ResultDialog:
         return [table, "The keep setting (t) chooses which of them gives the answers."]
 
     return ResultDialog(
-        f"Last, pocket and averaged weights after {counted(snapshot.epoch, 'epoch')}", work
+        f"Each way of keeping weights, after {counted(snapshot.epoch, 'epoch')}", work
     )

@@ -12,9 +12,11 @@ from ...data.progress import Progress
 from ...data.text import printable
 from ...data.user.home import kept_runs
 from ...engine.experiments import EXPERIMENTS
+from ...engine.rules.rule import SIGNATURE
 from ...engine.sources import Source
 from ...engine.storage.run_file import read_run
 from ...engine.training.run import Run
+from ..state import moves
 from ..state.bench import Bench
 from ..state.destination import check_destination
 from ..state.opening import LabelQuestion, ModelOnly, Opened, OpenedPicture, open_anything
@@ -45,6 +47,30 @@ def ask_to_open(bench: Bench) -> None:
     kept = Shortcuts("Your kept runs, newest first", kept_runs(), kept_run_words)
     prompt = PathPrompt("Open a dataset, a picture or a saved run", "", check, kept)
     prompt.ask(bench.app, chosen, suits_any_data=True)
+
+
+def load_own_rule(bench: Bench) -> None:
+    """Reload the file that the user has named, or else ask for one."""
+    shown, ticket = bench.snapshot, bench.ticket
+
+    def use(file: str) -> None:
+        if shown.has_data:
+            bench.trainer.restart(
+                lambda run, progress: moves.with_rule(run, file, progress), ticket.any_run
+            )
+        else:
+            open_source(bench, shown.problem.source, {"learner": file})
+
+    def check(path: Path) -> None:
+        if path.suffix.lower() != ".py" or not path.is_file():
+            raise InputError(f"{path}: name a .py file with a function {SIGNATURE}.")
+
+    if shown.has_data and shown.problem.rule.is_users_own:
+        use(shown.problem.settings.learner)
+    else:
+        PathPrompt(f"Run your own {SIGNATURE}", "", check).ask(
+            bench.app, lambda path: use(str(path))
+        )
 
 
 def open_source(bench: Bench, source: Source, changes: Mapping[str, object] | None = None) -> None:

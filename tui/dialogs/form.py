@@ -109,6 +109,9 @@ class Form(Dialog[Result]):
             if is_focused:
                 self._remark.say(field.help)
 
+    def say(self, text: str) -> None:
+        self._remark.say(text)
+
     def action_move(self, step: int) -> None:
         (self.focus_next if step > 0 else self.focus_previous)()
 

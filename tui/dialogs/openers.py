@@ -92,6 +92,7 @@ DIALOGS: dict[str, Opener] = {
     "help": _help,
     "experiment": files.pick_experiment,
     "open": files.ask_to_open,
+    "rule": files.load_own_rule,
     "save": files.ask_to_save,
     "reading": _needing_data(files.show_reading),
     "settings": _needing_data(_settings),

@@ -37,7 +37,8 @@ class SettingsForm(Form[Settings]):
                 name,
                 _text(getattr(problem.settings, name)),
                 spec.help + (" Empty is auto." if spec.optional and spec.kind is not str else ""),
-                spec.choices,
+                spec.choices
+                and tuple(dict.fromkeys([*spec.choices, getattr(problem.settings, name)])),
                 name.replace("_", " "),
             )
             for name, spec in SPECS.items()
@@ -62,6 +63,8 @@ class SettingsForm(Form[Settings]):
                 if isinstance(control, Cycle):
                     control.redraw()
         self._show_applicable()
+        rule = after.rule
+        self.say(f"{rule.summary} {rule.words_for(self._problem.units)}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +139,7 @@ def compare_form(problem: Problem) -> Form[tuple[dict[str, list[str]], int]]:
                 problem.settings_with({name: value})
         return vary, Spec(int, "", least=1, most=1000).parse("seeds", typed["seeds"])
 
-    rates = ",".join(number(problem.settings.rate * factor) for factor in (0.1, 1, 10))
+    rates = ",".join(number(problem.rate * factor) for factor in (0.1, 1, 10))
     fields = [
         Field("vary", f"rate={rates}", "A setting and its values, such as keep=last,best,average."),
         Field("and vary", "", "Another, such as epochs=10,100. Every combination is run."),

@@ -131,6 +131,8 @@ class PlaneEditor(Figure, can_focus=True):
         return block + wrapped(kept, width, p.strong) + wrapped(last, width, p.accent)
 
     def _equation(self, model: Model) -> str:
+        if model.voters:
+            return "a vote of many lines"
         encoder = self.snapshot.classifier.encoder
         (weights,), (bias,) = encoder.unscaled(model.weights, model.bias)
         if not weights.any():

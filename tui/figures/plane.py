@@ -86,7 +86,8 @@ def _regions(problem: Problem, model: Model, window: Window) -> Values:
     """The answer at every braille dot, from scores on a coarser grid. For a line it is exact."""
     encoder = problem.encoder
     work = 8 * model.weights.size + sum(layer.weights.size // 8 for layer in model.hidden)
-    is_linear = not (model.hidden or encoder.kernel or encoder.extra != "none")
+    work += sum(voters.rows.size for voters in model.voters)
+    is_linear = not (model.hidden or model.voters or encoder.kernel or encoder.extra != "none")
     nodes = 2 if is_linear else int(np.clip(np.sqrt(4 * _WORK / work), 8, 48))
     scores = model.scores(encoder.encode(window.samples(problem, nodes, nodes)))
     by_unit = np.nan_to_num(scores).T.reshape(-1, nodes, nodes)

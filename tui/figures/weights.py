@@ -1,5 +1,7 @@
 """A model's weights, and what they make of one sample."""
 
+from dataclasses import replace
+
 import numpy as np
 from rich.segment import Segment
 
@@ -42,6 +44,8 @@ def which_weights(snapshot: Snapshot, p: Palette, width: int) -> Block:
     """The line above any view of the kept weights, unless they are simply the last."""
     if not (name := kept_name(snapshot)):
         return []
+    if voters := sum(len(each.votes) for each in snapshot.classifier.model.voters):
+        return _title(f"the latest weights; {voters:,} vote on the answers", p, width)
     if snapshot.kept_is_last:
         return _title(f"{name} weights, same as the last", p, width)
     return [[Segment(fitted(f"{name} weights, not the last", width).rstrip(), p.accent)]]
@@ -183,7 +187,7 @@ def contributions(
     classifier: Classifier, values: Values, p: Palette, width: int, height: int
 ) -> Block:
     """The terms that add up to a row's score."""
-    model, encoder = classifier.model, classifier.encoder
+    model, encoder = replace(classifier.model, voters=()), classifier.encoder
     inputs = encoder.encode(values[None])
     scores = model.scores(inputs)[0]
     if not np.isfinite(scores).all():

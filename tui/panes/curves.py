@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from operator import attrgetter
 
 import numpy as np
@@ -42,7 +43,10 @@ class Pin:
 
 
 def measures(snapshot: Snapshot) -> list[str]:
-    missing = {"MSE": snapshot.problem.units > 1, "loss": not snapshot.last_model.hidden}
+    missing = {
+        "MSE": snapshot.problem.units > 1,
+        "loss": not snapshot.problem.rule.descends_its_loss,
+    }
     return [name for name in _MEASURES if not missing.get(name)]
 
 
@@ -74,7 +78,8 @@ def learning_curves(
         )
         span, label = (low if len(everything) else 0.0, 1.0), "{:.0%}".format
     else:
-        span, label = (0.0, float(everything.max(initial=0)) or 1.0), lambda v: number(v, digits=2)
+        span = float(everything.min(initial=0)), float(everything.max(initial=0)) or 1.0
+        label = partial(number, digits=2)
     return curve(
         series, span, label, snapshot.epoch - 1, snapshot.problem.settings.epochs, p, width, height
     )

@@ -136,6 +136,7 @@ class TrainPane(Pane):
         elif not snapshot.has_started and not snapshot.stop:
             told = list(zip(_introduction(snapshot), (p.strong, p.text), strict=False))
             told = told or [(wording.data_summary(snapshot.problem), p.text)]
+            told += [(line, p.muted) for line in wording.rule_summary(snapshot.problem)]
             told += [("New here? Press g for a guided tour.", p.accent)] if self.offers_tour else []
         elif snapshot.stop:
             reason, *results = wording.outcome(snapshot)

@@ -18,8 +18,8 @@ from ...data.split import Point
 from ...data.user.home import files_in, new_kept_run, runs_folder
 from ...engine.settings import SPECS, Settings
 from ...engine.sources import Source
-from ...engine.storage.run_file import read_run, save_run
-from ...engine.training.history import Edit
+from ...engine.storage.run_file import read_run, save_moment
+from ...engine.training.history import Checkpoint, Edit
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from .writer import Writer
@@ -48,7 +48,7 @@ class _Work:
         )
 
     @staticmethod
-    def in_run(run: Run) -> "_Work":
+    def in_run(run: Run | Snapshot) -> "_Work":
         return _Work.of(run.problem.source, run.problem.settings, run.edits)
 
     def includes(self, earlier: "_Work") -> bool:
@@ -68,17 +68,6 @@ class _Work:
         )
 
 
-class _StillRun(Run):
-    """A run as it stood, for one thread to save while another trains on."""
-
-    def __init__(self, run: Run, snapshot: Snapshot) -> None:
-        vars(self).update(vars(run), history=list(run.history), edits=list(run.edits))
-        self._still = snapshot
-
-    def snapshot(self) -> Snapshot:
-        return self._still
-
-
 @dataclass(eq=False)
 class _File:
     work: _Work  # as last handed to the writer
@@ -86,13 +75,13 @@ class _File:
     reopened_with: _Work | None = None  # an earlier day's work, which no correction may touch
     stamp: object = None  # as this copy of the app last left it
 
-    def write(self, run: Run) -> None:
+    def write(self, moment: Snapshot, start: Checkpoint) -> None:
         fresh = new_kept_run()
         draft = fresh.with_name(f".{fresh.stem}.draft")
         with os_errors_as_messages(fresh.parent, "write"):
             try:
-                known = self.stamp or self._stamp_if_included_in(run)
-                save_run(run, draft)
+                known = self.stamp or self._stamp_if_included_in(moment)
+                save_moment(moment, start, draft)
                 stamp = _stamp(draft)
                 # Another copy of the app may have the same run open, and have added to it.
                 is_ours = self.path and known and known == _stamp(self.path)
@@ -101,7 +90,7 @@ class _File:
             finally:
                 draft.unlink(missing_ok=True)
 
-    def _stamp_if_included_in(self, run: Run) -> object:
+    def _stamp_if_included_in(self, run: Snapshot) -> object:
         with suppress(InputError):
             if self.path and (stamp := _stamp(self.path)):
                 saved = read_run(self.path)
@@ -161,8 +150,8 @@ class Keeper:
             file = self._files[run] = _File(work)
         has_only_trained = not is_new and work == file.work and file in self._written
         file.work, self._written[file] = work, None
-        still = _StillRun(run, snapshot)
-        self._writer.write(file, lambda: file.write(still), can_wait=has_only_trained)
+        start = run.epoch_start
+        self._writer.write(file, lambda: file.write(snapshot, start), can_wait=has_only_trained)
 
     def close(self) -> None:
         self._writer.close()

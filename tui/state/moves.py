@@ -1,10 +1,12 @@
 """What the app asks of a run. These are called on the trainer's thread."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from ...data.errors import InputError
 from ...data.progress import Progress
 from ...engine.model.model import Model
+from ...engine.rules.own import load_rule
 from ...engine.settings import Settings
 from ...engine.sources import Source
 from ...engine.training.problem import prepare
@@ -13,7 +15,7 @@ from ...engine.training.snapshot import Snapshot
 
 STEPS: dict[str, Callable[[Run, Progress], None]] = {
     "epoch": Run.step_epoch,
-    "sample": lambda run, _: run.step_sample(),
+    "sample": Run.step_sample,
     "mistake": Run.step_mistake,
     "back": Run.back,
 }
@@ -46,10 +48,20 @@ def with_settings(run: Run, seen: Settings, settings: Settings, progress: Progre
     return run
 
 
+def with_rule(run: Run, file: str, progress: Progress) -> Run:
+    """A fresh run under the user's own rule, as its file now stands."""
+    problem = run.problem
+    if file == problem.settings.learner:
+        return Run(replace(problem, rule=load_rule(file, progress)))
+    return Run(problem.with_settings(problem.settings_with({"learner": file}), progress))
+
+
 def with_points(run: Run, change: Callable[[Source], Source]) -> Run:
     """A run on the changed points, at its start."""
     problem = run.problem
-    new = Run(prepare(change(problem.source), problem.original, problem.settings))
+    new = Run(
+        prepare(change(problem.source), problem.original, problem.settings, rule=problem.rule)
+    )
     # A kernel has a weight for each point, so edits of its weights no longer fit.
     is_kernel, size = bool(problem.encoder.kernel), len(new.problem.train)
     new.edits = [e for e in run.edits if e.offset < size and not (is_kernel and e.model)]

@@ -61,12 +61,14 @@ def _carry_on(
     path: Path, changes: Mapping[str, object], data: str | None, progress: Progress = silent
 ) -> Run:
     """A saved run, of which only the end can be changed."""
+    saved, changes = read_run(path), dict(changes)
+    rule = changes.pop("learner", None) if saved.settings.rule.is_users_own else None
     if fixed := [name for name in changes if name not in ("epochs", "stop")]:
         raise SettingError(
             f"A saved run keeps its {fixed[0]}: only --epochs and --stop can change. "
             "For other settings, train on its data again."
         )
-    run = read_run(path).reopen(data, progress)
+    run = saved.reopen(data, progress, str(rule) if rule else None)
     if changes:
         settings = run.problem.settings.changed(changes)
         run.set_limit(settings.epochs, settings.stop)

@@ -4,11 +4,15 @@ import threading
 from dataclasses import dataclass
 
 from ...data.dataset import Picture
+from ...data.progress import Progress
 from ...data.split import class_for
 from ...data.text import counted
 from ...data.user.collection import add_drawing, labelled_digits, take_back_last_digit
 from ...engine.model.classifier import Classifier
-from ...engine.model.trained import RECOGNISER_RATE, personalised
+from ...engine.model.teaching import taught
+from ...engine.model.trained import personalised
+from ...engine.rules.formulas import PERCEPTRON
+from ...engine.rules.rule import Rule
 from ...engine.training.run import Run
 from ..text.wording import number, signed
 
@@ -42,7 +46,8 @@ class Teacher:
         with self._lock:
             before = self.recogniser()
             add_drawing(picture, label)
-            after, lesson = _taught(before.classifier, picture, int(label), RECOGNISER_RATE)
+            after, updates = taught(before.classifier, picture, int(label))
+            lesson = _lesson(before.classifier, after, picture, int(label), updates, PERCEPTRON, 1)
             self._recogniser = Recogniser(after, before.drawings + 1)
         return "Added to your collection (A takes it back).", lesson
 
@@ -55,27 +60,34 @@ class Teacher:
         )
 
 
-def teach_run(run: Run, picture: Picture, label: str) -> str:
-    classifier, settings = run.snapshot().classifier, run.problem.settings
+def teach_run(run: Run, picture: Picture, label: str, progress: Progress) -> str:
+    classifier, problem = run.snapshot().classifier, run.problem
     target = class_for(classifier.classes, label)
     if target is None:
         return f"This run has no class {label}."
     fitted = classifier.fit_picture(picture, "The drawing")
-    rate, learns_bias = run.rate * settings.error_size, settings.learns_bias
-    after, lesson = _taught(classifier, fitted, target, rate, learns_bias)
-    if after.model is not classifier.model:
+    after, updates = taught(
+        classifier, fitted, target, problem.rule, run.rate, problem.settings, progress
+    )
+    lesson = _lesson(classifier, after, fitted, target, updates, problem.rule, run.rate)
+    if updates:
         run.edit(f"Taught a drawing of {label}. {lesson.rstrip('.')}", model=after.model)
     return lesson
 
 
-def _taught(
-    classifier: Classifier, picture: Picture, label: int, rate: float, learns_bias: bool = True
-) -> tuple[Classifier, str]:
-    after, updates = classifier.taught(picture, label, rate, learns_bias)
+def _lesson(
+    before: Classifier,
+    after: Classifier,
+    picture: Picture,
+    label: int,
+    updates: int,
+    rule: Rule,
+    rate: float,
+) -> str:
     if not updates:
-        return after, "It was right already, so the weights stay."
-    unit = label if classifier.model.units > 1 else 0
-    old, new = (signed(each.scores(picture[None])[0, unit]) for each in (classifier, after))
-    sign = "-" if classifier.model.units == 1 and not label else "+"
-    rule = f"w {sign}= {number(rate)}·x"
-    return after, f"{counted(updates, 'update')} of {rule} took its score from {old} to {new}."
+        return "It was right already, so the weights stay."
+    unit = label if before.model.units > 1 else 0
+    old, new = (signed(each.scores(picture[None])[0, unit]) for each in (before, after))
+    how = f"of {words}" if (words := rule.words_for(before.model.units)) else f"by {rule.name}"
+    made = f"{counted(updates, 'update')} {how}, at rate {number(rate)},"
+    return f"{made} took its score from {old} to {new}."

@@ -107,6 +107,8 @@ class Trainer:
             pause = min(_PLAY_PAUSE, _PLAY_TIME / run.problem.settings.epochs) if is_paced else 0
             while not run.stop and not job.cancelled.is_set():
                 due = time.monotonic() + pause
+                if not is_paced:
+                    run.expect_to_finish(progress)
                 run.step_epoch(progress)
                 self._post_snapshot(is_last=False)
                 if not run.stop:
@@ -257,7 +259,9 @@ class Trainer:
             if job.cancelled.is_set():
                 raise Cancelled
             is_unknown = not total  # such a task may not report again for a while
-            if (is_unknown or time.monotonic() >= due) and (job.kind != "play" or done):
+            if (is_unknown or time.monotonic() >= due) and (
+                job.kind != "play" or done or is_unknown
+            ):
                 due = time.monotonic() + 2 * _FRAME
                 self._listener.post_message(Working(task, done / total if total else None))
 

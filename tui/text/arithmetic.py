@@ -1,128 +1,204 @@
 """The last step of a run, written out with its real numbers."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 
-from ...data.text import counted
+from ...data.text import counted, printable
+from ...engine.model.model import Model
+from ...engine.training.history import Step
 from ...engine.training.judging import ties_are_mistakes
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
+from ...engine.training.working import Term, Working, work_out
 from .wording import number, sample_name, signed
 
 _SPELLED_OUT = 3  # up to this many inputs, every product is shown
-
-
-def _clean(value: float, snapshot: Snapshot) -> float:
-    """Undoing an update leaves rounding dust where there was a zero."""
-    return 0.0 if abs(value) <= 1e-12 * snapshot.rate else float(value)
-
-
-def _factor(value: float) -> str:
-    return f"({number(value, digits=3)})" if value < 0 else number(value, digits=3)
-
-
-def _vector(values: Iterable[float]) -> str:
-    return f"({', '.join(number(value, digits=3) for value in values)})"
+_UNITS_SHOWN = 3
 
 
 def last_step(snapshot: Snapshot) -> list[str]:
     step, problem = snapshot.step, snapshot.problem
     if step is None:
         return []
-    if snapshot.last_model.hidden:
-        batches = counted(-(-step.samples // problem.settings.batch), "mini-batch", "mini-batches")
+    rate = step.rate or snapshot.rate
+    if problem.rule.has_layers:
+        batches = counted(-(-step.samples // problem.batch), "mini-batch", "mini-batches")
         return [
             f"Last {batches}: {step.mistakes:,} of {step.samples:,} samples wrong",
             f"Their loss was {number(step.loss, digits=3)}. After each batch, Adam moved every "
-            f"weight down its slope at rate {number(snapshot.rate)}.",
+            f"weight down its slope at rate {number(rate)}.",
         ]
-    lines = _one_unit(snapshot) if problem.units == 1 else _many_units(snapshot)
-    title = "Last update" if step.change.any() else "Last step"
+    before, after = snapshot.before_step, snapshot.last_model
+    if problem.batch > 1:
+        return _batch(problem, step, rate, before, after)
+    has_moved = bool(step.change.any())
+    if step.before is not None:
+        has_moved = not np.array_equal(before.with_bias, after.with_bias)
+    lines = one_sample(problem, work_out(problem, before, step.sample, rate), rate, before, after)
+    title = "Last update" if has_moved else "Last step"
     lines[0] = f"{title}, {sample_name(problem.dataset, step.sample)}: {lines[0]}"
     return lines
 
 
-def _one_unit(snapshot: Snapshot) -> list[str]:
-    step, problem, before = snapshot.step, snapshot.problem, snapshot.before_step
-    assert step is not None
-    settings, classes = problem.settings, problem.dataset.classes
-    x, change = problem.inputs.row(step.sample), float(step.change[0])
-    scores = before.scores(x[None])[0]
-    score, bias = float(scores[0]), _clean(before.bias[0], snapshot)
-    label, answer = int(problem.dataset.labels[step.sample]), before.answer(scores)
-    is_short = len(x) <= _SPELLED_OUT and not problem.encoder.kernel
-    if is_short:
-        weights = [_clean(weight, snapshot) for weight in before.weights[0]]
-        product = " + ".join(f"{_factor(w)}×{_factor(v)}" for w, v in zip(weights, x, strict=True))
-    else:
-        weights, product = [], number(_clean(score - bias, snapshot))
-    formula = "Σ α·k(x) + b" if problem.encoder.kernel else "w·x + b"
-    lines = [
-        f"label {classes[label]}",
-        f"{formula} = {product} {'-' if bias < 0 else '+'} {number(abs(bias))} = {number(score)}",
-    ]
-    if not change:
-        return [*lines, f"so it answers {classes[answer]}: right, and nothing changes."]
-
-    if not score and ties_are_mistakes(problem):
-        lines.append("a tie, which counts as a mistake.")
-    elif answer != label:
-        lines.append(
-            f"so it answers {classes[answer]}{(' on a tie' if not score else '')}: a mistake."
-        )
-    else:
-        lines.append("right, but inside the margin.")
-    meaning, error = _error(problem, label)
+def one_sample(
+    problem: Problem, work: Working, rate: float, before: Model, after: Model
+) -> list[str]:
+    """Its label, its score, whether that is right, and what the rule makes of it."""
+    rule, is_one_unit = problem.rule, problem.units == 1
+    lines = [f"label {problem.dataset.classes[work.label]}"]
+    lines.append(_score(problem, work, before) if is_one_unit else _contest(problem, work))
+    verdict, decay = _verdict(problem, work, before), _decay(problem, rate)
+    if rule.is_users_own:
+        is_same = np.array_equal(before.with_bias, after.with_bias)
+        done = f"{printable(Path(rule.name).name)} {'keeps' if is_same else 'changes'} the weights."
+        return [
+            *lines,
+            f"{verdict}.",
+            done,
+            *([] if is_same else _moves(problem, rate, before, after)),
+        ]
+    if not work.changes.any():
+        reason = "" if rule.counts_mistakes else f": it updates only {rule.when}" * bool(rule.when)
+        if not decay:
+            return [*lines, f"{verdict}, and nothing changes{reason}."]
+        return [*lines, f"{verdict}.", *decay, *_moves(problem, rate, before, after)]
+    if not work.is_wrong and work.terms[0].mistake and rule.counts_mistakes:
+        verdict = "right, but inside the margin"
+    lines += [f"{verdict}.", *decay]
+    if not is_one_unit:
+        return lines + _updates_of_units(problem, work, rate)
+    meaning, error = _error(problem, work.label)
     lines[0] += meaning
-    size = f"{number(snapshot.rate)} × {error}"
-    if problem.encoder.kernel:
-        lines.append(f"its α += {size} = {signed(change)}")
-    else:
-        lines.append(f"w += {size} × x = {signed(change)}·x")
-    after = snapshot.last_model
-    moved = f"b: {number(bias)} → {number(_clean(after.bias[0], snapshot))}"
-    bias_line = moved if settings.learns_bias else f"b stays {number(bias)}"
-    if is_short:
-        new = (_clean(weight, snapshot) for weight in after.weights[0])
-        return [*lines, f"w: {_vector(weights)} → {_vector(new)}", bias_line]
-    return [*lines[:-1], f"{lines[-1]}; {bias_line}"]
+    size, change = _filled(work, work.terms[0], rate, error), signed(work.changes[0])
+    lines.append(
+        f"its α += {size} = {change}" if rule.has_kernel else f"w += {size} × x = {change}·x"
+    )
+    *weights, bias = _moves(problem, rate, before, after)
+    return [*lines, *weights, bias] if weights else [*lines[:-1], f"{lines[-1]}; {bias}"]
+
+
+def _clean(value: float, rate: float) -> float:
+    """Undoing an update leaves rounding error where there was a zero."""
+    return 0.0 if abs(value) <= 1e-12 * rate else float(value)
+
+
+def _factor(value: float) -> str:
+    return f"({number(value)})" if value < 0 else number(value)
+
+
+def _vector(values: Iterable[float], rate: float) -> str:
+    return f"({', '.join(number(_clean(value, rate)) for value in values)})"
+
+
+def _is_short(problem: Problem) -> bool:
+    return problem.inputs.width <= _SPELLED_OUT and problem.rule.is_linear
+
+
+def _score(problem: Problem, work: Working, before: Model) -> str:
+    score, scale = float(work.scores[0]), before.rounding * 1e12 or 1
+    bias = _clean(before.bias[0], scale)
+    product = number(_clean(score - bias, scale))
+    if _is_short(problem):
+        pairs = zip(before.weights[0], work.x, strict=True)
+        product = " + ".join(f"{_factor(_clean(w, scale))}×{_factor(x)}" for w, x in pairs)
+    formula = "Σ α·k(x) + b" if problem.rule.has_kernel else "w·x + b"
+    return f"{formula} = {product} {'-' if bias < 0 else '+'} {number(abs(bias))} = {number(score)}"
+
+
+def _rival(work: Working) -> int:
+    if len(work.terms) == 1 and work.changes.any():
+        return int(work.changes.argmin())
+    return int(np.where(np.arange(len(work.scores)) == work.label, -np.inf, work.scores).argmax())
+
+
+def _contest(problem: Problem, work: Working) -> str:
+    classes, rival = problem.dataset.classes, _rival(work)
+    return (
+        f"{classes[work.label]} scores {number(work.scores[work.label])}; "
+        f"its best rival, {classes[rival]}, scores {number(work.scores[rival])}"
+    )
+
+
+def _verdict(problem: Problem, work: Working, before: Model) -> str:
+    if problem.units > 1:
+        return "so it is a mistake" if work.is_wrong else "so it is right"
+    is_tie = not work.scores[0]
+    if is_tie and ties_are_mistakes(problem):
+        return "a tie, which counts as a mistake"
+    answer = problem.dataset.classes[before.answer(work.scores)]
+    if work.is_wrong:
+        return f"so it answers {answer}{' on a tie' * is_tie}: a mistake"
+    return f"so it answers {answer}: right"
+
+
+def _filled(work: Working, term: Term, rate: float, error: str = "1") -> str:
+    """The rule's own formula, with this sample's numbers in it."""
+    y, s, xx = _factor(term.y), _factor(term.s), _factor(term.xx)
+    return work.formula.format(rate=number(rate), y=y, s=s, p=s, xx=xx, error=error)
 
 
 def _error(problem: Problem, label: int) -> tuple[str, str]:
     """What the label stands for, if that needs saying, and label - output in the update."""
-    codes = (-1, 1) if problem.settings.outputs == "bipolar" else (0, 1)
+    has_outputs = problem.settings.applies("outputs")
+    codes = (0, 1) if has_outputs and problem.settings.error_size == 1 else (-1, 1)
     difference = f"({codes[label]} - {_factor(codes[1 - label])})"
     try:
         shown = tuple(float(name) for name in problem.dataset.classes)
     except ValueError:
-        return f" (as {codes[label]})", difference
+        shown = None
     if shown == codes:
         return "", difference
+    if not has_outputs:
+        return f" (y = {signed(codes[label])})", difference
+    if shown is None:
+        return f" (as {codes[label]})", difference
     # Labels that are other numbers would be taken for the codes, so the codes are left out.
     error = codes[label] - codes[1 - label]
     return "" if shown[label] == error else f" (error {signed(error)})", _factor(error)
 
 
-def _many_units(snapshot: Snapshot) -> list[str]:
-    step, problem = snapshot.step, snapshot.problem
-    assert step is not None
-    classes, label = problem.dataset.classes, int(problem.dataset.labels[step.sample])
-    scores = snapshot.before_step.scores(problem.inputs.row(step.sample)[None])[0]
-    others = np.where(np.arange(len(scores)) == label, -np.inf, scores)
-    rival = int(step.change.argmin() if step.change.any() else others.argmax())
+def _updates_of_units(problem: Problem, work: Working, rate: float) -> list[str]:
+    classes, name = problem.dataset.classes, "α" if problem.rule.has_kernel else "w"
+    times_x, of_x = ("", "") if problem.rule.has_kernel else (" × x", "·x")
+    if len(work.terms) == 1:
+        label, rival = classes[work.label], classes[_rival(work)]
+        size = _filled(work, work.terms[0], rate).removesuffix(" × 1")
+        amount = number(work.changes[work.label]) + of_x
+        working = "" if size + of_x == amount else f"{size}{times_x} = "
+        return [f"{name}[{label}] += {working}{amount}; {name}[{rival}] -= {amount}"]
+    units = sorted(np.argsort(-np.abs(work.changes), kind="stable")[:_UNITS_SHOWN].tolist())
     lines = [
-        f"label {classes[label]}",
-        f"{classes[label]} scores {number(scores[label])}; "
-        f"its best rival, {classes[rival]}, scores {number(scores[rival])}",
+        f"{name}[{classes[unit]}] += {_filled(work, work.terms[unit], rate)}{times_x} = "
+        f"{signed(float(work.changes[unit]))}{of_x}"
+        for unit in units
     ]
-    if not step.change.any():
-        return [*lines, "so it is right, and nothing changes."]
-    is_right = snapshot.before_step.answer(scores) == label
-    amount = number(snapshot.rate) + ("" if problem.encoder.kernel else "·x")
-    name = "α" if problem.encoder.kernel else "w"
+    more = problem.units - len(units)
+    return lines + [f"and likewise for {counted(more, 'more class', 'more classes')}"] * bool(more)
+
+
+def _decay(problem: Problem, rate: float) -> list[str]:
+    decay = problem.settings.used("decay")
+    return [f"w shrinks to (1 - {number(rate)} × {number(decay)}) of itself"] if decay else []
+
+
+def _moves(problem: Problem, rate: float, before: Model, after: Model) -> list[str]:
+    """One unit's weights, if they are few, and its bias, from before to after."""
+    if problem.units > 1:
+        return []
+    old, new = (number(_clean(each.bias[0], rate)) for each in (before, after))
+    bias = f"b: {old} → {new}" if problem.settings.learns_bias else f"b stays {old}"
+    if not _is_short(problem):
+        return [bias]
+    return [f"w: {_vector(before.weights[0], rate)} → {_vector(after.weights[0], rate)}", bias]
+
+
+def _batch(problem: Problem, step: Step, rate: float, before: Model, after: Model) -> list[str]:
     return [
-        *lines,
-        "right, but inside the margin." if is_right else "so it is a mistake.",
-        f"{name}[{classes[label]}] += {amount}; {name}[{classes[rival]}] -= {amount}",
+        f"Last batch: {counted(step.samples, 'sample')} met the same weights",
+        f"Each asks for {problem.rule.words_for(problem.units)}.",
+        f"The step is their mean, at rate {number(rate)}.",
+        *_decay(problem, rate),
+        *_moves(problem, rate, before, after),
     ]

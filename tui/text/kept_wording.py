@@ -26,7 +26,12 @@ def kept_run_words(path: Path) -> tuple[str, str]:
     facts += [counted(run.edits, "edit")] if run.edits else []
     facts.append(counted(run.epochs, "epoch"))
     name = fitted(printable(Path(run.source).name), _NAME_WIDTH).rstrip()
-    detail = ". ".join([f"{run.learner}, rate {number(run.rate)}, seed {run.seed}", *run.notes])
+    detail = ". ".join(
+        [
+            f"{run.learner}, rate {number(run.rate) if run.rate else 'auto'}, seed {run.seed}",
+            *run.notes,
+        ]
+    )
     return (
         f"{when_changed(path)}  {name}: {', '.join(facts)}",
         fitted(printable(f"{detail}."), _DETAIL_WIDTH).rstrip(),

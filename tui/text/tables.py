@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...data.dataset import Part
+from ...data.text import counted
 from ...engine.training.history import Epoch
 from ...engine.training.metrics import Confusion
 from ...engine.training.snapshot import Snapshot
@@ -59,8 +60,10 @@ class EpochColumn:
 def epoch_columns(snapshot: Snapshot) -> list[EpochColumn]:
     """The columns that mean something for this run."""
     problem, first = snapshot.problem, next(iter(snapshot.history), None)
-    is_network, has_mse = problem.settings.learner == "mlp", problem.units == 1
-    has_margin = problem.settings.margin > 0 and not is_network
+    rule, has_mse = problem.rule, problem.units == 1
+    # Updates are shown where they can be neither the mistakes nor every step.
+    has_updates = rule.is_users_own or (rule.when and not rule.counts_mistakes)
+    has_updates = bool(has_updates or problem.settings.used("margin"))
     has_validation = bool(len(problem.members[Part.VALIDATION]))
     has_test = bool(len(problem.members[Part.TEST]))
     if first:
@@ -70,9 +73,9 @@ def epoch_columns(snapshot: Snapshot) -> list[EpochColumn]:
     during, after = partial(EpochColumn, False), partial(EpochColumn, True)
     applies = {
         during("mistakes", "mistakes", lambda row: f"{row.mistakes:,}"): True,
-        during("updates", "updates", lambda row: f"{row.updates:,}"): has_margin,
+        during("updates", "updates", lambda row: f"{row.updates:,}"): has_updates,
         during("train MSE", "MSE", lambda row: decimal(row.train_mse)): has_mse,
-        during("loss", "loss", lambda row: decimal(row.loss)): is_network,
+        during("loss", "loss", lambda row: decimal(row.loss)): rule.descends_its_loss,
         after("train accuracy", "train", lambda row: percent(row.train_accuracy)): True,
         after(*held_out, lambda row: percent(row.unseen_accuracy)): has_validation or has_test,
         after("validation MSE", "v.MSE", lambda row: decimal(row.validation_mse)): has_validation
@@ -120,7 +123,7 @@ def weights_table(snapshot: Snapshot) -> Table:
 
 def has_few_weights(snapshot: Snapshot) -> bool:
     model = snapshot.classifier.model
-    return snapshot.problem.settings.learner == "perceptron" and model.weights.size <= 64
+    return snapshot.problem.rule.is_linear and not model.voters and model.weights.size <= 64
 
 
 def comparison_table(variants: Sequence["Variant"]) -> Table:
@@ -157,7 +160,9 @@ def keeping_table(snapshots: dict[str, Snapshot]) -> Table:
     rows = []
     for keep, each in snapshots.items():
         rows.append([KEEP_NAMES[keep]])
-        if is_one_line:
+        if is_one_line and (voters := each.classifier.model.voters):
+            rows[-1].append(counted(sum(len(epoch.votes) for epoch in voters), "voter"))
+        elif is_one_line:
             (weights,), (bias,) = each.classifier.in_file_units()
             rows[-1].append(equation(weights, bias, each.classifier.encoder.term_names(), most=4))
         rows[-1] += [percent(each.confusion(part).accuracy) for part in parts]

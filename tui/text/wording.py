@@ -11,7 +11,12 @@ from ...engine.training.snapshot import Snapshot
 
 PART_NAMES = {Part.TRAIN: "train", Part.VALIDATION: "validation", Part.TEST: "test"}
 SHORT_PART_NAMES = {**PART_NAMES, Part.VALIDATION: "valid."}
-KEEP_NAMES = {"last": "last", "best": "best so far (pocket)", "average": "averaged"}
+KEEP_NAMES = {
+    "last": "last",
+    "best": "best so far (pocket)",
+    "average": "averaged",
+    "vote": "voted",
+}
 
 
 def number(value: float, sign: str = "", digits: int = 4) -> str:
@@ -33,7 +38,7 @@ def percent(share: float | None) -> str:
 
 
 def decimal(value: float | None) -> str:
-    return "-" if value is None else f"{value:.3f}" if value < 100 else f"{value:.0e}"
+    return "-" if value is None else f"{value:.3f}" if abs(value) < 100 else f"{value:.0e}"
 
 
 def without_dust(values: Iterable[float]) -> list[float]:
@@ -73,7 +78,7 @@ def sample_values(dataset: Dataset, values: Floats, most: int = 12) -> str:
 
 def kept_name(snapshot: Snapshot) -> str:
     """What sets the weights that give the answers apart from those being learned, if anything."""
-    return {"last": "", "best": "pocket", "average": "averaged"}[snapshot.keep]
+    return {"last": "", "best": "pocket"}.get(snapshot.keep, KEEP_NAMES[snapshot.keep])
 
 
 def answer_name(snapshot: Snapshot, sample: int) -> str:
@@ -93,12 +98,17 @@ def data_summary(problem: Problem) -> str:
 
 
 def settings_summary(problem: Problem) -> str:
-    values = asdict(problem.settings)
+    values = asdict(problem.settings) | {"rate": problem.rate}
     names = [name for name in problem.applicable_settings() if values[name] is not None]
     return ", ".join(
         f"{name.replace('_', ' ')} {format(values[name], 'g' * isinstance(values[name], float))}"
         for name in names
     )
+
+
+def rule_summary(problem: Problem) -> list[str]:
+    words = problem.rule.words_for(problem.units)
+    return [f"The rule: {words}."] if words and problem.rule.is_linear else []
 
 
 def first_clean_epoch(snapshot: Snapshot) -> int | None:
@@ -111,7 +121,7 @@ def first_clean_epoch(snapshot: Snapshot) -> int | None:
 
 def is_stuck(snapshot: Snapshot) -> bool:
     """Whether a single layer has run out of epochs while still making mistakes."""
-    is_one_layer = snapshot.problem.settings.learner != "mlp"
+    is_one_layer = not snapshot.problem.rule.has_layers
     return is_one_layer and snapshot.stop == "epoch-limit" and first_clean_epoch(snapshot) is None
 
 

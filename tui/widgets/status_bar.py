@@ -1,7 +1,9 @@
 """The top line: which run this is, where it stands, and what is being worked on."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
+from ...data.text import printable
 from ...engine.training.snapshot import Snapshot
 from ..figures.bars import progress_text
 from ..figures.lines import fitted
@@ -63,7 +65,11 @@ class StatusBar(Chips):
         if snapshot.offset:
             position += f", sample {snapshot.offset:,}/{len(snapshot.problem.train):,}"
         state = "playing" if status.is_playing else _STATES[snapshot.stop]
-        facts = [f"rate {number(snapshot.rate)}", f"seed {settings.seed}", settings.learner]
+        facts = [
+            f"rate {number(snapshot.rate)}",
+            f"seed {settings.seed}",
+            printable(Path(settings.learner).name),
+        ]
         facts += ([settings.features] if snapshot.dataset.shape else []) + [f"keep {settings.keep}"]
         details = [Chip(fact, "dialog('settings')") for fact in facts]
         if status.has_previous:

@@ -1,0 +1,49 @@
+"""Putting a model right on one sample, by the rule that trained it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...data.dataset import Values
+from ...data.errors import InputError
+from ...data.progress import Progress, silent
+from ..features.inputs import Inputs
+from ..rules.formulas import PERCEPTRON
+from ..rules.rule import Rule
+from ..rules.single_layer import SingleLayer
+from ..settings import Settings
+from .classifier import Classifier
+from .model import margins
+
+_MOST_UPDATES = 1000
+
+
+def taught(
+    classifier: Classifier,
+    values: Values,
+    label: int,
+    rule: Rule = PERCEPTRON,
+    rate: float = 1.0,
+    settings: Settings = Settings(),  # noqa: B008 - frozen
+    progress: Progress = silent,
+) -> tuple[Classifier, int]:
+    """Update the output layer until the sample is right; also how many updates that took."""
+    model, inputs, labels = (
+        classifier.model,
+        classifier.encoder.encode(values[None]),
+        np.array([label]),
+    )
+    settings = settings.changed({"tie": "mistake", "decay": 0})
+    learner = SingleLayer(rule, Inputs(model.seen(inputs)), labels, model.units, settings, 1)
+    learner.adopt(state := {}, model)
+    for updates in range(_MOST_UPDATES):
+        if margins(model.scores(inputs), labels)[0] > 0:
+            return replace(classifier, model=model), updates
+        turn = learner.learn(state, np.zeros(1, np.intp), rate, np.array([rate]), progress)
+        if learner.has_overflowed(state, turn):
+            break
+        model = model.with_weights(state["weights"].copy())
+    raise InputError(
+        "A thousand updates on this sample did not put the answer right. "
+        "Change the rate, or use ink that the model sees."
+    )

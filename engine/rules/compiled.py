@@ -1,0 +1,106 @@
+"""Numba's forms of the loop's few array steps. Importing this imports Numba."""
+
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils
+from numba.core.errors import NumbaError
+from numba.extending import intrinsic, overload, register_jitable
+
+from . import loop
+
+# Nothing here makes an array, so there are no references to count; and 1 / 0 is inf, as in NumPy.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+_INLINE = _OPTIONS | {"forceinline": True}
+_CACHE_LINE, _TURNS_AHEAD = 64, 2
+_known: set[Callable[..., Any]] = set()
+
+
+def _form_of(plain: Callable[..., Any], **options: Any) -> Callable[[Callable[..., Any]], None]:
+    def register(form: Callable[..., Any]) -> None:
+        _known.add(plain)
+        jit_options: Any = _INLINE | options
+        overload(plain, jit_options=jit_options, strict=False)(lambda *_: form)
+
+    return register
+
+
+# Only this sum may be reordered: updates must round as they do uncompiled.
+@_form_of(loop.dot, fastmath={"reassoc", "contract"})
+def _dot(weights: Any, x: Any) -> float:
+    total = 0.0
+    for at in range(len(x)):
+        total += weights[at] * x[at]
+    return total
+
+
+@_form_of(loop.add)
+def _add(weights: Any, c: float, x: Any) -> None:
+    for at in range(len(x)):
+        weights[at] += c * x[at]
+
+
+@_form_of(loop.copy)
+def _copy(weights: Any, to: Any) -> None:
+    for at in range(len(weights)):
+        to[at] = weights[at]
+
+
+@intrinsic
+def _prefetch(typing: Any, address: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer, whole = builder.inttoptr(arguments[0], cgutils.voidptr_t), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, whole, whole, whole])
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind)
+        builder.call(prefetch, [pointer, whole(0), whole(3), whole(1)])  # to read, soon, as data
+
+    return numba.void(address), emit
+
+
+@_form_of(loop.fetch_ahead)
+def _fetch_ahead(inputs: Any, order: Any, turn: int) -> None:
+    """Shuffled pictures come from main memory, and waiting for them would double the time."""
+    size = inputs.strides[0]
+    if size > 2 * _CACHE_LINE and turn + _TURNS_AHEAD < len(order):
+        start = numba.intp(inputs.ctypes.data) + order[turn + _TURNS_AHEAD] * size
+        for address in range(start, start + min(size, 64 * _CACHE_LINE), _CACHE_LINE):
+            _prefetch(address)  # pyright: ignore[reportCallIssue]
+
+
+def _called_by(function: Any, found: list[Any]) -> list[Any]:
+    """The plain functions that it calls, and that those call."""
+    named = [function.__globals__.get(name) for name in function.__code__.co_names]
+    for each in [*named, *(cell.cell_contents for cell in function.__closure__ or ())]:
+        if isinstance(each, FunctionType) and each not in found:
+            found.append(each)
+            _called_by(each, found)
+    return found
+
+
+def compile_for(function: Any, *example: Any) -> Callable[..., Any] | None:
+    """The function for arguments like these, from Numba's cache if it is there."""
+    called = _called_by(function, [])
+    for each in set(called) - _known:
+        _known.add(each)
+        register_jitable(**_INLINE)(each)
+    try:
+        # Numba watches only the file that the function is in, so the name vouches for the rest.
+        files = sorted({__file__, *(each.__code__.co_filename for each in called)})
+        text = [
+            *(each.__name__.encode() for each in called),
+            *(Path(f).read_bytes() for f in files),
+        ]
+        function.__qualname__ = f"{function.__name__}_{zlib.crc32(b' '.join(text)):08x}"
+        compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+        with suppress(RuntimeError):  # no folder can be written
+            compiled.enable_caching()
+        compiled(*example)
+    except (NumbaError, OSError):  # such as a new rule that uses more of Python than Numba does
+        return None
+    return compiled

@@ -1,0 +1,129 @@
+"""The one loop that runs any rule. For a large job, `compiled.py` compiles this same code.
+
+Each row of `weights` is one unit's, and ends in its bias: the weight on an input that is always 1.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ...data.dataset import Floats, Indices, Values
+from .classes import Change, Form, Judge, without_rounding
+
+
+class Samples(NamedTuple):
+    """So that greys stay whole numbers, inputs and weights alike are counted in `unit`s."""
+
+    inputs: Values
+    unit: float
+    labels: Any  # Any spares each of the loop's reads a cast
+    lengths: Any  # x · x
+    own_column: Indices  # for a kernel, the one weight that each sample moves; otherwise empty
+
+
+class Plan(NamedTuple):
+    order: Indices
+    rates: Floats
+    learns_bias: bool
+    decay: float
+    most_updates: int
+
+
+class Record(NamedTuple):
+    """What happened at each turn."""
+
+    scores: Floats
+    changes: Floats
+    trail: Floats  # the weights after it; empty if nobody needs them
+
+
+Move = Callable[[Floats, Floats, Values, float, float, Samples, int, Plan], bool]
+Loop = Callable[[Floats, Floats, Samples, Plan, Judge, Record], tuple[int, int, int]]
+
+
+def make_loop(form: Form, change: Change, move: Move) -> Loop:
+    share, units_if_fixed = form.share, form.units
+
+    def loop(
+        weights: Floats, moved: Floats, samples: Samples, plan: Plan, judge: Judge, record: Record
+    ) -> tuple[int, int, int]:
+        """Gives the turns taken, the mistakes and the updates.
+
+        `moved` is `weights` itself, unless the updates are being gathered for a batch.
+        """
+        units, mistakes, updates = range(units_if_fixed or len(weights)), 0, 0
+        for turn in range(len(plan.order)):
+            sample, rate = plan.order[turn], plan.rates[turn]
+            x, scores, c = samples.inputs[sample], record.scores[turn], record.changes[turn]
+            fetch_ahead(samples.inputs, plan.order, turn)
+
+            for unit in units:
+                scores[unit] = without_rounding(
+                    score(weights[unit], x, samples.unit), judge.tolerance
+                )
+            label, xx = samples.labels[sample], samples.lengths[sample]
+            mistakes += share(change, label, scores, rate, xx, judge, c)
+
+            is_update = False
+            for unit in units:
+                if plan.decay:
+                    add(moved[unit], -min(rate * plan.decay, 1.0), weights[unit, :-1])
+                if c[unit]:
+                    is_update |= move(
+                        weights[unit], moved[unit], x, c[unit], rate, samples, sample, plan
+                    )
+                if len(record.trail):
+                    copy(moved[unit], record.trail[turn, unit])
+            updates += is_update
+            if updates == plan.most_updates:
+                return turn + 1, mistakes, updates
+        return len(plan.order), mistakes, updates
+
+    return loop
+
+
+def along_the_sample(
+    weights: Floats,
+    moved: Floats,
+    x: Values,
+    c: float,
+    rate: float,
+    samples: Samples,
+    sample: int,
+    plan: Plan,
+) -> bool:
+    """weights += c * x, and bias += c."""
+    if len(samples.own_column):
+        moved[samples.own_column[sample]] += c
+    else:
+        add(moved, c, x)
+    if plan.learns_bias:
+        moved[-1] += c * (1 / samples.unit)
+    return True
+
+
+def score(weights: Floats, x: Values, unit: float) -> float:
+    return (dot(weights, x) * unit + weights[-1]) * unit
+
+
+def score_all(weights: Floats, samples: Samples, scores: Floats) -> None:
+    for sample in range(len(scores)):
+        scores[sample] = score(weights, samples.inputs[sample], samples.unit)
+
+
+# These four leave the bias alone, but for `copy`. Each has a compiled form.
+
+
+def dot(weights: Floats, x: Values) -> float:
+    return float(weights[:-1].dot(x))
+
+
+def add(weights: Floats, c: float, x: Values) -> None:
+    weights[:-1] += c * x
+
+
+def copy(weights: Floats, to: Floats) -> None:
+    to[:] = weights
+
+
+def fetch_ahead(inputs: Values, order: Indices, turn: int) -> None:
+    """Compiled, this has the processor fetch a later sample while it works on the present one."""

@@ -1,0 +1,134 @@
+"""A rule of the user's own: a Python file with `update(weights, bias, x, label, rate)`.
+
+Its code runs only from `load_rule`, which is given a file that the user has named.
+"""
+
+import ctypes
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ...data.dataset import Floats, Values
+from ...data.errors import InputError
+from ...data.files import read_bytes
+from ...data.progress import Progress, silent
+from ...data.waiting import wait_for
+from .loop import Move, Plan, Samples
+from .rule import OWN_RULE, SIGNATURE, Rule
+
+T = TypeVar("T")
+
+
+class RuleError(InputError):
+    """The user's code has a fault. The message names their file and line."""
+
+
+def load_rule(name: str, progress: Progress = silent) -> Rule:
+    """A file with a fault gives a rule that names it, so that the app can open and reload it."""
+    try:
+        return replace(OWN_RULE, name=name, move=_move_in(name, progress))
+    except RuleError as error:
+        fault = str(error)
+
+    def fail(*_: object) -> bool:
+        raise RuleError(fault)
+
+    return replace(OWN_RULE, name=name, move=fail, fault=fault)
+
+
+def _move_in(name: str, progress: Progress) -> Move:
+    source, module = read_bytes(Path(name)), ModuleType("own_rule")
+    module.__file__ = name
+
+    def run_file() -> None:
+        sys.modules[module.__name__] = module  # where a dataclass looks for its module
+        sys.path.insert(
+            0, folder := str(Path(name).resolve().parent)
+        )  # as Python does for a script
+        try:
+            exec(compile(source, name, "exec", dont_inherit=True), module.__dict__)
+        finally:
+            sys.path.remove(folder)
+
+    guarded(name, progress, run_file)
+    update: Any = getattr(module, "update", None)
+    if not callable(update):
+        raise RuleError(f"{name}: it has no function {SIGNATURE}.")
+    line = getattr(getattr(update, "__code__", None), "co_firstlineno", 1)
+
+    def move(
+        weights: Floats,
+        moved: Floats,
+        x: Values,
+        c: float,
+        rate: float,
+        samples: Samples,
+        sample: int,
+        plan: Plan,
+    ) -> bool:
+        before, label = weights * samples.unit, 1 if c > 0 else -1
+        result = update(
+            before[:-1].copy(), float(before[-1]), x * np.float64(samples.unit), label, float(rate)
+        )
+        after = _checked(result, len(x), f"{name}, line {line}")
+        if is_moved := not np.array_equal(after, before):
+            moved[:] = after / samples.unit
+        return is_moved
+
+    return move
+
+
+def _checked(result: Any, width: int, where: str) -> Floats:
+    """The weights, and then the bias."""
+    after = np.empty(width + 1)
+    try:
+        weights, bias = result
+        if np.size(weights) != width or np.size(bias) != 1 or bias is None:
+            raise ValueError
+        after[:-1], after[-1:] = np.ravel(weights), np.ravel(bias)
+    except (TypeError, ValueError) as error:
+        gave = " ".join(repr(result).split())
+        raise RuleError(
+            f"{where}: update must return weights, bias: {width:,} numbers, then one. "
+            f"It returned {gave if len(gave) <= 60 else gave[:59] + '…'}."
+        ) from error
+    return after
+
+
+def guarded(name: str, progress: Progress, work: Callable[..., T], *arguments: Any) -> T:
+    """Run the user's code on a thread of its own, so that a call that never returns can be left."""
+    future: Future[T] = Future()
+
+    @np.errstate(all="ignore")
+    def run() -> None:
+        try:
+            future.set_result(work(*arguments))
+        except BaseException as error:  # sys.exit() too
+            future.set_exception(error if isinstance(error, RuleError) else _located(error, name))
+
+    thread = threading.Thread(target=run, name="own rule", daemon=True)
+    thread.start()
+    try:
+        return wait_for(future, f"Running {Path(name).name}", progress)
+    finally:
+        if not future.done() and thread.ident:  # or an endless loop would keep a core busy
+            stop = ctypes.pythonapi.PyThreadState_SetAsyncExc
+            stop(ctypes.c_ulong(thread.ident), ctypes.py_object(SystemExit))
+
+
+def _located(error: BaseException, name: str) -> RuleError:
+    frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename == name]
+    line, cause = frames[-1].lineno if frames else None, str(error)
+    if isinstance(error, SyntaxError) and error.filename == name:
+        line, cause = error.lineno, error.msg
+    place = f"{name}, line {line}" if line else name
+    hint = "" if line else f" It must have a function {SIGNATURE}."
+    return RuleError(f"{place}: {type(error).__name__}: {cause.rstrip('.')}.{hint}")

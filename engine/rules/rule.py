@@ -1,0 +1,76 @@
+"""What a learning rule is. Training, the arithmetic on screen and the exports all go by this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...data.dataset import Floats, Indices
+from .classes import ONE_UNIT_EACH, TWO_CLASSES, Change, Form, Loss
+from .loop import Move, along_the_sample
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    name: str
+    summary: str
+    change: Change  # c, in weights += c * x
+    formula: str  # c again, to show with names or with numbers: {rate} {y} {s} {xx} or {error}
+    loss: Loss
+    when: str = ""  # the formula applies, and otherwise c is 0
+    error: Loss | None = None  # whose square gives the MSE; by default, the answer's
+    many: Form = ONE_UNIT_EACH  # how it learns more than two classes
+    defaults: Mapping[str, object] = field(default_factory=dict)  # of the settings
+    auto_rate: float = 1.0  # `--rate auto` is this over the largest x · x
+    settings: tuple[str, ...] = ("init", "bias", "start_bias", "tie", "batch", "decay")
+    counts_mistakes: bool = False  # the same step for every mistake, so Novikoff's bound holds
+    has_kernel: bool = False
+    has_layers: bool = False
+    move: Move = along_the_sample
+    fault: str = ""  # why a user's file did not load, which is also what running it says
+
+    def words_for(self, units: int = 1) -> str:
+        """The update, as a textbook writes it."""
+        names = {"rate": "rate", "y": "y", "s": "s", "p": "p", "xx": "x·x"}
+        formula = self.form(units).formula or self.formula
+        size = formula.format(**names, error="(label - output)")
+        return f"w += {size} × x {self.when}".strip() if formula and not self.has_layers else ""
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether its model is one weight for each input."""
+        return not (self.has_kernel or self.has_layers)
+
+    @property
+    def is_users_own(self) -> bool:
+        return self.move is not along_the_sample
+
+    @property
+    def descends_its_loss(self) -> bool:
+        """Whether the loss is the figure to watch, rather than the mistakes."""
+        return not (self.counts_mistakes or self.is_users_own)
+
+    def form(self, units: int) -> Form:
+        return TWO_CLASSES if units == 1 else self.many
+
+    def losses(self, scores: Floats, labels: Indices) -> Floats:
+        return self.form(scores.shape[1]).losses(self.loss, scores, labels)
+
+
+def _not_loaded(*_: object) -> bool:
+    raise AssertionError("a user's rule is loaded before it is run")
+
+
+SIGNATURE = "update(weights, bias, x, label, rate)"
+
+# What is known of a user's own rule without running it. `own.py` gives it their function.
+OWN_RULE = Rule(
+    "your rule",
+    f"A Python file with a function {SIGNATURE}.",
+    lambda y, s, rate, xx, mistake: rate * y,  # never 0, so that it is asked about every sample
+    formula="",
+    loss=lambda y, s: np.maximum(0, -y * s),
+    defaults={"keep": "last"},
+    settings=("init", "start_bias", "tie"),
+    move=_not_loaded,
+)

@@ -1,0 +1,177 @@
+"""One layer of weights, learned by the loop under any rule."""
+
+from functools import cache, cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from ...data.dataset import Floats, Indices
+from ...data.progress import Progress
+from ..model.model import Model
+from .classes import Change, Form, Judge
+from .compiler import WORTH_IMPORTING, WORTH_LOADING, Compilable
+from .learner import Learner, State, Turns
+from .loop import Move, Plan, Record, Samples, make_loop, score_all
+
+TIES = {"positive": 1.0, "negative": -1.0, "mistake": 0.0}
+_NO_TRAIL, _NO_SAMPLES = np.zeros((0, 0, 0)), np.zeros(0, np.intp)
+
+
+@lru_cache(maxsize=256)  # each reload of a user's rule makes another
+def _loop(form: Form, change: Change, move: Move, kind: str) -> Compilable:
+    return Compilable(make_loop(form, change, move))
+
+
+@cache
+def _scorer(kind: str) -> Compilable:
+    return Compilable(score_all)
+
+
+class SingleLayer(Learner):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        rule, settings, inputs = self.rule, self.settings, self.inputs
+        form, self._kind = rule.form(self.units), inputs.stored.dtype.str
+        self._loop = _loop(form, form.change or rule.change, rule.move, self._kind)
+        self.samples = Samples(
+            inputs.stored,
+            inputs.unit,
+            self.labels,
+            inputs.lengths(settings.learns_bias),
+            inputs.own_column,
+        )
+        self._decay, self._learns_bias = settings.used("decay"), settings.learns_bias
+        self.error_size = settings.error_size if self.units == 1 else 1
+        self.is_additive = self.batch == 1 and not self._decay and not rule.is_users_own
+        self.judge = cache(self._judge)
+
+    def learn(
+        self,
+        state: State,
+        samples: Indices,
+        rate: float,
+        rates: Floats,
+        progress: Progress,
+        most_updates: int = -1,
+        wants_trail: bool = False,
+    ) -> Turns:
+        weights, shape = state["weights"], (len(samples), self.units)
+        trail = None
+        if wants_trail or not self.is_additive:
+            trail = np.empty((1 - len(samples) // -self.batch, *weights.shape))
+            trail[0] = weights
+        record = Record(np.empty(shape), np.zeros(shape), _NO_TRAIL if trail is None else trail[1:])
+        if self.error_size != 1:  # with outputs of ±1, an error is ±2
+            rates = rates * self.error_size
+        plan = Plan(samples, rates, self._learns_bias, self._decay, most_updates)
+        if self.rule.is_users_own:  # on a copy, which is all that an abandoned call can spoil
+            from .own import guarded
+
+            weights = weights.copy()
+            work = weights, weights, self.samples, plan, self.judge(rate), record
+            taken, mistakes, updates = guarded(self.rule.name, progress, self._loop, *work)
+            state["weights"] = weights
+        elif self.batch > 1:
+            taken, mistakes, updates = self._in_batches(weights, plan, self.judge(rate), record)
+        else:
+            taken, mistakes, updates = self._loop(
+                weights, weights, self.samples, plan, self.judge(rate), record
+            )
+        if trail is not None:
+            trail = trail[: 1 - taken // -self.batch]
+            trail *= self.inputs.unit
+        return Turns(
+            samples[:taken],
+            record.scores[:taken],
+            record.changes[:taken],
+            int(mistakes),
+            updates,
+            trail,
+        )
+
+    def _in_batches(
+        self, weights: Floats, plan: Plan, judge: Judge, record: Record
+    ) -> tuple[int, int, int]:
+        """Each batch moves the weights by the mean of what its samples ask for."""
+        taken = mistakes = updates = 0
+        for after in record.trail:
+            batch, gathered = slice(taken, taken + self.batch), np.zeros_like(weights)
+            count, wrong, asked = self._loop(
+                weights,
+                gathered,
+                self.samples,
+                Plan(plan.order[batch], plan.rates[batch], plan.learns_bias, plan.decay, -1),
+                judge,
+                Record(record.scores[batch], record.changes[batch], _NO_TRAIL),
+            )
+            weights += gathered / count
+            after[:] = weights
+            taken, mistakes, updates = taken + count, mistakes + wrong, updates + bool(asked)
+            if updates == plan.most_updates:
+                break
+        return taken, mistakes, updates
+
+    def _judge(self, rate: float) -> Judge:
+        """Its tolerance is for float error: far less than one update does to a score."""
+        effect = self.inputs.typical_effect
+        step = abs(self.rule.change(1.0, 0.0, rate, effect, True))
+        tolerance = step * min(1e-12 * effect, 1e-6)
+        return Judge(TIES[self.settings.tie], self.settings.used("margin"), tolerance)
+
+    def start(self) -> State:
+        settings, shape = self.settings, (self.units, self.inputs.width)
+        is_random = settings.used("init") == "normal"
+        weights = self._random().standard_normal(shape) if is_random else np.zeros(shape)
+        bias = 0.0 if settings.used("bias") == "none" else settings.start_bias
+        state: State = {}
+        self.adopt(state, Model(weights, np.full(self.units, bias)))
+        return state
+
+    def model(self, state: State, rate: float) -> Model:
+        weights, judge = state["weights"] * self.inputs.unit, self.judge(rate)
+        return Model(
+            weights[:, :-1], weights[:, -1], tie_is_positive=judge.tie > 0, rounding=judge.tolerance
+        )
+
+    def adopt(self, state: State, model: Model) -> None:
+        state["weights"] = np.ascontiguousarray(model.with_bias / self.inputs.unit)
+
+    def has_overflowed(self, state: State, turns: Turns) -> bool:
+        return not np.abs(state["weights"]).sum() * self._largest < 1e300
+
+    @cached_property
+    def _largest(self) -> float:
+        return max(self.inputs.largest, 1) / self.inputs.unit**2
+
+    def scores(self, model: Model) -> Floats:
+        scorer = _scorer(self._kind)
+        if not (self._scores_compiled and scorer.compiled) or model.voters:
+            return super().scores(model)
+        products = np.empty((len(self.inputs), 1))
+        weights = np.append(model.weights[0] / self.inputs.unit, 0.0)
+        scorer(weights, self.samples, products.ravel())
+        return model.onward(products)
+
+    @property
+    def _scores_compiled(self) -> bool:
+        """NumPy widens bytes before it multiplies them, which for one unit is most of the work."""
+        return self.units == 1 and self.inputs.stored.dtype != np.float64
+
+    def expect(self, samples: int, progress: Progress, may_wait: bool = True) -> None:
+        if self.rule.is_users_own:
+            return
+        seconds = samples * (1.5e-6 + self.units * (1.7e-6 + 1e-9 * self.inputs.width))
+        if may_wait or seconds >= WORTH_IMPORTING:
+            self._loop.expect(seconds, self._no_work, progress)
+        elif seconds >= WORTH_LOADING:
+            self._loop.begin(self._no_work)
+        if self._loop.compiled and self._scores_compiled and may_wait:
+            _scorer(self._kind).expect(
+                1.0, lambda: (np.zeros(1), self.samples, np.zeros(0)), progress
+            )
+
+        self.is_ready = bool(self._loop.compiled and may_wait)
+
+    def _no_work(self) -> tuple[Any, ...]:
+        none, plan = np.zeros((0, 0)), Plan(_NO_SAMPLES, np.zeros(0), True, 0.0, -1)
+        return none, none, self.samples, plan, self.judge(1.0), Record(none, none, _NO_TRAIL)

@@ -1,0 +1,133 @@
+"""One epoch as it is gone through: the weights as they stand, and what is kept of them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ...data.dataset import Floats, Indices
+from ...data.errors import InputError
+from ...data.progress import Progress
+from ..model.model import Model
+from ..rules.learner import Learner, Turns
+from .history import Checkpoint, Edit, Kept, Step
+from .keeping import KEEPERS
+from .problem import Problem
+
+# Between chances to stop come at most so many samples, samples times weights, and trail weights.
+_MOST_SAMPLES, _MOST_WORK, _MOST_TRAIL = 8192, 400_000_000, 250_000
+
+
+def first_checkpoint(problem: Problem, learner: Learner) -> Checkpoint:
+    state = learner.start()
+    model = learner.model(state, problem.rate)
+    kept = KEEPERS[problem.settings.keep].first(problem, learner, model)
+    return Checkpoint(0, state, kept, problem.rate, 0)
+
+
+class EpochUnderWay:
+    def __init__(
+        self, problem: Problem, learner: Learner, start: Checkpoint, shows_steps: bool
+    ) -> None:
+        self._problem, self._learner, self.start = problem, learner, start
+        self.offset, self.rate = 0, start.rate
+        self._state = {name: array.copy() for name, array in start.state.items()}
+        self._keeper = KEEPERS[problem.settings.keep](problem, learner, start.kept)
+        self._order: Indices | None = None
+        self._taken: list[Turns] = []
+        self._kept: Kept | None = start.kept  # None once it is out of date
+        self._step, self._is_one_step = start.step, False
+        self._shows_steps = shows_steps
+
+    def model(self) -> Model:
+        return self._learner.model(self._state, self.rate)
+
+    def kept(self) -> Kept:
+        if self._kept is None:
+            self._kept = self._keeper.kept(self.model(), self.offset == len(self._problem.train))
+        return self._kept
+
+    def step(self) -> Step | None:
+        return self._step
+
+    def turns(self) -> Turns:
+        return Turns.joined(self._taken)
+
+    def checkpoint(self, kept: Kept, edits_made: int) -> Checkpoint:
+        """For the next epoch, once this one is done."""
+        return Checkpoint(
+            self.start.epoch + 1, self._state, kept, self.rate, edits_made, self._step
+        )
+
+    def apply(self, edit: Edit) -> None:
+        self.rate, self._step = edit.rate or self.rate, None
+        if edit.model:  # the pocket, the average and the vote start afresh from the new weights
+            self._learner.adopt(self._state, edit.model)
+            keeper = type(self._keeper)
+            self._kept = keeper.first(self._problem, self._learner, self.model())
+            self._keeper = keeper(self._problem, self._learner, self._kept)
+
+    def begin_move(self, end: int) -> None:
+        """The step to show will be from the samples up to `end`."""
+        if end > self.offset:
+            self._step, self._is_one_step = None, end - self.offset <= self._learner.batch
+
+    def learn(
+        self,
+        end: int,
+        progress: Progress,
+        until_update: bool,
+        listener: Callable[[Turns], None] | None,
+    ) -> Turns | None:
+        """Some or all of the samples up to `end`. None if the weights overflow."""
+        learner, wants_trail = self._learner, self._keeper.needs_trail or bool(listener)
+        if self._order is None:
+            self._order = self._problem.order(self.start.epoch)
+        samples = self._order[self.offset : min(end, self.offset + self._most_samples(wants_trail))]
+        rates = self._problem.rates(self.rate, self.start.epoch, self.offset, len(samples))
+        most_updates = 1 if until_update else -1
+        before = {name: a.copy() for name, a in self._state.items()} if wants_trail else self._state
+        turns = learner.learn(
+            self._state, samples, self.rate, rates, progress, most_updates, wants_trail
+        )
+        if learner.has_overflowed(self._state, turns):
+            return None
+        try:
+            self._keeper.follow(turns)
+        except InputError:
+            self._state = before
+            raise
+        if listener:
+            listener(turns)
+        if self._shows_steps:
+            self._step = self._last_step(turns, rates) or self._step
+        self._taken.append(turns if turns.trail is None else replace(turns, trail=None))
+        self.offset, self._kept = self.offset + len(turns.samples), None
+        return turns
+
+    def _most_samples(self, wants_trail: bool) -> int:
+        batch, size = self._learner.batch, sum(array.size for array in self._state.values())
+        steps = min(_MOST_SAMPLES, _MOST_WORK // size) // batch
+        if (wants_trail or not self._learner.is_additive) and not self._problem.rule.has_layers:
+            steps = min(steps, _MOST_TRAIL // size)
+        return max(steps, 1) * batch
+
+    def _last_step(self, turns: Turns, rates: Floats) -> Step | None:
+        """The last that moved the weights; or the only one."""
+        learner, trail, last = self._learner, turns.trail, len(turns.samples) - 1
+        if self._problem.rule.has_layers:
+            loss = self._problem.rule.losses(turns.scores, learner.labels[turns.samples]).mean()
+            sample, rate = int(turns.samples[last]), float(rates[last])
+            return Step(sample, turns.changes[last], last + 1, turns.mistakes, float(loss), rate)
+        if trail is None or learner.is_additive:
+            moved = (turns.changes.ravel() != 0).nonzero()[0][-1:] // learner.units
+        else:
+            moved = (trail[1:] != trail[:-1]).any(axis=(1, 2)).nonzero()[0]
+        if not (len(moved) or self._is_one_step):
+            return None
+        at = int(moved[-1]) if len(moved) else last // learner.batch
+        span = slice(at * learner.batch, (at + 1) * learner.batch)
+        changes, before = turns.changes[span], None
+        if trail is not None and not learner.is_additive:
+            before = trail[at].copy()
+        change = changes[0].copy() if len(changes) == 1 else changes.mean(axis=0)
+        sample, rate = int(turns.samples[span][-1]), float(rates[span.start])
+        return Step(sample, change, len(changes), rate=rate, before=before)

@@ -1,0 +1,67 @@
+"""Whole commands beside scripts that do the same job with scikit-learn."""
+
+import subprocess
+import sys
+
+from measure import FASHION, SONAR, heading, ms, race, row, skipped
+
+HOMEWORK = SONAR.with_name("hw1_15_train.dat")
+START = "import numpy as np\nfrom sklearn.linear_model import Perceptron, SGDClassifier\n"
+SEEDS = f"""
+table = np.loadtxt({str(HOMEWORK)!r})
+x, y = table[:, :-1], table[:, -1]
+for seed in range(2000):
+    order = np.random.default_rng(seed).permutation(len(y))
+    Perceptron(shuffle=False, tol=1e-9, n_iter_no_change=1).fit(x[order], y[order]).score(x, y)
+"""
+PARITY = """
+for seed in range(100):
+    x = np.random.default_rng(seed).integers(0, 2, (1100, 10)) * 2.0 - 1
+    y = x.prod(axis=1) > 0
+    for rate in (0.001, 0.01, 0.1):
+        model = Perceptron(eta0=rate, max_iter=100, tol=None, random_state=seed)
+        model.fit(x[:1000], y[:1000])
+        model.score(x[:1000], y[:1000]), model.score(x[1000:], y[1000:])
+"""
+PICTURES = f"""
+import gzip
+def read(name, header):
+    return np.frombuffer(gzip.open(f"{FASHION}/{{name}}-ubyte.gz").read(), np.uint8, offset=header)
+def part(name):
+    x = read(f"{{name}}-images-idx3", 16).reshape(-1, 784) * np.float32(1 / 255)
+    return x, read(f"{{name}}-labels-idx1", 8)
+train, test = part("train"), part("t10k")
+model = SGDClassifier("perceptron", penalty=None, learning_rate="constant", eta0=1, average=True)
+model.set_params(max_iter=10, tol=None, n_jobs=2).fit(*train)
+model.score(*train), model.score(*test)
+"""
+AS_GIVEN = "--init zeros --rate 1 --scale none --validation 0 --tie negative --keep last"
+
+
+def process(*words):
+    return lambda: subprocess.run([sys.executable, *words], check=True, capture_output=True)
+
+
+def main():
+    heading("Whole processes, against a scikit-learn script", "work", "ours", "script", "ratio")
+    for name, needed, words, script in [
+        (
+            "2,000 seeds of a 400-row homework",
+            HOMEWORK,
+            ["compare", HOMEWORK, *f"{AS_GIVEN} --order once --seeds 2000".split()],
+            SEEDS,
+        ),
+        (
+            "parity at three rates and 100 seeds",
+            None,
+            ["compare", "parity", "--vary", "rate=0.001,0.01,0.1", "--seeds", "100"],
+            PARITY,
+        ),
+        ("Fashion-MNIST, 10 epochs, averaged", FASHION, ["train", FASHION], PICTURES),
+    ]:
+        if needed and not needed.exists():
+            skipped(name, needed)
+            continue
+        ours, theirs = process("-m", "perceptron_tui.tui", *words), process("-c", START + script)
+        times, _ = race(ours, theirs, seconds=0, least=3)
+        row(name, *map(ms, times), f"{times[1] / times[0]:.1f}x")

@@ -1,0 +1,161 @@
+"""A student's own rule: in the commands, beside the textbook's, and in the app."""
+
+import json
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+from driving import opened
+from running import document, run
+
+RULE = """import numpy as np
+
+def update(weights, bias, x, label, rate):
+    if label * (np.dot(weights, x) + bias) <= 0:
+        weights += rate * label * x
+        bias += rate * label
+    return weights, bias
+"""
+DELTA = """def update(weights, bias, x, label, rate):
+    error = label - (sum(w * v for w, v in zip(weights, x)) + bias)
+    return [w + rate * error * v for w, v in zip(weights, x)], bias + rate * error
+"""
+
+
+def written(text=RULE, old="", new=""):
+    Path("mine.py").write_text(text.replace(old, new))
+    return "mine.py"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "source"), [(RULE, "perceptron", "moons"), (DELTA, "adaline", "fruit.csv")]
+)
+def test_it_trains_as_the_textbooks_does(fruit, text, name, source):
+    flags = ["--epochs", 5, "--rate", 0.01, "--keep", "average"]
+    ours, theirs = (
+        document("train", source, "--learner", e, *flags) for e in (name, written(text))
+    )
+    for key in ("mistakes", "updates", "train_accuracy"):
+        assert [row[key] for row in theirs["epochs"]] == [row[key] for row in ours["epochs"]]
+    np.testing.assert_allclose(theirs["weights"] or 0, ours["weights"] or 0)
+    assert document("check", "mine.py", source, "--against", name) == {"agrees": True, "step": None}
+
+
+def test_it_runs_in_the_other_commands_and_its_prints_stay_out_of_json(here):
+    written(RULE, "    return", "    print('here')\n    return")
+    result = document("compare", "and", "--vary", "learner=perceptron,mine.py", "--seeds", 2)
+    assert [variant["converged"] for variant in result["variants"]] == [2, 2]
+    assert document("separable", "and", "--learner", "mine.py")["separable"]
+    run(
+        "train",
+        "and",
+        "--learner",
+        "mine.py",
+        "--trace",
+        "t.csv",
+        "--python",
+        "m.py",
+        "--report",
+        "r.md",
+    )
+    assert Path("t.csv").read_text().splitlines()[1] == "1,0,0,0,0,0,1,0.0,-1.0,-1.0,0.0,0.0"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "step", "hint"),
+    [
+        ("<= 0", "< 0", 0, "with a tie"),
+        ("bias += rate * label", "bias -= rate * label", 0, "-1 times the textbook's"),
+        ("weights += rate * label", "weights += label", 3, "(1, 1)"),
+        ("rate * label", "2 * rate * label", 0, "with --outputs bipolar they agree"),
+        ("bias += rate * label", "pass", 0, "with --bias fixed they agree"),
+        ("weights += rate * label * x", "weights += np.nan", 0, "nan"),
+    ],
+)
+def test_check_finds_the_first_step_that_differs(here, old, new, step, hint):
+    assert document("check", written(RULE, old, new)) == {"agrees": False, "step": step}
+    printed = run("check", "mine.py").stdout
+    assert f"at step {step}" in printed
+    assert hint in printed
+
+
+@pytest.mark.parametrize("source", [[], ["and"], ["eight"], ["sum"]])
+def test_the_usual_rule_agrees_whatever_the_source_does_with_ties(here, source):
+    assert "agrees with the perceptron rule" in run("check", written(), "--rate", 1, *source).stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("rate * label\n", "rate * lable\n", "mine.py, line 6: NameError: name 'lable'"),
+        ("<= 0:", "<= 0", "mine.py, line 4: SyntaxError"),
+        (
+            "return weights, bias",
+            "return weights",
+            "mine.py, line 3: update must return weights, bias",
+        ),
+        ("    return weights, bias", "", "It returned None"),
+        ("def update", "def train", "mine.py: it has no function update("),
+        (", rate):", "):", "It must have a function update("),
+        ("import numpy as np", "raise SystemExit(3)", "mine.py, line 1: SystemExit"),
+    ],
+)
+def test_a_fault_names_the_file_and_line(here, old, new, message):
+    assert message in run("train", "and", "--learner", written(RULE, old, new), code=1).stderr
+    assert message in run("check", "mine.py", code=1).stderr
+
+
+def test_a_run_file_never_runs_code(here):
+    written(RULE + "open('ran', 'w').close()\n")
+    run("train", "xor", "--learner", "mine.py", "--epochs", 2, "--save", "run.json")
+    Path("ran").unlink()
+    assert "name that file with --learner" in run("train", "run.json", code=1).stderr
+    assert (
+        json.loads(run("evaluate", "xor", "--model", "run.json", "--json").stdout)["samples"] == 4
+    )
+    assert not Path("ran").exists()
+    assert len(document("train", "run.json", "--learner", "mine.py", "--epochs", 5)["epochs"]) == 5
+
+
+async def test_the_app_shows_a_fault_and_reloads_the_mended_file(here):
+    async with opened("and", learner=written(RULE, "<= 0:", "<= 0")) as user:
+        assert "mine.py, line 4" in user.notice
+        written(RULE, "rate * label\n", "1 / 0\n")
+        await user.press("L", "s")
+        assert "mine.py, line 6: ZeroDivisionError" in user.notice
+        written()
+        await user.press("L", "s")
+        assert "mine.py changes the weights. w: (0, 0) → (0, 0) b: 0 → -1" in user.story
+        await user.press("f", "b", "t", "enter", "f")
+        assert user.bench.snapshot.stop == "converged"
+
+
+async def test_a_rule_that_never_returns_can_be_left(here):
+    async with opened(
+        "and", learner=written(RULE, "    if label", "    while True: pass\n    if label")
+    ) as user:
+        user.send("s")
+        while "Running mine.py" not in user.text():
+            await user.pilot.pause(0.02)
+        await user.press("escape")
+        for thread in (each for each in threading.enumerate() if each.name == "own rule"):
+            thread.join()
+        written()
+        await user.press("L", "f")
+        assert user.bench.snapshot.stop == "converged"
+
+
+async def test_the_app_asks_for_the_file_of_a_new_rule_and_of_a_saved_runs(here):
+    run("train", "xor", "--learner", written(), "--epochs", 2, "--save", "run.json")
+    for source, epoch in (("or", 0), ("run.json", 2)):
+        async with opened(source) as user:
+            await user.press("L")
+            await user.type("mine.py")
+            await user.press("enter")
+            snapshot = user.bench.snapshot
+            assert (snapshot.problem.rule.name, snapshot.epoch, snapshot.has_data) == (
+                "mine.py",
+                epoch,
+                True,
+            )

@@ -1,0 +1,57 @@
+"""`perceptron-tui check`."""
+
+from typing import Any
+
+import click
+
+from ...engine.analysis.check import check as run_both
+from ...engine.rules.formulas import RULES
+from ...engine.settings import SettingError
+from ...engine.training.problem import load
+from ..text.check_wording import check_lines
+from . import options
+from .output import note, progress_bar, say, say_json
+
+# It starts from zeros, so it has ties; and at rate 1 a rule that forgot the rate would pass.
+_USUAL_SOURCE, _USUAL_SETTINGS = "and", {"rate": 0.5, "tie": "mistake"}
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  perceptron-tui check my_rule.py
+  perceptron-tui check my_rule.py moons --against adaline"""
+)
+@click.argument("file", type=click.Path(readable=False), metavar="FILE.py")
+@click.argument("source", required=False, shell_complete=options.complete_source)
+@click.option(
+    "--against",
+    type=click.Choice(
+        [name for name, rule in RULES.items() if rule.is_linear], case_sensitive=False
+    ),
+    default="perceptron",
+    show_default=True,
+    help="The textbook rule.",
+)
+@options.settings_flags
+@options.table_flags
+@options.json_flag
+def check(file: str, against: str, **flags: Any) -> None:
+    """Find the first step at which your rule differs from the textbook's.
+
+    FILE.py has a function update(weights, bias, x, label, rate) that returns weights, bias. The
+    label is -1 or +1. Without a SOURCE, both learn AND at rate 0.5.
+    """
+    given = options.changes_of(flags)
+    if not file.lower().endswith(".py") or "learner" in given:
+        raise SettingError("Name your rule's .py file first, and the textbook's with --against.")
+    usual = {} if flags["source"] else _USUAL_SETTINGS
+    source = options.source_of(flags | {"source": flags["source"] or _USUAL_SOURCE})
+    with progress_bar() as progress:
+        problem = load(source, {**usual, **given, "learner": file}, progress)
+        result = run_both(problem, against, given, progress)
+    note(problem.dataset.notes)
+    if flags["as_json"]:
+        say_json({"agrees": not result.difference, "step": result.difference and result.steps})
+    else:
+        say(*check_lines(file, result))

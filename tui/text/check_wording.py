@@ -1,0 +1,87 @@
+"""Where a user's rule parts from the textbook's, in words."""
+
+import numpy as np
+
+from ...data.text import counted
+from ...engine.analysis.check import Check, Difference
+from ...engine.model.model import Model
+from ...engine.training.working import work_out
+from .arithmetic import one_sample
+from .wording import number, sample_name
+
+_SHOWN = 6  # weights
+_TIES = {"mistake": "a mistake", "positive": "the answer +1", "negative": "the answer -1"}
+
+
+def check_lines(file: str, check: Check) -> list[str]:
+    problem, apart = check.textbook, check.difference
+    name = f"the {problem.rule.name} rule on {problem.dataset.name}"
+    ties = f", where a score of 0 is {_TIES[problem.settings.tie]}" * (
+        "mistake" in problem.rule.when
+    )
+    if apart is None:
+        return [f"{file} agrees with {name} at all {counted(check.steps, 'step')}{ties}."]
+    unit = int((apart.users.with_bias != apart.textbook.with_bias).any(axis=1).argmax())
+    work = work_out(problem, apart.before, apart.sample, apart.rate)
+    columns = _columns(apart, unit)
+    before, x = apart.before.with_bias[unit], np.append(work.x, 1)
+
+    def listed(values: np.ndarray) -> str:
+        return f"({', '.join(number(value, digits=6) for value in values[columns].tolist())})"
+
+    def sum_of(who: str, after: Model) -> list[str]:
+        new = after.with_bias[unit]
+        step = new - before
+        bias = "{} + ({}) = {}".format(*(number(b[-1], digits=6) for b in (before, step, new)))
+        return [
+            f"{who}:",
+            f"  w = {listed(before)} + {listed(step)} = {listed(new)}",
+            f"  b = {bias}",
+        ]
+
+    label = f"{work.terms[unit].y:+.0f}"
+    which = f" for the class {problem.dataset.classes[unit]}" * (problem.units > 1)
+    part = f" (inputs {', '.join(map(str, columns))} of {len(work.x):,})" * (
+        len(columns) < len(work.x)
+    )
+    working = one_sample(problem, work, apart.rate, apart.before, apart.textbook)
+    return [
+        f"{file} first differs from {name} at step {check.steps:,}: epoch {apart.epoch}, "
+        f"{sample_name(problem.dataset, apart.sample)}.",
+        "",
+        f"x = {listed(x)}{part}, label = {label}{which}, rate = {number(apart.rate)}",
+        *(working[1:3] if problem.units == 1 else [f"w·x + b = {number(work.scores[unit])}"]),
+        "",
+        *sum_of(f"The textbook ({problem.rule.words_for()})", apart.textbook),
+        *sum_of("Yours", apart.users),
+        *_hints(check, apart, unit, float(work.scores[unit])),
+    ]
+
+
+def _columns(apart: Difference, unit: int) -> list[int]:
+    """All the weights, or the first few that differ or move."""
+    ours, theirs, old = (m.weights[unit] for m in (apart.textbook, apart.users, apart.before))
+    rank = 2 * (ours == theirs) + (ours == old)
+    return sorted(np.argsort(rank, kind="stable")[:_SHOWN].tolist())
+
+
+def _hints(check: Check, apart: Difference, unit: int, score: float) -> list[str]:
+    if check.convention:
+        flags = " ".join(f"--{name} {value}" for name, value in check.convention.items())
+        return ["", f"Yours follows another convention: with {flags} they agree at every step."]
+    old = apart.before.with_bias[unit]
+    ours, theirs = apart.textbook.with_bias[unit] - old, apart.users.with_bias[unit] - old
+    factor = float(theirs @ ours / (ours @ ours)) if ours.any() else 0.0
+    if not score and ours.any() != theirs.any():
+        hint = "The score is 0 on paper. Look at what your test for a mistake does with a tie."
+    elif not theirs.any():
+        hint = "Yours made no update here."
+    elif not ours.any():
+        hint = "Yours updated although the textbook's rule has nothing to do here."
+    elif np.allclose(theirs, factor * ours):
+        hint = f"Your update is {number(factor)} times the textbook's."
+    elif np.allclose(theirs[:-1], ours[:-1]):
+        hint = "The weights agree. The bias does not."
+    else:
+        return []
+    return ["", hint]
