@@ -5,16 +5,21 @@
 'converged'
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from .model.classifier import Classifier
 from .model.model import Model
-from .model.trained import load_classifier
 from .settings import Settings
 from .sources import Source
-from .storage.run_file import read_run, save_run
 from .training.history import Epoch
 from .training.problem import Problem, from_arrays, load
 from .training.run import Run
 from .training.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from .model.trained import load_classifier
+    from .storage.run_file import read_run, save_run
 
 __all__ = [
     "Classifier",
@@ -31,3 +36,16 @@ __all__ = [
     "read_run",
     "save_run",
 ]
+
+# Training needs none of these, so each is imported when it is first asked for.
+_LATER = {
+    "load_classifier": ".model.trained",
+    "read_run": ".storage.run_file",
+    "save_run": ".storage.run_file",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATER:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LATER[name], __name__), name)

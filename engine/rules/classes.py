@@ -28,7 +28,7 @@ class Judge(NamedTuple):
 def two_classes(
     change: Change, label: int, scores: Floats, rate: float, xx: float, judge: Judge, c: Floats
 ) -> bool:
-    y, s = 2.0 * label - 1, scores[0]
+    y, s = 1.0 if label else -1.0, float(scores[0])
     wrong = is_wrong(y, s, judge)
     c[0] = change(y, s, rate, xx, wrong or is_inside_margin(y * s, judge))
     return wrong

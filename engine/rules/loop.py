@@ -102,7 +102,7 @@ def along_the_sample(
 
 
 def score(weights: Floats, x: Values, unit: float) -> float:
-    return (dot(weights, x) * unit + weights[-1]) * unit
+    return (dot(weights, x) * unit + float(weights[-1])) * unit
 
 
 def score_all(weights: Floats, samples: Samples, scores: Floats) -> None:

@@ -14,6 +14,7 @@ from ...data import limits
 from ...data.dataset import ReadOptions
 from ...data.errors import InputError
 from ...data.files import atomic_writer, read_bytes
+from ...data.progress import Progress, silent
 from ...data.split import Point
 from ..experiments import EXPERIMENTS
 from ..model.classifier import Classifier
@@ -83,11 +84,12 @@ class _Document:
 
 
 def save_run(run: Run, path: str | Path) -> None:
-    save_moment(run.snapshot(), run.epoch_start, Path(path))
+    export_run(run.snapshot(), Path(path))
 
 
-def save_moment(run: Snapshot, epoch_start: Checkpoint, path: Path) -> None:
-    """Neither ever changes, so one thread can save while another trains on."""
+def export_run(run: Snapshot, path: Path, progress: Progress = silent) -> None:
+    """A snapshot never changes, so one thread can save while another trains on."""
+    assert run.epoch_start is not None
     source, classifier = run.problem.source, run.classifier
     if classifier.layout:  # rows are not ours to pass on
         classifier = replace(classifier, layout=replace(classifier.layout, head=()))
@@ -108,7 +110,7 @@ def save_moment(run: Snapshot, epoch_start: Checkpoint, path: Path) -> None:
         run.history,
         run.edits,
         classifier,
-        epoch_start,
+        run.epoch_start,
     )
     with atomic_writer(path) as file:
         size = 0

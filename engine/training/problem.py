@@ -124,7 +124,7 @@ class Problem:
 
     @cached_property
     def trained_on(self) -> Digests:
-        return np.unique(digests(self.dataset, self.train))
+        return np.sort(digests(self.dataset, self.train))
 
     @cached_property
     def unseen_tests(self) -> Indices:

@@ -168,6 +168,7 @@ class Run:
             edits_made=self.edits_made,
             stop=self.stop,
             step=self._now.step(),
+            epoch_start=self.epoch_start,
         )
 
     def replay(self, moment: Snapshot, progress: Progress = silent) -> None:

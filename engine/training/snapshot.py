@@ -10,7 +10,7 @@ from ...data.dataset import Dataset, Floats, Indices, Part
 from ...data.generators import all_bits
 from ..model.classifier import Classifier
 from ..model.model import Model, margins
-from .history import Edit, Epoch, Step, Stop
+from .history import Checkpoint, Edit, Epoch, Step, Stop
 from .judging import judged_answers, ties_are_mistakes
 from .metrics import Confusion
 from .problem import Problem
@@ -40,6 +40,7 @@ class Snapshot:
     edits_made: int = 0
     stop: Stop | None = None
     step: Step | None = None
+    epoch_start: Checkpoint | None = None  # all it takes to come here again
 
     has_data: ClassVar[bool] = True  # unless it is a ModelOnly
 

@@ -141,8 +141,8 @@ async def test_a_run_that_the_user_saved_is_never_written_to(here):
 
 
 async def test_a_slow_write_holds_up_neither_keys_nor_training(monkeypatch):
-    may_write, save = threading.Event(), keeper.save_moment
-    monkeypatch.setattr(keeper, "save_moment", lambda *given: may_write.wait(60) and save(*given))
+    may_write, save = threading.Event(), keeper.export_run
+    monkeypatch.setattr(keeper, "export_run", lambda *given: may_write.wait(60) and save(*given))
     async with opened("xor") as user:
         await add_points(user, 2)
         await user.press("n", "n")

@@ -8,9 +8,12 @@ import click
 from click.shell_completion import CompletionItem
 
 from ...data.dataset import ReadOptions
+from ...data.progress import Progress
 from ...engine.experiments import EXPERIMENTS
 from ...engine.settings import SPECS, Spec
 from ...engine.sources import Source
+from ...engine.training.problem import load
+from ...engine.training.run import Run
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Flags = dict[str, Any]
@@ -87,3 +90,13 @@ def source_of(flags: Flags) -> Source:
 
 def changes_of(flags: Flags) -> dict[str, object]:
     return {name: flags[name] for name in SPECS if flags.get(name) is not None}
+
+
+def run_of(flags: Flags, progress: Progress) -> Run:
+    """A new run, or a saved one to carry on."""
+    source, changes = source_of(flags), changes_of(flags)
+    if source.experiment:  # which spares it the import of all that reads files
+        return Run(load(source, changes, progress))
+    from ..state.opening import open_run
+
+    return open_run(source, changes, flags.get("data"), progress)

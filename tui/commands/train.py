@@ -7,10 +7,8 @@ from typing import Any
 import click
 
 from ...data.dataset import Part
-from ...engine.analysis.proof import is_slow_to_prove
 from ...engine.training.snapshot import Snapshot
 from ..state.destination import check_destination
-from ..state.opening import open_run
 from ..state.saving import FORMATS
 from ..text import tables, wording
 from . import options
@@ -57,7 +55,7 @@ def train(**flags: Any) -> None:
         raise click.UsageError("Two of the files to write have the same name.")
 
     with progress_bar() as progress:
-        run = open_run(source, changes, flags["data"], progress)
+        run = options.run_of(flags, progress)
         for name, path in outputs.items():
             check_destination(
                 path, [*source.paths, *run.problem.source.paths], FORMATS[name].suffix
@@ -100,8 +98,13 @@ def _print(snapshot: Snapshot) -> None:
     if answers := _unlabelled(snapshot):
         say("", answers_table(snapshot.classifier, answers))
         note(answer.error for answer in answers if answer.error)
-    if wording.is_stuck(snapshot) and not is_slow_to_prove(snapshot.problem):
-        note(["To tell `needs longer` from `never will`, run `perceptron-tui separable` on it."])
+    if wording.is_stuck(snapshot):
+        from ...engine.analysis.proof import is_slow_to_prove
+
+        if not is_slow_to_prove(snapshot.problem):
+            note(
+                ["To tell `needs longer` from `never will`, run `perceptron-tui separable` on it."]
+            )
 
 
 def _document(snapshot: Snapshot) -> dict[str, object]:

@@ -18,8 +18,8 @@ from ...data.split import Point
 from ...data.user.home import files_in, new_kept_run, runs_folder
 from ...engine.settings import SPECS, Settings
 from ...engine.sources import Source
-from ...engine.storage.run_file import read_run, save_moment
-from ...engine.training.history import Checkpoint, Edit
+from ...engine.storage.run_file import export_run, read_run
+from ...engine.training.history import Edit
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from .writer import Writer
@@ -75,13 +75,13 @@ class _File:
     reopened_with: _Work | None = None  # an earlier day's work, which no correction may touch
     stamp: object = None  # as this copy of the app last left it
 
-    def write(self, moment: Snapshot, start: Checkpoint) -> None:
+    def write(self, moment: Snapshot) -> None:
         fresh = new_kept_run()
         draft = fresh.with_name(f".{fresh.stem}.draft")
         with os_errors_as_messages(fresh.parent, "write"):
             try:
                 known = self.stamp or self._stamp_if_included_in(moment)
-                save_moment(moment, start, draft)
+                export_run(moment, draft)
                 stamp = _stamp(draft)
                 # Another copy of the app may have the same run open, and have added to it.
                 is_ours = self.path and known and known == _stamp(self.path)
@@ -150,8 +150,7 @@ class Keeper:
             file = self._files[run] = _File(work)
         has_only_trained = not is_new and work == file.work and file in self._written
         file.work, self._written[file] = work, None
-        start = run.epoch_start
-        self._writer.write(file, lambda: file.write(snapshot, start), can_wait=has_only_trained)
+        self._writer.write(file, lambda: file.write(snapshot), can_wait=has_only_trained)
 
     def close(self) -> None:
         self._writer.close()

@@ -2,65 +2,70 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from ...data.progress import Progress
-from ...engine.model import weights_file
-from ...engine.storage import exports, standalone
-from ...engine.storage.run_file import save_run
 from ...engine.training.problem import Problem
 from ...engine.training.run import Run
-from ...engine.training.snapshot import Snapshot
-from ..text.report import export_report
 
 
 @dataclass(frozen=True)
 class Format:
+    """Its functions are named, not imported, so that a run that saves nothing loads none."""
+
     title: str
     file_name: str
-    write: Callable[[Run, Path, Progress], None]
-    check: Callable[[Problem], None] = lambda _: None  # raises InputError if it does not apply
+    writer: str  # takes a snapshot, a path and a progress
+    checker: str = ""  # takes a problem, and raises InputError if the format does not apply
 
     @property
     def suffix(self) -> str:
         return Path(self.file_name).suffix
 
+    def check(self, problem: Problem) -> None:
+        if self.checker:
+            _function(self.checker)(problem)
 
-def _of_snapshot(
-    export: Callable[[Snapshot, Path, Progress], None],
-) -> Callable[[Run, Path, Progress], None]:
-    return lambda run, path, progress: export(run.snapshot(), path, progress)
+    def write(self, run: Run, path: Path, progress: Progress) -> None:
+        _function(self.writer)(run.snapshot(), path, progress)
+
+
+def _function(name: str) -> Callable[..., Any]:
+    module, _, function = name.partition(":")
+    return getattr(import_module(f"...{module}", __package__), function)
 
 
 FORMATS = {
     "run": Format(
-        "The run, to reopen or classify with", "run.json", lambda run, path, _: save_run(run, path)
+        "The run, to reopen or classify with", "run.json", "engine.storage.run_file:export_run"
     ),
     "weights": Format(
         "The bias and weights, as the classic weights.csv",
         "weights.csv",
-        _of_snapshot(exports.export_weights),
-        weights_file.check_one_unit,
+        "engine.storage.exports:export_weights",
+        "engine.model.weights_file:check_one_unit",
     ),
     "history": Format(
-        "The epoch table, as CSV", "history.csv", _of_snapshot(exports.export_history)
+        "The epoch table, as CSV", "history.csv", "engine.storage.exports:export_history"
     ),
     "predictions": Format(
         "Each sample's answer and scores, as CSV",
         "predictions.csv",
-        _of_snapshot(exports.export_predictions),
+        "engine.storage.exports:export_predictions",
     ),
     "trace": Format(
         "Every update, as CSV",
         "trace.csv",
-        _of_snapshot(exports.export_trace),
-        exports.check_traceable,
+        "engine.storage.exports:export_trace",
+        "engine.storage.exports:check_traceable",
     ),
-    "report": Format("A report, as Markdown", "report.md", _of_snapshot(export_report)),
+    "report": Format("A report, as Markdown", "report.md", "tui.text.report:export_report"),
     "python": Format(
         "The model, as a standalone Python file",
         "model.py",
-        _of_snapshot(standalone.export_python),
-        standalone.check_standalone,
+        "engine.storage.standalone:export_python",
+        "engine.storage.standalone:check_standalone",
     ),
 }
