@@ -1,6 +1,6 @@
 """Labelled samples, whatever they were read from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, Literal
 
@@ -101,6 +101,22 @@ class Dataset:
     unlabelled: tuple[tuple[str, Picture], ...] = ()  # the classic layout's test/ pictures
     ink: Ink | None = None  # where the pictures were read from ASCII art
     label_type: LabelType = "str"
+
+    rows: Indices | None = None  # where these samples are in the set that `only` took them from
+
+    def only(self, samples: Indices) -> "Dataset":
+        if len(samples) == len(self):
+            return self
+        return replace(
+            self,
+            values=self.values[samples],
+            labels=self.labels[samples],
+            parts=None if self.parts is None else self.parts[samples],
+            sample_names=tuple(self.sample_names[at] for at in samples)
+            if self.sample_names
+            else (),
+            rows=samples if self.rows is None else self.rows[samples],
+        )
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -21,7 +21,8 @@ class BitRule(NamedTuple):
 SUM = BitRule("sum", lambda bits: bits.sum(axis=1))
 PRODUCT = BitRule("product", lambda bits: bits.prod(axis=1))
 GATES = {"and": (0, 0, 0, 1), "or": (0, 1, 1, 1), "nand": (1, 1, 1, 0), "xor": (0, 1, 1, 0)}
-_CLASSES = ("0", "1")
+_CLASSES, _SIGNS = ("0", "1"), ("-1", "1")
+_LINE_TEST_POINTS = 10_000
 
 
 def _parts(train: int, held_out: int) -> Values:
@@ -44,9 +45,20 @@ def bit_problem(name: str, rule: BitRule, bits: int, samples: int, seed: int) ->
     return Dataset(name, values, labels, _CLASSES, "bits", numbered_columns(bits), parts=parts)
 
 
-def gate(name: str) -> Dataset:
+def gate(name: str, is_bipolar: bool = False) -> Dataset:
     labels = np.array(GATES[name], np.intp)
-    return Dataset(name, (all_bits(2) + 1) / 2, labels, _CLASSES, columns=numbered_columns(2))
+    values, classes = (all_bits(2), _SIGNS) if is_bipolar else ((all_bits(2) + 1) / 2, _CLASSES)
+    return Dataset(name, values, labels, classes, columns=numbered_columns(2))
+
+
+def line_problem(samples: int, seed: int) -> Dataset:
+    """Points in a square, labelled by the line through two more."""
+    points = _random(seed).uniform(-1, 1, (2 + samples + _LINE_TEST_POINTS, 2))
+    (start, end), points = points[:2], points[2:]
+    across = np.array([start[1] - end[1], end[0] - start[0]])
+    labels = (points @ across > start @ across).astype(np.intp)
+    parts = np.repeat(np.array([Part.TRAIN, Part.TEST], np.int8), [samples, _LINE_TEST_POINTS])
+    return Dataset("line", points, labels, _SIGNS, columns=numbered_columns(2), parts=parts)
 
 
 def _polar(radius: Values | float, angle: Values) -> Floats:

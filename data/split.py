@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .dataset import Dataset, Part, Values
+from .dataset import Dataset, Indices, Part, Values
 from .errors import InputError
 
 USUAL_SHARE = 0.2
@@ -60,17 +60,66 @@ def _plain(name: str) -> float | str:
         return name.strip().casefold()
 
 
-def one_against_rest(dataset: Dataset, name: str) -> Dataset:
-    classes = dataset.classes
+def class_named(classes: Sequence[str], name: str, where: str) -> int:
+    """As the user types it: `setosa` will do for `Iris-setosa`."""
     position = find_class(classes, name)
-    # `setosa` will do for `Iris-setosa`.
     endings = [at for at, each in enumerate(classes) if each.casefold().endswith(name.casefold())]
     if position is None and len(endings) == 1 and name.isalpha():
         position = endings[0]
     if position is None:
-        raise InputError(
-            f"{dataset.name}: it has no class {name}. Its classes: {', '.join(classes)}."
-        )
+        raise InputError(f"{where}: it has no class {name}. Its classes: {', '.join(classes)}.")
+    return position
+
+
+def only_classes(dataset: Dataset, names: Sequence[str]) -> Dataset:
+    """In the order given."""
+    chosen = list(
+        dict.fromkeys(class_named(dataset.classes, name.strip(), dataset.name) for name in names)
+    )
+    if len(chosen) < 2:
+        raise InputError(f"{dataset.name}: name at least two different classes, such as 1,5.")
+    positions = np.full(len(dataset.classes), -1)
+    positions[chosen] = range(len(chosen))
+    classes = tuple(dataset.classes[at] for at in chosen)
+    relabelled = replace(dataset, labels=positions[dataset.labels], classes=classes)
+    return relabelled.only(np.flatnonzero(relabelled.labels >= 0))
+
+
+def _spread_by_class(dataset: Dataset, key: list[int]) -> tuple[Indices, Values]:
+    """The training samples by class and then at random, and how far into its class each is."""
+    train = np.arange(len(dataset)) if dataset.parts is None else np.flatnonzero(dataset.parts == 0)
+    mixed = np.random.default_rng(key).permutation(train)
+    mixed = mixed[np.argsort(dataset.labels[mixed], kind="stable")]
+    labels = dataset.labels[mixed]
+    return mixed, (np.arange(len(mixed)) - labels.searchsorted(labels)) / np.bincount(labels)[
+        labels
+    ]
+
+
+def fold_parts(dataset: Dataset, fold: int, folds: int, seed: int) -> Values:
+    """Each fold has its share of each class. What the source holds out itself is the test part."""
+    mixed, _ = _spread_by_class(dataset, [seed, 2])
+    if folds > len(mixed):
+        raise InputError(f"{dataset.name}: {len(mixed):,} samples do not make {folds:,} folds.")
+    parts = np.full(len(dataset), Part.TEST, np.int8)
+    parts[mixed] = Part.TRAIN
+    parts[mixed[fold::folds]] = Part.VALIDATION
+    return parts
+
+
+def with_train_size(dataset: Dataset, size: float, seed: int) -> Dataset:
+    """A share of the training part, or so many. A smaller one is part of a larger."""
+    mixed, depth = _spread_by_class(dataset, [seed, 5])
+    count = max(round(size * len(mixed)), 2) if size <= 1 else int(size)
+    if count > len(mixed):
+        raise InputError(f"{dataset.name}: it has {len(mixed):,} training samples, not {count:,}.")
+    is_kept = np.ones(len(dataset), bool)
+    is_kept[mixed[np.argsort(depth, kind="stable")[count:]]] = False
+    return dataset.only(np.flatnonzero(is_kept))
+
+
+def one_against_rest(dataset: Dataset, name: str) -> Dataset:
+    classes, position = dataset.classes, class_named(dataset.classes, name, dataset.name)
     rest = classes[1 - position] if len(classes) == 2 else f"not {classes[position]}"
     labels = (dataset.labels == position).astype(np.intp)
     return replace(dataset, labels=labels, classes=(rest, classes[position]))
@@ -96,6 +145,7 @@ def with_points(dataset: Dataset, added: Sequence[Point], removed: Sequence[Poin
         notes=notes,
         values=np.vstack([dataset.values[kept], *(values for values, _ in new)]),
         labels=np.append(dataset.labels[kept], np.array([label for _, label in new], np.intp)),
+        rows=None,
         parts=np.append(dataset.parts[kept], np.full(len(new), Part.TRAIN, np.int8)),
     )
 
@@ -104,11 +154,5 @@ def held_out(dataset: Dataset) -> Dataset:
     """Without the training part, where the source has its own split."""
     if dataset.parts is None or not (kept := np.flatnonzero(dataset.parts != Part.TRAIN)).size:
         return dataset
-    return replace(
-        dataset,
-        values=dataset.values[kept],
-        labels=dataset.labels[kept],
-        parts=None,
-        sample_names=tuple(dataset.sample_names[at] for at in kept if dataset.sample_names),
-        notes=(*dataset.notes, "The source has a training part of its own, which is left out."),
-    )
+    note = "The source has a training part of its own, which is left out."
+    return replace(dataset.only(kept), parts=None, notes=(*dataset.notes, note))

@@ -5,7 +5,7 @@ import re
 # Control characters, line separators, direction overrides, and the surrogates that stand for
 # undecodable bytes in a file name.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?%?|[+-]")
 
 
 def printable(text: str) -> str:

@@ -18,12 +18,14 @@ from .training.run import Run
 from .training.snapshot import Snapshot
 
 if TYPE_CHECKING:
+    from .estimator import Estimator
     from .model.trained import load_classifier
     from .storage.run_file import read_run, save_run
 
 __all__ = [
     "Classifier",
     "Epoch",
+    "Estimator",
     "Model",
     "Problem",
     "Run",
@@ -39,6 +41,7 @@ __all__ = [
 
 # Training needs none of these, so each is imported when it is first asked for.
 _LATER = {
+    "Estimator": ".estimator",
     "load_classifier": ".model.trained",
     "read_run": ".storage.run_file",
     "save_run": ".storage.run_file",

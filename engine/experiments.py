@@ -10,6 +10,7 @@ from ..data import generators
 from ..data.dataset import Dataset
 from ..data.digits.sets import eights, ten_digits
 from ..data.split import TINY
+from .rules.formulas import RULES
 from .settings import SPECS, Settings
 
 _DIRECTIONS_UP_TO = 20_000  # more pictures than this take seconds to turn into stroke directions
@@ -28,6 +29,7 @@ class Experiment:
     tuning: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     bit_rule: generators.BitRule | None = None  # where the right label of any input is known
     is_shipped: bool = False  # whether the program comes with a model trained on it
+    may_have_one_class: bool = False
     grows: bool = False  # whether samples are added to it as time goes on
     # `watch` is true of `settings`, and stays true whatever these are set to.
     watch_survives: tuple[str, ...] = ()
@@ -67,7 +69,7 @@ def _gate(name: str, watch: str, *survives: str) -> Experiment:
         f"The truth table of {name.upper()}",
         watch,
         "gate",
-        lambda _: generators.gate(name),
+        lambda settings: generators.gate(name, settings.inputs == "bipolar"),
         Settings(epochs=20, order="file", tie="negative"),
         {"mlp": {"hidden": "8", "activation": "tanh", "rate": 0.1, "epochs": 300}},
         watch_survives=("rate", "seed", "outputs", "tie", "keep", *survives),
@@ -159,6 +161,17 @@ EXPERIMENTS = {
         _gate("or", "Like AND, with the line on the other side of the middle."),
         _gate("nand", "AND's line, facing the other way."),
         _gate("xor", "The weights go round in a circle, because no line fits.", "epochs"),
+        Experiment(
+            "line",
+            "Random points on either side of a random line",
+            "Each update is on a point drawn from those now wrong. C counts them over many seeds.",
+            "line",
+            lambda settings: generators.line_problem(settings.samples, settings.seed),
+            Settings(samples=20, order="random-mistake", epochs=100_000),
+            {name: {"epochs": 100} for name, rule in RULES.items() if rule.descends_its_loss},
+            may_have_one_class=True,
+            watch_survives=("seed", "samples", "init", "rate"),
+        ),
         _shape("blobs", "Two clouds of points", "Each mistake swings the line toward its point."),
         _shape(
             "circle",
@@ -189,14 +202,16 @@ EXPERIMENTS = {
 }
 
 
-def suited_to(dataset: Dataset) -> Settings:
+def suited_to(dataset: Dataset, learner: object = "perceptron") -> Settings:
     """The defaults for a user's file."""
     if dataset.classic:
         return EIGHT.changed({"order": "file" if dataset.classic == "features" else "once"})
     if dataset.shape is None:
-        # A truth table stays as it is, so that its updates can be checked on paper.
-        is_truth_table = len(dataset) < TINY and np.isin(dataset.values, (-1, 0, 1)).all()
-        return Settings(scale="none" if is_truth_table else "standard", keep="best")
+        is_linear = Settings().changed({"learner": learner}).rule.is_linear
+        if len(dataset) < TINY and (is_linear or np.isin(dataset.values, (-1, 0, 1)).all()):
+            # As in a textbook, so that its updates can be checked on paper.
+            return Settings(order="file", positive="+" if dataset.classes == ("+", "-") else None)
+        return Settings(scale="standard", keep="best")
     if len(dataset) > _DIRECTIONS_UP_TO:
         return Settings(epochs=10, keep="average")
     if min(dataset.shape) >= 12:

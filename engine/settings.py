@@ -1,85 +1,19 @@
 """Every setting, declared once. The flags, the form, the run file and validation read this."""
 
-import math
 import re
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from ..data.errors import InputError
 from .rules.formulas import RULES
 from .rules.rule import OWN_RULE, Rule
 from .rules.schedule import SCHEDULES
+from .spec import ALL, FOLD, PERCENTAGE, RULE_FILE, WEIGHTS, SettingError, Spec
 
 MAX_HIDDEN_LAYERS = 5
 MAX_HIDDEN_UNITS = 2048
 _PER_RULE = {name for rule in RULES.values() for name in rule.settings}
-
-
-class SettingError(InputError):
-    """A setting's value is outside its range."""
-
-
-@dataclass(frozen=True)
-class Spec:
-    """What one setting accepts, and the data that it is for, if not for all."""
-
-    kind: type
-    help: str
-    choices: tuple[str, ...] = ()
-    above: float | None = None
-    least: float | None = None
-    most: float | None = None
-    optional: bool = False
-    word: str = ""  # that may stand in place of a number
-    suffix: str = ""  # of a file that may stand in place of a choice
-    data: tuple[str, ...] = ()
-
-    @property
-    def accepts(self) -> str:
-        if self.choices:
-            return (
-                "one of "
-                + ", ".join(self.choices)
-                + f", or a {self.suffix} file" * bool(self.suffix)
-            )
-        noun = f"{self.word}, or " * bool(self.word) + (
-            "a whole number" if self.kind is int else "a number"
-        )
-        if self.above is not None:
-            return f"{noun} above {self.above:g}"
-        if self.least is not None and self.most is not None:
-            return f"{noun} from {self.least:,} to {self.most:,}"
-        return noun if self.least is None else f"{noun}, {self.least:g} or more"
-
-    def parse(self, name: str, given: object) -> Any:
-        """Turn typed text, or a value, into a valid value."""
-        text = "" if given is None else str(given).strip()
-        if self.optional and (not text or (self.kind is not str and text.lower() == "auto")):
-            return None
-        if self.word and text.lower() == self.word:
-            return self.word
-        is_file = self.suffix and text.lower().endswith(self.suffix)
-        if is_file or (self.kind is str and not self.choices):
-            return text
-        try:
-            value = self.kind(text.lower())
-            if self._allows(value):
-                return value
-        except (ValueError, OverflowError):
-            pass
-        raise SettingError(f"{name} must be {self.accepts}, not {text or 'empty'}.")
-
-    def _allows(self, value: Any) -> bool:
-        if self.choices:
-            return value in self.choices
-        return (
-            math.isfinite(value)
-            and (self.above is None or value > self.above)
-            and (self.least is None or value >= self.least)
-            and (self.most is None or value <= self.most)
-        )
 
 
 def _setting(default: Any, help: str, kind: type | None = None, **rules: Any) -> Any:
@@ -95,7 +29,7 @@ class Settings:
         "perceptron",
         "The learning rule, or a Python file with your own.",
         choices=tuple(RULES),
-        suffix=".py",
+        also=RULE_FILE,
     )
     rate: float | None = _setting(
         1.0, "The size of an update; auto fits it to the inputs.", above=0, optional=True
@@ -106,11 +40,12 @@ class Settings:
         choices=tuple(SCHEDULES),
     )
     epochs: int = _setting(100, "The most passes over the data.", least=1, most=1_000_000)
+    max_updates: int | None = _setting(None, "Stop after this many updates.", int, least=1)
     seed: int = _setting(0, "Decides every random choice.", least=0, most=2**32)
     order: str = _setting(
         "shuffle",
-        "Shuffle before each epoch, shuffle once, or keep the file's order.",
-        choices=("shuffle", "once", "file"),
+        "Shuffle each epoch or once, keep the file's order, or draw from the wrong samples.",
+        choices=("shuffle", "once", "file", "random-mistake"),
     )
     stop: str = _setting(
         "converged",
@@ -124,8 +59,9 @@ class Settings:
     )
     init: str = _setting(
         "zeros",
-        "Start the weights at zero, or draw them from N(0, 1).",
-        choices=("normal", "zeros"),
+        "The starting weights: zeros, normal for N(0, 1), least-squares, or numbers: 0.2,-0.1.",
+        choices=("normal", "zeros", "least-squares"),
+        also=WEIGHTS,
     )
     bias: str = _setting(
         "learn",
@@ -163,7 +99,7 @@ class Settings:
         choices=("relu", "tanh", "sigmoid"),
     )
     batch: int | str = _setting(
-        1, "Samples whose updates are averaged into one step.", least=1, most=8192, word="all"
+        1, "Samples whose updates are averaged into one step.", least=1, most=8192, also=ALL
     )
     decay: float = _setting(0.0, "Each step shrinks the weights by rate times this.", least=0)
     features: str = _setting(
@@ -185,10 +121,25 @@ class Settings:
     validation: float | None = _setting(
         None, "The share held out; auto keeps a source's own split.", float, least=0, most=0.9
     )
+    fold: str | None = _setting(None, "Hold out this fold instead: 2/5.", str, also=FOLD)
+    train_size: float | None = _setting(
+        None, "Train on only this share, or this many samples.", float, above=0, also=PERCENTAGE
+    )
+    classes: str | None = _setting(None, "Only these classes: 1,5. The second is positive.", str)
     positive: str | None = _setting(None, "Learn this class against the rest.", str)
+    inputs: str = _setting(
+        "binary",
+        "False and true as 0 and 1, or as -1 and +1.",
+        choices=("binary", "bipolar"),
+        data=("gate",),
+    )
     bits: int = _setting(10, "Bits in each input.", least=2, most=16, data=("bits",))
     samples: int = _setting(
-        1000, "Training samples to generate.", least=4, most=200_000, data=("bits", "shapes")
+        1000,
+        "Training samples to generate.",
+        least=4,
+        most=200_000,
+        data=("bits", "shapes", "line"),
     )
     noise: float = _setting(0.05, "How far points stray.", least=0, most=2, data=("shapes",))
     generated: int = _setting(
@@ -209,6 +160,10 @@ class Settings:
                 f"hidden must be 1 to {MAX_HIDDEN_LAYERS} layers of 1 to {MAX_HIDDEN_UNITS:,} "
                 f"units, such as 128 or 16x16, not {self.hidden or 'empty'}."
             )
+        if self.draws_mistakes and (self.rule.has_layers or self.used("batch") != 1):
+            raise SettingError("The order random-mistake takes one sample at a time, in one layer.")
+        if self.train_size and self.train_size > 1 and not self.train_size.is_integer():
+            raise SettingError("train_size must be a share up to 1, or a whole number of samples.")
         if self.rule.has_layers and self.keep not in ("last", "best"):
             raise SettingError(
                 f"keep must be last or best for {self.learner}, which has hidden layers."
@@ -218,6 +173,10 @@ class Settings:
     def rule(self) -> Rule:
         """A user's own is only described here; `Problem.rule` is the one that runs."""
         return RULES.get(self.learner, OWN_RULE)
+
+    @property
+    def draws_mistakes(self) -> bool:
+        return self.order == "random-mistake"
 
     def applies(self, name: str) -> bool:
         """Whether the learner takes any notice of this setting."""

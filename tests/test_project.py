@@ -153,7 +153,11 @@ def test_the_manual_lists_every_setting_experiment_and_key():
     ] == []
     assert [name for name in EXPERIMENTS if f"`{name}`" not in page("experiments.md")] == []
     keys = {key for binding in [*RUN_KEYS, *SCREEN_KEYS] for key in binding.key.split(",")}
-    assert {key for key in keys if f"`{key}`" not in page("keys.md")} == {"colon", "question_mark"}
+    assert {key for key in keys if f"`{key}`" not in page("keys.md")} == {
+        "colon",
+        "comma",
+        "question_mark",
+    }
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

@@ -15,6 +15,9 @@ RUN_KEYS = [
     _key("m", "step('mistake')", "mistake", "Train up to the next mistake.", show=True),
     _key("f", "play(False)", "finish", "Train to the end at full speed.", show=True),
     _key("r", "reset", "reset", "Start the run again.", show=True),
+    _key("comma", "step('back one sample')", "back a sample", "Go back one sample."),
+    _key("M", "step('back one update')", "back an update", "Go back to the update before."),
+    _key("P", "dialog('practice')", "practice", "Work out each step yourself before it is shown."),
     _key("B", "previous_run", "previous run", "Swap with the run that this one replaced."),
     _key("i", "dialog('edit')", "edit weights", "Change the weights or the rate in mid-run."),
     _key(
@@ -25,7 +28,9 @@ RUN_KEYS = [
     _key(
         "K", "dialog('keeping')", "pocket", "The last, best, averaged and voted weights together."
     ),
-    _key("C", "dialog('compare')", "compare", "Vary a setting over several seeds."),
+    _key(
+        "C", "dialog('compare')", "compare", "Repeat the run over seeds, folds, sizes or settings."
+    ),
 ]
 SCREEN_KEYS = [
     _key("x", "dialog('experiment')", "experiment", "Choose a built-in experiment.", show=True),
@@ -40,6 +45,7 @@ SCREEN_KEYS = [
     _key(
         "S,ctrl+s", "dialog('save')", "save", "Save the run, the drawing or an export.", show=True
     ),
+    _key("N", "dialog('table')", "type a table", "Type a small table, or change this one."),
     _key("I", "dialog('reading')", "inspect", "See, and change, how the data was read."),
     _key("1", "pane(1)", "Data pane", "Browse the samples."),
     _key("2", "pane(2)", "Train pane", "Watch the run."),

@@ -40,6 +40,7 @@ from .widgets.epoch_list import EpochList
 from .widgets.model_view import ModelView
 from .widgets.sample_list import Filter, SampleList
 from .widgets.status_bar import Status, StatusBar
+from .widgets.step_list import StepList
 
 SMALLEST, SIDE_BY_SIDE = (80, 24), (150, 38)
 
@@ -191,6 +192,13 @@ class Workbench(Screen[None]):
             lambda run, progress: run.go_to(message.epochs_done, progress), self._ticket_of(message)
         )
 
+    def on_step_list_chosen(self, message: StepList.Chosen) -> None:
+        self.trainer.cancel("step")
+        self.trainer.step(
+            lambda run, progress: run.go_to_sample(message.epoch, message.offset, progress),
+            self._ticket_of(message),
+        )
+
     def on_sample_list_opened(self, message: SampleList.Opened) -> None:
         if self.still_shows(self._ticket_of(message)) and message.sample < len(
             self.snapshot.dataset
@@ -262,7 +270,7 @@ class Workbench(Screen[None]):
             self.notify("That is a picture. To open it, first choose eight or digits (x).")
 
     def action_step(self, move: str) -> None:
-        if self.snapshot.stop and move != "back" and self.trainer.is_idle:
+        if self.snapshot.stop and move in moves.FORWARD and self.trainer.is_idle:
             self.notify(moves.why_no_further(self.snapshot), markup=False)
         else:
             self.trainer.step(moves.STEPS[move])

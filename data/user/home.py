@@ -36,11 +36,11 @@ def store(path: Path, text: str) -> None:
     write_text(_with_its_folder(path), text)
 
 
-def files_in(folder: Path, pattern: str) -> list[Path]:
+def files_in(folder: Path, *patterns: str) -> list[Path]:
     """Newest first. Only plain files: a pipe would never answer."""
     dated = []
     with suppress(OSError):
-        for path in folder.glob(pattern):
+        for path in (path for pattern in patterns for path in folder.glob(pattern)):
             with suppress(OSError):
                 if path.is_file():
                     dated.append((path.stat().st_mtime_ns, path))
@@ -63,6 +63,19 @@ def kept_runs() -> list[Path]:
 
 def new_kept_run() -> Path:
     return _with_its_folder((runs_folder() / fresh_name()).with_suffix(".json"))
+
+
+def typed_tables() -> list[Path]:
+    return files_in(home() / "tables", "*/*.csv")
+
+
+def kept_work() -> list[Path]:
+    return files_in(home(), "runs/*.json", "tables/*/*.csv")
+
+
+def new_typed_table() -> Path:
+    """In a folder of its own, so that its name on screen can be a plain one."""
+    return home() / "tables" / fresh_name().removesuffix(".txt") / "your table.csv"
 
 
 def unsaved_drawings() -> list[Path]:

@@ -8,6 +8,7 @@ import numpy as np
 from ...data.progress import Progress, silent
 from ..model.model import Model
 from ..rules.classes import ONE_UNIT_EACH
+from ..training.epoch import first_checkpoint
 from ..training.problem import Problem
 
 _STEPS_AT_ONCE = 200
@@ -50,6 +51,9 @@ def check(
     plain = {name: value for name, value in _PLAIN.items() if name not in given}
     # A user's rule takes one sample at a time, so the textbook's does too.
     settings = users.settings.changed({**plain, "learner": against, "batch": 1})
+    if settings.draws_mistakes:  # both must meet the same samples
+        settings = settings.changed({"order": "shuffle", "epochs": min(settings.epochs, 1000)})
+        users = users.with_settings(users.settings.changed({"order": "shuffle"}))
     if (
         "rate" not in given
         and "rate" in settings.rule.defaults
@@ -78,7 +82,7 @@ def check(
 @np.errstate(all="ignore")
 def _side_by_side(textbook: Problem, users: Problem, progress: Progress) -> Check:
     learners, rate, steps = (textbook.learner(), users.learner()), textbook.rate, 0
-    states = [learners[0].start(), learners[0].start()]
+    states = [first_checkpoint(textbook, learners[0]).state for _ in learners]
     like = learners[0].model(states[0], rate)
     for epoch in range(textbook.settings.epochs):
         order, updates = textbook.order(epoch), 0

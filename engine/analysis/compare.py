@@ -4,41 +4,58 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from statistics import median
 
 from ...data.limits import check_limit
 from ...data.progress import Progress, silent
-from ..settings import SettingError
+from ..spec import SettingError
 from ..training.problem import Problem
 from ..training.run import Run
 from ..training.snapshot import Snapshot
-from .sweep import sweep
+from .sweep import Outcome, sweep
 
 MAX_RUNS = 100_000
 _QUICK_VOTE = 1e9  # multiplications
 
 
+LEARNING_CURVE = {"train_size": [tenths / 10 for tenths in range(1, 11)]}
+FIGURES = ("epochs", "updates", "seconds", "train_accuracy", "unseen_accuracy")
+
+
 @dataclass(frozen=True)
 class Spread:
+    mean: float
+    std: float  # of the sample, so 0 for a single run
     median: float
     low: float
     high: float
-
-    @staticmethod
-    def of(values: Sequence[float | None]) -> "Spread | None":
-        known = [value for value in values if value is not None]
-        return Spread(median(known), min(known), max(known)) if known else None
 
 
 @dataclass(frozen=True)
 class Variant:
     changes: dict[str, object]
-    runs: int
-    converged: int
-    diverged: int
-    epochs: Spread | None
-    train_accuracy: Spread | None
-    unseen_accuracy: Spread | None
+    outcomes: Sequence[Outcome]
+
+    @property
+    def converged(self) -> int:
+        return sum(run.converged for run in self.outcomes)
+
+    @property
+    def diverged(self) -> int:
+        return sum(run.stop == "diverged" for run in self.outcomes)
+
+    def values(self, figure: str) -> list[float]:
+        return [value for run in self.outcomes if (value := getattr(run, figure)) is not None]
+
+    def spread(self, figure: str) -> Spread | None:
+        if not (values := sorted(self.values(figure))):
+            return None
+        count, low, high = len(values), values[0], values[-1]
+        mean = low if low == high else math.fsum(values) / count
+        std = math.sqrt(math.fsum((value - mean) ** 2 for value in values) / max(count - 1, 1))
+        median = (
+            values[count // 2] if count % 2 else (values[count // 2 - 1] + values[count // 2]) / 2
+        )
+        return Spread(mean, std, median, low, high)
 
 
 def parse_variations(texts: Iterable[str]) -> dict[str, list[str]]:
@@ -57,10 +74,14 @@ def parse_variations(texts: Iterable[str]) -> dict[str, list[str]]:
 
 
 def compare(
-    problem: Problem, vary: Mapping[str, Sequence[object]], seeds: int, progress: Progress = silent
+    problem: Problem,
+    vary: Mapping[str, Sequence[object]],
+    seeds: int,
+    progress: Progress = silent,
+    folds: int | None = None,
 ) -> list[Variant]:
     """Every combination of the values in `vary`, from the problem's seed upward."""
-    total = math.prod(map(len, vary.values())) * seeds
+    total = math.prod(map(len, vary.values())) * seeds * (folds or 1)
     check_limit("compare", total, MAX_RUNS, "runs")
     combinations = [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
     settings = [problem.settings_with(changes) for changes in combinations]
@@ -68,22 +89,13 @@ def compare(
     for sentence in set.intersection(*idle):
         raise SettingError(sentence)
     problems = [problem.with_settings(each, progress) for each in settings]
+    each_fold = [{"fold": f"{fold + 1}/{folds}"} for fold in range(folds)] if folds else [{}]
     first = problem.settings.seed
+    repeats = [{"seed": seed, **fold} for seed in range(first, first + seeds) for fold in each_fold]
     return [
-        Variant(
-            {name: getattr(each, name) for name in changes},
-            len(outcomes),
-            sum(run.converged for run in outcomes),
-            sum(run.stop == "diverged" for run in outcomes),
-            Spread.of([run.epochs for run in outcomes]),
-            Spread.of([run.train_accuracy for run in outcomes]),
-            Spread.of([run.unseen_accuracy for run in outcomes]),
-        )
+        Variant({name: getattr(each, name) for name in changes}, outcomes)
         for each, changes, outcomes in zip(
-            settings,
-            combinations,
-            sweep(problems, range(first, first + seeds), progress),
-            strict=True,
+            settings, combinations, sweep(problems, repeats, progress), strict=True
         )
     ]
 

@@ -1,11 +1,11 @@
-"""Many runs, one for each seed of each problem, on all the cores that it is safe to use."""
+"""Many runs, for each seed or fold of each problem, on all the cores that it is safe to use."""
 
 import os
 import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ...data.progress import Cancelled, Progress, silent
@@ -17,10 +17,15 @@ _WORTH_A_POOL = 0.15  # seconds of work
 _WORTH_THREADS = 1_000_000  # input values; with fewer, the time is spent holding Python's lock
 _MOST_WORKERS = 8
 
+Repeat = Mapping[str, object]  # what sets one run apart: its seed, and perhaps its fold
+Job = tuple[int, Repeat]
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     seed: int
+    fold: str | None
+    samples: int  # trained on
     stop: Stop | None
     converged: bool
     epochs: int
@@ -30,8 +35,8 @@ class Outcome:
     unseen_accuracy: float | None
 
 
-def _outcome(problem: Problem, seed: int, progress: Progress) -> Outcome:
-    problem = problem.with_settings(problem.settings.changed({"seed": seed}), progress)
+def _outcome(problem: Problem, repeat: Repeat, progress: Progress) -> Outcome:
+    problem = problem.with_settings(problem.settings.changed(repeat), progress)
     started = time.perf_counter()
     run = Run(problem, figures=False).finish(progress)
     seconds, last = (
@@ -39,31 +44,35 @@ def _outcome(problem: Problem, seed: int, progress: Progress) -> Outcome:
         None if run.stop == "diverged" else run.history[-1],
     )
     return Outcome(
-        seed,
+        problem.settings.seed,
+        problem.settings.fold,
+        len(problem.train),
         run.stop,
         bool(last and last.converged),
         run.epoch,
-        sum(row.updates for row in run.history),
+        run.updates,
         seconds,
         last and last.train_accuracy,
         last and last.unseen_accuracy,
     )
 
 
-def sweep(problems: Sequence[Problem], seeds: range, progress: Progress) -> list[list[Outcome]]:
+def sweep(
+    problems: Sequence[Problem], repeats: Sequence[Repeat], progress: Progress
+) -> list[list[Outcome]]:
     """Each problem's outcomes."""
-    jobs = [(which, seed) for seed in seeds for which in range(len(problems))]
+    jobs = [(which, repeat) for repeat in repeats for which in range(len(problems))]
     outcomes: list[Outcome] = []
 
     def report(*_: object) -> None:
         progress("Comparing", len(outcomes), len(jobs))
 
-    def work(job: tuple[int, int], progress: Progress) -> Outcome:
+    def work(job: Job, progress: Progress) -> Outcome:
         return _outcome(problems[job[0]], job[1], progress)
 
     for problem in problems:  # every run takes at least an epoch, and few take under four
         problem.learner().expect(
-            len(jobs) * len(problem.train) * min(problem.settings.epochs, 4), progress
+            len(jobs) * problem.scores_in_an_epoch * min(problem.settings.epochs, 4), progress
         )
     # Some runs first, to see how long the rest will take; and to compile what they all will need.
     started = time.perf_counter()
@@ -98,7 +107,7 @@ def _can_share(problems: Sequence[Problem]) -> bool:
     return _cores() > 1 and not has_users_code and (is_large or _can_fork())
 
 
-Work = Callable[[tuple[int, int], Progress], Outcome]
+Work = Callable[[Job, Progress], Outcome]
 _forked_work: Work  # set in each worker, which is how it gets there without being pickled
 
 
@@ -109,12 +118,12 @@ def _start_worker(work: Work) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
-def _in_worker(jobs: Sequence[tuple[int, int]]) -> list[Outcome]:
+def _in_worker(jobs: Sequence[Job]) -> list[Outcome]:
     return [_forked_work(job, silent) for job in jobs]
 
 
 def _share_out(
-    work: Work, jobs: Sequence[tuple[int, int]], outcomes: list[Outcome], report: Callable[[], None]
+    work: Work, jobs: Sequence[Job], outcomes: list[Outcome], report: Callable[[], None]
 ) -> None:
     import multiprocessing
     from multiprocessing.pool import ThreadPool

@@ -31,6 +31,10 @@ class Classifier:
     has_class_names: bool = True  # a weights.csv has only a negative and a positive side
     trained_on: Digests | None = None  # None where the model's file does not say
 
+    def __repr__(self) -> str:
+        classes = ", ".join(self.classes[:10]) + ", …" * (len(self.classes) > 10)
+        return f"<Classifier of {classes}: {self.model!r}>"
+
     @property
     def picture_ink(self) -> Ink:
         """How to read the characters of a new picture."""

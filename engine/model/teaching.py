@@ -33,7 +33,7 @@ def taught(
         classifier.encoder.encode(values[None]),
         np.array([label]),
     )
-    settings = settings.changed({"tie": "mistake", "decay": 0})
+    settings = settings.changed({"tie": "mistake", "decay": 0, "order": "file"})
     learner = SingleLayer(rule, Inputs(model.seen(inputs)), labels, model.units, settings, 1)
     learner.adopt(state := {}, model)
     for updates in range(_MOST_UPDATES):

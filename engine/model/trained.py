@@ -14,8 +14,9 @@ from ...data.pictures.classic import read_weights
 from ...data.progress import Progress, silent
 from ..experiments import EXPERIMENTS
 from ..storage.run_file import is_run_file, read_run
-from ..training.problem import arranged, load, read_original
+from ..training.problem import load
 from ..training.run import Run
+from ..training.samples import arranged, read_original
 from .classifier import Classifier
 from .digests import digests
 from .teaching import taught

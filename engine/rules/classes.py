@@ -114,6 +114,7 @@ class Form:
     losses: Callable[[Loss, Floats, Indices], Floats]  # each sample's, given the rule's loss
     change: Change | None = None  # in place of the rule's own
     formula: str = ""
+    is_against_rival: bool = False
     units: int = 0  # where it is always the same, which compiles to a faster loop
 
 
@@ -122,7 +123,9 @@ TWO_CLASSES = Form(
 )
 ONE_UNIT_EACH = Form(one_unit_each, _loss_of_each_unit)
 BEST_RIVAL = Form(
-    against_best_rival, lambda loss, scores, labels: loss(np.ones(1), margins(scores, labels))
+    against_best_rival,
+    lambda loss, scores, labels: loss(np.ones(1), margins(scores, labels)),
+    is_against_rival=True,
 )
 SOFTMAX = Form(
     by_softmax,

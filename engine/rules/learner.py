@@ -73,8 +73,12 @@ class Learner(ABC):
         progress: Progress,
         most_updates: int = -1,
         wants_trail: bool = False,
+        draws: Floats | None = None,
     ) -> Turns:
-        """Go through `samples` in order, changing `state`. `rates` is `rate` at each of them."""
+        """Go through `samples` in order, changing `state`. `rates` is `rate` at each turn.
+
+        With `draws`, each turn takes one of the samples that is then wrong, while there is any.
+        """
 
     @abstractmethod
     def model(self, state: State, rate: float) -> Model:

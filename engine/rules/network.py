@@ -73,6 +73,7 @@ class Network(Learner):
         progress: Progress,
         most_updates: int = -1,
         wants_trail: bool = False,
+        draws: Floats | None = None,
     ) -> Turns:
         gradient = np.empty_like(state["parameters"])
         layers, gradients = self.layers(state["parameters"]), self.layers(gradient)

@@ -12,14 +12,16 @@ from .classes import Change, Form, Judge
 from .compiler import WORTH_IMPORTING, WORTH_LOADING, Compilable
 from .learner import Learner, State, Turns
 from .loop import Move, Plan, Record, Samples, make_loop, score_all
+from .mistakes import Pool, make_mistake_loop
 
 TIES = {"positive": 1.0, "negative": -1.0, "mistake": 0.0}
 _NO_TRAIL, _NO_SAMPLES = np.zeros((0, 0, 0)), np.zeros(0, np.intp)
 
 
 @lru_cache(maxsize=256)  # each reload of a user's rule makes another
-def _loop(form: Form, change: Change, move: Move, kind: str) -> Compilable:
-    return Compilable(make_loop(form, change, move))
+def _loop(form: Form, change: Change, move: Move, kind: str, draws_mistakes: bool) -> Compilable:
+    loop = make_loop(form, change, move)
+    return Compilable(make_mistake_loop(loop) if draws_mistakes else loop)
 
 
 @cache
@@ -32,7 +34,9 @@ class SingleLayer(Learner):
         super().__init__(*arguments)
         rule, settings, inputs = self.rule, self.settings, self.inputs
         form, self._kind = rule.form(self.units), inputs.stored.dtype.str
-        self._loop = _loop(form, form.change or rule.change, rule.move, self._kind)
+        self._loop = _loop(
+            form, form.change or rule.change, rule.move, self._kind, settings.draws_mistakes
+        )
         self.samples = Samples(
             inputs.stored,
             inputs.unit,
@@ -54,7 +58,11 @@ class SingleLayer(Learner):
         progress: Progress,
         most_updates: int = -1,
         wants_trail: bool = False,
+        draws: Floats | None = None,
     ) -> Turns:
+        pool = None if draws is None else Pool(samples, draws, np.empty_like(samples))
+        if pool:
+            samples = np.empty(len(pool.draws), np.intp)
         weights, shape = state["weights"], (len(samples), self.units)
         trail = None
         if wants_trail or not self.is_additive:
@@ -67,15 +75,14 @@ class SingleLayer(Learner):
         if self.rule.is_users_own:  # on a copy, which is all that an abandoned call can spoil
             from .own import guarded
 
-            weights = weights.copy()
-            work = weights, weights, self.samples, plan, self.judge(rate), record
+            work = self._work(weights := weights.copy(), plan, self.judge(rate), record, pool)
             taken, mistakes, updates = guarded(self.rule.name, progress, self._loop, *work)
             state["weights"] = weights
         elif self.batch > 1:
             taken, mistakes, updates = self._in_batches(weights, plan, self.judge(rate), record)
         else:
             taken, mistakes, updates = self._loop(
-                weights, weights, self.samples, plan, self.judge(rate), record
+                *self._work(weights, plan, self.judge(rate), record, pool)
             )
         if trail is not None:
             trail = trail[: 1 - taken // -self.batch]
@@ -88,6 +95,13 @@ class SingleLayer(Learner):
             updates,
             trail,
         )
+
+    def _work(
+        self, weights: Floats, plan: Plan, judge: Judge, record: Record, pool: Pool | None
+    ) -> tuple[Any, ...]:
+        if pool:
+            return weights, self.samples, plan, judge, record, pool
+        return weights, weights, self.samples, plan, judge, record
 
     def _in_batches(
         self, weights: Floats, plan: Plan, judge: Judge, record: Record
@@ -174,4 +188,5 @@ class SingleLayer(Learner):
 
     def _no_work(self) -> tuple[Any, ...]:
         none, plan = np.zeros((0, 0)), Plan(_NO_SAMPLES, np.zeros(0), True, 0.0, -1)
-        return none, none, self.samples, plan, self.judge(1.0), Record(none, none, _NO_TRAIL)
+        pool = Pool(_NO_SAMPLES, np.zeros(0), _NO_SAMPLES) if self.settings.draws_mistakes else None
+        return self._work(none, plan, self.judge(1.0), Record(none, none, _NO_TRAIL), pool)

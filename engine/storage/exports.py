@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,11 +16,14 @@ from ...data.pictures.classic import write_weights
 from ...data.progress import Progress, silent
 from ...data.text import spreadsheet_safe
 from ..model.weights_file import faithful_weights
-from ..rules.learner import Turns
 from ..training.history import Epoch
 from ..training.problem import Problem
 from ..training.run import Run
 from ..training.snapshot import Snapshot
+from ..training.steps import Piece
+
+if TYPE_CHECKING:
+    from ..analysis.compare import Variant
 
 TRACED_WEIGHTS = 64  # with more, a trace gives the bias alone
 _CHUNK = 4096
@@ -72,6 +76,41 @@ def export_predictions(snapshot: Snapshot, path: Path, progress: Progress = sile
             write(zip(*chunk, strict=True))
 
 
+def export_table(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
+    """The training samples as they now stand, with the user's points."""
+    check_is_table(snapshot.problem)
+    header, *rows = table_cells(snapshot.problem)
+    with _csv_rows(path, header) as write:
+        write(map(spreadsheet_safe, row) for row in rows)
+
+
+def check_is_table(problem: Problem) -> None:
+    if problem.dataset.shape:
+        raise InputError("These samples are pictures, not a table.")
+
+
+def table_cells(problem: Problem) -> list[list[str]]:
+    """The header, and a row for each training sample with its label last."""
+    from ...data.tables.as_trained import cell_as_written
+
+    dataset = problem.dataset
+    label = (dataset.layout and dataset.layout.has_header and dataset.layout.label) or "label"
+    rows = [
+        [*map(cell_as_written, values, dataset.columns), dataset.classes[dataset.labels[at]]]
+        for at, values in zip(problem.train, dataset.values[problem.train].tolist(), strict=True)
+    ]
+    return [[*(column.name for column in dataset.columns), label], *rows]
+
+
+def export_runs(variants: Sequence["Variant"], path: Path) -> None:
+    """A row for each run of a comparison."""
+    names = [each.name for each in fields(variants[0].outcomes[0])]
+    with _csv_rows(path, [*variants[0].changes, *names]) as write:
+        for variant in variants:
+            values = [spreadsheet_safe(str(value)) for value in variant.changes.values()]
+            write([*values, *(getattr(run, name) for name in names)] for run in variant.outcomes)
+
+
 def check_traceable(problem: Problem) -> None:
     if problem.rule.has_layers:
         raise InputError("A trace lists a perceptron's updates; a network moves in mini-batches.")
@@ -91,8 +130,9 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
     header += ["bias", *(f"w {name}{scaled}" for name in problem.encoder.input_names()[:shown])]
     run, count = Run(problem), 0
 
-    def rows(turns: Turns) -> Iterator[list[object]]:
+    def rows(piece: Piece) -> Iterator[list[object]]:
         nonlocal count
+        turns = piece.turns
         assert turns.trail is not None
         moved = (turns.trail[1:] != turns.trail[:-1]).any(axis=2)
         if problem.rule.is_users_own:  # whose only c is what it did to the bias
@@ -102,7 +142,7 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
         answers = snapshot.last_model.answers(turns.scores)
         for at in np.flatnonzero(moved.any(axis=1)).tolist():
             sample, after, count = int(turns.samples[at]), turns.trail[at // batch + 1], count + 1
-            where = [count, run.epoch, run.offset + at, sample]
+            where = [count, piece.epoch, piece.offset + at, sample]
             names = [classes[labels[sample]], classes[answers[at]]]
             for unit in np.flatnonzero(moved[at]).tolist():
                 numbers = [
@@ -114,7 +154,7 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
                 yield [*where, *names, classes[unit - problem.units], *map(float, numbers)]
 
     with _csv_rows(path, header) as write:
-        run.listener = lambda turns: write(rows(turns))
+        run.listener = lambda piece: write(rows(piece))
         run.replay(snapshot, progress)
 
 

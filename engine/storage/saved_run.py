@@ -18,8 +18,9 @@ from ..settings import Settings
 from ..sources import Source
 from ..training.history import Checkpoint, Edit, Epoch
 from ..training.model_only import ModelOnly
-from ..training.problem import Problem, arranged, encoded, read_original
+from ..training.problem import Problem, encoded
 from ..training.run import Run
+from ..training.samples import arranged, read_original
 
 _REWINDING = "going back trains the earlier epochs again, so their figures may change."
 

@@ -1,16 +1,16 @@
 """One epoch as it is gone through: the weights as they stand, and what is kept of them."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from ...data.dataset import Floats, Indices
-from ...data.errors import InputError
+from ...data.dataset import Floats, Values
 from ...data.progress import Progress
 from ..model.model import Model
-from ..rules.learner import Learner, Turns
+from ..rules.learner import Learner, State, Turns
 from .history import Checkpoint, Edit, Kept, Step
 from .keeping import KEEPERS
 from .problem import Problem
+from .start import starting_model
+from .steps import shows_weights
 
 # Between chances to stop come at most so many samples, samples times weights, and trail weights.
 _MOST_SAMPLES, _MOST_WORK, _MOST_TRAIL = 8192, 400_000_000, 250_000
@@ -18,7 +18,9 @@ _MOST_SAMPLES, _MOST_WORK, _MOST_TRAIL = 8192, 400_000_000, 250_000
 
 def first_checkpoint(problem: Problem, learner: Learner) -> Checkpoint:
     state = learner.start()
-    model = learner.model(state, problem.rate)
+    usual = learner.model(state, problem.rate)
+    if (model := starting_model(problem, usual)) is not usual:
+        learner.adopt(state, model)
     kept = KEEPERS[problem.settings.keep].first(problem, learner, model)
     return Checkpoint(0, state, kept, problem.rate, 0)
 
@@ -28,10 +30,11 @@ class EpochUnderWay:
         self, problem: Problem, learner: Learner, start: Checkpoint, shows_steps: bool
     ) -> None:
         self._problem, self._learner, self.start = problem, learner, start
-        self.offset, self.rate = 0, start.rate
+        self.offset, self.rate, self.updates = 0, start.rate, start.updates
+        self.is_over = self.found_none_wrong = False
         self._state = {name: array.copy() for name, array in start.state.items()}
         self._keeper = KEEPERS[problem.settings.keep](problem, learner, start.kept)
-        self._order: Indices | None = None
+        self._order: Values | None = None  # of the samples, or of the draws among them
         self._taken: list[Turns] = []
         self._kept: Kept | None = start.kept  # None once it is out of date
         self._step, self._is_one_step = start.step, False
@@ -42,7 +45,7 @@ class EpochUnderWay:
 
     def kept(self) -> Kept:
         if self._kept is None:
-            self._kept = self._keeper.kept(self.model(), self.offset == len(self._problem.train))
+            self._kept = self._keeper.kept(self.model(), self.is_over)
         return self._kept
 
     def step(self) -> Step | None:
@@ -52,10 +55,9 @@ class EpochUnderWay:
         return Turns.joined(self._taken)
 
     def checkpoint(self, kept: Kept, edits_made: int) -> Checkpoint:
-        """For the next epoch, once this one is done."""
-        return Checkpoint(
-            self.start.epoch + 1, self._state, kept, self.rate, edits_made, self._step
-        )
+        """For the next epoch, once this one is over."""
+        epoch = self.start.epoch + 1
+        return Checkpoint(epoch, self._state, kept, self.rate, edits_made, self._step, self.updates)
 
     def apply(self, edit: Edit) -> None:
         self.rate, self._step = edit.rate or self.rate, None
@@ -71,41 +73,58 @@ class EpochUnderWay:
             self._step, self._is_one_step = None, end - self.offset <= self._learner.batch
 
     def learn(
-        self,
-        end: int,
-        progress: Progress,
-        until_update: bool,
-        listener: Callable[[Turns], None] | None,
+        self, end: int, progress: Progress, until_update: bool, wants_trail: bool
     ) -> Turns | None:
         """Some or all of the samples up to `end`. None if the weights overflow."""
-        learner, wants_trail = self._learner, self._keeper.needs_trail or bool(listener)
-        if self._order is None:
-            self._order = self._problem.order(self.start.epoch)
-        samples = self._order[self.offset : min(end, self.offset + self._most_samples(wants_trail))]
-        rates = self._problem.rates(self.rate, self.start.epoch, self.offset, len(samples))
-        most_updates = 1 if until_update else -1
-        before = {name: a.copy() for name, a in self._state.items()} if wants_trail else self._state
-        turns = learner.learn(
-            self._state, samples, self.rate, rates, progress, most_updates, wants_trail
-        )
-        if learner.has_overflowed(self._state, turns):
+        problem, learner = self._problem, self._learner
+        wants_trail |= self._keeper.needs_trail or (self._shows_steps and shows_weights(problem))
+        limit = problem.settings.max_updates
+        most_updates = 1 if until_update else limit - self.updates if limit else -1
+        count = min(end - self.offset, self._most_samples(wants_trail))
+        state = self._copy_of_state() if self._keeper.needs_trail else self._state
+        turns, rates = self._next_turns(state, count, progress, most_updates, wants_trail)
+        if learner.has_overflowed(state, turns):
             return None
-        try:
-            self._keeper.follow(turns)
-        except InputError:
-            self._state = before
-            raise
-        if listener:
-            listener(turns)
-        if self._shows_steps:
-            self._step = self._last_step(turns, rates) or self._step
+        if len(turns.samples):
+            self._keeper.follow(turns)  # which may refuse, and then nothing has changed
+            if self._shows_steps:
+                self._step = self._last_step(turns, rates) or self._step
         self._taken.append(turns if turns.trail is None else replace(turns, trail=None))
-        self.offset, self._kept = self.offset + len(turns.samples), None
+        self._state, self._kept = state, None
+        self.offset, self.updates = self.offset + len(turns.samples), self.updates + turns.updates
+        self.found_none_wrong = len(turns.samples) < count and turns.updates != most_updates
+        self.is_over = (
+            self.offset == len(problem.train) or self.found_none_wrong or self.updates == limit
+        )
         return turns
+
+    def peek(self, progress: Progress) -> tuple[Turns, float]:
+        """The next step and its rate, without taking it."""
+        turns, rates = self._next_turns(
+            self._copy_of_state(), self._learner.batch, progress, -1, True
+        )
+        return turns, float(rates[0])
+
+    def _copy_of_state(self) -> State:
+        return {name: array.copy() for name, array in self._state.items()}
+
+    def _next_turns(
+        self, state: State, count: int, progress: Progress, most_updates: int, wants_trail: bool
+    ) -> tuple[Turns, Floats]:
+        problem, epoch = self._problem, self.start.epoch
+        is_drawn = problem.settings.draws_mistakes
+        if self._order is None:
+            self._order = problem.draws(epoch) if is_drawn else problem.order(epoch)
+        ahead = self._order[self.offset : self.offset + count]
+        rates = problem.rates(self.rate, epoch, self.offset, len(ahead))
+        samples, draws = (problem.train, ahead) if is_drawn else (ahead, None)
+        options = most_updates, wants_trail, draws
+        return self._learner.learn(state, samples, self.rate, rates, progress, *options), rates
 
     def _most_samples(self, wants_trail: bool) -> int:
         batch, size = self._learner.batch, sum(array.size for array in self._state.values())
-        steps = min(_MOST_SAMPLES, _MOST_WORK // size) // batch
+        work = size * (len(self._problem.train) if self._problem.settings.draws_mistakes else 1)
+        steps = min(_MOST_SAMPLES, _MOST_WORK // work) // batch
         if (wants_trail or not self._learner.is_additive) and not self._problem.rule.has_layers:
             steps = min(steps, _MOST_TRAIL // size)
         return max(steps, 1) * batch

@@ -7,7 +7,7 @@ from ...data.dataset import Floats
 from ..model.model import Model
 from ..rules.learner import State
 
-Stop = Literal["converged", "epoch-limit", "diverged"]
+Stop = Literal["converged", "epoch-limit", "update-limit", "diverged"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,3 +72,4 @@ class Checkpoint:
     rate: float
     edits_made: int
     step: Step | None = None
+    updates: int = 0  # in all the epochs before it

@@ -91,7 +91,9 @@ def measure_epoch(
 ) -> Epoch | None:
     """None if the figures overflow."""
     labels, scores = problem.dataset.labels, scorer.scores(model)
-    loss = float(problem.rule.losses(turns.scores, labels[turns.samples]).mean())
+    loss = float(problem.rule.losses(turns.scores, labels[turns.samples]).sum()) / max(
+        len(turns.samples), 1
+    )
     is_right = judged_answers(problem, model, scores) == labels
     right = np.bincount(problem.parts[is_right], minlength=len(Part))
     accuracy = [_share(right[part], len(members)) for part, members in problem.members.items()]

@@ -11,14 +11,13 @@ from ...data.dataset import Dataset, Floats, Indices, Part, Values, numbered_col
 from ...data.errors import InputError
 from ...data.labels import encode_labels, label_names
 from ...data.progress import Progress, silent
-from ...data.split import one_against_rest, split, with_points
 from ..experiments import suited_to, tuned
-from ..features.encoder import Encoder, fit_encoder
+from ..features.encoder import Encoder
 from ..features.inputs import Inputs
 from ..model.classifier import Classifier
 from ..model.digests import Digests, digests
-from ..model.matching import with_test_set
 from ..model.model import Model
+from ..rules.classes import Judge
 from ..rules.formulas import RULES
 from ..rules.learner import Learner
 from ..rules.network import Network
@@ -26,8 +25,9 @@ from ..rules.rule import Rule
 from ..rules.schedule import SCHEDULES
 from ..rules.single_layer import SingleLayer
 from ..settings import SPECS, Settings
-from ..sources import Source, read_source
+from ..sources import Source
 from .order import shuffled
+from .samples import arranged, checked_parts, depends_on_training_part, inputs_for, read_original
 
 _PARTS = tuple(Part)
 
@@ -43,6 +43,12 @@ class Problem:
     inputs: Inputs
     rule: Rule
 
+    def __repr__(self) -> str:
+        sizes = ", ".join(
+            f"{len(at):,} {p.name.lower()}" for p, at in self.members.items() if len(at)
+        )
+        return f"<Problem {self.dataset.name} for {self.rule.name}: {sizes}>"
+
     @cached_property
     def rate(self) -> float:
         """An automatic one is a round number, small enough that no sample overshoots."""
@@ -57,12 +63,33 @@ class Problem:
         """Samples in a step."""
         return batch if isinstance(batch := self.settings.used("batch"), int) else len(self.train)
 
+    @property
+    def scores_in_an_epoch(self) -> int:
+        """To draw a mistake, every sample is scored."""
+        return len(self.train) ** (2 if self.settings.draws_mistakes else 1)
+
+    def draws(self, epoch: int) -> Floats:
+        """For each turn of the epoch, a share: which of the samples then wrong it takes."""
+        return np.random.default_rng([self.settings.seed, 6, epoch]).random(len(self.train))
+
     def rates(self, rate: float, epoch: int, offset: int, count: int) -> Floats:
         """The rate at each of `count` samples from this position, as the schedule lowers it."""
         if (schedule := SCHEDULES[self.settings.schedule]) is None:
             return np.full(count, rate)
         earlier = epoch * -(len(self.train) // -self.batch)
         return rate / schedule(earlier + np.arange(offset, offset + count) // self.batch + 1, epoch)
+
+    @cached_property
+    def update_size(self) -> float:
+        """About how far one update moves a weight; far less than this is rounding error."""
+        c = self.rule.change(1.0, 0.0, self.rate, self.inputs.typical_effect, True)
+        return abs(c) * self.inputs.typical_effect**0.5
+
+    def judge(self) -> Judge:
+        """What counts as a mistake, in a single layer."""
+        learner = self.learner()
+        assert isinstance(learner, SingleLayer)
+        return learner.judge(self.rate)
 
     def learner(self) -> Learner:
         kind, labels = Network if self.rule.has_layers else SingleLayer, self.dataset.labels
@@ -136,7 +163,7 @@ class Problem:
 
     def defaults(self, learner: str) -> Settings:
         experiment = self.source.experiment
-        base = experiment.settings if experiment else suited_to(self.original)
+        base = experiment.settings if experiment else suited_to(self.original, learner)
         return tuned(base, {"learner": learner}, experiment)
 
     def applicable_settings(self, learner: str | None = None) -> list[str]:
@@ -168,14 +195,14 @@ class Problem:
 
     def with_settings(self, settings: Settings, progress: Progress = silent) -> "Problem":
         is_same_rule = settings.learner == self.settings.learner
-        rule = self.rule if is_same_rule else _rule_named(settings, progress)
+        rule = self.rule if is_same_rule else rule_named(settings, progress)
         original, dataset = self.original, self.dataset
         if _differ(settings, self.settings, _SAMPLE_SETTINGS):
             if self.source.experiment:
                 original = read_original(self.source, settings, progress)
             dataset = arranged(self.source, original, settings)
         if self._has_the_inputs_for(settings, dataset):
-            parts = _with_two_classes_to_train_on(dataset)
+            parts = checked_parts(self.source, dataset)
             return Problem(
                 self.source, settings, original, dataset, parts, self.encoder, self.inputs, rule
             )
@@ -186,14 +213,15 @@ class Problem:
         names = ["features", "scale", "extra", *(["kernel", "degree", "gamma"] * has_kernel)]
         if dataset.values is not self.dataset.values or has_kernel != old.rule.has_kernel:
             return False
-        is_fitted = has_kernel or settings.scale != "none" or not dataset.shape
+        is_fitted = depends_on_training_part(settings, dataset)
         assert dataset.parts is not None
         is_same_split = dataset is self.dataset or np.array_equal(dataset.parts, self.parts)
         return not _differ(settings, old, names) and (is_same_split or not is_fitted)
 
 
 # The settings that decide the samples, their labels and their parts.
-_SAMPLE_SETTINGS = ["seed", "validation", "positive", "bits", "samples", "noise", "generated"]
+_SAMPLE_SETTINGS = ["seed", "validation", "fold", "train_size", "classes", "positive"]
+_SAMPLE_SETTINGS += ["inputs", "bits", "samples", "noise", "generated"]
 
 
 def _differ(one: Settings, other: Settings, names: Iterable[str]) -> bool:
@@ -205,7 +233,7 @@ def _whom_for(name: str) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _rule_named(settings: Settings, progress: Progress) -> Rule:
+def rule_named(settings: Settings, progress: Progress = silent) -> Rule:
     if not settings.rule.is_users_own:
         return settings.rule
     from ..rules.own import load_rule
@@ -224,7 +252,7 @@ def load(
     settings = tuned(experiment.settings if experiment else Settings(), changes, experiment)
     dataset = read_original(source, settings, progress)
     if not experiment:
-        settings = tuned(suited_to(dataset), changes)
+        settings = tuned(suited_to(dataset, settings.learner), changes)
     return prepare(source, dataset, settings, progress)
 
 
@@ -242,18 +270,9 @@ def from_arrays(
         for column, cells in zip(numbered_columns(table.shape[1]), table.T, strict=True)
     )
     dataset = Dataset("arrays", table, codes, classes, columns=columns, label_type=label_type)
-    return prepare(Source("-"), dataset, tuned(suited_to(dataset), changes or {}))
-
-
-def read_original(source: Source, settings: Settings, progress: Progress) -> Dataset:
-    if experiment := source.experiment:
-        progress(f"Preparing {source.name}", 0, 0)
-        dataset = experiment.make(settings)
-    else:
-        dataset = read_source(source.name, source.options, progress)
-    if source.test is None:
-        return dataset
-    return with_test_set(dataset, source.test, source.options, progress)
+    changes = changes or {}
+    defaults = suited_to(dataset, changes.get("learner", Settings.learner))
+    return prepare(Source("-"), dataset, tuned(defaults, changes))
 
 
 def prepare(
@@ -267,17 +286,6 @@ def prepare(
     return encoded(source, settings, original, dataset, progress, rule=rule)
 
 
-def arranged(source: Source, original: Dataset, settings: Settings) -> Dataset:
-    """With the classes to be learned, split into parts, and with the user's points."""
-    dataset = original
-    if settings.positive is not None:
-        dataset = one_against_rest(dataset, settings.positive)
-    dataset = replace(dataset, parts=split(dataset, settings.validation, settings.seed))
-    if source.added or source.removed:
-        dataset = with_points(dataset, source.added, source.removed)
-    return dataset
-
-
 def encoded(
     source: Source,
     settings: Settings,
@@ -288,16 +296,6 @@ def encoded(
     rule: Rule | None = None,
 ) -> Problem:
     """`like` is a saved run's encoder, whose scaling its weights depend on."""
-    parts, rule = _with_two_classes_to_train_on(dataset), rule or _rule_named(settings, progress)
-    train = np.flatnonzero(parts == Part.TRAIN)
-    encoder, inputs = fit_encoder(dataset, train, settings, progress, like)
+    parts, rule = checked_parts(source, dataset), rule or rule_named(settings, progress)
+    encoder, inputs = inputs_for(original, dataset, settings, progress, like)
     return Problem(source, settings, original, dataset, parts, encoder, inputs, rule)
-
-
-def _with_two_classes_to_train_on(dataset: Dataset) -> Values:
-    assert dataset.parts is not None
-    present = np.bincount(dataset.labels[dataset.parts == 0], minlength=1).nonzero()[0]
-    if len(present) < 2:
-        found = f"only the class {dataset.classes[present[0]]}" if len(present) else "no samples"
-        raise InputError(f"{dataset.name}: there is {found} to train on; it takes two classes.")
-    return dataset.parts

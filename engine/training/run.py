@@ -18,6 +18,7 @@ from .history import Checkpoint, Edit, Epoch, Stop
 from .metrics import Scorer, measure_epoch, unmeasured
 from .problem import Problem
 from .snapshot import Snapshot
+from .steps import Piece, StepLog
 
 
 class Run:
@@ -31,9 +32,8 @@ class Run:
         self.history: list[Epoch] = []  # reaches past `epoch` after going back
         self.edits: list[Edit] = []  # those at the present position have always been made
         self.remarks: tuple[str, ...] = ()  # what differs from when it was saved
-        # Told of the turns just taken, with their trail, while the position is still before them.
-        self.listener: Callable[[Turns], None] | None = None
-        self._learner = problem.learner()
+        self.listener: Callable[[Piece], None] | None = None  # told of each, with its trail
+        self._learner, self._log = problem.learner(), StepLog()
         self._scorer = Scorer(problem, self._learner)
         self._checkpoints = Checkpoints(first := first_checkpoint(problem, self._learner))
         self._resume(first)
@@ -58,6 +58,10 @@ class Run:
         return self._now.rate
 
     @property
+    def updates(self) -> int:
+        return self._now.updates
+
+    @property
     def epoch_start(self) -> Checkpoint:
         return self._now.start
 
@@ -75,6 +79,8 @@ class Run:
         settings = self.problem.settings
         if has_converged and settings.stop == "converged":
             return "converged"
+        if self._now.updates == settings.max_updates:
+            return "update-limit"
         return "epoch-limit" if epochs >= settings.epochs else None
 
     @property
@@ -95,7 +101,7 @@ class Run:
     def step_epoch(self, progress: Progress = silent) -> None:
         """To the end of the current epoch."""
         if not self.stop:
-            self._learner.expect(len(self.problem.train), progress, may_wait=False)
+            self._expect(1, progress, may_wait=False)
             self._advance(None, progress)
 
     def expect_to_finish(self, progress: Progress = silent) -> None:
@@ -103,7 +109,10 @@ class Run:
         left = self.problem.settings.epochs - self.epoch
         may_converge = self.problem.settings.stop == "converged" and self.problem.rule.when
         epochs = min(left, 1 + 16 * self.epoch) if may_converge else left
-        self._learner.expect(epochs * len(self.problem.train), progress)
+        self._expect(epochs, progress)
+
+    def _expect(self, epochs: int, progress: Progress, may_wait: bool = True) -> None:
+        self._learner.expect(epochs * self.problem.scores_in_an_epoch, progress, may_wait)
 
     def finish(self, progress: Progress = silent) -> "Run":
         while not self.stop:
@@ -119,8 +128,7 @@ class Run:
             self._resume(self.epoch_start)
         elif epoch < self.epoch or nearest.epoch > self.epoch:
             self._resume(nearest)
-        known = min(epoch, len(self.history)) - self.epoch
-        self._learner.expect(known * len(self.problem.train), progress)
+        self._expect(min(epoch, len(self.history)) - self.epoch, progress)
         while self.epoch < epoch and not self._diverged:
             if self.stop and self.epoch == len(self.history):
                 break
@@ -131,10 +139,24 @@ class Run:
         """To the start of this epoch or, from there, of the one before."""
         self.go_to(self.epoch - (not self.offset), progress)
 
+    def go_to_sample(self, epoch: int, offset: int, progress: Progress = silent) -> None:
+        """To where `offset` samples of this epoch are done, with the last of them on show."""
+        batch = self._learner.batch
+        self.go_to(epoch, progress)
+        for end in ((offset - 1) // batch * batch, -(-offset // batch) * batch) if offset else ():
+            if self.epoch == epoch and not self._diverged:
+                self._advance(end, progress)
+
+    def peek(self, progress: Progress = silent) -> tuple[Turns, float]:
+        """The next step, with its trail, and its rate. The run stays where it is."""
+        with np.errstate(all="ignore"):
+            return self._now.peek(progress)
+
     def edit(self, note: str, rate: float | None = None, model: Model | None = None) -> None:
         """Change the rate or the weights here. What had followed this point is dropped."""
         del self.history[self.epoch :], self.edits[self.edits_made :]
         self._checkpoints.drop_after(self.epoch)
+        self._log.drop_after(self.epoch, self.offset)
         model = model and replace(model, voters=())
         self.edits.append(Edit(self.epoch, self.offset, note, rate, model))
         self._diverged = False
@@ -151,10 +173,16 @@ class Run:
         del self.history[end:]
         self.edits = [edit for edit in self.edits if (edit.epoch, edit.offset) <= (end, 0)]
         self._checkpoints.drop_after(end)
+        self._log.drop_after(end, 0)
+
+    @np.errstate(all="ignore")
+    def model(self) -> Model:
+        """The one that gives the answers."""
+        return self._now.kept().model
 
     @np.errstate(all="ignore")
     def snapshot(self) -> Snapshot:
-        model = self._now.kept().model
+        model = self.model()
         return Snapshot(
             problem=self.problem,
             classifier=self.problem.classifier(model),
@@ -169,12 +197,14 @@ class Run:
             stop=self.stop,
             step=self._now.step(),
             epoch_start=self.epoch_start,
+            updates=self.updates,
+            steps=self._log.steps(self.problem),
         )
 
     def replay(self, moment: Snapshot, progress: Progress = silent) -> None:
         """From the start to the same position as `moment`, with the same edits on the way."""
         self.edits = list(moment.edits)
-        self._learner.expect(moment.epoch * len(self.problem.train), progress)
+        self._expect(moment.epoch, progress)
         while self.epoch < moment.epoch and not self._diverged:
             self._advance(None, lambda *_: progress("Replaying", self.epoch, moment.epoch))
         self._advance(moment.offset, progress)
@@ -192,11 +222,12 @@ class Run:
         self.edits = [replace(e, offset=min(e.offset, len(self.problem.train) - 1)) for e in edits]
         if checkpoint.step and checkpoint.step.sample >= len(self.problem.dataset):
             checkpoint = replace(checkpoint, step=None)
+        updates = sum(row.updates for row in history[: checkpoint.epoch])
         state = {
             name: checkpoint.state[name].astype(like.dtype).reshape(like.shape)
             for name, like in self.epoch_start.state.items()
         }
-        self._resume(replace(checkpoint, state=state))
+        self._resume(replace(checkpoint, state=state, updates=updates))
         self._advance(offset, progress)
 
     def _resume(self, checkpoint: Checkpoint) -> None:
@@ -219,16 +250,22 @@ class Run:
         self._make_edits()
         task = f"Epoch {now.start.epoch}"
         now.begin_move(offset)
-        while now.offset < offset and not is_hit:
-            progress(task, now.offset, size)
+        while now.offset < offset and not (is_hit or now.is_over):
+            progress(task, start := now.offset, size)
             next_edit = [e.offset for e in self.edits[self.edits_made :] if e.epoch == self.epoch]
-            turns = now.learn(min([offset, *next_edit[:1]]), progress, until_update, self.listener)
+            turns = now.learn(
+                min([offset, *next_edit[:1]]), progress, until_update, bool(self.listener)
+            )
             if turns is None:
                 self._give_up()
                 return False
+            if self._wants_figures and len(turns.samples):
+                self._log.add(self.problem, Piece(self.epoch, start, turns))
+            if self.listener and len(turns.samples):
+                self.listener(Piece(self.epoch, start, turns))
             is_hit = until_update and bool(turns.mistakes or turns.changes.any())
             self._make_edits()
-        if now.offset == size:
+        if now.is_over:
             self._end_epoch()
             self._make_edits()
         return is_hit
@@ -238,10 +275,13 @@ class Run:
         if epoch < len(self.history) and self.history[epoch].mistakes != turns.mistakes:
             # A saved run can go another way on another machine. The table follows the weights.
             del self.history[epoch:]
+            self._log.drop_after(epoch + 1, 0)
         if epoch == len(self.history):
             # Samples before an edit of the weights have not met the new ones.
             was_cut = any(e.model and e.offset for e in self.edits if e.epoch == epoch)
-            converged = self._learner.has_converged(turns) and not was_cut
+            converged = self._now.found_none_wrong or (
+                self._learner.has_converged(turns) and not was_cut
+            )
             row = unmeasured(epoch, turns, converged)
             if self._wants_figures or self._stop_after(epoch + 1, converged):
                 row = measure_epoch(self.problem, row, turns, kept.model, self._scorer)
@@ -257,4 +297,5 @@ class Run:
     def _give_up(self) -> None:
         """Stop at the last weights that were still numbers."""
         self._resume(self.epoch_start)
+        self._log.drop_after(self.epoch, 0)
         self._diverged = True

@@ -14,6 +14,7 @@ from .history import Checkpoint, Edit, Epoch, Step, Stop
 from .judging import judged_answers, ties_are_mistakes
 from .metrics import Confusion
 from .problem import Problem
+from .steps import Steps
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,13 @@ class Snapshot:
     step: Step | None = None
     epoch_start: Checkpoint | None = None  # all it takes to come here again
 
+    updates: int = 0
+    steps: Steps | None = None  # the latest, or those around this moment
+
     has_data: ClassVar[bool] = True  # unless it is a ModelOnly
+
+    def __repr__(self) -> str:
+        return f"<Snapshot of {self.dataset.name}, epoch {self.epoch}: {self.classifier.model!r}>"
 
     @property
     def keep(self) -> str:
@@ -97,7 +104,7 @@ class Snapshot:
 
     def prepared(self) -> "Snapshot":
         """With the slow figures worked out, so that a screen need not wait for them."""
-        _ = self.answers, self.judged, self.stop in ("converged", "epoch-limit") and self.all_inputs
+        _ = self.answers, self.judged, self.stop not in (None, "diverged") and self.all_inputs
         return self
 
     def confusion(self, part: Part) -> Confusion:

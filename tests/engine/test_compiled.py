@@ -17,6 +17,7 @@ JOBS = [
     ("moons", {"learner": "svm", "decay": 0.01, "schedule": "inverse", "keep": "average"}),
     ("moons", {"learner": "adaline", "batch": 16}),
     ("moons", {"keep": "vote"}),
+    ("moons", {"order": "random-mistake", "keep": "best", "samples": 40}),
     ("eight", {}),
     *(("digits", DIGITS | {"learner": name}) for name in ("perceptron", "logistic", "adaline")),
 ]
@@ -71,7 +72,9 @@ def test_a_sweep_on_several_cores_gives_what_separate_runs_do(can_fork, monkeypa
     monkeypatch.setattr(sweep, "_can_fork", lambda: can_fork)
     monkeypatch.setattr(sweep, "_cores", lambda: 2)
     problems = [load("moons", {"epochs": 4, "keep": keep}) for keep in ("last", "best")]
-    for problem, outcomes in zip(problems, sweep.sweep(problems, range(9), silent), strict=True):
+    for problem, outcomes in zip(
+        problems, sweep.sweep(problems, [{"seed": seed} for seed in range(9)], silent), strict=True
+    ):
         runs = [
             Run(load("moons", {"epochs": 4, "keep": problem.settings.keep, "seed": seed})).finish()
             for seed in range(9)

@@ -6,7 +6,7 @@ from perceptron_tui.data.split import Point
 from perceptron_tui.engine import Run, Settings, Source, from_arrays, load, load_classifier
 from perceptron_tui.engine.analysis.evaluation import evaluate
 from perceptron_tui.engine.analysis.proof import prove
-from perceptron_tui.engine.settings import SettingError
+from perceptron_tui.engine.spec import SettingError
 
 
 def finished(source, **changes):

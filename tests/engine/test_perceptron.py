@@ -142,5 +142,7 @@ def test_overflow_stops_the_run_with_numbers_intact(changes):
 
 def test_huge_values_are_scaled_without_overflow():
     x = np.array([[1e200], [3e200], [-1e200], [-2e200]])
-    assert Run(from_arrays(x, "aabb")).finish().history[-1].train_accuracy == 1
+    assert (
+        Run(from_arrays(x, "aabb", {"scale": "standard"})).finish().history[-1].train_accuracy == 1
+    )
     assert Run(from_arrays(x, "aabb", {"scale": "none"})).finish().stop == "diverged"

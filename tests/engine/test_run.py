@@ -8,6 +8,7 @@ from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.progress import Cancelled
 from perceptron_tui.engine import Run, from_arrays, load
 from perceptron_tui.engine.analysis.compare import compare, each_way_of_keeping
+from perceptron_tui.engine.training.backwards import back_one_sample, back_one_update
 from perceptron_tui.engine.training.checkpoints import Checkpoints
 
 MOVES = [
@@ -17,6 +18,9 @@ MOVES = [
     Run.step_epoch,
     Run.back,
     lambda run: run.go_to(2),
+    lambda run: run.go_to_sample(1, 9),
+    back_one_sample,
+    back_one_update,
 ]
 VARIANTS = [
     {},
@@ -29,6 +33,8 @@ VARIANTS = [
     {"learner": "logistic", "schedule": "inverse-sqrt", "keep": "best"},
     {"learner": "svm", "decay": 0.01, "keep": "average"},
     {"learner": "mira"},
+    {"order": "random-mistake", "keep": "best"},
+    {"max_updates": 170, "init": "least-squares"},
 ]
 
 
@@ -147,7 +153,7 @@ def test_compare_gives_the_median_and_range_of_separate_runs():
         Run(load("circle", {"epochs": 9, "learner": "kernel", "seed": s})).finish()
         for s in range(3)
     ]
-    spread = with_kernel.unseen_accuracy
+    spread = with_kernel.spread("unseen_accuracy")
     assert [spread.low, spread.median, spread.high] == sorted(
         r.history[-1].unseen_accuracy for r in runs
     )

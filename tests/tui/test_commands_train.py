@@ -108,7 +108,7 @@ def test_letters_with_a_test_folder(samples):
 def test_weights_are_given_in_the_files_own_units(here):
     x = np.random.default_rng(0).normal([1000, -5], [200, 0.1], (30, 2))
     np.savetxt("t.csv", np.column_stack([x, x[:, 0] > 1000]), delimiter=",")
-    trained = document("train", "t.csv")
+    trained = document("train", "t.csv", "--scale", "standard")
     assert ((x @ trained["weights"] + trained["bias"] > 0) == (x[:, 0] > 1000)).all()
 
 

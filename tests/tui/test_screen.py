@@ -81,7 +81,7 @@ async def test_the_whole_tour_at_the_smallest_size():
 
 
 KEYS = [
-    *"nnnssmmbpfrikKCyxtoSI123333zgGT?avcwdeljhuUYEAB[]078-",
+    *"nnnssmmbpfrikKCyxtoSI123333zgGT?avcwdeljhuUYEABM,PNL[]078-",
     *[
         "space",
         "enter",

@@ -6,7 +6,7 @@ import click
 
 from ...engine.analysis.check import check as run_both
 from ...engine.rules.formulas import RULES
-from ...engine.settings import SettingError
+from ...engine.spec import SettingError
 from ...engine.training.problem import load
 from ..text.check_wording import check_lines
 from . import options

@@ -1,15 +1,16 @@
 """`perceptron-tui compare`."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import click
 
-from ...data.text import counted
+from ...engine.analysis.compare import FIGURES, LEARNING_CURVE, Variant, parse_variations
 from ...engine.analysis.compare import compare as run_all
-from ...engine.analysis.compare import parse_variations
 from ...engine.training.problem import load
-from ..text.tables import comparison_table
+from ..state.destination import check_destination
+from ..text.comparison import comparison, repeats_words
 from . import options
 from .output import note, progress_bar, say, say_json
 
@@ -18,6 +19,8 @@ from .output import note, progress_bar, say, say_json
     epilog="""\b
 Examples:
   perceptron-tui compare parity --vary rate=0.001,0.01,0.1 --vary epochs=10,100 --seeds 20
+  perceptron-tui compare line --samples 10 --seeds 1000
+  perceptron-tui compare my.csv --learning-curve --folds 5
   perceptron-tui compare moons --vary keep=last,best,average
   perceptron-tui compare spiral --learner mlp --vary hidden=4,16,16x16"""
 )
@@ -28,24 +31,47 @@ Examples:
     metavar="NAME=A,B,...",
     help="A setting and its values. Given more than once, every combination is run.",
 )
-@click.option(
-    "--seeds", type=click.IntRange(min=1), default=10, show_default=True, help="Runs of each."
-)
+@click.option("--seeds", type=click.IntRange(min=1), help="Runs of each: 10, or 1 with --folds.")
+@click.option("--folds", type=click.IntRange(min=2), help="Cross-validate, in this many folds.")
+@click.option("--learning-curve", is_flag=True, help="Vary --train-size from 10% to 100%.")
+@click.option("--csv", type=click.Path(path_type=Path), metavar="FILE", help="A row for each run.")
 @options.settings_flags
 @options.table_flags
 @options.test_flag
 @options.json_flag
 def compare(**flags: Any) -> None:
-    """Vary a setting over several seeds: median and range."""
-    vary = parse_variations(flags["vary"])
+    """Repeat a run over seeds, folds or settings: mean and deviation."""
+    vary = (LEARNING_CURVE if flags["learning_curve"] else {}) | parse_variations(flags["vary"])
+    source, changes, folds = options.source_of(flags), options.changes_of(flags), flags["folds"]
+    seeds = flags["seeds"] or (1 if folds else 10)
+    if flags["csv"]:
+        check_destination(flags["csv"], source.paths, [".csv"])
     with progress_bar() as progress:
-        problem = load(options.source_of(flags), options.changes_of(flags), progress)
-        variants = run_all(problem, vary, flags["seeds"], progress)
-    note(problem.dataset.notes)
+        problem = load(source, changes, progress)
+        variants = run_all(problem, vary, seeds, progress, folds)
+    idle = [] if "learner" in vary else problem.idle_settings(changes)
+    note([*problem.dataset.notes, *idle])
+    if flags["csv"]:
+        from ...engine.storage.exports import export_runs
+
+        export_runs(variants, flags["csv"])
+        note([f"Saved {flags['csv']}."])
     if flags["as_json"]:
-        say_json({"seeds": flags["seeds"], "variants": [asdict(each) for each in variants]})
+        say_json({"seeds": seeds, "folds": folds, "variants": list(map(_document, variants))})
     else:
-        title = (
-            f"{problem.dataset.name}: the median (and range) of {counted(flags['seeds'], 'seed')}"
+        spread = ", as mean ± deviation" * (len(variants) > 1)
+        say(
+            f"{problem.dataset.name}: {repeats_words(seeds, folds)}{spread}",
+            "",
+            *comparison(variants),
         )
-        say(title, "", comparison_table(variants))
+
+
+def _document(variant: Variant) -> dict[str, object]:
+    return {
+        "changes": variant.changes,
+        "runs": len(variant.outcomes),
+        "converged": variant.converged,
+        "diverged": variant.diverged,
+        **{name: (spread := variant.spread(name)) and asdict(spread) for name in FIGURES},
+    }

@@ -31,7 +31,7 @@ def features(folder: str, output: Path | None, as_json: bool) -> None:
     if output is None and (_USUAL_NAME.exists() or _USUAL_NAME.is_symlink()):
         raise InputError(f"{_USUAL_NAME} exists already. Name the file to write with -o.")
     output = output or _USUAL_NAME
-    check_destination(output, Source(folder).paths, ".csv")
+    check_destination(output, Source(folder).paths, [".csv"])
     with progress_bar() as progress:
         dataset = read_source(folder, ReadOptions(), progress)
     if dataset.parts is not None:

@@ -8,13 +8,15 @@ import click
 
 from ...data.errors import InputError
 from ...engine.experiments import EXPERIMENTS
-from ...engine.settings import SettingError
+from ...engine.spec import SettingError
 from .options import complete_source
 
 # Each command's module, which is imported only when it is needed, and its function there.
 _COMMANDS = {
     "open": ("app", "open_app"),
     "train": ("train", "train"),
+    "steps": ("steps", "steps"),
+    "weights": ("weights", "weights"),
     "classify": ("classify", "classify"),
     "evaluate": ("datasets", "evaluate"),
     "inspect": ("datasets", "inspect"),

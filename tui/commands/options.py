@@ -10,8 +10,9 @@ from click.shell_completion import CompletionItem
 from ...data.dataset import ReadOptions
 from ...data.progress import Progress
 from ...engine.experiments import EXPERIMENTS
-from ...engine.settings import SPECS, Spec
+from ...engine.settings import SPECS
 from ...engine.sources import Source
+from ...engine.spec import Spec
 from ...engine.training.problem import load
 from ...engine.training.run import Run
 
@@ -39,7 +40,9 @@ def _flag(name: str, spec: Spec) -> Callable[[Any], Any]:
     kind = {int: "N", float: "NUMBER"}.get(spec.kind, "TEXT")
     return click.option(
         f"--{name.replace('_', '-')}",
-        metavar="|".join([*spec.choices, *([f"FILE{spec.suffix}"] * bool(spec.suffix))]) or kind,
+        metavar="|".join(
+            [*(spec.choices or [kind]), *([spec.also.example] if spec.also else [])]
+        ).removeprefix("TEXT|"),
         help=spec.help,
         shell_complete=lambda _, __, typed: [c for c in spec.choices if c.startswith(typed)],
     )

@@ -15,7 +15,7 @@ from . import options
 from .answers import Answer, answers_table, classify_pictures
 from .output import note, progress_bar, say, say_json
 
-_EXPORTS = [name for name in FORMATS if name not in ("run", "weights")]
+_EXPORTS = [name for name in FORMATS if name not in ("run", "weights", "table", "worksheet")]
 _FILE = click.Path(path_type=Path)
 
 
@@ -58,7 +58,7 @@ def train(**flags: Any) -> None:
         run = options.run_of(flags, progress)
         for name, path in outputs.items():
             check_destination(
-                path, [*source.paths, *run.problem.source.paths], FORMATS[name].suffix
+                path, [*source.paths, *run.problem.source.paths], FORMATS[name].suffixes
             )
             FORMATS[name].check(run.problem)
         size, epochs = len(run.problem.train), run.problem.settings.epochs
@@ -94,7 +94,7 @@ def _print(snapshot: Snapshot) -> None:
         say("Mistakes by epoch: " + " ".join(str(row.mistakes) for row in snapshot.done))
     if snapshot.stop != "diverged" and tables.has_few_weights(snapshot):
         say(tables.weights_table(snapshot), "")
-    say(*wording.outcome(snapshot))
+    say(wording.updates_sentence(snapshot), *wording.outcome(snapshot))
     if answers := _unlabelled(snapshot):
         say("", answers_table(snapshot.classifier, answers))
         note(answer.error for answer in answers if answer.error)
@@ -124,6 +124,7 @@ def _document(snapshot: Snapshot) -> dict[str, object]:
     }
     return {
         "epochs": [asdict(row) for row in snapshot.done],
+        "updates": snapshot.updates,
         "stop": snapshot.stop,
         "reason": wording.stop_reason(snapshot),
         **accuracies,

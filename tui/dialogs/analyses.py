@@ -1,6 +1,7 @@
 """What the result dialogs work out: a proof, a comparison, the three ways of keeping weights."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -9,11 +10,15 @@ from ...data.text import counted
 from ...engine.analysis.compare import compare, each_way_of_keeping
 from ...engine.analysis.proof import is_slow_to_prove, prove
 from ...engine.analysis.separability import Witness
+from ...engine.storage.exports import export_runs
 from ...engine.training.snapshot import Snapshot
 from ..figures.heat import gallery
+from ..state.bench import Bench
 from ..text import tables
+from ..text.comparison import comparison, repeats_words
 from ..text.proof_wording import SLOW, explanation, headline
 from .result import Heading, Illustration, Parts, ResultDialog
+from .save import Saver, saved
 
 _PICTURES = 4
 
@@ -45,12 +50,28 @@ def _witness_pictures(snapshot: Snapshot, witness: Witness) -> Illustration:
 
 
 def comparison_dialog(
-    snapshot: Snapshot, vary: Mapping[str, Sequence[str]], seeds: int
+    bench: Bench,
+    snapshot: Snapshot,
+    vary: Mapping[str, Sequence[object]],
+    seeds: int,
+    folds: int | None,
 ) -> ResultDialog:
     def work(progress: Progress) -> Parts:
-        return [tables.comparison_table(compare(snapshot.problem, vary, seeds, progress))]
+        variants = compare(snapshot.problem, vary, seeds, progress, folds)
 
-    return ResultDialog(f"The median (and range) of {counted(seeds, 'seed')}", work)
+        def aside(export: Callable[..., object]) -> Callable[[Path], None]:
+            return lambda path: bench.trainer.aside(
+                lambda: export(variants, path), saved(bench, path)
+            )
+
+        inputs = snapshot.problem.source.paths
+        dialog.savers = [
+            Saver("runs.csv", "A row for each run", (".csv",), inputs, aside(export_runs))
+        ]
+        return comparison(variants)
+
+    dialog = ResultDialog(f"The mean and deviation over {repeats_words(seeds, folds)}", work)
+    return dialog
 
 
 def keeping_dialog(snapshot: Snapshot) -> ResultDialog:

@@ -1,6 +1,6 @@
 """Opening and saving from the app."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +10,7 @@ from ...data.files import write_text
 from ...data.pictures.ascii import picture_text
 from ...data.progress import Progress
 from ...data.text import printable
-from ...data.user.home import kept_runs
+from ...data.user.home import kept_work
 from ...engine.experiments import EXPERIMENTS
 from ...engine.rules.rule import SIGNATURE
 from ...engine.sources import Source
@@ -18,7 +18,6 @@ from ...engine.storage.run_file import read_run
 from ...engine.training.run import Run
 from ..state import moves
 from ..state.bench import Bench
-from ..state.destination import check_destination
 from ..state.opening import LabelQuestion, ModelOnly, Opened, OpenedPicture, open_anything
 from ..state.saving import FORMATS, Format
 from ..text import wording
@@ -26,6 +25,7 @@ from ..text.kept_wording import kept_run_words
 from .choose import Choice, Choose
 from .path_prompt import PathPrompt, Shortcuts
 from .preview import Preview
+from .save import Saver, ask_which, saved
 
 
 def pick_experiment(bench: Bench) -> None:
@@ -44,7 +44,7 @@ def ask_to_open(bench: Bench) -> None:
         is_taken = str(path) in (*EXPERIMENTS, "-")  # a file may be called `sum`
         open_source(bench, Source(str(path.resolve() if is_taken else path)))
 
-    kept = Shortcuts("Your kept runs, newest first", kept_runs(), kept_run_words)
+    kept = Shortcuts("Your kept runs and tables, newest first", kept_work(), kept_run_words)
     prompt = PathPrompt("Open a dataset, a picture or a saved run", "", check, kept)
     prompt.ask(bench.app, chosen, suits_any_data=True)
 
@@ -134,53 +134,34 @@ def _preview(bench: Bench, dialog: Preview, source: Source, changes: Mapping[str
     dialog.ask(bench.app, lambda new: open_source(bench, replace(original, options=new), changes))
 
 
-def ask_to_save(bench: Bench) -> None:
-    problem, (picture, is_drawing) = bench.snapshot.problem, bench.drawing
-    ticket = bench.ticket
-    savers: list[tuple[Choice, Callable[[Path], None]]] = []
-
-    def saved(path: Path) -> Callable[[object], None]:
-        return lambda _: bench.app.notify(f"Saved {printable(str(path))}.", markup=False)
-
+def savers(bench: Bench) -> list[Saver]:
+    """A drawing belongs to no run. For the rest, the trainer checks the ticket."""
+    problem, (picture, is_drawing), ticket = bench.snapshot.problem, bench.drawing, bench.ticket
+    found, inputs = [], problem.source.paths
     for format in FORMATS.values() if bench.snapshot.has_data else ():
         with suppress(InputError):
             format.check(problem)
 
             def save(path: Path, format: Format = format) -> None:
                 bench.trainer.do(
-                    lambda run, progress: format.write(run, path, progress), ticket, saved(path)
+                    lambda run, progress: format.write(run, path, progress),
+                    ticket,
+                    saved(bench, path),
                 )
 
-            savers.append((Choice(format.file_name, format.title), save))
+            found.append(Saver(format.file_name, format.title, format.suffixes, inputs, save))
     if problem.dataset.shape and picture.any():
 
         def save_drawing(path: Path) -> None:
-            bench.trainer.aside(lambda: write_text(path, picture_text(picture)), saved(path))
+            bench.trainer.aside(lambda: write_text(path, picture_text(picture)), saved(bench, path))
 
-        place = 0 if is_drawing else len(savers)
-        savers.insert(place, (Choice("drawing.txt", "The drawing, as ASCII art"), save_drawing))
-    if not savers:
+        drawing = Saver("drawing.txt", "The drawing, as ASCII art", (".txt",), inputs, save_drawing)
+        found.insert(0 if is_drawing else len(found), drawing)
+    return found
+
+
+def ask_to_save(bench: Bench) -> None:
+    if found := savers(bench):
+        ask_which(bench.app, found)
+    else:
         bench.app.notify("There is nothing to save.")
-        return
-
-    def ask_where(at: int) -> None:
-        choice, save = savers[at]
-        prompt = PathPrompt(
-            "Save as",
-            choice.name,
-            lambda path: check_destination(path, problem.source.paths, Path(choice.name).suffix),
-        )
-        prompt.ask(bench.app, lambda path: _confirm(bench, path, save), suits_any_data=True)
-
-    # A drawing belongs to no run. For the rest, the trainer checks the ticket.
-    Choose("Save", [choice for choice, _ in savers]).ask(bench.app, ask_where, suits_any_data=True)
-
-
-def _confirm(bench: Bench, path: Path, save: Callable[[Path], None]) -> None:
-    if not path.exists():
-        save(path)
-        return
-    choices = [Choice("No, keep it", key="n"), Choice("Yes, replace it", key="y")]
-    Choose(f"{path.name} exists. Replace it?", choices).ask(
-        bench.app, lambda yes: yes and save(path), suits_any_data=True
-    )

@@ -17,7 +17,7 @@ Opener = Callable[[Bench], None]
 def _help(bench: Bench) -> None:
     here, *others = bench.pane_keys()
     everywhere = [*SCREEN_KEYS, *bench.app.BINDINGS]
-    Help([("The run", RUN_KEYS), here, ("Everywhere", everywhere), *others]).ask(bench.app)
+    Help([here, ("The run", RUN_KEYS), ("Everywhere", everywhere), *others]).ask(bench.app)
 
 
 def _settings(bench: Bench) -> None:
@@ -74,8 +74,20 @@ def _compare(bench: Bench) -> None:
 
     shown = bench.snapshot
     compare_form(shown.problem).ask(
-        bench.app, lambda plan: comparison_dialog(shown, *plan).ask(bench.app)
+        bench.app, lambda plan: comparison_dialog(bench, shown, *plan).ask(bench.app)
     )
+
+
+def _practice(bench: Bench) -> None:
+    from .practice import practise
+
+    practise(bench)
+
+
+def _table(bench: Bench) -> None:
+    from .table_editor import edit_table
+
+    edit_table(bench)
 
 
 def _needing_data(opener: Opener) -> Opener:
@@ -93,6 +105,8 @@ DIALOGS: dict[str, Opener] = {
     "experiment": files.pick_experiment,
     "open": files.ask_to_open,
     "rule": files.load_own_rule,
+    "table": _table,
+    "practice": _needing_data(_practice),
     "save": files.ask_to_save,
     "reading": _needing_data(files.show_reading),
     "settings": _needing_data(_settings),

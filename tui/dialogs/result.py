@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 
+from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.message import Message
@@ -19,6 +20,7 @@ from ..state.trainer import Working
 from ..text.tables import Table
 from ..widgets.figure import Figure
 from .dialog import Dialog, shown
+from .save import Saver, ask_which
 
 
 class Heading(str):
@@ -36,6 +38,8 @@ Parts = Sequence[str | Table | Illustration]
 class ResultDialog(Dialog[bool]):
     """Gives True if the result was shown."""
 
+    BINDINGS = [Binding("S", "save", "save", id="save result")]
+
     class Ready(Message):
         def __init__(self, result: Parts | Exception) -> None:
             super().__init__()
@@ -49,6 +53,7 @@ class ResultDialog(Dialog[bool]):
         self._page = VerticalScroll(self._status)
         self._started = self._reported = time.monotonic()
         self.is_ready = False
+        self.savers: Sequence[Saver] = ()
 
     def body(self) -> Iterable[Widget]:
         return [self._page]
@@ -58,6 +63,12 @@ class ResultDialog(Dialog[bool]):
 
     def on_unmount(self) -> None:
         self._is_closed.set()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "save" or bool(self.savers)
+
+    def action_save(self) -> None:
+        ask_which(self.app, self.savers)
 
     def action_close(self) -> None:
         self.answer(self.is_ready)
@@ -96,6 +107,7 @@ class ResultDialog(Dialog[bool]):
             self._status.display = False
             await self._page.mount_all(map(_widget, message.result))
         self.is_ready = True
+        self.refresh_bindings()
 
 
 def _widget(part: str | Table | Illustration) -> Widget:

@@ -1,10 +1,12 @@
 """The forms that change a run: its settings, its weights in mid-run, and what to compare."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ...engine.analysis.compare import parse_variations
+from ...engine.analysis.compare import LEARNING_CURVE, MAX_RUNS, parse_variations
 from ...engine.model.model import Model
-from ...engine.settings import SPECS, Settings, Spec
+from ...engine.settings import SPECS, Settings
+from ...engine.spec import WEIGHTS, Spec
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ..text.wording import kept_name, number
@@ -24,6 +26,13 @@ def _text(value: object) -> str:
     )
 
 
+def _choices(name: str, spec: Spec, settings: Settings) -> tuple[str, ...]:
+    """None where there may be numbers to type. A user's rule is a choice once it has been named."""
+    if not spec.choices or spec.also is WEIGHTS:
+        return ()
+    return tuple(dict.fromkeys([*spec.choices, getattr(settings, name)]))
+
+
 class SettingsForm(Form[Settings]):
     """Shows the settings that apply. Another learner brings its own fields and defaults."""
 
@@ -36,9 +45,8 @@ class SettingsForm(Form[Settings]):
             Field(
                 name,
                 _text(getattr(problem.settings, name)),
-                spec.help + (" Empty is auto." if spec.optional and spec.kind is not str else ""),
-                spec.choices
-                and tuple(dict.fromkeys([*spec.choices, getattr(problem.settings, name)])),
+                spec.help + (" Empty is auto." if "auto" in spec.help else ""),
+                _choices(name, spec, problem.settings),
                 name.replace("_", " "),
             )
             for name, spec in SPECS.items()
@@ -131,18 +139,27 @@ def edit_form(snapshot: Snapshot) -> Form[Change | None]:
     return Form(f"Edit the run here{kept}", fields, parse)
 
 
-def compare_form(problem: Problem) -> Form[tuple[dict[str, list[str]], int]]:
-    def parse(typed: dict[str, str]) -> tuple[dict[str, list[str]], int]:
-        vary = parse_variations(filter(str.strip, (typed["vary"], typed["and vary"])))
+Plan = tuple[Mapping[str, Sequence[object]], int, int | None]  # what to vary, seeds, folds
+
+
+def compare_form(problem: Problem) -> Form[Plan]:
+    def parse(typed: dict[str, str]) -> Plan:
+        vary = LEARNING_CURVE if typed["learning curve"] == "yes" else {}
+        vary = vary | parse_variations(filter(str.strip, (typed["vary"], typed["and vary"])))
         for name, values in vary.items():
             for value in values:
                 problem.settings_with({name: value})
-        return vary, Spec(int, "", least=1, most=1000).parse("seeds", typed["seeds"])
+        seeds = Spec(int, "", least=1, most=MAX_RUNS).parse("seeds", typed["seeds"])
+        return vary, seeds, Spec(int, "", least=2, optional=True).parse("folds", typed["folds"])
 
     rates = ",".join(number(problem.rate * factor) for factor in (0.1, 1, 10))
     fields = [
-        Field("vary", f"rate={rates}", "A setting and its values, such as keep=last,best,average."),
+        Field(
+            "vary", "", f"A setting and its values, such as rate={rates} or keep=last,average,vote."
+        ),
         Field("and vary", "", "Another, such as epochs=10,100. Every combination is run."),
         Field("seeds", "10", "How many runs of each."),
+        Field("folds", "", "Cross-validate in this many folds, for each seed. Empty does not."),
+        Field("learning curve", "no", "Train on 10% to 100% of the samples.", ("no", "yes")),
     ]
-    return Form("Compare settings", fields, parse)
+    return Form("Repeat the run, and compare", fields, parse)

@@ -98,6 +98,24 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
     return _title(title, p, width) + bars
 
 
+def against_view(
+    snapshot: Snapshot, label: int, rival: int, p: Palette, width: int, height: int
+) -> Block:
+    """One class's weights less another's: what tells the two apart."""
+    model, encoder, classes = (
+        snapshot.classifier.model,
+        snapshot.problem.encoder,
+        snapshot.dataset.classes,
+    )
+    block = which_weights(snapshot, p, width)
+    block += _title(f"{classes[label]} (←→) against {classes[rival]} (enter, ↑↓)", p, width)
+    lead, room = model.with_bias[label] - model.with_bias[rival], height - len(block)
+    if not encoder.shape:
+        return block + _named_bars(encoder.input_names(), lead[:-1], lead[-1], p, width, room)
+    picture = heat_map(explain.weight_pictures(encoder, lead[None, :-1])[0], p, width, room - 1)
+    return [*block, *picture, key_to_signs(p, f"for {classes[label]}", f"for {classes[rival]}")]
+
+
 def truth_table(snapshot: Snapshot, p: Palette) -> Block:
     """A handful of samples, each with the answer beside its label."""
     dataset, names = snapshot.dataset, ", ".join(each.name for each in snapshot.dataset.columns)

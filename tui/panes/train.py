@@ -15,6 +15,7 @@ from ..widgets.chips import Chip, Chips
 from ..widgets.epoch_list import EpochList
 from ..widgets.figure import Figure
 from ..widgets.model_view import ModelView
+from ..widgets.step_list import StepList
 from .curves import MOST_PINS, Pin, learning_curves, measures
 from .pane import Pane
 
@@ -39,6 +40,7 @@ def _without_a_step(snapshot: Snapshot) -> str:
 
 class TrainPane(Pane):
     BINDINGS = [
+        Binding("e", "table", "epochs or steps", show=False, tooltip="Change the table."),
         Binding("v", "view", "next view", show=False, tooltip="Weights, confusion, scores, plane."),
         Binding("c", "measure", "next curve", show=False, tooltip="Accuracy, mistakes, MSE, loss."),
         Binding("enter", "explore", "explore view", tooltip="Give the arrows to the view."),
@@ -49,6 +51,8 @@ class TrainPane(Pane):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self.epochs, self.model = EpochList(snapshot), ModelView(snapshot)
+        self.steps, self._table_tabs = StepList(snapshot), Chips(self._table_chips)
+        self.steps.display = False
         self.pins: list[Pin] = []
         self.offers_tour = False
         self._measure = "accuracy"
@@ -58,14 +62,14 @@ class TrainPane(Pane):
         self.set_title("2 Train")
 
     def compose(self) -> ComposeResult:
-        yield self.epochs
+        yield Container(self._table_tabs, self.epochs, self.steps, id="tables")
         yield Container(self._curve_tabs, self._curve, id="curves")
         yield Container(self._view_tabs, self.model, id="views")
         yield self._story
 
     @property
     def main_widget(self) -> Widget:
-        return self.epochs
+        return self.steps if self.steps.display else self.epochs
 
     @property
     def with_keys(self) -> list[Widget]:
@@ -76,6 +80,8 @@ class TrainPane(Pane):
         if self._measure not in measures(snapshot):
             self._measure = "accuracy"
         self.epochs.show(snapshot)
+        self.steps.show(snapshot)
+        self.select_table(self.steps.display)
         self.model.show(snapshot)
         for figure in (self._curve, self._story, self._curve_tabs, self._view_tabs):
             figure.redraw()
@@ -96,6 +102,33 @@ class TrainPane(Pane):
             done = "There is no curve to pin yet. Press n or p to train."
         self._curve.redraw()
         return done
+
+    def _table_chips(self) -> list[Chip]:
+        tabs = [
+            Chip(
+                name,
+                lambda is_steps=is_steps: self.select_table(is_steps),
+                is_on=is_steps == self.steps.display,
+            )
+            for name, is_steps in (("epochs", False), ("steps", True))
+        ]
+        return (
+            [Chip("", self.action_table, "e"), *tabs]
+            if self.snapshot.steps is not None
+            else tabs[:1]
+        )
+
+    def select_table(self, is_steps: bool) -> None:
+        is_steps = is_steps and self.snapshot.steps is not None
+        if is_steps != self.steps.display:
+            had_focus = self.main_widget.has_focus
+            self.steps.display, self.epochs.display = is_steps, not is_steps
+            if had_focus:
+                self.screen.set_focus(self.main_widget)
+        self._table_tabs.redraw()
+
+    def action_table(self) -> None:
+        self.select_table(not self.steps.display)
 
     def _curve_chips(self) -> list[Chip]:
         tabs = [
@@ -169,7 +202,7 @@ class TrainPane(Pane):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "explore" or (
-            self.model.view in ("confusion", "plane") and not self.model.has_focus
+            self.model.view in ("confusion", "plane", "against") and not self.model.has_focus
         )
 
     def action_explore(self) -> None:

@@ -17,16 +17,16 @@ _OTHER_FORMAT = re.compile(
 )
 
 
-def check_destination(path: Path, inputs: Sequence[Path], suffix: str) -> None:
+def check_destination(path: Path, inputs: Sequence[Path], suffixes: Sequence[str]) -> None:
     """Refuse, before any work is done, a name that cannot or must not be written.
 
-    `suffix` is the usual ending of what is to be written.
+    `suffixes` are the endings that would suit it, the usual one first.
     """
     if path == STANDARD_INPUT:
         raise InputError("-: name a file to write to.")
-    if _OTHER_FORMAT.fullmatch(ending := path.suffix.lower()) and ending != suffix:
+    if _OTHER_FORMAT.fullmatch(ending := path.suffix.lower()) and ending not in suffixes:
         raise InputError(
-            f"{path}: this cannot be saved as {ending}. Name it {path.with_suffix(suffix).name}."
+            f"{path}: this cannot be saved as {ending}. Name it {path.with_suffix(suffixes[0]).name}."
         )
     with os_errors_as_messages(path, "write"):
         if path.is_dir():

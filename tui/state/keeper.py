@@ -38,7 +38,12 @@ class _Work:
 
     @staticmethod
     def of(source: Source, settings: Settings, edits: Sequence[Edit]) -> "_Work":
-        names = ["positive", *(name for name, spec in SPECS.items() if spec.data)]
+        names = [
+            "classes",
+            "positive",
+            "train_size",
+            *(name for name, spec in SPECS.items() if spec.data),
+        ]
         names += ["seed"] if source.experiment else []
         return _Work(
             Counter(source.added),

@@ -9,15 +9,19 @@ from ...engine.model.model import Model
 from ...engine.rules.own import load_rule
 from ...engine.settings import Settings
 from ...engine.sources import Source
+from ...engine.training.backwards import back_one_sample, back_one_update
 from ...engine.training.problem import prepare
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 
+FORWARD = ("epoch", "sample", "mistake")
 STEPS: dict[str, Callable[[Run, Progress], None]] = {
     "epoch": Run.step_epoch,
     "sample": Run.step_sample,
     "mistake": Run.step_mistake,
     "back": Run.back,
+    "back one sample": back_one_sample,
+    "back one update": back_one_update,
 }
 
 
@@ -25,6 +29,7 @@ def why_no_further(snapshot: Snapshot) -> str:
     ways_on = {
         "converged": "It has converged. r starts again, and b goes back.",
         "epoch-limit": "That was the last epoch. t allows more, r starts again, and b goes back.",
+        "update-limit": "That was the last update. t allows more, and r starts again.",
         "diverged": "The weights overflow here. Lower the rate with i, or with t to start again.",
     }
     return ways_on[snapshot.stop or "converged"]

@@ -9,8 +9,9 @@ from ...data.errors import LabelNeeded, NotADataset
 from ...data.pictures.ascii import read_picture_text
 from ...data.progress import Progress, silent
 from ...engine.model.trained import load_classifier
-from ...engine.settings import SettingError, Settings
+from ...engine.settings import Settings
 from ...engine.sources import Source
+from ...engine.spec import SettingError
 from ...engine.storage.run_file import is_run_file, read_run
 from ...engine.storage.saved_run import DataUnavailable
 from ...engine.training.model_only import ModelOnly

@@ -20,9 +20,11 @@ class Format:
     writer: str  # takes a snapshot, a path and a progress
     checker: str = ""  # takes a problem, and raises InputError if the format does not apply
 
+    other_suffixes: tuple[str, ...] = ()
+
     @property
-    def suffix(self) -> str:
-        return Path(self.file_name).suffix
+    def suffixes(self) -> tuple[str, ...]:
+        return Path(self.file_name).suffix, *self.other_suffixes
 
     def check(self, problem: Problem) -> None:
         if self.checker:
@@ -61,7 +63,25 @@ FORMATS = {
         "engine.storage.exports:export_trace",
         "engine.storage.exports:check_traceable",
     ),
-    "report": Format("A report, as Markdown", "report.md", "tui.text.report:export_report"),
+    "table": Format(
+        "The training samples with your points, as CSV",
+        "table.csv",
+        "engine.storage.exports:export_table",
+        "engine.storage.exports:check_is_table",
+    ),
+    "report": Format(
+        "A report, as Markdown or .html",
+        "report.md",
+        "tui.text.report:export_report",
+        other_suffixes=(".html", ".htm"),
+    ),
+    "worksheet": Format(
+        "The first steps as an exercise, with its key; .html or .md",
+        "worksheet.html",
+        "tui.text.worksheet:export_worksheet",
+        "tui.text.worksheet:check_worksheet",
+        (".htm", ".md"),
+    ),
     "python": Format(
         "The model, as a standalone Python file",
         "model.py",

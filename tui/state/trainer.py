@@ -197,7 +197,7 @@ class Trainer:
         """It waits its turn, or the run that is being made would clear it from the screen."""
         self._submit(_Job(lambda _: error, None, "news"))
 
-    def aside(self, work: Callable[[], object], then: Callable[[Any], object]) -> None:
+    def aside(self, work: Callable[[], object], then: Callable[[Any], object] | None) -> None:
         """A task that has no need of the run."""
         self.cancel("play")
         self._submit(_Job(lambda _: work(), then, "task"))

@@ -1,8 +1,10 @@
 """The words that tell one kept run from another."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from ...data.errors import InputError
+from ...data.files import read_text
 from ...data.text import counted, printable
 from ...data.user.home import when_changed
 from ...engine.storage.run_outline import read_outline
@@ -14,6 +16,10 @@ _NAME_WIDTH, _DETAIL_WIDTH = 18, 140
 
 def kept_run_words(path: Path) -> tuple[str, str]:
     """Its line in a list, and more for when it is highlighted."""
+    if path.suffix == ".csv":
+        with suppress(InputError):
+            lines = " / ".join(read_text(path)[: 2 * _DETAIL_WIDTH].splitlines())
+            return f"{when_changed(path)}  a table that you typed", fitted(lines, _DETAIL_WIDTH)
     try:
         run = read_outline(path)
     except InputError as error:

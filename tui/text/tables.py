@@ -24,8 +24,6 @@ from .wording import (
 if TYPE_CHECKING:
     from rich.table import Table as RichTable
 
-    from ...engine.analysis.compare import Spread, Variant
-
 
 @dataclass(frozen=True)
 class Table:
@@ -124,32 +122,6 @@ def weights_table(snapshot: Snapshot) -> Table:
 def has_few_weights(snapshot: Snapshot) -> bool:
     model = snapshot.classifier.model
     return snapshot.problem.rule.is_linear and not model.voters and model.weights.size <= 64
-
-
-def comparison_table(variants: Sequence["Variant"]) -> Table:
-    def spread(values: "Spread | None", text: Callable[[float], str]) -> str:
-        if values is None:
-            return "-"
-        low, high = text(values.low), text(values.high)
-        return text(values.median) + (f" ({low} to {high})" if low != high else "")
-
-    rows = [
-        [
-            *(
-                f"{value:g}" if isinstance(value, float) else str(value)
-                for value in each.changes.values()
-            ),
-            f"{each.converged}/{each.runs}"
-            + (f", {each.diverged} diverged" if each.diverged else ""),
-            spread(each.epochs, number),
-            spread(each.train_accuracy, percent),
-            spread(each.unseen_accuracy, percent),
-        ]
-        for each in variants
-    ]
-    varied = list(variants[0].changes)
-    figures = ["converged", "epochs run", "train accuracy", "unseen accuracy"]
-    return Table([*varied, *figures], rows, len(varied))
 
 
 def keeping_table(snapshots: dict[str, Snapshot]) -> Table:

@@ -132,6 +132,10 @@ def stop_reason(snapshot: Snapshot) -> str:
             f"Diverged in epoch {snapshot.epoch}: the weights grew too large for a number to hold. "
             "Lower the rate, or scale the inputs."
         )
+    if snapshot.stop == "update-limit":
+        return f"Stopped at the limit of {counted(snapshot.updates, 'update')}."
+    if snapshot.stop == "converged" and snapshot.problem.settings.draws_mistakes:
+        return f"Converged after {counted(snapshot.updates, 'update')}: no sample is wrong."
     if snapshot.stop == "converged":
         return f"Converged after {epochs}: the last made no mistake."
     if snapshot.stop is None:
@@ -140,6 +144,10 @@ def stop_reason(snapshot: Snapshot) -> str:
         return f"Stopped at the limit of {epochs}, with no mistake since epoch {clean}."
     mistakes = counted(snapshot.done[-1].mistakes, "mistake")
     return f"Stopped at the limit of {epochs}, with {mistakes} in the last."
+
+
+def updates_sentence(snapshot: Snapshot) -> str:
+    return f"Updates in all: {snapshot.updates:,}."
 
 
 def accuracy_sentence(confusion: Confusion, samples: str) -> str:

@@ -13,7 +13,7 @@ from ..figures.confusion import Grid, confusion_matrix
 from ..figures.lines import Block, fitted, wrapped
 from ..figures.palette import Palette
 from ..figures.plane import Window, axes, class_key, line_key, plane
-from ..figures.weights import hidden_view, truth_table, weights_view, which_weights
+from ..figures.weights import against_view, hidden_view, truth_table, weights_view, which_weights
 from ..text.wording import SHORT_PART_NAMES
 from .figure import Figure
 
@@ -49,6 +49,7 @@ class ModelView(Figure, can_focus=True):
             "confusion": has_data,
             "scores": has_data,
             "plane": has_data and len(self._numeric_features) > 1,
+            "against": snapshot.problem.units > 1 and snapshot.problem.rule.is_linear,
         }
         views = [view for view, is_there in applies.items() if is_there]
         if (
@@ -106,6 +107,11 @@ class ModelView(Figure, can_focus=True):
             case "table":
                 table = [*truth_table(snapshot, p), []]
                 return table + weights_view(snapshot, page, p, width, height - len(table))
+            case "against":
+                count = snapshot.problem.units
+                label = self._across % count
+                rival = (label + 1 + self._down % (count - 1)) % count
+                return against_view(snapshot, label, rival, p, width, height)
             case "hidden":
                 return hidden_view(snapshot, page, p, width, height)
             case "confusion":

@@ -14,6 +14,7 @@ _STATES = {
     None: "paused",
     "converged": "converged",
     "epoch-limit": "at the limit",
+    "update-limit": "at the limit",
     "diverged": "diverged",
 }
 

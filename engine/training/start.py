@@ -1,0 +1,64 @@
+"""Starting weights that are given, or fitted by least squares."""
+
+from typing import Any
+
+import numpy as np
+
+from ...data.dataset import Floats
+from ...data.text import counted
+from ..model.model import Model
+from ..spec import SettingError, numbers_in
+from .problem import Problem
+
+_CHUNK = 2048
+
+
+def starting_model(problem: Problem, usual: Model) -> Model:
+    """`usual` has the learner's own start: zeros or random weights, and the starting bias."""
+    init = problem.settings.used("init")
+    if init in ("zeros", "normal"):
+        return usual
+    weights = _least_squares(problem, usual) if init == "least-squares" else _given(problem, usual)
+    if not np.isfinite(weights).all():
+        raise SettingError("init: those starting weights overflow on these inputs.")
+    return usual.with_weights(weights)
+
+
+@np.errstate(all="ignore")
+def _given(problem: Problem, usual: Model) -> Floats:
+    """They are in the file's own units."""
+    given, encoder = np.array(numbers_in(problem.settings.init)), problem.encoder
+    if given.size != usual.weights.size:
+        names = encoder.term_names()
+        each = f"one for each input ({', '.join(names[:6])}{', …' * (len(names) > 6)})"
+        each += f" for each of the {problem.units} classes in turn" * (problem.units > 1)
+        raise SettingError(
+            f"init has {counted(given.size, 'weight')}, but {problem.dataset.name} needs "
+            f"{usual.weights.size:,}: {each}. The bias has its own setting, --start-bias."
+        )
+    weights, bias = given.reshape(usual.weights.shape), usual.bias
+    if encoder.centre is not None and encoder.spread is not None:
+        shift = weights @ encoder.centre * problem.settings.learns_bias
+        weights, bias = weights * encoder.spread, bias + shift
+    return np.column_stack([weights, bias])
+
+
+@np.errstate(all="ignore")
+def _least_squares(problem: Problem, usual: Model) -> Floats:
+    """The fit to labels of -1 and +1. A bias that is not learned stays as it is."""
+    learns_bias, units = problem.settings.learns_bias, problem.units
+    width = problem.inputs.width + learns_bias
+    reduced: Any = np.zeros((0, width + units))
+    for start in range(0, len(problem.train), _CHUNK):
+        samples = problem.train[start : start + _CHUNK]
+        y = np.where(
+            problem.dataset.labels[samples, None] == np.arange(units) + (units == 1), 1, -1
+        )
+        ones = np.ones((len(samples), int(learns_bias)))
+        rows = np.hstack([problem.inputs.rows(samples), ones, y - usual.bias * (not learns_bias)])
+        # A rotation leaves the fit as it is, and keeps the rows few however many samples there are.
+        reduced = np.linalg.qr(np.vstack([reduced, rows]), "r") if start else rows
+    if not np.isfinite(reduced).all():
+        return np.array([np.inf])
+    fit: Any = np.linalg.lstsq(reduced[:, :width], reduced[:, width:])[0].T
+    return fit if learns_bias else np.column_stack([fit, usual.bias])

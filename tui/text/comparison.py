@@ -1,0 +1,161 @@
+"""A comparison as tables and a histogram."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ...data.text import counted
+from ...engine.analysis.compare import Spread, Variant
+from .tables import Table
+from .wording import number
+
+_BAR_WIDTH, _BARS, _MOST_HISTOGRAMS = 40, 12, 3
+
+
+def _count(value: float) -> str:
+    return f"{value:,.1f}".removesuffix(".0")
+
+
+def _share(value: float) -> str:
+    return f"{value:.2%}"
+
+
+def _time(seconds: float) -> str:
+    return f"{number(seconds * 1000, digits=3)} ms" if seconds < 1 else f"{seconds:.2f} s"
+
+
+FIGURE_WORDS: dict[str, tuple[str, Callable[[float], str]]] = {
+    "epochs": ("epochs", _count),
+    "updates": ("updates", _count),
+    "seconds": ("time", _time),
+    "train_accuracy": ("train accuracy", _share),
+    "unseen_accuracy": ("unseen accuracy", _share),
+}
+
+
+def value_words(name: str, value: object) -> str:
+    if isinstance(value, float):
+        return (
+            f"{value:.0%}"
+            if name == "train_size" and value <= 1 and value == round(value, 2)
+            else f"{value:g}"
+        )
+    return "auto" if value is None else str(value)
+
+
+def variant_name(variant: Variant) -> str:
+    return ", ".join(f"{name} {value_words(name, v)}" for name, v in variant.changes.items())
+
+
+def repeats_words(seeds: int, folds: int | None) -> str:
+    if not folds:
+        return counted(seeds, "seed")
+    return f"{folds} folds" + f" for each of {seeds} seeds" * (seeds > 1)
+
+
+def is_learning_curve(variants: Sequence[Variant]) -> bool:
+    return len(variants) > 1 and list(variants[0].changes) == ["train_size"]
+
+
+def histogram_figure(variants: Sequence[Variant]) -> str:
+    """The updates, unless a limit has made them all alike."""
+    if any(len(set(each.values("updates"))) > 1 for each in variants):
+        return "updates"
+    return "unseen_accuracy" if variants[0].values("unseen_accuracy") else "train_accuracy"
+
+
+def comparison(variants: Sequence[Variant]) -> list[str | Table]:
+    parts: list[str | Table] = (
+        [_table_of_many(variants)] if len(variants) > 1 else _of_one(variants[0])
+    )
+    if is_learning_curve(variants):
+        return [*parts, "", *_learning_curve(variants)]
+    figure = histogram_figure(variants)
+    for variant in variants if len(variants) <= _MOST_HISTOGRAMS else ():
+        if len(set(values := variant.values(figure))) > 1:
+            title = ", ".join(
+                filter(None, [f"Runs by {FIGURE_WORDS[figure][0]}", variant_name(variant)])
+            )
+            parts += ["", title, *_histogram(values, figure)]
+    return parts
+
+
+def _ends(variant: Variant) -> str:
+    diverged = f", {variant.diverged} diverged" * bool(variant.diverged)
+    return f"{variant.converged:,}/{len(variant.outcomes):,}{diverged}"
+
+
+def _of_one(variant: Variant) -> list[str | Table]:
+    spreads = [(*words, variant.spread(figure)) for figure, words in FIGURE_WORDS.items()]
+    if right := variant.spread("unseen_accuracy"):
+        wrong = Spread(1 - right.mean, right.std, 1 - right.median, 1 - right.high, 1 - right.low)
+        spreads.append(("unseen error", "{:.4f}".format, wrong))
+    rows = [[name, *map(text, vars(spread).values())] for name, text, spread in spreads if spread]
+    table = Table(
+        [variant_name(variant), "mean", "deviation", "median", "lowest", "highest"], rows, 1
+    )
+    return [table, f"Converged: {_ends(variant)}"]
+
+
+def _table_of_many(variants: Sequence[Variant]) -> Table:
+    def cell(variant: Variant, figure: str) -> str:
+        spread, text = variant.spread(figure), FIGURE_WORDS[figure][1]
+        if spread is None:
+            return "-"
+        return text(spread.mean) + f" ± {text(spread.std)}" * (
+            spread.std > 0 and figure != "seconds"
+        )
+
+    figures = [name for name in FIGURE_WORDS if any(each.values(name) for each in variants)]
+    rows = [
+        [
+            *(value_words(*change) for change in each.changes.items()),
+            _ends(each),
+            *(cell(each, name) for name in figures),
+        ]
+        for each in variants
+    ]
+    varied = [name.replace("_", " ") for name in variants[0].changes]
+    return Table(
+        [*varied, "converged", *(FIGURE_WORDS[name][0] for name in figures)], rows, len(varied)
+    )
+
+
+def _bars(names: Sequence[str], shares: Sequence[float], figures: Sequence[str]) -> list[str]:
+    width = max(map(len, names))
+    return [
+        f"{name:>{width}} │{'█' * math.ceil(share * _BAR_WIDTH)} {figure}"
+        for name, share, figure in zip(names, shares, figures, strict=True)
+    ]
+
+
+def bin_edges(values: Sequence[float], is_whole: bool, bins: int) -> np.ndarray:
+    """Round ones, up to where all but a long thin tail is in; the last takes that tail too."""
+    low, top = min(values), float(np.quantile(values, 0.99, method="higher"))
+    wanted = max((top - low) / bins, 1 if is_whole else 1e-4)
+    power = 10.0 ** math.floor(math.log10(wanted))
+    size = power * next(step for step in (1, 2, 5, 10) if step * power >= wanted)
+    return np.arange(math.floor(low / size + 1e-9), math.floor(top / size + 1e-9) + 2) * size
+
+
+def _histogram(values: Sequence[float], figure: str) -> list[str]:
+    is_whole, text = figure == "updates", FIGURE_WORDS[figure][1]
+    edges = bin_edges(values, is_whole, _BARS)
+    counts = np.bincount(edges[1:-1].searchsorted(np.add(values, 1e-9)), minlength=len(edges) - 1)
+    ends = np.minimum(edges[1:] - is_whole, math.inf if is_whole else 1)
+    names = [
+        text(a) if a == b else f"{text(a)} to {text(b)}" for a, b in zip(edges, ends, strict=False)
+    ]
+    if max(values) >= edges[-1]:
+        names[-1] = f"{text(edges[-2])} or more"
+    return _bars(names, (counts / counts.max()).tolist(), [f"{count:,}" for count in counts])
+
+
+def _learning_curve(variants: Sequence[Variant]) -> list[str]:
+    figure = "unseen_accuracy" if variants[0].values("unseen_accuracy") else "train_accuracy"
+    means = [spread.mean if (spread := each.spread(figure)) else 0.0 for each in variants]
+    floor = math.floor(min(means) * 10 - 0.5) / 10 if min(means) > 0.1 else 0
+    names = [counted(each.outcomes[0].samples, "sample") for each in variants]
+    bars = _bars(names, [(mean - floor) / (1 - floor) for mean in means], list(map(_share, means)))
+    return [f"Mean {FIGURE_WORDS[figure][0]}; the bars start at {floor:.0%}", *bars]

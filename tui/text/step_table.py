@@ -1,0 +1,76 @@
+"""Steps as the cells of a table, for the app, the command and the worksheet."""
+
+from collections.abc import Iterable
+
+from ...engine.training.problem import Problem
+from ...engine.training.steps import StepRow, shows_weights
+from .tables import Table
+from .wording import number
+
+TIE = "tie"
+
+
+def input_titles(problem: Problem) -> list[str]:
+    """Nothing, if there are too many to list."""
+    if not shows_weights(problem):
+        return []
+    layout = problem.dataset.layout
+    names = problem.encoder.term_names()
+    return [f"x{at + 1}" for at in range(len(names))] if layout and not layout.has_header else names
+
+
+def score_titles(problem: Problem) -> list[str]:
+    if problem.units == 1 or not shows_weights(problem):
+        return ["score"]
+    return [f"score {name}" for name in problem.dataset.classes]
+
+
+def weight_titles(problem: Problem) -> list[str]:
+    if not shows_weights(problem):
+        return []
+    names = [*(f"w{at + 1}" for at in range(problem.inputs.width)), "b"]
+    if problem.units == 1:
+        return names
+    return [f"{name} {owner}" for owner in problem.dataset.classes for name in names]
+
+
+def numbers(values: Iterable[float], digits: int) -> list[str]:
+    return [number(value, digits=digits) for value in values]
+
+
+def step_cells(problem: Problem, row: StepRow, digits: int) -> dict[str, list[str]]:
+    """By group, so that a narrow table can leave some out."""
+    classes, is_listed = problem.dataset.classes, shows_weights(problem)
+    return {
+        "x": numbers(row.x, digits) if is_listed else [],
+        "label": [classes[row.label]],
+        "score": numbers(row.scores if is_listed else [row.scores.max()], digits),
+        "answer": [TIE if row.answer is None else classes[row.answer]],
+        "mark": ["✓" if row.is_right else "✗"],
+        "weights": numbers(row.after.ravel(), digits)
+        if is_listed and row.after is not None
+        else [],
+    }
+
+
+def step_titles(problem: Problem) -> dict[str, list[str]]:
+    return {
+        "x": input_titles(problem),
+        "label": ["label"],
+        "score": score_titles(problem),
+        "answer": ["answer"],
+        "mark": [""],
+        "weights": weight_titles(problem),
+    }
+
+
+def steps_table(problem: Problem, rows: Iterable[StepRow], blank: Iterable[str] = ()) -> Table:
+    """`blank` names the groups to leave for the reader to fill in."""
+    titles, lines = step_titles(problem), []
+    blanks = {group: [""] * len(titles[group]) for group in blank}
+    for row in rows:
+        cells = step_cells(problem, row, 10) | blanks
+        lines.append(
+            [str(row.epoch), str(row.sample), *(c for each in cells.values() for c in each)]
+        )
+    return Table(["epoch", "sample", *(title for each in titles.values() for title in each)], lines)
