@@ -101,3 +101,8 @@ def atomic_writer(path: Path) -> Iterator[TextIO]:
 def write_text(path: Path, text: str) -> None:
     with atomic_writer(path) as file:
         file.write(text)
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with atomic_writer(path) as file:
+        file.buffer.write(content)

@@ -20,6 +20,7 @@ from .training.snapshot import Snapshot
 if TYPE_CHECKING:
     from .estimator import Estimator
     from .model.trained import load_classifier
+    from .plots.figures import figure, save_figure
     from .storage.run_file import read_run, save_run
 
 __all__ = [
@@ -32,18 +33,22 @@ __all__ = [
     "Settings",
     "Snapshot",
     "Source",
+    "figure",
     "from_arrays",
     "load",
     "load_classifier",
     "read_run",
+    "save_figure",
     "save_run",
 ]
 
 # Training needs none of these, so each is imported when it is first asked for.
 _LATER = {
     "Estimator": ".estimator",
+    "figure": ".plots.figures",
     "load_classifier": ".model.trained",
     "read_run": ".storage.run_file",
+    "save_figure": ".plots.figures",
     "save_run": ".storage.run_file",
 }
 

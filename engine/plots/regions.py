@@ -1,0 +1,123 @@
+"""The plane: the training samples, each class's region, and the boundary between them."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyArrowPatch, Patch
+from matplotlib.typing import LineStyleType
+
+from ...data.dataset import Floats, Indices
+from ..training.snapshot import Snapshot
+from .slide import GREEN, GREY, INK, RED, Slide, class_words, colour, kept_name, marker, whole_ticks
+from .window import SHAPE, Window
+
+Entries = list[tuple[Artist, str]]
+Grid = tuple[Floats, Floats, Floats]
+
+_MOST_POINTS, _MOST_NAMED = 3000, 10
+
+
+def regions(slide: Slide, snapshot: Snapshot, finale: Snapshot | None = None) -> None:
+    """In an animation, `finale` is the last frame."""
+    dataset, window = snapshot.dataset, Window.around(snapshot.problem)
+    remark = "" if dataset.is_plane else "other columns at their usual values"
+    slide.head_run("Decision regions", snapshot, remark)
+    axes = slide.chart(*(dataset.columns[at].name for at in window.features))
+    axes.set(xlim=window.limits[0], ylim=window.limits[1], box_aspect=SHAPE[1] / SHAPE[0])
+    axes.spines[:].set_visible(True)
+    for through_origin in (axes.axhline, axes.axvline):
+        through_origin(0, color=GREY, linewidth=0.6, alpha=0.5)
+    if dataset.kind == "bits":
+        axes.xaxis.set_major_locator(whole_ticks())
+        axes.yaxis.set_major_locator(whole_ticks())
+    lines = _model(axes, snapshot, window)
+    slide.key([*_samples(axes, snapshot, window, finale is not None), *lines])
+    # Placed by hand, since the automatic layout cuts the labels off a chart of a fixed shape.
+    slide.set_layout_engine("none")
+    axes.set_position((0.11, 0.125, 0.6, 0.74))
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.tick_params(labelsize=11)
+
+
+def _leads(scores: Floats) -> list[Floats]:
+    """For each class, how far it is ahead of the others."""
+    scores = scores / (np.abs(scores).max() or 1)
+    if scores.shape[-1] == 1:
+        return [-scores[..., 0], scores[..., 0]]
+    second, best = np.moveaxis(np.sort(scores)[..., -2:], -1, 0)
+    return [each - np.where(each == best, second, best) for each in np.moveaxis(scores, -1, 0)]
+
+
+def _boundary(axes: Axes, grid: Grid, name: str, ink: str, style: LineStyleType) -> Entries:
+    x, y, scores = grid
+    crossing = [lead for lead in _leads(scores)[-scores.shape[-1] :] if lead.min() < 0 < lead.max()]
+    for lead in crossing:
+        axes.contour(x, y, lead, [0], colors=ink, linestyles=style, linewidths=2).set_gid(name)
+    return [(Line2D([], [], color=ink, linestyle=style), name)] if crossing else []
+
+
+def _model(axes: Axes, snapshot: Snapshot, window: Window) -> Entries:
+    problem, model = snapshot.problem, snapshot.classifier.model
+    x, y, scores = grid = window.scores(model)
+    for label, lead in enumerate(_leads(scores)):
+        if lead.max() > 0:
+            axes.contourf(x, y, lead, [0, 3], colors=[to_rgba(colour(label), 0.14)], zorder=0)
+    entries = _boundary(axes, grid, f"{kept_name(snapshot)} boundary".strip(), INK, "solid")
+    if model.units == 1 and not snapshot.kept_is_last:  # many classes' would be a tangle
+        last = window.scores(snapshot.last_model)
+        entries += _boundary(axes, last, "last boundary", GREEN, "dashed")
+    if model.units > 1 or model.voters:
+        return entries
+    if (margin := problem.settings.used("margin")) and model.weights.any():
+        shade = to_rgba(INK, 0.13)
+        band = axes.contourf(x, y, scores[..., 0], [-margin, margin], colors=[shade], zorder=0.5)
+        band.set_gid("margin")
+        entries.append((Patch(facecolor=shade), f"margin, ±{margin:g}"))
+    is_straight = problem.rule.is_linear and problem.encoder.extra == "none"
+    if is_straight and (ends := window.normal(model)):
+        style: dict[str, Any] = {"mutation_scale": 22, "shrinkA": 0, "shrinkB": 0, "linewidth": 2.5}
+        tail, tip = map(tuple, ends)
+        axes.add_patch(FancyArrowPatch(tail, tip, arrowstyle="-|>", color=INK, zorder=5, **style))
+        # On unequal scales, the weights themselves would not look square to their line.
+        name = "direction of weights" if window.has_equal_scales else "to the positive side"
+        entries.append((Line2D([], [], color=INK, marker="$→$", markersize=18, ls=""), name))
+    return entries
+
+
+def _samples(axes: Axes, snapshot: Snapshot, window: Window, is_frame: bool) -> Entries:
+    problem, dataset, train = snapshot.problem, snapshot.dataset, snapshot.problem.train
+    shown = train[:: len(train) // _MOST_POINTS + 1]
+    size = float(np.clip(600 / np.sqrt(len(shown)), 10, 170))
+
+    def dots(samples: Indices, name: str, size: float, **style: Any) -> tuple[Artist, str]:
+        return axes.scatter(*window.points(samples).T, s=size, zorder=3, gid=name, **style), name
+
+    def rings(samples: Indices, name: str, times: float, ink: str, shape: str) -> Entries:
+        style = {"facecolors": "none", "edgecolors": ink, "marker": shape, "linewidths": 1.4}
+        return [dots(samples, name, times * size, **style)] if len(samples) else []
+
+    entries: Entries = []
+    for label, name in enumerate(dataset.classes):
+        style = {"color": colour(label), "marker": marker(label), "edgecolors": "white"}
+        points, _ = dots(shown[dataset.labels[shown] == label], "class", size, lw=0.5, **style)
+        entries.append((points, class_words(name)))
+    if len(entries) > _MOST_NAMED + 1:
+        entries[_MOST_NAMED:] = [(Line2D([], [], ls=""), f"and {len(entries) - _MOST_NAMED} more")]
+    if len(shown) < len(train):
+        entries.append((Line2D([], [], ls=""), f"{len(shown):,} of {len(train):,} shown"))
+
+    is_wrong = snapshot.judged != dataset.labels
+    wrong = rings(shown[is_wrong[shown]], "misclassified", 3.2, RED, "o")
+    entries += [(ring, f"{name} ({is_wrong[train].sum():,})") for ring, name in wrong]
+    if problem.encoder.kernel:
+        support = train[snapshot.classifier.model.weights.any(axis=0)]
+        entries += rings(support, "support point", 3.2, INK, "s")
+    step = snapshot.step
+    if is_frame and step and step.samples == 1 and snapshot.offset and step.change.any():
+        entries += rings(np.array([step.sample]), "caused this update", 5, INK, "D")
+    return entries

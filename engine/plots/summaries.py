@@ -1,0 +1,49 @@
+"""How a comparison is named and summed up, alike in the terminal and in a figure."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ...data.dataset import Floats, Indices
+from ..analysis.compare import Variant
+
+
+def value_words(name: str, value: object) -> str:
+    if isinstance(value, float):
+        return (
+            f"{value:.0%}"
+            if name == "train_size" and value <= 1 and value == round(value, 2)
+            else f"{value:g}"
+        )
+    return "auto" if value is None else str(value)
+
+
+def changes_words(changes: Mapping[str, object]) -> str:
+    return ", ".join(f"{name} {value_words(name, value)}" for name, value in changes.items())
+
+
+def accuracy_figure(variants: Sequence[Variant]) -> str:
+    has_unseen = any(each.values("unseen_accuracy") for each in variants)
+    return "unseen_accuracy" if has_unseen else "train_accuracy"
+
+
+def histogram_figure(variants: Sequence[Variant]) -> str:
+    """The updates, unless a limit has made them all alike."""
+    if any(len(set(each.values("updates"))) > 1 for each in variants):
+        return "updates"
+    return accuracy_figure(variants)
+
+
+def bin_edges(values: Sequence[float], is_whole: bool, bins: int) -> Floats:
+    """Round ones, up to where all but a long thin tail is in; the last takes that tail too."""
+    low, top = min(values), float(np.quantile(values, 0.99, method="higher"))
+    wanted = max((top - low) / bins, 1 if is_whole else 1e-4)
+    power = 10.0 ** math.floor(math.log10(wanted))
+    size = power * next(step for step in (1, 2, 5, 10) if step * power >= wanted)
+    first, last = (math.floor(end / size + 1e-9) for end in (low, top))
+    return np.arange(first, last + 2, dtype=np.float64) * size
+
+
+def bin_counts(values: Sequence[float], edges: Floats) -> Indices:
+    return np.bincount(edges[1:-1].searchsorted(np.add(values, 1e-9)), minlength=len(edges) - 1)

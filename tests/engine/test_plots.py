@@ -1,0 +1,156 @@
+"""What a figure plots is what the run did."""
+
+import warnings
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.patches import FancyArrowPatch
+from perceptron_tui.data.errors import InputError
+from perceptron_tui.engine import Run, figure, from_arrays, load, save_figure
+from perceptron_tui.engine.analysis.compare import compare
+from perceptron_tui.engine.plots.animation import MOST_EPOCHS, MOST_UPDATES, moments
+
+
+def trained(name, **changes):
+    return Run(load(name, changes)).finish()
+
+
+def legend(slide):
+    return [text.get_text() for text in slide.legends[0].get_texts()]
+
+
+def drawn(slide, name):
+    return [each for each in slide.axes[0].collections if each.get_gid() == name]
+
+
+def outline(slide, name):
+    return np.concatenate([path.vertices for path in drawn(slide, name)[0].get_paths()])
+
+
+def test_parity_shows_its_training_and_validation_error():
+    run = trained("parity", epochs=5)
+    slide = figure(run)
+    training, validation = slide.axes[0].lines
+    assert list(training.get_xdata()) == [row.epoch for row in run.history]
+    assert list(training.get_ydata()) == [row.train_mse for row in run.history]
+    assert list(validation.get_ydata()) == [row.validation_mse for row in run.history]
+    assert legend(slide) == ["training", "validation"]
+
+
+def test_a_curve_ends_where_the_run_is():
+    run = trained("moons", epochs=6)
+    run.go_to(3)
+    (line,) = figure(run, "mistakes").axes[0].lines
+    assert list(line.get_ydata()) == [row.mistakes for row in run.history[:3]]
+
+
+def test_the_plane_has_the_pockets_line_the_last_line_and_every_mistake():
+    snapshot = trained("moons", keep="best", epochs=10).snapshot()
+    slide, problem = figure(snapshot), snapshot.problem
+    lines = {"pocket boundary": snapshot.classifier.model, "last boundary": snapshot.last_model}
+    for name, model in lines.items():
+        assert problem.classifier(model).scores(outline(slide, name)) == pytest.approx(0, abs=1e-6)
+    wrong = problem.train[(snapshot.judged != snapshot.dataset.labels)[problem.train]]
+    (rings,) = drawn(slide, "misclassified")
+    assert np.array_equal(rings.get_offsets(), snapshot.dataset.values[wrong])
+
+
+@pytest.mark.parametrize("stretch", [1, 500])
+def test_the_arrow_is_square_to_the_line_on_the_page(stretch):
+    points = np.random.default_rng(0).normal(size=(60, 2))
+    run = Run(from_arrays(points * [1, stretch], points @ [1, 2] > 0.3)).finish()
+    slide = figure(run)
+    slide.draw_without_rendering()
+    axes, line = slide.axes[0], outline(slide, "boundary")
+    (arrow,) = (each for each in axes.patches if isinstance(each, FancyArrowPatch))
+    ends = np.array(arrow._posA_posB)
+    along, out = (np.subtract(*axes.transData.transform(at)) for at in (line[[0, -1]], ends))
+    assert along @ out / np.hypot(*along) / np.hypot(*out) == pytest.approx(0, abs=1e-6)
+    assert run.snapshot().classifier.scores(ends)[1, 0] > 0
+    across, up = np.subtract(*axes.transData.transform([[1, 1], [0, 0]]))
+    assert (across == pytest.approx(up)) == (stretch == 1)
+
+
+def test_the_margin_band_ends_at_the_margin():
+    snapshot = trained("blobs", margin=0.5).snapshot()
+    scores = snapshot.classifier.scores(outline(figure(snapshot), "margin"))
+    assert (scores.min(), scores.max()) == pytest.approx((-0.5, 0.5))
+
+
+def test_support_points_are_the_samples_with_a_weight():
+    run = trained("circle", learner="kernel")
+    support = run.problem.train[run.model().weights[0] != 0]
+    (squares,) = drawn(figure(run), "support point")
+    assert np.array_equal(squares.get_offsets(), run.problem.dataset.values[support])
+
+
+def test_weights_are_bars_or_pictures():
+    run = trained("sum")
+    bars = figure(run, "weights").axes[0].patches
+    assert [bar.get_width() for bar in bars] == pytest.approx(run.model().with_bias[0])
+    run = trained("eight", epochs=1)
+    picture = figure(run).axes[0].images[0].get_array()
+    assert np.array_equal(picture, run.model().weights.reshape(run.problem.dataset.shape))
+
+
+def test_the_confusion_matrix_is_of_the_held_out_samples():
+    snapshot = trained("parity", epochs=2).snapshot()
+    shown = figure(snapshot, "confusion").axes[0].images[0].get_array()
+    assert np.array_equal(shown, snapshot.confusion(snapshot.problem.final_part).counts)
+
+
+def test_a_comparison_counts_every_run_and_plots_the_means():
+    variants = compare(load("line", {"samples": 10}), {"rate": [0.1, 1]}, 12)
+    assert [sum(bar.get_height() for bar in a.patches) for a in figure(variants).axes] == [12, 12]
+    variants = compare(load("moons", {"epochs": 2}), {"train_size": [0.5, 1.0]}, 2)
+    _, unseen = figure(variants).axes[0].lines
+    assert list(unseen.get_xdata()) == [each.outcomes[0].samples for each in variants]
+    assert list(unseen.get_ydata()) == [each.spread("unseen_accuracy").mean for each in variants]
+
+
+@pytest.mark.parametrize("view", ["regions", "weights", "confusion"])
+def test_users_text_stays_text(view):
+    names = ["_hidden", r"$\frac{$", "<b>&</b>", "猫"]
+    points = np.random.default_rng(0).normal(size=(40, 2))
+    run = Run(from_arrays(points, names * 10, {"epochs": 1})).finish()
+    with warnings.catch_warnings(action="error"):
+        svg = ElementTree.fromstring(figure(run, view).as_bytes("svg"))
+    texts = {each.text.removeprefix("for ") for each in svg.findall(".//{*}text")}
+    assert texts >= set(names)
+
+
+@pytest.mark.parametrize("view", ["regions", "weights", "loss", "accuracy"])
+def test_untrained_and_diverged_runs_draw_without_warnings(view):
+    run = Run(load("blobs", {"learner": "adaline", "rate": 1.6, "init": "zeros"}))
+    for words in ("at the start", "diverged"):
+        with warnings.catch_warnings(action="error"):
+            slide = figure(run, view)
+            assert slide._repr_png_().startswith(b"\x89PNG")
+        assert words in slide.texts[1].get_text()
+        run.finish()
+
+
+def test_an_animation_goes_update_by_update_and_keeps_edits():
+    run, weights = Run(load("and")), []
+    weights.append(run.model().with_bias)
+    while run.step_mistake() or not run.stop:
+        weights.append(run.model().with_bias)
+        if len(weights) == 3:
+            run.edit("rate", rate=0.37)
+    frames = [each.last_model.with_bias for each in moments(run.snapshot())]
+    assert np.array_equal(frames, weights)
+
+
+def test_a_long_animation_is_bounded_and_ends_where_the_run_is():
+    finale = trained("moons", epochs=200).snapshot()
+    places = [(each.epoch, each.offset) for each in moments(finale)]
+    assert len(places) == MOST_UPDATES + MOST_EPOCHS + 2
+    assert places == sorted(set(places))
+    assert places[-1] == (200, 0)
+
+
+def test_there_is_nothing_to_animate_before_training(tmp_path):
+    with pytest.raises(InputError, match="Train first"):
+        save_figure(Run(load("and")), tmp_path / "and.gif")
+    assert not list(tmp_path.iterdir())
