@@ -8,10 +8,13 @@ import click
 
 from ...engine.analysis.compare import FIGURES, LEARNING_CURVE, Variant, parse_variations
 from ...engine.analysis.compare import compare as run_all
+from ...engine.plots.figures import save_figure
+from ...engine.plots.views import COMPARISON_VIEWS, STILL_SUFFIXES, comparison_view
 from ...engine.training.problem import load
 from ..state.destination import check_destination
 from ..text.comparison import comparison, repeats_words
 from . import options
+from .figure_flags import figure_flags, figure_path
 from .output import note, progress_bar, say, say_json
 
 
@@ -19,7 +22,7 @@ from .output import note, progress_bar, say, say_json
     epilog="""\b
 Examples:
   perceptron-tui compare parity --vary rate=0.001,0.01,0.1 --vary epochs=10,100 --seeds 20
-  perceptron-tui compare line --samples 10 --seeds 1000
+  perceptron-tui compare line --samples 10 --seeds 1000 --figure updates.png
   perceptron-tui compare my.csv --learning-curve --folds 5
   perceptron-tui compare moons --vary keep=last,best,average
   perceptron-tui compare spiral --learner mlp --vary hidden=4,16,16x16"""
@@ -35,6 +38,7 @@ Examples:
 @click.option("--folds", type=click.IntRange(min=2), help="Cross-validate, in this many folds.")
 @click.option("--learning-curve", is_flag=True, help="Vary --train-size from 10% to 100%.")
 @click.option("--csv", type=click.Path(path_type=Path), metavar="FILE", help="A row for each run.")
+@figure_flags(COMPARISON_VIEWS, STILL_SUFFIXES)
 @options.settings_flags
 @options.table_flags
 @options.test_flag
@@ -46,6 +50,9 @@ def compare(**flags: Any) -> None:
     seeds = flags["seeds"] or (1 if folds else 10)
     if flags["csv"]:
         check_destination(flags["csv"], source.paths, [".csv"])
+    if figure := figure_path(flags):
+        check_destination(figure, source.paths, STILL_SUFFIXES)
+        comparison_view(list(vary), flags["view"])
     with progress_bar() as progress:
         problem = load(source, changes, progress)
         variants = run_all(problem, vary, seeds, progress, folds)
@@ -56,6 +63,9 @@ def compare(**flags: Any) -> None:
 
         export_runs(variants, flags["csv"])
         note([f"Saved {flags['csv']}."])
+    if figure:
+        save_figure(variants, figure, flags["view"], problem.dataset.name)
+        note([f"Saved {figure}."])
     if flags["as_json"]:
         say_json({"seeds": seeds, "folds": folds, "variants": list(map(_document, variants))})
     else:

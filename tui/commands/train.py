@@ -7,15 +7,17 @@ from typing import Any
 import click
 
 from ...data.dataset import Part
+from ...engine.plots.views import MOVING_SUFFIX, RUN_VIEWS, STILL_SUFFIXES
 from ...engine.training.snapshot import Snapshot
 from ..state.destination import check_destination
-from ..state.saving import FORMATS
+from ..state.saving import FORMATS, figure_format
 from ..text import tables, wording
 from . import options
 from .answers import Answer, answers_table, classify_pictures
+from .figure_flags import figure_flags, figure_path
 from .output import note, progress_bar, say, say_json
 
-_EXPORTS = [name for name in FORMATS if name not in ("run", "weights", "table", "worksheet")]
+_EXPORTS = ("history", "predictions", "trace", "report", "python")
 _FILE = click.Path(path_type=Path)
 
 
@@ -32,6 +34,7 @@ Examples:
   perceptron-tui train eight
   perceptron-tui train parity --learner mlp
   perceptron-tui train my.csv --save run.json --report report.md
+  perceptron-tui train blobs --figure blobs.gif
   perceptron-tui train run.json --epochs 500 --save longer.json"""
 )
 @options.source_argument
@@ -41,6 +44,7 @@ Examples:
 @options.data_flag
 @click.option("--save", type=_FILE, metavar="FILE", help="A run file; or a weights.csv, if .csv.")
 @_export_flags
+@figure_flags(RUN_VIEWS, (*STILL_SUFFIXES, MOVING_SUFFIX))
 @options.json_flag
 def train(**flags: Any) -> None:
     """Train to the end, and print each epoch.
@@ -48,28 +52,28 @@ def train(**flags: Any) -> None:
     SOURCE is an experiment, a dataset, or a saved run to carry on.
     """
     source, changes = options.source_of(flags), options.changes_of(flags)
-    outputs: dict[str, Path] = {name: flags[name] for name in _EXPORTS if flags[name]}
+    outputs = {FORMATS[name]: flags[name] for name in _EXPORTS if flags[name]}
     if saved := flags["save"]:
-        outputs["weights" if saved.suffix.lower() == ".csv" else "run"] = saved
+        outputs[FORMATS["weights" if saved.suffix.lower() == ".csv" else "run"]] = saved
+    if figure := figure_path(flags):
+        outputs[figure_format(figure, flags["view"])] = figure
     if len({path.resolve() for path in outputs.values()}) < len(outputs):
         raise click.UsageError("Two of the files to write have the same name.")
 
     with progress_bar() as progress:
         run = options.run_of(flags, progress)
-        for name, path in outputs.items():
-            check_destination(
-                path, [*source.paths, *run.problem.source.paths], FORMATS[name].suffixes
-            )
-            FORMATS[name].check(run.problem)
+        for format, path in outputs.items():
+            check_destination(path, [*source.paths, *run.problem.source.paths], format.suffixes)
+            format.check(run.problem)
         size, epochs = len(run.problem.train), run.problem.settings.epochs
         run.finish(lambda task, done, _: progress(task, run.epoch * size + done, epochs * size))
         snapshot = run.snapshot()
 
     note([*snapshot.dataset.notes, *run.remarks, *run.problem.idle_settings(changes)])
     try:  # the files come first, since whatever reads the output may stop listening
-        for name, path in outputs.items():
+        for format, path in outputs.items():
             with progress_bar() as progress:
-                FORMATS[name].write(run, path, progress)
+                format.write(run, path, progress)
             is_stale = snapshot.stop == "diverged"
             note([f"Saved {path}{', as it was before the overflow' if is_stale else ''}."])
     finally:

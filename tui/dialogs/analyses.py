@@ -1,6 +1,7 @@
 """What the result dialogs work out: a proof, a comparison, the three ways of keeping weights."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,8 @@ from ...data.text import counted
 from ...engine.analysis.compare import compare, each_way_of_keeping
 from ...engine.analysis.proof import is_slow_to_prove, prove
 from ...engine.analysis.separability import Witness
+from ...engine.plots.figures import save_figure
+from ...engine.plots.views import COMPARISON_VIEWS, STILL_SUFFIXES
 from ...engine.storage.exports import export_runs
 from ...engine.training.snapshot import Snapshot
 from ..figures.heat import gallery
@@ -66,7 +69,18 @@ def comparison_dialog(
 
         inputs = snapshot.problem.source.paths
         dialog.savers = [
-            Saver("runs.csv", "A row for each run", (".csv",), inputs, aside(export_runs))
+            Saver("runs.csv", "A row for each run", (".csv",), inputs, aside(export_runs)),
+            *(
+                Saver(
+                    f"{name}{STILL_SUFFIXES[0]}",
+                    f"{view.title}, as PNG, .svg or .pdf",
+                    STILL_SUFFIXES,
+                    inputs,
+                    aside(partial(save_figure, view=name, name=snapshot.dataset.name)),
+                )
+                for name, view in COMPARISON_VIEWS.items()
+                if view.applies(list(vary))
+            ),
         ]
         return comparison(variants)
 

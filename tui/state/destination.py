@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...data.errors import InputError
 from ...data.files import STANDARD_INPUT, os_errors_as_messages
+from ...engine.plots.views import MOVING_SUFFIX, STILL_SUFFIXES, either
 
 # Endings that tell other programs what is inside. Any other, such as .txt or .out, is free.
 _OTHER_FORMAT = re.compile(
@@ -24,10 +25,12 @@ def check_destination(path: Path, inputs: Sequence[Path], suffixes: Sequence[str
     """
     if path == STANDARD_INPUT:
         raise InputError("-: name a file to write to.")
-    if _OTHER_FORMAT.fullmatch(ending := path.suffix.lower()) and ending not in suffixes:
-        raise InputError(
-            f"{path}: this cannot be saved as {ending}. Name it {path.with_suffix(suffixes[0]).name}."
-        )
+    ending = path.suffix.lower()
+    if suffixes[0] in (*STILL_SUFFIXES, MOVING_SUFFIX) and ending not in suffixes:
+        raise InputError(f"{path}: end this figure's name with {either(suffixes)}.")
+    if _OTHER_FORMAT.fullmatch(ending) and ending not in suffixes:
+        better = path.with_suffix(suffixes[0]).name
+        raise InputError(f"{path}: this cannot be saved as {ending}. Name it {better}.")
     with os_errors_as_messages(path, "write"):
         if path.is_dir():
             raise InputError(f"{path}: this is a folder. Name a file.")

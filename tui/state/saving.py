@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...data.progress import Progress
+from ...engine.plots.views import MOVING_SUFFIX, RUN_VIEWS, STILL_SUFFIXES, run_view
 from ...engine.training.problem import Problem
 from ...engine.training.run import Run
 
@@ -32,6 +33,43 @@ class Format:
 
     def write(self, run: Run, path: Path, progress: Progress) -> None:
         _function(self.writer)(run.snapshot(), path, progress)
+
+
+@dataclass(frozen=True)
+class FigureFormat(Format):
+    writer: str = "engine.plots.figures:save_figure"
+    view: str | None = None  # or else the one that suits the data
+    is_moving: bool = False
+
+    def check(self, problem: Problem) -> None:
+        run_view(problem, self.view, moving=self.is_moving)
+
+    def write(self, run: Run, path: Path, progress: Progress) -> None:
+        _function(self.writer)(run, path, self.view, progress=progress)
+
+
+def _still(view: str, title: str) -> Format:
+    name, others = f"{view}{STILL_SUFFIXES[0]}", STILL_SUFFIXES[1:]
+    return FigureFormat(f"{title}, as PNG, .svg or .pdf", name, other_suffixes=others, view=view)
+
+
+def _moving(view: str, title: str) -> Format:
+    return FigureFormat(
+        f"{title} while it learns, as a GIF", f"{view}{MOVING_SUFFIX}", view=view, is_moving=True
+    )
+
+
+def figure_format(path: Path, view: str | None) -> Format:
+    """For a name that is already chosen, which may have any of a figure's endings."""
+    suffixes = (*STILL_SUFFIXES, MOVING_SUFFIX)
+    is_moving = path.suffix.lower() == MOVING_SUFFIX
+    return FigureFormat(
+        "A figure",
+        f"figure{suffixes[0]}",
+        other_suffixes=suffixes[1:],
+        view=view,
+        is_moving=is_moving,
+    )
 
 
 def _function(name: str) -> Callable[..., Any]:
@@ -88,4 +126,6 @@ FORMATS = {
         "engine.storage.standalone:export_python",
         "engine.storage.standalone:check_standalone",
     ),
+    **{f"{name} figure": _still(name, view.title) for name, view in RUN_VIEWS.items()},
+    **{f"{name} gif": _moving(name, v.title) for name, v in RUN_VIEWS.items() if v.can_move},
 }

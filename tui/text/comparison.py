@@ -3,10 +3,16 @@
 import math
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
 from ...data.text import counted
 from ...engine.analysis.compare import Spread, Variant
+from ...engine.plots.summaries import (
+    accuracy_figure,
+    bin_counts,
+    bin_edges,
+    changes_words,
+    histogram_figure,
+    value_words,
+)
 from .tables import Table
 from .wording import number
 
@@ -34,20 +40,6 @@ FIGURE_WORDS: dict[str, tuple[str, Callable[[float], str]]] = {
 }
 
 
-def value_words(name: str, value: object) -> str:
-    if isinstance(value, float):
-        return (
-            f"{value:.0%}"
-            if name == "train_size" and value <= 1 and value == round(value, 2)
-            else f"{value:g}"
-        )
-    return "auto" if value is None else str(value)
-
-
-def variant_name(variant: Variant) -> str:
-    return ", ".join(f"{name} {value_words(name, v)}" for name, v in variant.changes.items())
-
-
 def repeats_words(seeds: int, folds: int | None) -> str:
     if not folds:
         return counted(seeds, "seed")
@@ -56,13 +48,6 @@ def repeats_words(seeds: int, folds: int | None) -> str:
 
 def is_learning_curve(variants: Sequence[Variant]) -> bool:
     return len(variants) > 1 and list(variants[0].changes) == ["train_size"]
-
-
-def histogram_figure(variants: Sequence[Variant]) -> str:
-    """The updates, unless a limit has made them all alike."""
-    if any(len(set(each.values("updates"))) > 1 for each in variants):
-        return "updates"
-    return "unseen_accuracy" if variants[0].values("unseen_accuracy") else "train_accuracy"
 
 
 def comparison(variants: Sequence[Variant]) -> list[str | Table]:
@@ -75,7 +60,7 @@ def comparison(variants: Sequence[Variant]) -> list[str | Table]:
     for variant in variants if len(variants) <= _MOST_HISTOGRAMS else ():
         if len(set(values := variant.values(figure))) > 1:
             title = ", ".join(
-                filter(None, [f"Runs by {FIGURE_WORDS[figure][0]}", variant_name(variant)])
+                filter(None, [f"Runs by {FIGURE_WORDS[figure][0]}", changes_words(variant.changes)])
             )
             parts += ["", title, *_histogram(values, figure)]
     return parts
@@ -93,7 +78,9 @@ def _of_one(variant: Variant) -> list[str | Table]:
         spreads.append(("unseen error", "{:.4f}".format, wrong))
     rows = [[name, *map(text, vars(spread).values())] for name, text, spread in spreads if spread]
     table = Table(
-        [variant_name(variant), "mean", "deviation", "median", "lowest", "highest"], rows, 1
+        [changes_words(variant.changes), "mean", "deviation", "median", "lowest", "highest"],
+        rows,
+        1,
     )
     return [table, f"Converged: {_ends(variant)}"]
 
@@ -130,20 +117,11 @@ def _bars(names: Sequence[str], shares: Sequence[float], figures: Sequence[str])
     ]
 
 
-def bin_edges(values: Sequence[float], is_whole: bool, bins: int) -> np.ndarray:
-    """Round ones, up to where all but a long thin tail is in; the last takes that tail too."""
-    low, top = min(values), float(np.quantile(values, 0.99, method="higher"))
-    wanted = max((top - low) / bins, 1 if is_whole else 1e-4)
-    power = 10.0 ** math.floor(math.log10(wanted))
-    size = power * next(step for step in (1, 2, 5, 10) if step * power >= wanted)
-    return np.arange(math.floor(low / size + 1e-9), math.floor(top / size + 1e-9) + 2) * size
-
-
 def _histogram(values: Sequence[float], figure: str) -> list[str]:
     is_whole, text = figure == "updates", FIGURE_WORDS[figure][1]
     edges = bin_edges(values, is_whole, _BARS)
-    counts = np.bincount(edges[1:-1].searchsorted(np.add(values, 1e-9)), minlength=len(edges) - 1)
-    ends = np.minimum(edges[1:] - is_whole, math.inf if is_whole else 1)
+    counts = bin_counts(values, edges)
+    ends = (edges[1:] - is_whole).clip(max=math.inf if is_whole else 1)
     names = [
         text(a) if a == b else f"{text(a)} to {text(b)}" for a, b in zip(edges, ends, strict=False)
     ]
@@ -153,7 +131,7 @@ def _histogram(values: Sequence[float], figure: str) -> list[str]:
 
 
 def _learning_curve(variants: Sequence[Variant]) -> list[str]:
-    figure = "unseen_accuracy" if variants[0].values("unseen_accuracy") else "train_accuracy"
+    figure = accuracy_figure(variants)
     means = [spread.mean if (spread := each.spread(figure)) else 0.0 for each in variants]
     floor = math.floor(min(means) * 10 - 0.5) / 10 if min(means) > 0.1 else 0
     names = [counted(each.outcomes[0].samples, "sample") for each in variants]

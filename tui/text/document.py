@@ -1,6 +1,7 @@
 """A document to print or hand in, as Markdown or HTML. Users' text stays text in both."""
 
 import re
+from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
@@ -27,7 +28,18 @@ class Heading:
     is_new_page: bool = False
 
 
-Part = Heading | Table | str | list[str]  # a list is a list of points
+@dataclass(frozen=True)
+class Image:
+    png: bytes
+    description: str
+
+    @property
+    def address(self) -> str:
+        """The picture itself, so that the document is one file."""
+        return f"data:image/png;base64,{b64encode(self.png).decode()}"
+
+
+Part = Heading | Table | Image | str | list[str]  # a list is a list of points
 SUFFIXES = (".md", ".html", ".htm")
 
 
@@ -55,6 +67,8 @@ def as_markdown(parts: Sequence[Part]) -> str:
                 rows.insert(1, rule)
                 widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
                 return "\n".join(f"| {' | '.join(map(str.rjust, row, widths))} |" for row in rows)
+            case Image():
+                return f"![{text(part.description)}]({part.address})"
             case str():
                 return text(part)
         return "\n".join(f"- {text(line)}" for line in part)
@@ -78,6 +92,8 @@ def as_html(parts: Sequence[Part]) -> str:
                 )
                 head = row("th", part.header, part.text_columns)
                 return f"<table><thead><tr>{head}</tr></thead>\n{body}</table>"
+            case Image():
+                return f'<img alt="{escape(part.description)}" src="{part.address}">'
             case str():
                 return f"<p>{escape(part)}</p>"
         return f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in part)}</ul>"

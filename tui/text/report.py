@@ -4,11 +4,13 @@ from pathlib import Path
 
 from ...data.dataset import Part
 from ...data.progress import Progress, silent
+from ...engine.plots.views import RUN_VIEWS
 from ...engine.training.snapshot import Snapshot
 from . import document, tables, wording
-from .document import Heading, write_document
+from .document import Heading, Image, is_html, write_document
 
 _MOST_EPOCHS = 200
+_DPI = 130
 
 
 def export_report(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
@@ -28,7 +30,17 @@ def export_report(snapshot: Snapshot, path: Path, progress: Progress = silent) -
             snapshot.confusion(part)
         ),
         "Weights": tables.weights_table(snapshot) if tables.has_few_weights(snapshot) else None,
-        "Epochs": epochs,
     }
     body = [each for title, text in sections.items() if text for each in (Heading(title), text)]
-    write_document(path, [Heading(f"Perceptron run: {dataset.name}", 1), *body])
+    if is_html(path):  # Markdown is for reading as text too, which embedded pictures would spoil
+        body += [Heading("Figures"), *_figures(snapshot, progress)]
+    title = Heading(f"Perceptron run: {dataset.name}", 1)
+    write_document(path, [title, *body, Heading("Epochs"), epochs])
+
+
+def _figures(snapshot: Snapshot, progress: Progress) -> list[Image]:
+    views, images = [view for view in RUN_VIEWS.values() if view.applies(snapshot.problem)], []
+    for view in views:
+        progress("Drawing", len(images), len(views))
+        images.append(Image(view.draw(snapshot).as_bytes("png", _DPI), view.title))
+    return images
