@@ -15,6 +15,7 @@ from .slide import GREY, Slide, colour, marker, say_in, whole_ticks
 from .summaries import accuracy_figure, bin_counts, bin_edges, changes_words, histogram_figure
 
 _BINS, _MOST_SERIES = 24, 8
+_MOST_ROOMY = 3  # histograms, one above another
 
 
 def _detail(variants: Sequence[Variant], series: int) -> str:
@@ -43,7 +44,7 @@ def histogram(slide: Slide, variants: Sequence[Variant], name: str) -> None:
     entries: list[tuple[Artist, str]] = []
     for at, (chart, variant) in enumerate(zip(charts, shown, strict=True)):
         chart.bar(middles, bin_counts(variant.values(figure), edges), width, color=colour(at))
-        chart.set_ylabel("runs", size=14 if len(shown) <= 4 else 11)
+        chart.set_ylabel("runs", size=14 if len(shown) <= _MOST_ROOMY else 11)
         chart.grid(True, axis="y")
         entries.append((Patch(color=colour(at)), _wrapped(changes_words(variant.changes))))
     axes = charts[-1]
@@ -59,7 +60,10 @@ def histogram(slide: Slide, variants: Sequence[Variant], name: str) -> None:
         axes.xaxis.set_major_locator(whole_ticks())
     else:
         axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.yaxis.set_major_locator(whole_ticks())
+    if len(shown) > _MOST_ROOMY:
+        axes.set_yticks([0, axes.get_ylim()[1] // 1])
+    else:
+        axes.yaxis.set_major_locator(whole_ticks())
     slide.key(entries)
 
 

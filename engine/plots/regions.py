@@ -19,6 +19,7 @@ Entries = list[tuple[Artist, str]]
 Grid = tuple[Floats, Floats, Floats]
 
 _MOST_POINTS, _MOST_NAMED = 3000, 10
+_CROWD = 150  # so many thick rings would hide their samples
 
 
 def regions(slide: Slide, snapshot: Snapshot, finale: Snapshot | None = None) -> None:
@@ -92,13 +93,14 @@ def _model(axes: Axes, snapshot: Snapshot, window: Window) -> Entries:
 def _samples(axes: Axes, snapshot: Snapshot, window: Window, is_frame: bool) -> Entries:
     problem, dataset, train = snapshot.problem, snapshot.dataset, snapshot.problem.train
     shown = train[:: len(train) // _MOST_POINTS + 1]
-    size = float(np.clip(600 / np.sqrt(len(shown)), 10, 170))
+    size = float(np.clip(600 / np.sqrt(len(shown) or 1), 10, 170))
 
     def dots(samples: Indices, name: str, size: float, **style: Any) -> tuple[Artist, str]:
         return axes.scatter(*window.points(samples).T, s=size, zorder=3, gid=name, **style), name
 
     def rings(samples: Indices, name: str, times: float, ink: str, shape: str) -> Entries:
-        style = {"facecolors": "none", "edgecolors": ink, "marker": shape, "linewidths": 1.4}
+        width = 1.4 if len(samples) < _CROWD else 0.6
+        style = {"facecolors": "none", "edgecolors": ink, "marker": shape, "linewidths": width}
         return [dots(samples, name, times * size, **style)] if len(samples) else []
 
     entries: Entries = []

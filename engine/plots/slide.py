@@ -104,10 +104,10 @@ class Slide(Figure):
     @classmethod
     def blank(cls) -> "Slide":
         slide = cls(figsize=(10, 5.625), dpi=192)
-        slide._draw_within(0.99)
+        slide.draw_within(0.99)
         return slide
 
-    def _draw_within(self, right: float) -> None:
+    def draw_within(self, right: float) -> None:
         self.set_layout_engine(ConstrainedLayoutEngine(rect=(0.01, 0.01, right, _HEADING_FROM)))
 
     def head(self, title: str, name: str, detail: str) -> None:
@@ -130,7 +130,7 @@ class Slide(Figure):
 
     def key(self, entries: Sequence[tuple[Artist, str]], start: float = _LEGEND_FROM) -> None:
         """The legend has a column of its own, where it hides no data."""
-        self._draw_within(start - 0.01)
+        self.draw_within(start - 0.01)
         # Named afterwards, since Matplotlib may skip an entry whose name starts with `_`.
         legend = self.legend(
             [artist for artist, _ in entries],

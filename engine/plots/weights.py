@@ -23,7 +23,7 @@ from .slide import (
 )
 
 _SIGNS = LinearSegmentedColormap.from_list("signs", [BLUE, "#f7f7f7", ORANGE])
-_MOST_PICTURES, _MOST_BARS, _MOST_ROWS, _MOST_CLASSES = 18, 48, 15, 12
+_MOST_PICTURES, _MOST_BARS, _MOST_ROWS, _MOST_CLASSES = 18, 50, 15, 10
 _HUGE = 1e6
 _ROOM = 2.2  # for the pictures: its width over its height
 
@@ -81,7 +81,11 @@ def _pictures(slide: Slide, snapshot: Snapshot, finale: Snapshot) -> str:
     else:
         toward = plain(class_words(names[0]), 16) if count == 1 else "the class"
         meaning = f"weight{unit}\nblue against, orange for {toward}"
-    slide.colorbar(images[0], ax=grid).set_label(meaning, size=12)
+    # An animation's ticks change in width, so they have room to spare and no label to push.
+    slide.draw_within(0.93)
+    scale = slide.colorbar(images[0], ax=grid, pad=0.02)
+    scale.set_label(meaning, size=12)
+    scale.ax.yaxis.set_label_position("left")
     if count < total:
         return f"the first {count} of {total:,}"
     return "" if model.hidden or count > 1 else f"bias {model.bias[0]:.4g}"

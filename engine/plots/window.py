@@ -28,6 +28,7 @@ class Window:
     def around(problem: Problem) -> "Window":
         features = _most_telling(problem)
         points = _filled(problem, problem.train, features)
+        points = points if len(points) else np.array([[-1.0, -1.0], [1.0, 1.0]])
         low, high = points.min(axis=0), points.max(axis=0)
         spread = np.where(high > low, high - low, np.maximum(abs(high), 1))
         span = spread * (1.7 if len(points) <= 8 else 1.14)
@@ -85,6 +86,8 @@ def _filled(problem: Problem, samples: Indices, features: list[int]) -> Floats:
 def _most_telling(problem: Problem) -> list[int]:
     """The two columns of numbers whose classes' means lie furthest apart, for their spread."""
     numbers = number_columns(problem.dataset)
+    if len(numbers) == 2:
+        return numbers
     samples = problem.train[:: len(problem.train) // 5000 + 1]
     values, labels = _filled(problem, samples, numbers), problem.dataset.labels[samples]
     values = np.nan_to_num((values - values.mean(axis=0)) / values.std(axis=0))
