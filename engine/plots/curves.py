@@ -57,7 +57,7 @@ def _curves(slide: Slide, snapshot: Snapshot, title: str, up: str, fields: dict[
             (line,) = axes.plot(
                 epochs,
                 values,
-                gid="curve",
+                label="curve",
                 color=colour(number),
                 linestyle=_LINE_STYLES[number],
                 marker=marker(number) if len(done) <= _MOST_MARKED else "",
@@ -77,7 +77,7 @@ def _curves(slide: Slide, snapshot: Snapshot, title: str, up: str, fields: dict[
 
 def _from_zero(axes: Axes) -> None:
     """Unless it has blown up, when only powers of ten show how."""
-    curves = [line for line in axes.lines if line.get_gid() == "curve"]
+    curves = [line for line in axes.lines if line.get_label() == "curve"]
     values = [np.asarray(line.get_ydata(), float) for line in curves]
     top = max(each.max(initial=0) for each in values)
     if top > 1e9 or top > _WORTH_LOGARITHMS * values[0][:1].max(initial=1):

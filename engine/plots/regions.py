@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Patch
 from matplotlib.typing import LineStyleType
@@ -45,6 +45,12 @@ def regions(slide: Slide, snapshot: Snapshot, finale: Snapshot | None = None) ->
     axes.tick_params(labelsize=11)
 
 
+def _tint(ink: str) -> str:
+    """Opaque, since some programs that read SVG ignore transparency."""
+    red, green, blue = (1 - 0.14 * (1 - each) for each in to_rgb(ink))
+    return to_hex((red, green, blue))
+
+
 def _leads(scores: Floats) -> list[Floats]:
     """For each class, how far it is ahead of the others."""
     scores = scores / (np.abs(scores).max() or 1)
@@ -58,7 +64,7 @@ def _boundary(axes: Axes, grid: Grid, name: str, ink: str, style: LineStyleType)
     x, y, scores = grid
     crossing = [lead for lead in _leads(scores)[-scores.shape[-1] :] if lead.min() < 0 < lead.max()]
     for lead in crossing:
-        axes.contour(x, y, lead, [0], colors=ink, linestyles=style, linewidths=2).set_gid(name)
+        axes.contour(x, y, lead, [0], colors=ink, linestyles=style, linewidths=2).set_label(name)
     return [(Line2D([], [], color=ink, linestyle=style), name)] if crossing else []
 
 
@@ -67,7 +73,7 @@ def _model(axes: Axes, snapshot: Snapshot, window: Window) -> Entries:
     x, y, scores = grid = window.scores(model)
     for label, lead in enumerate(_leads(scores)):
         if lead.max() > 0:
-            axes.contourf(x, y, lead, [0, 3], colors=[to_rgba(colour(label), 0.14)], zorder=0)
+            axes.contourf(x, y, lead, [0, 3], colors=[_tint(colour(label))], zorder=0)
     entries = _boundary(axes, grid, f"{kept_name(snapshot)} boundary".strip(), INK, "solid")
     if model.units == 1 and not snapshot.kept_is_last:  # many classes' would be a tangle
         last = window.scores(snapshot.last_model)
@@ -75,9 +81,9 @@ def _model(axes: Axes, snapshot: Snapshot, window: Window) -> Entries:
     if model.units > 1 or model.voters:
         return entries
     if (margin := problem.settings.used("margin")) and model.weights.any():
-        shade = to_rgba(INK, 0.13)
+        shade = _tint(INK)
         band = axes.contourf(x, y, scores[..., 0], [-margin, margin], colors=[shade], zorder=0.5)
-        band.set_gid("margin")
+        band.set_label("margin")
         entries.append((Patch(facecolor=shade), f"margin, ±{margin:g}"))
     is_straight = problem.rule.is_linear and problem.encoder.extra == "none"
     if is_straight and (ends := window.normal(model)):
@@ -96,7 +102,7 @@ def _samples(axes: Axes, snapshot: Snapshot, window: Window, is_frame: bool) -> 
     size = float(np.clip(600 / np.sqrt(len(shown) or 1), 10, 170))
 
     def dots(samples: Indices, name: str, size: float, **style: Any) -> tuple[Artist, str]:
-        return axes.scatter(*window.points(samples).T, s=size, zorder=3, gid=name, **style), name
+        return axes.scatter(*window.points(samples).T, s=size, zorder=3, label=name, **style), name
 
     def rings(samples: Indices, name: str, times: float, ink: str, shape: str) -> Entries:
         width = 1.4 if len(samples) < _CROWD else 0.6

@@ -21,7 +21,7 @@ def legend(slide):
 
 
 def drawn(slide, name):
-    return [each for each in slide.axes[0].collections if each.get_gid() == name]
+    return [each for each in slide.axes[0].collections if each.get_label() == name]
 
 
 def outline(slide, name):
