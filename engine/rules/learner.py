@@ -93,7 +93,7 @@ class Learner(ABC):
         """Whether the weights, or the scores that they give, are past what a float can hold."""
 
     def has_converged(self, epoch: Turns) -> bool:
-        return not epoch.updates
+        return not (epoch.updates or epoch.mistakes)
 
     def scores(self, model: Model) -> Floats:
         """Of every sample."""

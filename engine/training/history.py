@@ -7,7 +7,7 @@ from ...data.dataset import Floats
 from ..model.model import Model
 from ..rules.learner import State
 
-Stop = Literal["converged", "epoch-limit", "update-limit", "diverged"]
+Stop = Literal["converged", "stalled", "epoch-limit", "update-limit", "diverged"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,16 @@ class Epoch:
     test_accuracy: float | None
     loss: float | None
     converged: bool
+
+    @property
+    def stalled(self) -> bool:
+        """Whether the rule changed nothing despite its mistakes, as a user's own may."""
+        return bool(self.mistakes and not self.updates)
+
+    @property
+    def ending(self) -> Stop | None:
+        """Why another epoch would bring nothing new, if it would not."""
+        return "stalled" if self.stalled else "converged" if self.converged else None
 
     @property
     def unseen_accuracy(self) -> float | None:

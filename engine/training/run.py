@@ -73,12 +73,12 @@ class Run:
         if self.offset or not (epoch := self.epoch):
             return None
         has_new_weights = any(edit.epoch == epoch and edit.model for edit in self.edits)
-        return self._stop_after(epoch, self.history[epoch - 1].converged and not has_new_weights)
+        return self._stop_after(epoch, None if has_new_weights else self.history[epoch - 1].ending)
 
-    def _stop_after(self, epochs: int, has_converged: bool) -> Stop | None:
+    def _stop_after(self, epochs: int, ending: Stop | None) -> Stop | None:
         settings = self.problem.settings
-        if has_converged and settings.stop == "converged":
-            return "converged"
+        if ending and settings.stop == "converged":
+            return ending
         if self._now.updates == settings.max_updates:
             return "update-limit"
         return "epoch-limit" if epochs >= settings.epochs else None
@@ -166,7 +166,7 @@ class Run:
         """Change when the run ends, which changes nothing that it has done."""
         settings = self.problem.settings.changed({"epochs": epochs, "stop": stop})
         self.problem = replace(self.problem, settings=settings)
-        ends = [row.epoch + 1 for row in self.history if row.converged and stop == "converged"]
+        ends = [row.epoch + 1 for row in self.history if row.ending and stop == "converged"]
         end = min([epochs, *ends[:1]]) if not self.edits else epochs
         if (self.epoch, self.offset) > (end, 0):
             self.go_to(end)
@@ -283,7 +283,7 @@ class Run:
                 self._learner.has_converged(turns) and not was_cut
             )
             row = unmeasured(epoch, turns, converged)
-            if self._wants_figures or self._stop_after(epoch + 1, converged):
+            if self._wants_figures or self._stop_after(epoch + 1, row.ending):
                 row = measure_epoch(self.problem, row, turns, kept.model, self._scorer)
             if row is None:
                 self._give_up()

@@ -159,3 +159,21 @@ async def test_the_app_asks_for_the_file_of_a_new_rule_and_of_a_saved_runs(here)
                 epoch,
                 True,
             )
+
+
+@pytest.mark.parametrize("source", ["and", "fruit.csv"])
+def test_a_rule_that_never_learns_has_stalled_not_converged(fruit, source):
+    flags = [source, "--learner", written(RULE, "<= 0", "< 0")]
+    result = document("train", *flags)
+    assert (result["stop"], [row["converged"] for row in result["epochs"]]) == ("stalled", [False])
+    assert "changed nothing" in result["reason"]
+    assert "check mine.py" in result["reason"]
+    assert document("compare", *flags, "--seeds", 2)["variants"][0]["converged"] == 0
+
+
+async def test_the_app_says_that_a_rule_has_stalled(here):
+    async with opened("and", learner=written(RULE, "<= 0", "< 0")) as user:
+        await user.press("f", "s")
+        assert "stalled" in user.lines[0]
+        assert "Stalled after 1 epoch" in user.story
+        assert "press L" in user.notice

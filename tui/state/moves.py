@@ -28,6 +28,7 @@ STEPS: dict[str, Callable[[Run, Progress], None]] = {
 def why_no_further(snapshot: Snapshot) -> str:
     ways_on = {
         "converged": "It has converged. r starts again, and b goes back.",
+        "stalled": "The rule changes nothing here. Mend its file, and press L to reload it.",
         "epoch-limit": "That was the last epoch. t allows more, r starts again, and b goes back.",
         "update-limit": "That was the last update. t allows more, and r starts again.",
         "diverged": "The weights overflow here. Lower the rate with i, or with t to start again.",

@@ -132,6 +132,11 @@ def stop_reason(snapshot: Snapshot) -> str:
             f"Diverged in epoch {snapshot.epoch}: the weights grew too large for a number to hold. "
             "Lower the rate, or scale the inputs."
         )
+    if snapshot.stop == "stalled":
+        return (
+            f"Stalled after {epochs}: the rule changed nothing in the last, although samples are "
+            f"still wrong. To see why, run `perceptron-tui check {snapshot.problem.rule.name}`."
+        )
     if snapshot.stop == "update-limit":
         return f"Stopped at the limit of {counted(snapshot.updates, 'update')}."
     if snapshot.stop == "converged" and snapshot.problem.settings.draws_mistakes:

@@ -13,6 +13,7 @@ from .chips import Chip, Chips
 _STATES = {
     None: "paused",
     "converged": "converged",
+    "stalled": "stalled",
     "epoch-limit": "at the limit",
     "update-limit": "at the limit",
     "diverged": "diverged",
