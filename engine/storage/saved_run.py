@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from ...data.text import counted
 from ..model.classifier import Classifier
 from ..settings import Settings
 from ..sources import Source
+from ..spec import SettingError
 from ..training.history import Checkpoint, Edit, Epoch
 from ..training.model_only import ModelOnly
 from ..training.problem import Problem, encoded
@@ -98,6 +99,13 @@ class SavedRun:
         if not (settings and settings.rule.is_users_own):
             cause = f"it was trained by {self.settings.learner}, and opening a run never runs code."
             raise RuleNeeded(self, cause)
+        # The folder may differ, since files move. A Windows path is split at either slash.
+        then, now = (PureWindowsPath(each.learner).name for each in (self.settings, settings))
+        if then != now:
+            raise SettingError(
+                f"A saved run keeps its learner: {self.path} was trained by {then}, not {now}. "
+                "For another rule, train on its data again."
+            )
         return replace(self, settings=settings)._reopened(data, progress)
 
     def _reopened(self, data: str | None, progress: Progress) -> Run:

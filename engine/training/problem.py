@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -48,6 +49,11 @@ class Problem:
             f"{len(at):,} {p.name.lower()}" for p, at in self.members.items() if len(at)
         )
         return f"<Problem {self.dataset.name} for {self.rule.name}: {sizes}>"
+
+    @property
+    def paths(self) -> list[Path]:
+        """The user's files that it is made from, which nothing may be saved over."""
+        return self.source.paths + [Path(self.settings.learner)] * self.rule.is_users_own
 
     @cached_property
     def rate(self) -> float:

@@ -177,3 +177,18 @@ async def test_the_app_says_that_a_rule_has_stalled(here):
         assert "stalled" in user.lines[0]
         assert "Stalled after 1 epoch" in user.story
         assert "press L" in user.notice
+
+
+def test_a_saved_run_goes_on_only_under_its_own_rule(here):
+    run("train", "xor", "--learner", written(), "--epochs", 2, "--save", "run.json")
+    Path("other.py").write_text(DELTA)
+    refusal = run("train", "run.json", "--learner", "other.py", "--epochs", 3, code=2).stderr
+    assert "trained by mine.py, not other.py" in refusal
+    by_path = document("train", "run.json", "--learner", here / "mine.py", "--epochs", 3)
+    assert len(by_path["epochs"]) == 3
+
+
+def test_nothing_is_saved_over_the_rule(here):
+    refusal = run("train", "and", "--learner", written(), "--python", here / "mine.py", code=1)
+    assert "this is an input" in refusal.stderr
+    assert Path("mine.py").read_text() == RULE

@@ -43,7 +43,7 @@ def steps(target: str | None, **flags: Any) -> None:
         run = options.run_of(flags, progress)
         problem = run.problem
         if target not in (None, "-"):
-            inputs = [*options.source_of(flags).paths, *problem.source.paths]
+            inputs = [*options.source_of(flags).paths, *problem.paths]
             check_destination(Path(target), inputs, FORMATS["worksheet"].suffixes)
         parts = worksheet(problem, progress) if target else []
         rows = [] if target and not flags["as_json"] else all_steps(run, progress)

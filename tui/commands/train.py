@@ -63,7 +63,7 @@ def train(**flags: Any) -> None:
     with progress_bar() as progress:
         run = options.run_of(flags, progress)
         for format, path in outputs.items():
-            check_destination(path, [*source.paths, *run.problem.source.paths], format.suffixes)
+            check_destination(path, [*source.paths, *run.problem.paths], format.suffixes)
             format.check(run.problem)
         size, epochs = len(run.problem.train), run.problem.settings.epochs
         run.finish(lambda task, done, _: progress(task, run.epoch * size + done, epochs * size))

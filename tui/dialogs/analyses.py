@@ -67,7 +67,7 @@ def comparison_dialog(
                 lambda: export(variants, path), saved(bench, path)
             )
 
-        inputs = snapshot.problem.source.paths
+        inputs = snapshot.problem.paths
         dialog.savers = [
             Saver("runs.csv", "A row for each run", (".csv",), inputs, aside(export_runs)),
             *(

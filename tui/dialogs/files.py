@@ -137,7 +137,7 @@ def _preview(bench: Bench, dialog: Preview, source: Source, changes: Mapping[str
 def savers(bench: Bench) -> list[Saver]:
     """A drawing belongs to no run. For the rest, the trainer checks the ticket."""
     problem, (picture, is_drawing), ticket = bench.snapshot.problem, bench.drawing, bench.ticket
-    found, inputs = [], problem.source.paths
+    found, inputs = [], problem.paths
     for format in FORMATS.values() if bench.snapshot.has_data else ():
         with suppress(InputError):
             format.check(problem)
