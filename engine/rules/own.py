@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -25,6 +26,15 @@ from .loop import Move, Plan, Samples
 from .rule import OWN_RULE, SIGNATURE, Rule
 
 T = TypeVar("T")
+
+_THREAD = "own rule"
+# Python's audit events for what would take the keyboard from the app.
+_READS_KEYS = {
+    "builtins.input": "input()",
+    "builtins.breakpoint": "breakpoint()",
+    "pdb.Pdb": "pdb",
+}
+_MODEST = 1e50  # from numbers below this, one step of a sound rule does not overflow
 
 
 class RuleError(InputError):
@@ -63,6 +73,7 @@ def _move_in(name: str, progress: Progress) -> Move:
     if not callable(update):
         raise RuleError(f"{name}: it has no function {SIGNATURE}.")
     line = getattr(getattr(update, "__code__", None), "co_firstlineno", 1)
+    where = f"{name}, line {line}"
 
     def move(
         weights: Floats,
@@ -78,7 +89,12 @@ def _move_in(name: str, progress: Progress) -> Move:
         result = update(
             before[:-1].copy(), float(before[-1]), x * np.float64(samples.unit), label, float(rate)
         )
-        after = _checked(result, len(x), f"{name}, line {line}")
+        after = _checked(result, len(x), where)
+        if not np.isfinite(after).all() and np.abs([*before, *x, rate]).max() < _MODEST:
+            raise RuleError(
+                f"{where}: update returned {after[~np.isfinite(after)][0]}, which is not a number "
+                "that a weight can be. Look for a division by 0, or a log, root or exp out of range."
+            )
         if is_moved := not np.array_equal(after, before):
             moved[:] = after / samples.unit
         return is_moved
@@ -106,6 +122,7 @@ def _checked(result: Any, width: int, where: str) -> Floats:
 def guarded(name: str, progress: Progress, work: Callable[..., T], *arguments: Any) -> T:
     """Run the user's code on a thread of its own, so that a call that never returns can be left."""
     future: Future[T] = Future()
+    _guard_the_keyboard()
 
     @np.errstate(all="ignore")
     def run() -> None:
@@ -114,7 +131,7 @@ def guarded(name: str, progress: Progress, work: Callable[..., T], *arguments: A
         except BaseException as error:  # sys.exit() too
             future.set_exception(error if isinstance(error, RuleError) else _located(error, name))
 
-    thread = threading.Thread(target=run, name="own rule", daemon=True)
+    thread = threading.Thread(target=run, name=_THREAD, daemon=True)
     thread.start()
     try:
         return wait_for(future, f"Running {Path(name).name}", progress)
@@ -122,6 +139,20 @@ def guarded(name: str, progress: Progress, work: Callable[..., T], *arguments: A
         if not future.done() and thread.ident:  # or an endless loop would keep a core busy
             stop = ctypes.pythonapi.PyThreadState_SetAsyncExc
             stop(ctypes.c_ulong(thread.ident), ctypes.py_object(SystemExit))
+
+
+@cache  # a hook stays for good, so it is added once
+def _guard_the_keyboard() -> None:
+    """A hook also reaches the modules that a rule imports, and leaves other threads alone."""
+
+    def refuse(event: str, _: object) -> None:
+        if event in _READS_KEYS and threading.current_thread().name == _THREAD:
+            raise RuntimeError(
+                f"a rule cannot use {_READS_KEYS[event]}, which waits for the keyboard. "
+                "To see its values, print them and run `perceptron-tui check` on it"
+            )
+
+    sys.addaudithook(refuse)
 
 
 def _located(error: BaseException, name: str) -> RuleError:

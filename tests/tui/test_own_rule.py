@@ -70,7 +70,6 @@ def test_it_runs_in_the_other_commands_and_its_prints_stay_out_of_json(here):
         ("weights += rate * label", "weights += label", 3, "(1, 1)"),
         ("rate * label", "2 * rate * label", 0, "with --outputs bipolar they agree"),
         ("bias += rate * label", "pass", 0, "with --bias fixed they agree"),
-        ("weights += rate * label * x", "weights += np.nan", 0, "nan"),
     ],
 )
 def test_check_finds_the_first_step_that_differs(here, old, new, step, hint):
@@ -96,6 +95,11 @@ def test_the_usual_rule_agrees_whatever_the_source_does_with_ties(here, source):
             "mine.py, line 3: update must return weights, bias",
         ),
         ("    return weights, bias", "", "It returned None"),
+        ("return weights,", "return weights / 0,", "update returned nan, which is not a number"),
+        ("bias += rate * label", "bias += np.inf", "line 3: update returned inf"),
+        ("bias += rate * label", "input()", "line 6: RuntimeError: a rule cannot use input()"),
+        ("bias += rate * label", "breakpoint()", "cannot use breakpoint()"),
+        ("import numpy as np", "import pdb; pdb.Pdb()", "line 1: RuntimeError: a rule cannot use"),
         ("def update", "def train", "mine.py: it has no function update("),
         (", rate):", "):", "It must have a function update("),
         ("import numpy as np", "raise SystemExit(3)", "mine.py, line 1: SystemExit"),
@@ -192,3 +196,9 @@ def test_nothing_is_saved_over_the_rule(here):
     refusal = run("train", "and", "--learner", written(), "--python", here / "mine.py", code=1)
     assert "this is an input" in refusal.stderr
     assert Path("mine.py").read_text() == RULE
+
+
+def test_a_sound_rule_at_too_high_a_rate_still_diverges(here):
+    assert (
+        document("train", "moons", "--learner", written(DELTA), "--rate", 50)["stop"] == "diverged"
+    )
