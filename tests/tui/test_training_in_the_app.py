@@ -211,3 +211,23 @@ async def test_an_edited_run_is_kept_on_quitting(own_home):
     (kept,) = (own_home / "runs").iterdir()
     assert len(read_run(kept).reopen().problem.train) == 5
     assert str(kept) in user.app.kept_runs[0]
+
+
+async def test_the_header_drops_a_wait_once_training_goes_on(monkeypatch):
+    def compile_at_first(run, progress):
+        if not run.epoch:
+            progress("Compiling the learning loop", 0, 0)
+
+    monkeypatch.setattr("perceptron_tui.engine.Run.expect_to_finish", compile_at_first)
+    async with opened("xor", learner="logistic", epochs=100_000) as user:
+        user.send("f")
+        while user.bench.snapshot.epoch < 2:
+            await user.pilot.pause(0.02)
+        await user.pilot.pause(0.02)
+        assert "playing" in user.lines[0]
+        assert "Compiling" not in user.lines[0]
+
+
+async def test_the_hint_for_m_holds_for_a_rule_that_learns_from_right_answers():
+    async with opened("and", learner="adaline") as user:
+        assert "first update" in user.text()

@@ -56,7 +56,7 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
     model, encoder, classes = classifier.model, classifier.encoder, classifier.classes
     if not model.weights.any():
         text = f"Every weight is 0, so every score is the bias, {number(model.bias[0])}. "
-        return [[], *wrapped(f"{text}Press m to meet the first mistake.", width, p.muted)]
+        return [[], *wrapped(f"{text}Press m to meet the first update.", width, p.muted)]
     if encoder.shape and not model.hidden:
         weights = explain.linear_weights(classifier)
         if model.units == 1:

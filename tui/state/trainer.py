@@ -252,13 +252,15 @@ class Trainer:
         return job.work(self._reporter(job))
 
     def _reporter(self, job: _Job) -> Progress:
-        due = time.monotonic() + _PATIENCE
+        due, was_unknown = time.monotonic() + _PATIENCE, False
 
         def report(task: str, done: int, total: int) -> None:
-            nonlocal due
+            nonlocal due, was_unknown
             if job.cancelled.is_set():
                 raise Cancelled
-            is_unknown = not total  # such a task may not report again for a while
+            if was_unknown and total:  # that wait is over, and play may show nothing in its place
+                self._listener.post_message(Working(""))
+            was_unknown = is_unknown = not total  # such a task may not report again for a while
             if (is_unknown or time.monotonic() >= due) and (
                 job.kind != "play" or done or is_unknown
             ):
