@@ -2,12 +2,15 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ...data.dataset import Floats, Indices, Values
 from ...data.progress import Progress, silent
 from ..model.model import Model
 from ..rules.classes import ONE_UNIT_EACH
+from ..rules.learner import Learner, State, Turns
 from ..training.epoch import first_checkpoint
 from ..training.problem import Problem
 
@@ -22,8 +25,9 @@ _CONVENTIONS = [
     {"outputs": "bipolar", "tie": "positive"},
     {"outputs": "bipolar", "tie": "negative"},
     {"outputs": "bipolar", "tie": "mistake"},
-    {"bias": "fixed"},
 ]
+
+Omission = Literal["bias", "rate"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +43,18 @@ class Difference:
 @dataclass(frozen=True, eq=False)
 class Check:
     textbook: Problem
-    steps: int  # that agreed
-    difference: Difference | None
+    steps: int = 0  # that agreed
+    difference: Difference | None = None
     convention: dict[str, str] | None = None  # under which they would agree
+    left_out: tuple[Omission, ...] = ()
+    rounded: tuple[int, ...] = ()  # the steps at which only floating point set them apart
+    tied: frozenset[int] = frozenset()  # the labels, -1 or +1, that met a score of 0
+
+
+class _Walk(NamedTuple):
+    turns: Turns
+    trail: Floats
+    has_overflowed: bool
 
 
 def check(
@@ -71,6 +84,8 @@ def check(
     if result.difference and "tie" not in given and settings.tie != "mistake":
         # With labels of ±1 the usual test is y·s ≤ 0, whatever this source does with a tie.
         result = max(result, under({"tie": "mistake"}), key=lambda r: (not r.difference, r.steps))
+    if left_out := _left_out(result.textbook, users, progress):
+        return replace(result, left_out=left_out)
     if result.difference:
         others = (each for each in _CONVENTIONS if all(map(settings.applies, each)))
         return replace(
@@ -79,33 +94,111 @@ def check(
     return result
 
 
+class _Pair:
+    """The textbook's rule and the user's, which are given the same weights and samples."""
+
+    def __init__(self, textbook: Problem, users: Problem, progress: Progress) -> None:
+        self.textbook, self.users = textbook.learner(), users.learner()
+        self._rate, self._progress = textbook.rate, progress
+        self.first = self.textbook.model(
+            first_checkpoint(textbook, self.textbook).state, self._rate
+        )
+
+    def learn(self, learner: Learner, weights: Floats, samples: Indices, rates: Floats) -> _Walk:
+        state: State = {}
+        learner.adopt(state, self.first.with_weights(weights))
+        turns = learner.learn(state, samples, self._rate, rates, self._progress, wants_trail=True)
+        assert turns.trail is not None
+        return _Walk(turns, turns.trail, learner.has_overflowed(state, turns))
+
+    def both(self, weights: Floats, samples: Indices, rates: Floats) -> tuple[_Walk, _Walk]:
+        return (
+            self.learn(self.textbook, weights, samples, rates),
+            self.learn(self.users, weights, samples, rates),
+        )
+
+    def size(self, trail: Floats) -> Floats:
+        return np.maximum(np.abs(trail).max(axis=(-2, -1), keepdims=True), self._rate)
+
+    def agree(self, expected: Floats, found: Floats) -> Values:
+        """At each place on two trails."""
+        return np.all(np.abs(found - expected) <= 1e-7 * self.size(expected), axis=(-2, -1))
+
+    def only_rounding_differs(self, ours: _Walk, at: int, rates: Floats) -> bool:
+        """Whether this step's score is on a threshold, which the user's sum missed by a hair."""
+        before, scores = ours.trail[at], ours.turns.scores[at]
+        if not np.isin(scores, (0, 1, -1)).any():
+            return False
+        step = ours.turns.samples[at : at + 1], rates[at : at + 1]
+        exact, hair = np.zeros_like(before), np.zeros_like(before)
+        exact[:, -1] = scores  # a score that is all bias has no rounding in it
+        if not self.agree(*(each.trail for each in self.both(exact, *step))).all():
+            return False
+        # Toward the side on which the textbook's rule put each unit's score.
+        signs = self.labels(step[0])[0] * np.where(ours.turns.changes[at], -1, 1)
+        hair[:, -1] = 1e-9 * self.size(before).item() * signs
+        found = self.learn(self.users, before + hair, *step).trail[1]
+        return bool(self.agree(ours.trail[at + 1], found))
+
+    def labels(self, samples: Indices) -> Values:
+        """Each unit's -1 or +1, for each sample."""
+        units = self.textbook.units
+        classes = np.arange(units) if units > 1 else 1
+        return np.where(self.textbook.labels[samples, None] == classes, 1, -1)
+
+
+@np.errstate(all="ignore")
+def _left_out(textbook: Problem, users: Problem, progress: Progress) -> tuple[Omission, ...]:
+    """Found by trial, since at one rate an omission can pass for a convention, or go unseen."""
+    pair, samples = _Pair(textbook, users, progress), np.resize(textbook.order(0), _STEPS_AT_ONCE)
+    start, rates = pair.first.with_bias, np.full(len(samples), textbook.rate)
+    (ours, theirs), slower = (pair.both(start, samples, each) for each in (rates, rates / 3))
+    if (theirs.trail == theirs.trail[0]).all():  # it leaves out everything
+        return ()
+
+    def keeps_bias(walk: _Walk) -> bool:
+        return bool(pair.agree(walk.trail[:1, :, -1:], walk.trail[:, :, -1:]).all())
+
+    found: list[Omission] = []
+    if keeps_bias(theirs) and not keeps_bias(ours):
+        found.append("bias")
+    if np.array_equal(theirs.trail, slower[1].trail) and not np.array_equal(
+        ours.trail, slower[0].trail
+    ):
+        found.append("rate")
+    return tuple(found)
+
+
 @np.errstate(all="ignore")
 def _side_by_side(textbook: Problem, users: Problem, progress: Progress) -> Check:
-    learners, rate, steps = (textbook.learner(), users.learner()), textbook.rate, 0
-    states = [first_checkpoint(textbook, learners[0]).state for _ in learners]
-    like = learners[0].model(states[0], rate)
+    pair, result = _Pair(textbook, users, progress), Check(textbook)
+    weights = pair.first.with_bias
     for epoch in range(textbook.settings.epochs):
-        order, updates = textbook.order(epoch), 0
-        for start in range(0, len(order), _STEPS_AT_ONCE):
+        order, start, has_moved = textbook.order(epoch), 0, False
+        while start < len(order):
             progress(f"Epoch {epoch}", start, len(order))
             samples = order[start : start + _STEPS_AT_ONCE]
-            rates = textbook.rates(rate, epoch, start, len(samples))
-            ours, theirs = (
-                learner.learn(state, samples, rate, rates, progress, wants_trail=True)
-                for learner, state in zip(learners, states, strict=True)
-            )
-            expected, found = ours.trail, theirs.trail
-            assert expected is not None and found is not None
-            if learners[0].has_overflowed(states[0], ours):
-                return Check(textbook, steps, None)
-            size = np.maximum(np.abs(expected).max(axis=(1, 2), keepdims=True), rate)
-            agrees = (np.abs(found - expected) <= 1e-7 * size).all(axis=(1, 2))[1:]
+            rates = textbook.rates(textbook.rate, epoch, start, len(samples))
+            ours, theirs = pair.both(weights, samples, rates)
+            if ours.has_overflowed:
+                return result
+            agrees, taken = pair.agree(ours.trail, theirs.trail)[1:], len(samples)
             if not agrees.all():
                 at = int(agrees.argmin())
-                models = map(like.with_weights, (expected[at], expected[at + 1], found[at + 1]))
-                difference = Difference(epoch, int(samples[at]), float(rates[at]), *models)
-                return Check(textbook, steps + at, difference)
-            steps, updates = steps + len(samples), updates + ours.updates
-        if not updates and textbook.settings.stop == "converged":
+                if not pair.only_rounding_differs(ours, at, rates):
+                    trails = ours.trail[at], ours.trail[at + 1], theirs.trail[at + 1]
+                    models = map(pair.first.with_weights, trails)
+                    difference = Difference(epoch, int(samples[at]), float(rates[at]), *models)
+                    return replace(result, steps=result.steps + at, difference=difference)
+                # Both go on from the textbook's weights, so that the later steps are tested too.
+                result, taken = (
+                    replace(result, rounded=(*result.rounded, result.steps + at)),
+                    at + 1,
+                )
+            tied = pair.labels(samples[:taken])[ours.turns.scores[:taken] == 0].tolist()
+            result = replace(result, steps=result.steps + taken, tied=result.tied.union(tied))
+            weights, start = ours.trail[taken], start + taken
+            has_moved |= bool(ours.turns.changes[:taken].any())
+        if not has_moved and textbook.settings.stop == "converged":
             break
-    return Check(textbook, steps, None)
+    return result

@@ -69,7 +69,8 @@ def test_it_runs_in_the_other_commands_and_its_prints_stay_out_of_json(here):
         ("bias += rate * label", "bias -= rate * label", 0, "-1 times the textbook's"),
         ("weights += rate * label", "weights += label", 3, "(1, 1)"),
         ("rate * label", "2 * rate * label", 0, "with --outputs bipolar they agree"),
-        ("bias += rate * label", "pass", 0, "with --bias fixed they agree"),
+        ("bias += rate * label", "pass", 0, "never changes the bias"),
+        ("rate * label", "label", 0, "leaves the rate unused"),
     ],
 )
 def test_check_finds_the_first_step_that_differs(here, old, new, step, hint):
@@ -77,6 +78,7 @@ def test_check_finds_the_first_step_that_differs(here, old, new, step, hint):
     printed = run("check", "mine.py").stdout
     assert f"at step {step}" in printed
     assert hint in printed
+    assert ("convention" in printed) == ("they agree" in hint)
 
 
 @pytest.mark.parametrize("source", [[], ["and"], ["eight"], ["sum"]])
@@ -202,3 +204,28 @@ def test_a_sound_rule_at_too_high_a_rate_still_diverges(here):
     assert (
         document("train", "moons", "--learner", written(DELTA), "--rate", 50)["stop"] == "diverged"
     )
+
+
+def test_check_sees_an_unused_rate_even_at_rate_1_and_allows_a_fixed_bias(here):
+    assert "rate unused" in run("check", written(RULE, "rate * label", "label"), "--rate", 1).stdout
+    printed = run("check", written(RULE, "bias += rate * label", "pass"), "--bias", "fixed").stdout
+    assert "agrees" in printed
+    assert "never changes" not in printed
+
+
+@pytest.mark.parametrize("flags", [["--rate", 0.1], ["eight"]])
+def test_check_tells_rounding_from_a_wrong_test_for_ties(here, flags):
+    printed = run("check", written(), *flags).stdout
+    assert "agrees with" in printed
+    assert "Only rounding differs" in printed
+    assert not document("check", written(RULE, "<= 0", "< 0"), *flags)["agrees"]
+
+
+@pytest.mark.parametrize(
+    ("test", "source", "has_ties"),
+    [("<= 0", [], True), ("<= 0", ["sum"], False), ("< 0", ["blobs"], False)],
+)
+def test_check_claims_a_convention_for_ties_only_if_it_met_them(here, test, source, has_ties):
+    printed = run("check", written(RULE, "<= 0", test), *source).stdout
+    assert ("where a score of 0 is" in printed) == has_ties
+    assert ("No tie arose" in printed) != has_ties

@@ -11,16 +11,17 @@ from .wording import number, sample_name
 
 _SHOWN = 6  # weights
 _TIES = {"mistake": "a mistake", "positive": "the answer +1", "negative": "the answer -1"}
+_LEFT_OUT = {
+    "bias": "Yours never changes the bias. If that is meant, give --bias fixed.",
+    "rate": "Yours leaves the rate unused: at another rate it makes the same updates.",
+}
 
 
 def check_lines(file: str, check: Check) -> list[str]:
     problem, apart = check.textbook, check.difference
     name = f"the {problem.rule.name} rule on {problem.dataset.name}"
-    ties = f", where a score of 0 is {_TIES[problem.settings.tie]}" * (
-        "mistake" in problem.rule.when
-    )
     if apart is None:
-        return [f"{file} agrees with {name} at all {counted(check.steps, 'step')}{ties}."]
+        return _agreement(f"{file} agrees with {name} at all {counted(check.steps, 'step')}", check)
     unit = int((apart.users.with_bias != apart.textbook.with_bias).any(axis=1).argmax())
     work = work_out(problem, apart.before, apart.sample, apart.rate)
     columns = _columns(apart, unit)
@@ -58,6 +59,26 @@ def check_lines(file: str, check: Check) -> list[str]:
     ]
 
 
+def _agreement(claim: str, check: Check) -> list[str]:
+    """It claims no more than the steps have tested."""
+    problem, lines = check.textbook, [f"{claim}."]
+    if "mistake" in problem.rule.when:
+        if not check.tied:
+            lines.append("No tie arose, so what it does with a score of 0 was not tested.")
+        elif len(check.tied) == 1:  # any convention shares this half with another
+            label = min(check.tied)
+            lines.append(f"No tie arose with the label {-label:+}, only with {label:+}.")
+        else:
+            lines = [f"{claim}, where a score of 0 is {_TIES[problem.settings.tie]}."]
+    if check.rounded:
+        lines.append(
+            f"Only rounding differs, at {counted(len(check.rounded), 'step')}, first at step "
+            f"{check.rounded[0]:,}: a score that ties on paper is a hair off in floating point. "
+            "That is no fault, but training with yours may take another path."
+        )
+    return lines + [_LEFT_OUT[each] for each in check.left_out]
+
+
 def _columns(apart: Difference, unit: int) -> list[int]:
     """All the weights, or the first few that differ or move."""
     ours, theirs, old = (m.weights[unit] for m in (apart.textbook, apart.users, apart.before))
@@ -66,6 +87,8 @@ def _columns(apart: Difference, unit: int) -> list[int]:
 
 
 def _hints(check: Check, apart: Difference, unit: int, score: float) -> list[str]:
+    if check.left_out:
+        return ["", *(_LEFT_OUT[each] for each in check.left_out)]
     if check.convention:
         flags = " ".join(f"--{name} {value}" for name, value in check.convention.items())
         return ["", f"Yours follows another convention: with {flags} they agree at every step."]
