@@ -93,7 +93,7 @@ def _move_in(name: str, progress: Progress) -> Move:
         if not np.isfinite(after).all() and np.abs([*before, *x, rate]).max() < _MODEST:
             raise RuleError(
                 f"{where}: update returned {after[~np.isfinite(after)][0]}, which is not a number "
-                "that a weight can be. Look for a division by 0, or a log, root or exp out of range."
+                "to learn from. Look for a division by 0, or a log, root or exp out of range."
             )
         if is_moved := not np.array_equal(after, before):
             moved[:] = after / samples.unit
