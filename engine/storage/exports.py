@@ -107,7 +107,8 @@ def export_runs(variants: Sequence["Variant"], path: Path) -> None:
     names = [each.name for each in fields(variants[0].outcomes[0])]
     with _csv_rows(path, [*variants[0].changes, *names]) as write:
         for variant in variants:
-            values = [spreadsheet_safe(str(value)) for value in variant.changes.values()]
+            chosen = ("auto" if value is None else value for value in variant.changes.values())
+            values = [spreadsheet_safe(str(value)) for value in chosen]
             write([*values, *(getattr(run, name) for name in names)] for run in variant.outcomes)
 
 

@@ -67,3 +67,9 @@ def test_compare_shows_that_nothing_rescues_parity():
     assert [each["changes"] for each in variants][-1] == {"rate": 1, "epochs": 6}
     assert all(each["converged"] == 0 and each["train_accuracy"]["high"] < 0.6 for each in variants)
     assert run(*words).stdout.count("0/3") == 4
+
+
+def test_compare_names_an_automatic_rate_in_its_table_and_its_file(here):
+    flags = ["--learner", "adaline", "--vary", "rate=auto,0.01", "--seeds", 1, "--csv", "runs.csv"]
+    assert "\nauto " in run("compare", "and", *flags).stdout
+    assert (here / "runs.csv").read_text().splitlines()[1].startswith("auto,")
