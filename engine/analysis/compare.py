@@ -43,6 +43,10 @@ class Variant:
     def diverged(self) -> int:
         return sum(run.stop == "diverged" for run in self.outcomes)
 
+    @property
+    def stalled(self) -> int:
+        return sum(run.stop == "stalled" for run in self.outcomes)
+
     def values(self, figure: str) -> list[float]:
         return [value for run in self.outcomes if (value := getattr(run, figure)) is not None]
 

@@ -174,7 +174,7 @@ def test_a_rule_that_never_learns_has_stalled_not_converged(fruit, source):
     assert (result["stop"], [row["converged"] for row in result["epochs"]]) == ("stalled", [False])
     assert "changed nothing" in result["reason"]
     assert "check mine.py" in result["reason"]
-    assert document("compare", *flags, "--seeds", 2)["variants"][0]["converged"] == 0
+    assert "Converged: 0/2, 2 stalled" in run("compare", *flags, "--seeds", 2).stdout
 
 
 async def test_the_app_says_that_a_rule_has_stalled(here):

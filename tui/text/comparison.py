@@ -68,7 +68,8 @@ def comparison(variants: Sequence[Variant]) -> list[str | Table]:
 
 def _ends(variant: Variant) -> str:
     diverged = f", {variant.diverged} diverged" * bool(variant.diverged)
-    return f"{variant.converged:,}/{len(variant.outcomes):,}{diverged}"
+    stalled = f", {variant.stalled} stalled" * bool(variant.stalled)
+    return f"{variant.converged:,}/{len(variant.outcomes):,}{diverged}{stalled}"
 
 
 def _of_one(variant: Variant) -> list[str | Table]:
