@@ -61,6 +61,11 @@ def line_problem(samples: int, seed: int) -> Dataset:
     return Dataset("line", points, labels, _SIGNS, columns=numbered_columns(2), parts=parts)
 
 
+def no_points() -> Dataset:
+    none = np.zeros(0, np.intp)
+    return Dataset("empty", np.zeros((0, 2)), none, _CLASSES, columns=numbered_columns(2))
+
+
 def _polar(radius: Values | float, angle: Values) -> Floats:
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 

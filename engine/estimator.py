@@ -58,6 +58,7 @@ class Estimator:
     gamma: float | None = None
     hidden: str | int | tuple[int, ...] | None = None
     activation: str | None = None
+    optimiser: str | None = None
     batch: int | str | None = None
     decay: float | None = None
     extra: str | None = None

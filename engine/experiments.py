@@ -29,7 +29,7 @@ class Experiment:
     tuning: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     bit_rule: generators.BitRule | None = None  # where the right label of any input is known
     is_shipped: bool = False  # whether the program comes with a model trained on it
-    may_have_one_class: bool = False
+    fewest_classes: int = 2  # among the training samples
     grows: bool = False  # whether samples are added to it as time goes on
     # `watch` is true of `settings`, and stays true whatever these are set to.
     watch_survives: tuple[str, ...] = ()
@@ -169,7 +169,7 @@ EXPERIMENTS = {
             lambda settings: generators.line_problem(settings.samples, settings.seed),
             Settings(samples=20, order="random-mistake", epochs=100_000),
             {name: {"epochs": 100} for name, rule in RULES.items() if rule.descends_its_loss},
-            may_have_one_class=True,
+            fewest_classes=1,
             watch_survives=("seed", "samples", "init", "rate"),
         ),
         _shape("blobs", "Two clouds of points", "Each mistake swings the line toward its point."),
@@ -189,6 +189,17 @@ EXPERIMENTS = {
             "Only a kernel or hidden layers can follow the arms.",
             samples=400,
             noise=0.03,
+        ),
+        Experiment(
+            "empty",
+            "An empty plane, for points of your own",
+            "Click to add points of either class, then train.",
+            "points",
+            lambda _: generators.no_points(),
+            Settings(order="file"),
+            {"mlp": {"hidden": "8", "epochs": 500}, "kernel": {"gamma": 0.5}},
+            fewest_classes=0,
+            watch_survives=tuple(SPECS),
         ),
         _picture_set(
             "mine",
@@ -229,4 +240,9 @@ def tuned(
     if rule.has_layers and defaults.features in ("pixels", "directions") and defaults.epochs <= 20:
         adapted["rate"] = 0.002  # hundreds of inputs move a hidden unit together
     adapted |= experiment.tuning.get(rule.name, {}) if experiment else {}
+    optimiser = Settings().changed({"optimiser": changes.get("optimiser", "adam")}).optimiser
+    if rule.has_layers and optimiser == "plain":
+        adapted |= {"batch": 1, "decay": 0, "rate": 0.05}
+        if experiment and experiment.data == "gate":  # as the textbooks work XOR
+            adapted |= {"activation": "sigmoid", "rate": 1, "epochs": 3000}
     return defaults.changed({**adapted, **changes})

@@ -98,6 +98,11 @@ class Settings:
         "The hidden units' function.",
         choices=("relu", "tanh", "sigmoid"),
     )
+    optimiser: str = _setting(
+        "adam",
+        "Adam, or plain gradient descent, which can be followed by hand.",
+        choices=("adam", "plain"),
+    )
     batch: int | str = _setting(
         1, "Samples whose updates are averaged into one step.", least=1, most=8192, also=ALL
     )
@@ -180,6 +185,8 @@ class Settings:
 
     def applies(self, name: str) -> bool:
         """Whether the learner takes any notice of this setting."""
+        if name == "init" and self.rule.has_layers:  # a network has a random start of its own
+            return self.init not in SPECS["init"].choices
         return name not in _PER_RULE or name in self.rule.settings
 
     def used(self, name: str) -> Any:

@@ -60,12 +60,11 @@ def _check_replay(fresh):
 
 def _check_header(user, fresh):
     if user.app.size.width >= 80:
-        position = re.search(
-            r"epoch (\d+)/(\d+)(?:, sample (\d+))?",
-            re.sub(r"(?<=\d),(?=\d)", "", _lines(user.bench.status)[0]),
-        )
-        expected = [fresh.epoch, fresh.problem.settings.epochs, fresh.offset]
-        assert [int(each) for each in position.groups("0")] == expected
+        header = re.sub(r"(?<=\d),(?=\d)", "", _lines(user.bench.status)[0])
+        if fresh.offset:
+            assert re.search(rf"epoch {fresh.epoch}\b.*\b{fresh.offset}/\d+", header), header
+        else:
+            assert (f"after epoch {fresh.epoch - 1}" if fresh.epoch else "untrained") in header
 
 
 def _check_epochs(epochs, fresh):
@@ -94,9 +93,11 @@ def _check_marks(bench, fresh):
         is_marked = "✗" in line
         assert is_marked == wrong[int(line.split()[0])], line
         assert is_marked or not bench.data.filter.wrong_only
-    if view.view == "table" and _is_showing(view):
-        assert [mark == "✗" for mark in re.findall("[✓✗]", "".join(_lines(view)))] == list(wrong)
-    if view.view in ("table", "weights") and fresh.problem.units == 1:
+    train = fresh.problem.train
+    if view.view == "samples" and _is_showing(view) and len(train) < view.size.height - 2:
+        marks = [mark == "✗" for mark in re.findall("[✓✗]", "".join(_lines(view)))]
+        assert fresh.dataset.shape or marks == list(wrong[train])
+    if view.view == "weights" and fresh.problem.units == 1:
         for shown in re.findall(r"^ *bias\D*?([-+]?\d[\d.e+-]*)", "\n".join(_lines(view)), re.M):
             last_digit = 10.0 ** Decimal(shown).as_tuple().exponent
             assert abs(float(shown) - fresh.classifier.model.bias[0]) <= last_digit

@@ -18,7 +18,7 @@ from drawings import SEVEN
 from perceptron_tui.engine.experiments import EXPERIMENTS
 from perceptron_tui.engine.settings import SPECS
 from perceptron_tui.tui.commands.main import cli
-from perceptron_tui.tui.keys import RUN_KEYS, SCREEN_KEYS
+from perceptron_tui.tui.text.hints import KEYS, key_of
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ("data", "engine", "tui")
@@ -152,12 +152,7 @@ def test_the_manual_lists_every_setting_experiment_and_key():
         name for name in SPECS if f"`--{name.replace('_', '-')}`" not in page("commands.md")
     ] == []
     assert [name for name in EXPERIMENTS if f"`{name}`" not in page("experiments.md")] == []
-    keys = {key for binding in [*RUN_KEYS, *SCREEN_KEYS] for key in binding.key.split(",")}
-    assert {key for key in keys if f"`{key}`" not in page("keys.md")} == {
-        "colon",
-        "comma",
-        "question_mark",
-    }
+    assert [name for name in KEYS if f"`{key_of(name)}" not in page("keys.md")] == []
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

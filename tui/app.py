@@ -12,13 +12,16 @@ from textual.driver import Driver
 from textual.screen import Screen
 from textual.theme import Theme
 
+from ..data.text import printable
 from ..data.user.home import preferences, remember
 from ..engine.experiments import EXPERIMENTS
 from ..engine.sources import Source
 from ..engine.training.problem import load
 from ..engine.training.run import Run
 from .figures.palette import DARK, LIGHT
+from .state.keymap import read_keymap
 from .state.opening import ModelOnly, Opened, OpenedPicture
+from .text.hints import use_keys
 from .workbench import Workbench
 
 
@@ -67,6 +70,9 @@ class PerceptronApp(App[None]):
         self.set_reactive(App.theme, "light" if preferences().get("theme") == "light" else "dark")
         self.stylesheet.set_variables(self.get_css_variables())
         self._has_crashed = False
+        keymap, self._keymap_faults = read_keymap()
+        use_keys(keymap)
+        self._own_keys = keymap
         self.animation_level = "none"
         self._opened, self._source, self._changes = opened, source, changes or {}
 
@@ -90,12 +96,17 @@ class PerceptronApp(App[None]):
             from .dialogs.files import present
 
             self.call_later(present, bench, self._opened, self._source, self._changes)
+        if self._own_keys:
+            self.set_keymap(self._own_keys)
+        for fault in self._keymap_faults:
+            self.notify(printable(fault), severity="error", timeout=20, markup=False)
         self.call_after_refresh(_settle_memory)
         del self._opened  # or the first run would stay in memory for good
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         """Every key that applies where the focus is, and every experiment."""
-        from .dialogs.files import open_source
+        from .dialogs.files import open_source, savers
+        from .dialogs.save import ask_where
 
         commands = {
             binding.action: SystemCommand(
@@ -107,6 +118,10 @@ class PerceptronApp(App[None]):
             if binding.tooltip and node is not self
         }
         yield from commands.values()
+        for saver in savers(self.bench) if screen is self.bench else ():
+            yield SystemCommand(
+                f"Export: {saver.file_name}", saver.title, partial(ask_where, self, saver)
+            )
         for name, each in EXPERIMENTS.items() if screen is self.bench else ():
             yield SystemCommand(
                 f"Experiment: {name}", each.title, partial(open_source, self.bench, Source(name))

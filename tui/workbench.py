@@ -29,9 +29,11 @@ from .panes.draw import DrawPane
 from .panes.pane import Pane
 from .panes.train import TrainPane
 from .state import moves
+from .state.dropped import dropped_file
 from .state.teaching import teach_run
 from .state.ticket import REPLACED, Ticket
 from .state.trainer import Finished, Moved, Trainer, Working
+from .text.hints import hint, key_of, names_in
 from .tour.bar import TourBar
 from .tour.lessons import Lesson
 from .tour.scene import Scene
@@ -42,11 +44,12 @@ from .widgets.sample_list import Filter, SampleList
 from .widgets.status_bar import Status, StatusBar
 from .widgets.step_list import StepList
 
-SMALLEST, SIDE_BY_SIDE = (80, 24), (150, 38)
+SMALLEST, TWO_PANES, THREE_PANES = (80, 24), 100, (150, 38)
+_ROOM_FOR_CELLS = 116  # columns, from which the canvas has two for each pixel
 
 
 class Workbench(Screen[None]):
-    AUTO_FOCUS = "EpochList"
+    AUTO_FOCUS = ""
     BINDINGS = [*RUN_KEYS, *SCREEN_KEYS]
 
     def __init__(
@@ -63,9 +66,11 @@ class Workbench(Screen[None]):
         self.draw = DrawPane(self.snapshot)
         self.panes: list[Pane] = [self.data, self.train, self.draw]
         self.current: Pane = self.train
+        self._beside_draw: Pane = self.train
         self.is_zoomed = False
         self.status, self.tour = StatusBar(Status(self.snapshot)), TourBar()
         self.train.offers_tour = not preferences().get("toured")
+        self._keys = KeyBar()
         self._too_small = Static(id="too-small")
         self._when_ready = when_ready
 
@@ -74,9 +79,10 @@ class Workbench(Screen[None]):
         yield self.status
         yield Horizontal(*self.panes, self._too_small, id="panes")
         yield self.tour
-        yield KeyBar()
+        yield self._keys
 
     def on_mount(self) -> None:
+        self.set_focus(self.train.main_widget)
         self._when_ready(self)
         self._announce_rule()
         self.run_worker(self._load_recogniser())
@@ -92,9 +98,13 @@ class Workbench(Screen[None]):
         self._arrange()
 
     @property
-    def shows_one_pane(self) -> bool:
+    def shown_panes(self) -> list[Pane]:
+        """With room for two, the Draw pane stays, beside whichever other was used last."""
         width, height = self.app.size
-        return self.is_zoomed or width < SIDE_BY_SIDE[0] or height < SIDE_BY_SIDE[1]
+        if self.is_zoomed or width < TWO_PANES:
+            return [self.current]
+        is_roomy = width >= THREE_PANES[0] and height >= THREE_PANES[1]
+        return self.panes if is_roomy else [self._beside_draw, self.draw]
 
     def _arrange(self) -> None:
         width, height = self.app.size
@@ -104,20 +114,25 @@ class Workbench(Screen[None]):
             self._too_small.update(
                 f"This terminal is {width} x {height}.\nPlease make it at least {needed}."
             )
-        self.set_class(self.shows_one_pane, "-one-pane")
-        self.set_class(height >= 48, "-tall")
-        self.train.model.lead_with_plane(self.shows_one_pane)
+        if self.current is not self.draw:
+            self._beside_draw = self.current
+        shown = self.shown_panes
+        self.set_class(len(shown) == 1, "-one-pane")
+        self.set_class(len(shown) == 2, "-two-panes")
+        self.set_class(width >= _ROOM_FOR_CELLS, "-room-for-cells")
         for pane in self.panes:
-            pane.display = not is_tiny and (pane is self.current or not self.shows_one_pane)
+            pane.display = not is_tiny and pane in shown
         if not is_tiny and self.is_mounted and not self.current.has_focus_within:
             self.set_focus(self.current.main_widget)
         self._show_status()
 
     def _show_status(self) -> None:
         trainer = self.trainer
-        pane = self.panes.index(self.current) + 1 if self.shows_one_pane else None
-        facts = trainer.is_playing, bool(trainer.previous), trainer.keeper.is_failing
-        self.status.show(Status(self.snapshot, pane, *facts))
+        shown = tuple(self.panes.index(pane) + 1 for pane in self.shown_panes)
+        pace = trainer.pace.words(self.snapshot.problem) if trainer.is_paced else "playing"
+        pace = pace if trainer.is_playing else ""
+        facts = bool(trainer.previous), trainer.keeper.is_failing
+        self.status.show(Status(self.snapshot, shown, pace, *facts))
 
     def show_pane(self, pane: Pane) -> None:
         self.current = pane
@@ -150,7 +165,7 @@ class Workbench(Screen[None]):
             words = rule.fault or f"Loaded {printable(rule.name)}."
             severity = "error" if rule.fault else "information"
             self.notify(
-                f"{words} L reloads it.",
+                f"{words} {key_of('your-rule')} reloads it.",
                 severity=severity,
                 timeout=30 if rule.fault else 3,
                 markup=False,
@@ -258,16 +273,26 @@ class Workbench(Screen[None]):
             Scene(self.snapshot, editor.readers, is_drawing, has_seen_proof), set_up
         ):
             self.action_pane(pane)
+        self._keys.insist_on(names_in(self.tour.words))
 
     def on_plane_editor_points_changed(self, message: PlaneEditor.PointsChanged) -> None:
         self.trainer.change_points(message.change, self._ticket_of(message).any_run)
+
+    def on_paste(self, event: events.Paste) -> None:
+        """A file that is dropped on a terminal arrives as its path."""
+        if path := dropped_file(event.text):
+            from .dialogs.files import open_path
+
+            open_path(self, path)
 
     def open_picture(self, text: str, name: str) -> None:
         if self.snapshot.dataset.shape:
             self.show_pane(self.draw)
             self.draw.pictures.open_text(text, name)
         else:
-            self.notify("That is a picture. To open it, first choose eight or digits (x).")
+            self.notify(
+                hint("That is a picture. To open it, first choose eight or digits ([experiment]).")
+            )
 
     def action_step(self, move: str) -> None:
         if self.snapshot.stop and move in moves.FORWARD and self.trainer.is_idle:
@@ -282,6 +307,15 @@ class Workbench(Screen[None]):
             self.notify(moves.why_no_further(self.snapshot), markup=False)
         else:
             self.trainer.play(is_paced)
+        self._show_status()
+
+    def action_pace(self, faster: int) -> None:
+        self.trainer.pace.change(faster)
+        if not self.trainer.is_playing:
+            self.app.clear_notifications()
+            self.notify(
+                f"Play goes at {self.trainer.pace.words(self.snapshot.problem)}.", timeout=2
+            )
         self._show_status()
 
     def action_reset(self) -> None:
@@ -321,6 +355,7 @@ class Workbench(Screen[None]):
         self.notify(self.train.toggle_pin())
 
     def action_tour(self, step: int) -> None:
+        self._keys.insist_on([])
         if lesson := self.tour.go(step):
             self.train.offers_tour = False
             remember("toured", True)

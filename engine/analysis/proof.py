@@ -80,8 +80,8 @@ def prove(problem: Problem, progress: Progress = silent) -> list[Proof]:
     For a network it is about a single plane, and so only about whether it needs its hidden layers.
     """
     train, labels = problem.train, problem.dataset.labels[problem.train]
-    if labels.min() == labels.max():
-        raise InputError("All the training samples are of one class: there is nothing to split.")
+    if not len(labels) or labels.min() == labels.max():
+        raise InputError("There is nothing to split: it takes training samples of two classes.")
     prover = _KernelProver(problem, progress) if problem.encoder.kernel else _PlaneProver(problem)
     proofs = []
     positives = [1] if problem.units == 1 else np.flatnonzero(np.bincount(labels)).tolist()

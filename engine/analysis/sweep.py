@@ -41,7 +41,7 @@ def _outcome(problem: Problem, repeat: Repeat, progress: Progress) -> Outcome:
     run = Run(problem, figures=False).finish(progress)
     seconds, last = (
         time.perf_counter() - started,
-        None if run.stop == "diverged" else run.history[-1],
+        run.history[-1] if run.history and run.stop != "diverged" else None,
     )
     return Outcome(
         problem.settings.seed,

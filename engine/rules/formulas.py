@@ -89,6 +89,7 @@ RULES = {
             when="if y·s ≤ 1",
             loss=lambda y, s: np.maximum(0, 1 - y * s),
             many=BEST_RIVAL,
+            margin=1,
             defaults={"rate": None},
         ),
         Rule(
@@ -99,6 +100,7 @@ RULES = {
             when="if y·s < 1",
             loss=lambda y, s: np.maximum(0, 1 - y * s),
             many=BEST_RIVAL,
+            margin=1,
             defaults={"rate": 1},
         ),
         Rule(
@@ -144,6 +146,6 @@ RULES["mlp"] = replace(
         "batch": 32,
         "decay": 0.01,
     },
-    settings=("hidden", "activation", "batch", "decay"),
+    settings=("hidden", "activation", "optimiser", "batch", "decay"),
     has_layers=True,
 )

@@ -26,6 +26,7 @@ class Turns:
     mistakes: int
     updates: int  # the steps that moved the weights
     trail: Floats | None = None  # the weights and bias before the first step, and after each
+    last_met: Model | None = None  # a small network's weights before the last step
 
     @staticmethod
     def joined(batches: Sequence["Turns"]) -> "Turns":

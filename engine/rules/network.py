@@ -14,6 +14,7 @@ from ..model.model import ACTIVATIONS, Layer, Model
 from .learner import Learner, State, Turns
 
 MAX_PARAMETERS = 20_000_000
+WORKED_WEIGHTS = 16  # up to this many, a step notes the weights that it met
 CONVERGED_LOSS = 0.01
 _MEAN_MEMORY, _SQUARE_MEMORY, _EPSILON = 0.9, 0.999, 1e-8  # Adam's usual constants
 
@@ -62,6 +63,7 @@ class Network(Learner):
         self.shapes = list(pairwise([inputs.width, *settings.hidden_layers, units]))
         self.weight_count = sum(rows * columns for rows, columns in self.shapes)
         check_limit("the network", self.weight_count, MAX_PARAMETERS, "weights")
+        self.is_small = self.batch == 1 and self.weight_count <= WORKED_WEIGHTS
         self.targets = np.eye(max(units, 2), dtype=np.float32)[:, -units:]
 
     def learn(
@@ -78,20 +80,30 @@ class Network(Learner):
         gradient = np.empty_like(state["parameters"])
         layers, gradients = self.layers(state["parameters"]), self.layers(gradient)
         labels = self.labels[samples]
-        targets, batches = self.targets[labels], []
+        targets, batches, before = self.targets[labels], [], None
+        step = self._plain_step if self.settings.optimiser == "plain" else self._adam_step
         for start in range(0, len(samples), self.batch):
             batch = slice(start, start + self.batch)
             x = self.inputs.rows(samples[batch]).astype(np.float32)
             batches.append(
                 backpropagate(layers, self.settings.activation, x, targets[batch], gradients)
             )
-            self._adam_step(state, gradient, len(x), float(rates[start]))
+            if self.is_small:
+                before = state["parameters"].copy()
+            step(state, gradient, len(x), float(rates[start]))
             if len(batches) == most_updates:
                 break
         scores = np.concatenate(batches).astype(np.float64)
         answers = scores.argmax(axis=1) if self.units > 1 else scores[:, 0] > 0
         mistakes = int(np.count_nonzero(answers != labels[: len(scores)]))
-        return Turns(samples[: len(scores)], scores, np.zeros_like(scores), mistakes, len(batches))
+        turns = Turns(samples[: len(scores)], scores, np.zeros_like(scores), mistakes, len(batches))
+        turns.last_met = None if before is None else self.model({"parameters": before}, rate)
+        return turns
+
+    def _plain_step(self, state: State, gradient: Values, batch: int, rate: float) -> None:
+        if self.settings.decay:
+            state["parameters"][: self.weight_count] *= 1 - rate * self.settings.decay
+        state["parameters"] -= rate / batch * gradient
 
     def _adam_step(self, state: State, gradient: Values, batch: int, rate: float) -> None:
         """Adam with decoupled weight decay. `gradient` is used up as scratch space.

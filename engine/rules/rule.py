@@ -23,6 +23,7 @@ class Rule:
     defaults: Mapping[str, object] = field(default_factory=dict)  # of the settings
     auto_rate: float = 1.0  # `--rate auto` is this over the largest x · x
     settings: tuple[str, ...] = ("init", "bias", "start_bias", "tie", "batch", "decay")
+    margin: float = 0.0  # that it wants each y·s to reach
     counts_mistakes: bool = False  # the same step for every mistake, so Novikoff's bound holds
     has_kernel: bool = False
     has_layers: bool = False

@@ -197,6 +197,7 @@ def _check(document: _Document) -> None:
     classifier, start, edits = document.classifier, document.checkpoint, document.edits
     encoder, model = classifier.encoder, classifier.model
     models = [model, start.kept.model, *(edit.model for edit in edits if edit.model)]
+    models += [start.step.network] if start.step and start.step.network else []
     named = [("features", encoder.features), ("extra", encoder.extra), ("rate", start.rate)]
     named += (
         [("kernel", encoder.kernel.name), ("degree", encoder.kernel.degree)]

@@ -39,7 +39,7 @@ class DataUnavailable(InputError):
 class RuleNeeded(DataUnavailable):
     """A run file never says what code to run: the user names their rule's file again."""
 
-    remedy = "To train on, name that file with --learner, or press L in the app."
+    remedy = "To train on, name that file with --learner, or as your rule in the app."
 
 
 class Identity(NamedTuple):

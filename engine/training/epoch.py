@@ -135,6 +135,8 @@ class EpochUnderWay:
         if self._problem.rule.has_layers:
             loss = self._problem.rule.losses(turns.scores, learner.labels[turns.samples]).mean()
             sample, rate = int(turns.samples[last]), float(rates[last])
+            if turns.last_met:
+                return Step(sample, turns.changes[last], rate=rate, network=turns.last_met)
             return Step(sample, turns.changes[last], last + 1, turns.mistakes, float(loss), rate)
         if trail is None or learner.is_additive:
             moved = (turns.changes.ravel() != 0).nonzero()[0][-1:] // learner.units

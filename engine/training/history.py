@@ -7,7 +7,7 @@ from ...data.dataset import Floats
 from ..model.model import Model
 from ..rules.learner import State
 
-Stop = Literal["converged", "stalled", "epoch-limit", "update-limit", "diverged"]
+Stop = Literal["converged", "stalled", "epoch-limit", "update-limit", "diverged", "no-samples"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +62,7 @@ class Step:
     loss: float = 0.0
     rate: float | None = None  # as the schedule had it
     before: Floats | None = None  # the weights and bias that it met, unless c·x can be undone
+    network: Model | None = None  # the same for a small network
 
 
 @dataclass(frozen=True, eq=False)

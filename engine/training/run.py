@@ -70,6 +70,8 @@ class Run:
         """Why the run can go no further from here, if it cannot."""
         if self._diverged:
             return "diverged"
+        if not len(self.problem.train):
+            return "no-samples"
         if self.offset or not (epoch := self.epoch):
             return None
         has_new_weights = any(edit.epoch == epoch and edit.model for edit in self.edits)
@@ -219,7 +221,9 @@ class Run:
     ) -> None:
         """Take up a saved run: from the start of its epoch, on to its position."""
         self.history = list(history)
-        self.edits = [replace(e, offset=min(e.offset, len(self.problem.train) - 1)) for e in edits]
+        self.edits = [
+            replace(e, offset=min(e.offset, max(len(self.problem.train) - 1, 0))) for e in edits
+        ]
         if checkpoint.step and checkpoint.step.sample >= len(self.problem.dataset):
             checkpoint = replace(checkpoint, step=None)
         updates = sum(row.updates for row in history[: checkpoint.epoch])

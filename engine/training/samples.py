@@ -60,6 +60,8 @@ def inputs_for(
     progress: Progress,
     like: Encoder | None,
 ) -> tuple[Encoder, Inputs]:
+    if not len(dataset) and (settings.rule.has_kernel or settings.scale != "none"):
+        raise InputError("A kernel, or scaling, needs some points: add them first.")
     if dataset.rows is None or depends_on_training_part(settings, dataset):
         return fit_encoder(dataset, np.flatnonzero(dataset.parts == 0), settings, progress, like)
     encoder, every = _inputs_of_all(original, settings, progress)
@@ -86,7 +88,7 @@ def _inputs_of_all(
 def checked_parts(source: Source, dataset: Dataset) -> Values:
     assert dataset.parts is not None
     present = np.bincount(dataset.labels[dataset.parts == 0], minlength=1).nonzero()[0]
-    if len(present) < (1 if source.experiment and source.experiment.may_have_one_class else 2):
+    if len(present) < (source.experiment.fewest_classes if source.experiment else 2):
         found = f"only the class {dataset.classes[present[0]]}" if len(present) else "no samples"
         raise InputError(f"{dataset.name}: there is {found} to train on; it takes two classes.")
     return dataset.parts

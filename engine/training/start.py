@@ -1,12 +1,13 @@
 """Starting weights that are given, or fitted by least squares."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ...data.dataset import Floats
 from ...data.text import counted
-from ..model.model import Model
+from ..model.model import Layer, Model
 from ..spec import SettingError, numbers_in
 from .problem import Problem
 
@@ -18,10 +19,27 @@ def starting_model(problem: Problem, usual: Model) -> Model:
     init = problem.settings.used("init")
     if init in ("zeros", "normal"):
         return usual
+    if usual.hidden:
+        return _given_layers(problem, usual)
     weights = _least_squares(problem, usual) if init == "least-squares" else _given(problem, usual)
     if not np.isfinite(weights).all():
         raise SettingError("init: those starting weights overflow on these inputs.")
     return usual.with_weights(weights)
+
+
+def _given_layers(problem: Problem, usual: Model) -> Model:
+    given, layers = np.array(numbers_in(problem.settings.init)), []
+    shapes = [np.add(layer.weights.shape, (0, 1)) for layer in (*usual.hidden, usual)]
+    if len(given) != (needed := sum(shape.prod() for shape in shapes)):
+        raise SettingError(
+            f"init has {counted(len(given), 'number')}, but this network needs {needed:,}: "
+            "each unit's weights and then its bias, from the first hidden layer to the output."
+        )
+    for shape in shapes:
+        rows, given = given[: shape.prod()].reshape(shape), given[shape.prod() :]
+        layers.append(Layer(rows[:, :-1], rows[:, -1]))
+    *hidden, output = layers
+    return replace(usual, weights=output.weights, bias=output.bias, hidden=tuple(hidden))
 
 
 @np.errstate(all="ignore")

@@ -168,12 +168,12 @@ def latency(what, times, limit):
     )
 
 
-def stepping(terminal, epochs, limit, presses=60):
+def stepping(terminal, epochs, presses=60):
     """Back and forth, so that every press has an epoch's work behind it."""
     times = []
     for press in range(presses):
         key, epochs = ("n", epochs + 1) if press % 20 >= 10 else ("b", epochs - 1)
-        times.append(terminal.answer_time(key, f"epoch {epochs:,}/{limit:,}"))
+        times.append(terminal.answer_time(key, f"after epoch {epochs - 1:,} "))
     return times
 
 
@@ -193,7 +193,7 @@ def drawing(terminal):
 
 def started(*arguments):
     terminal = Terminal(PROGRAM, *arguments)
-    terminal.wait_for("epoch 0/")
+    terminal.wait_for("untrained")
     terminal.drain(0.7)
     return terminal
 
@@ -210,18 +210,18 @@ def main():
     for name, limit in (("eight", 15), ("digits", 12), ("moons", 100)):
         with started(name, "--epochs", str(limit)) as terminal:
             for epoch in range(11):
-                terminal.answer_time("n", f"epoch {epoch + 1}/")
+                terminal.answer_time("n", f"after epoch {epoch} ")
             if name == "digits":  # an epoch of it is work, not repainting
-                times = [terminal.answer_time("s", f"sample {sample + 1}/") for sample in range(40)]
+                times = [terminal.answer_time("s", f"({sample + 1}/") for sample in range(40)]
                 latency("stepping digits by sample", times, 33)
             else:
-                latency(f"stepping {name} by epoch", stepping(terminal, 11, limit), 33)
+                latency(f"stepping {name} by epoch", stepping(terminal, 11), 33)
             if name != "moons":
                 latency(f"drawing in {name}", drawing(terminal), 33)
     with started("parity", "--epochs", "10000") as terminal:
         terminal.send("f")
         terminal.wait_for("at the limit")
-        latency("stepping with 10,000 epochs in the table", stepping(terminal, 10000, 10000), 50)
+        latency("stepping with 10,000 epochs in the table", stepping(terminal, 10000), 50)
     memory = training_fashion() if FASHION.is_dir() else skipped("Fashion-MNIST", FASHION)
 
     heading("Memory and idling", "what", "measured", "target")
@@ -262,11 +262,11 @@ def training_fashion():
             terminal.drain(0.33)
         latency("pausing them", pauses, 100)
         terminal.send("r")
-        terminal.wait_for("epoch 0/")
+        terminal.wait_for("untrained")
         terminal.send("f")
-        terminal.wait_for(*(f"epoch {epoch}/" for epoch in range(150, 160)))
+        terminal.wait_for(*(f"after epoch {epoch} " for epoch in range(150, 160)))
         early = terminal.status("VmRSS")
-        terminal.wait_for(*(f"epoch {epoch}/" for epoch in range(300, 310)))
+        terminal.wait_for(*(f"after epoch {epoch} " for epoch in range(300, 310)))
         memory = terminal.status("VmHWM"), early, terminal.status("VmRSS")
         asked = time.perf_counter()
         terminal.send("q")

@@ -13,7 +13,8 @@ pytestmark = pytest.mark.usefixtures("here")
     ("words", "code", "message"),
     [
         ("train gone.csv", 1, "gone.csv: cannot read it"),
-        ("train empty", 1, "empty"),
+        ("train ./empty", 1, "empty"),
+        ("train empty", 1, "no points"),
         ("train binary.csv", 1, "binary"),
         ("train one.csv", 1, "only the class a"),
         ("train partiy", 1, "Did you mean parity?"),

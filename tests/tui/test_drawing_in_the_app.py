@@ -17,7 +17,7 @@ def readout(user):
 async def test_a_first_drawing_is_read_before_any_training():
     async with opened(size=SMALL) as user:
         await user.press("3")
-        assert "It is" not in user.text()
+        assert "An example" in user.text()
         await user.drag(user.pixel(2, 8), user.pixel(2, 18), user.pixel(17, 11))
         assert {row for row, _ in inked(user)} == set(range(2, 18))
         assert "shipped recogniser It is 7" in readout(user)

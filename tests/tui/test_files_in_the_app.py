@@ -48,10 +48,11 @@ async def test_editing_a_row_changes_the_verdict(fruit):
         await user.press("right")
         assert "width 9.6" in user.text()
         assert "It is plum" in user.text()
-        await user.press("2", "v", "v")
+        await user.press("2")
+        await user.click("scores")
         assert "label fig: 24" in user.text()
         await user.press("v", "tab", "right")
-        assert "→ weight" in user.text()
+        assert "weight →" in user.text()
 
 
 async def test_bad_files_leave_the_app_as_it_was(here):
@@ -70,7 +71,7 @@ async def test_bad_files_leave_the_app_as_it_was(here):
         }.items():
             await open_file(user, name)
             assert cause in user.notice
-        assert "eight epoch 1/15" in user.text()
+        assert "eight after epoch 0" in user.text()
         assert (user.picture > 0).sum() == 1
 
 
@@ -95,14 +96,14 @@ async def test_a_saved_run_reopens_with_or_without_its_data(fruit):
         assert "this is an input" in user.text()
     async with opened("run.json") as user:
         await user.press("n")
-        assert "fruit.csv epoch 4/100" in user.text()
+        assert "fruit.csv after epoch 3" in user.text()
     fruit.rename("moved.csv")
     async with opened("run.json") as user:
         assert "has moved" in user.notice
         await user.press("n", "y", "3")
         assert "It is " in user.text()
         await open_file(user, "moved.csv")
-        assert "moved.csv epoch 3/100" in user.text()
+        assert "moved.csv after epoch 2" in user.text()
 
 
 async def test_awkward_names_stay_text_on_screen(here):

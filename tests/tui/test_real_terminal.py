@@ -59,7 +59,7 @@ class Terminal:
 def running(source, preparation=""):
     terminal = Terminal(source, preparation)
     try:
-        terminal.wait_for(b"No epochs yet")
+        terminal.wait_for(b"s yet")
         yield terminal
     finally:
         terminal.process.kill()
@@ -125,7 +125,7 @@ def test_odd_bytes_are_neither_a_crash_nor_keys():
         terminal.send(b"\x1b[9999999u")
         terminal.wait_until(lambda: not terminal.read(0.3))
         terminal.send(b"\xff\x80\xc3" + reports + b"n")
-        terminal.wait_for(b"epoch 1/")
+        terminal.wait_for(b"after epoch 0")
         terminal.send(b"q")
         assert terminal.end() == 0
 

@@ -7,6 +7,7 @@ from drawings import THIN_EIGHT
 from driving import SMALL, WIDE, opened
 from perceptron_tui.engine.experiments import EXPERIMENTS
 from perceptron_tui.engine.settings import SPECS
+from perceptron_tui.tui.text.hints import key_of, names_in
 from perceptron_tui.tui.tour.lessons import LESSONS
 from textual import events
 
@@ -23,14 +24,15 @@ async def test_panes_follow_the_size_of_the_terminal():
         await user.click("1 Data")
         assert "weight × input" in user.text()
         await user.click("n epoch")
-        assert "epoch 2/15" in user.text()
+        assert "after epoch 1" in user.text()
 
 
 async def test_help_lists_the_focused_panes_keys():
     async with opened() as user:
         await user.press("3", "?")
         assert "Draw pane" in user.text()
-        assert "d pen down The arrows draw as they move." in user.text()
+        assert "d pen-down" in user.text()
+        assert "The arrows draw as they move." in user.text()
 
 
 async def test_the_theme_is_remembered():
@@ -47,7 +49,7 @@ async def test_without_colour_signs_are_glyphs(monkeypatch):
         assert {"+", "-", "#", "="} <= set(user.text(user.bench.train.model).split("# for")[0])
     async with opened("blobs") as user:
         await user.press("f")
-        assert "· side of 1" in user.text()
+        assert "░ side of 1" in user.text()
 
 
 async def test_the_whole_tour_at_the_smallest_size():
@@ -59,6 +61,9 @@ async def test_the_whole_tour_at_the_smallest_size():
             await user.press("g")
             assert tour.task_number == 0
             for key in keys:
+                words = LESSONS[tour.lesson].tasks[tour.task_number].text
+                for name in names_in(words) if len(user.app.screen_stack) == 1 else []:
+                    assert f" {key_of(name)} " in user.lines[-1], (name, user.lines[-1])
                 await (user.press(key) if key != THIN_EIGHT else user.paste(key))
             assert tour.task_number == len(LESSONS[tour.lesson].tasks) - 1
             assert finding() in user.text(tour)
@@ -69,6 +74,8 @@ async def test_the_whole_tour_at_the_smallest_size():
 
         await lesson(*"ssssf", finding=lambda: "found w = (2, 1) and b = -2.")
         await lesson("m", "f", "space", finding=lambda: "no line to find.")
+        await lesson("f", finding=lambda: "inside the band")
+        await lesson("f", finding=lambda: "A smooth loss settles.")
         await lesson("f", finding=all_inputs)
         await lesson("f", "y", "escape", finding=lambda: "will change that.")
         await lesson("f", finding=all_inputs)
@@ -81,7 +88,7 @@ async def test_the_whole_tour_at_the_smallest_size():
 
 
 KEYS = [
-    *"nnnssmmbpfrikKCyxtoSI123333zgGT?avcwdeljhuUYEABM,PNL[]078-",
+    *"nnnssmmbpfrikKCyxtoSI123333zgGT?avcwdeljhuUYEABM,PNL[]078-<>(}",
     *[
         "space",
         "enter",
@@ -127,7 +134,7 @@ async def test_random_keys_and_clicks_leave_the_screen_true(name, fruit, request
     learner = chance.choice(["perceptron", "perceptron", "kernel", "mlp"])
     changes = {"learner": learner, "epochs": 6, "hidden": "6x4", **LIGHTER.get(name, {})}
     changes |= {"tie": chance.choice(SPECS["tie"].choices), "keep": chance.choice(["last", "best"])}
-    async with opened(name, chance.choice([SMALL, WIDE]), **changes) as user:
+    async with opened(name, chance.choice([SMALL, (120, 30), WIDE]), **changes) as user:
         user.app.action_leave = lambda: None  # a click may land on "q quit"
         for turn in range(20 * BURST):
             width, height = user.app.size

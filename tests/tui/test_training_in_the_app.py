@@ -32,7 +32,7 @@ async def test_the_published_rows_appear_one_press_at_a_time(samples):
 async def test_stepping_by_sample_and_mistake_shows_the_arithmetic():
     async with opened("and") as user:
         await user.press("s")
-        assert "epoch 0/20, sample 1/4" in user.text()
+        assert "epoch 0, sample 0 (1/4 done)" in user.text()
         assert "right, and nothing changes" in user.story
         await user.press("m", "m")
         assert "w·x + b = 1×0 + 1×0 + 1 = 1 so it answers 1: a mistake." in user.story
@@ -50,7 +50,7 @@ async def test_choosing_a_row_shows_the_model_as_it_was():
         assert (user.text(user.bench.train.model), len(table_rows(user))) == (then, 3)
         region = user.bench.train.epochs.region
         await user.drag((region.x + 3, region.y + 3))
-        assert "epoch 2/100" in user.text()
+        assert "after epoch 1" in user.text()
         await user.press("r")
         assert table_rows(user) == []
 
@@ -62,7 +62,7 @@ async def test_play_pause_and_cancel():
             user.send(start)
             while user.bench.snapshot.epoch < before + 2:
                 await user.pilot.pause(0.01)
-            assert "playing" in user.text()
+            assert "paused" not in user.text()
             await user.press(stop)
             assert "paused" in user.text()
 
@@ -74,13 +74,13 @@ async def test_the_settings_form_refuses_bad_values_and_keeps_the_run():
             await user.fill(rate=bad)
             assert f"rate must be a number above 0, not {bad}." in user.text()
         await user.press("escape")
-        assert "epoch 1/100" in user.text()
+        assert "after epoch 0" in user.text()
         await user.press("t")
         await user.fill(epochs=50)
-        assert "epoch 1/50" in user.text()
+        assert "after epoch 0" in user.text()
         await user.press("t")
         await user.fill(rate=0.5)
-        assert "epoch 0/50 paused rate 0.5" in user.text()
+        assert "untrained perceptron rate 0.5" in user.text()
 
 
 async def test_switching_to_a_network_brings_its_defaults_and_its_view():
@@ -97,7 +97,7 @@ async def test_editing_weights_in_mid_run_is_marked_and_survives_rewinding():
         await user.press("n", "i")
         await user.fill(rate=0.5, bias=-1.5)
         assert "Set bias -1.5, rate 0.5" in user.story
-        await user.press("n", "home", "b", "f")
+        await user.press("n", "e", "home", "b", "f")
         assert [row[:2] for row in table_rows(user)] == [["0", "1"], ["1*", "0"]]
 
 
@@ -141,7 +141,7 @@ async def test_filtering_and_sorting_the_samples():
 
 async def test_a_confusion_cell_opens_its_samples():
     async with opened("digits", SMALL, generated=0, features="pixels", epochs=1) as user:
-        await user.press("n", "v", "tab", "down", "right")
+        await user.press("n", *"vvv", "tab", "down", "right")
         counts = user.bench.snapshot.confusion(1).counts
         await user.press("enter")
         assert f"Data: {counts[1, 1]} of 5,000" in user.text()
@@ -165,9 +165,9 @@ async def test_adding_and_removing_points():
         assert "Data: 5" in user.text()
         assert "Converged" in user.story
         region = user.bench.draw.editor.region
-        await user.drag((region.x + 3, region.y + 3))
+        await user.drag((region.x + 9, region.y + 3))
         assert "Data: 6" in user.text()
-        await user.drag((region.x + 3, region.y + 3), button=3)
+        await user.drag((region.x + 9, region.y + 3), button=3)
         assert "Data: 5" in user.text()
         await user.press("u")
         assert "Data: 4" in user.text()
@@ -199,7 +199,7 @@ async def test_a_replaced_run_can_be_had_back_even_after_the_tour():
         await user.press("n", "n", "g", "f", "g", "f")
         await user.click("G end tour")
         await user.press("B")
-        assert "sum epoch 2/100" in user.text()
+        assert "sum after epoch 1" in user.text()
         assert "Tour" not in user.text()
 
 

@@ -1,9 +1,13 @@
 """The app's words and marks are true of the run that it shows."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from perceptron_tui.tui.figures.plane import plane
+from perceptron_tui.tui.figures.window import GUTTER
+from perceptron_tui.tui.widgets.figure import palette_of
 from driving import SMALL, WIDE, opened
 from perceptron_tui.engine import Run
 from perceptron_tui.engine.experiments import EXPERIMENTS, tuned
@@ -25,27 +29,34 @@ def overlap(here):
 
 
 @pytest.mark.parametrize(("keep", "name"), [("best", "pocket"), ("average", "averaged")])
-async def test_the_plane_shows_the_last_line_beside_the_kept_one(overlap, keep, name):
+async def test_the_plane_shows_the_last_line_beside_the_kept_one(overlap, keep, name, monkeypatch):
+    monkeypatch.setattr("perceptron_tui.tui.figures.plane._has_arrow", lambda _: False)
     async with opened(overlap, WIDE, keep=keep) as user:
         await user.press("escape", *"nnnnn")
         editor, crosses = user.bench.draw.editor, set()
         for _ in range(4):
             await user.press("m")
             snapshot, window = user.bench.snapshot, editor._window()
-            assert f"⠒ {name}: " in user.text(editor)
-            assert "× last: " in user.text(editor)
-            rows = ["".join(part.text for part in line) for line in editor._lines()[: window.rows]]
-            cells = [(x, y) for y, row in enumerate(rows) for x, c in enumerate(row) if c == "×"]
+            assert f"{name}: " in user.text(editor)
+            assert "last: " in user.text(editor)
+            line_only = plane(replace(snapshot, step=None), window, palette_of(user.app))
+            cells = [
+                (x - GUTTER, y - 1)
+                for y, line in enumerate(line_only)
+                for x, glyph in enumerate("".join(part.text for part in line))
+                if "⠁" <= glyph <= "⣿"
+            ]
             for x, y in cells:
                 around = [window.point(x + dx, y + dy) for dx in (-1, 1) for dy in (-1, 1)]
                 inputs = snapshot.problem.encoder.encode(np.array(around))
                 assert np.ptp(np.sign(snapshot.last_model.scores(inputs))) > 0
             crosses.add(tuple(cells))
         assert len(crosses) > 2
-        assert user.text().count(f"{name} weights, not the last") == 2
+        assert f"{name} weights, not the last" in user.text()
         await user.pilot.resize_terminal(*SMALL)
         await user.press("2")
-        assert f"⠒ {name} × last weights" in user.text()
+        assert f"▀▄ {name}" in user.text()
+        assert "⠒⠒ last weights" in user.text()
 
 
 @pytest.mark.parametrize(
@@ -137,6 +148,13 @@ async def test_the_lessons_findings_are_true_of_their_runs():
     async with opened() as user:
         await user.press("g", "g", "f")
         assert user.bench.snapshot.stop == "converged"  # "It settled"
+        await user.press("g", "f")
+        wide, narrow = re.search(r"is ([\d.]+) from the line.*stopped ([\d.]+)", user.text()).groups()
+        assert float(wide) > float(narrow)
+        await user.press("g", "f")
+        late = [row.train_accuracy for row in user.bench.snapshot.history[-20:]]
+        low, high = re.search(r"swings from ([\d.]+)% to ([\d.]+)%", user.text()).groups()
+        assert float(high) - float(low) > 300 * np.ptp(late)
         await user.press("g", "f")
         weights = user.bench.snapshot.last_model.weights
         assert weights.min() > 0.6 * weights.max()

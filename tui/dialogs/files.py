@@ -40,13 +40,14 @@ def ask_to_open(bench: Bench) -> None:
         if not path.exists():
             raise InputError(f"{path}: there is no such file or folder.")
 
-    def chosen(path: Path) -> None:
-        is_taken = str(path) in (*EXPERIMENTS, "-")  # a file may be called `sum`
-        open_source(bench, Source(str(path.resolve() if is_taken else path)))
-
     kept = Shortcuts("Your kept runs and tables, newest first", kept_work(), kept_run_words)
     prompt = PathPrompt("Open a dataset, a picture or a saved run", "", check, kept)
-    prompt.ask(bench.app, chosen, suits_any_data=True)
+    prompt.ask(bench.app, lambda path: open_path(bench, path), suits_any_data=True)
+
+
+def open_path(bench: Bench, path: Path) -> None:
+    is_taken = str(path) in (*EXPERIMENTS, "-")  # a file may be called `sum`
+    open_source(bench, Source(str(path.resolve() if is_taken else path)))
 
 
 def load_own_rule(bench: Bench) -> None:

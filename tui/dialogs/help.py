@@ -9,6 +9,8 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
 
+from ..state.keymap import keymap_file
+from ..text.hints import KEYS, keys_of
 from ..widgets.figure import palette_of
 from .dialog import Dialog, shown
 
@@ -24,13 +26,17 @@ class Help(Dialog[None]):
         widgets = []
         for title, bindings in self._sections:
             widgets += [shown(title, "heading"), Static(self._table(bindings))]
-        return [VerticalScroll(*widgets)]
+        own = f'To change a key, write a line such as play = "j" in {keymap_file()}'
+        return [VerticalScroll(*widgets, shown("Your own keys", "heading"), shown(own))]
 
     def _table(self, bindings: Iterable[BindingType]) -> Table:
         keys: dict[tuple[str, str], list[str]] = {}
-        for binding in Binding.make_bindings(bindings):
-            shown_as = self.app.get_key_display(binding)
-            keys.setdefault((binding.description, binding.tooltip), []).append(shown_as)
+        for binding in (each for each in bindings if isinstance(each, Binding)):
+            is_ours = binding.id in KEYS
+            bound = binding.with_key(keys_of(binding.id or "")) if is_ours else binding
+            shown_as = map(self.app.get_key_display, Binding.make_bindings([bound]))
+            name = binding.id if is_ours and binding.id else binding.description
+            keys.setdefault((name, binding.tooltip), []).extend(shown_as)
         table, p = Table.grid(padding=(0, 1)), palette_of(self.app)
         table.add_column(justify="right", width=11, style=p.key)
         table.add_column(width=19)

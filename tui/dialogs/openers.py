@@ -7,6 +7,7 @@ from ...engine.training.snapshot import Snapshot
 from ..keys import RUN_KEYS, SCREEN_KEYS
 from ..state import moves
 from ..state.bench import Bench
+from ..text.hints import hint
 from . import files
 from .help import Help
 from .settings_forms import Change, SettingsForm, compare_form, edit_form
@@ -95,7 +96,9 @@ def _needing_data(opener: Opener) -> Opener:
         if bench.snapshot.has_data:
             opener(bench)
         else:
-            bench.app.notify("This model has no data with it. Press o or x to open some.")
+            bench.app.notify(
+                hint("This model has no data with it. Press [open] or [experiment] to open some.")
+            )
 
     return open_if_possible
 

@@ -15,6 +15,7 @@ from textual.widgets.option_list import Option
 from ...data.errors import InputError
 from ...data.text import printable
 from ..figures.lines import fitted
+from ..state.dropped import unquoted
 from .dialog import Dialog, Remark
 
 _MOST_LISTED, _MOST_SCANNED = 300, 20_000
@@ -156,7 +157,7 @@ class PathPrompt(Dialog[Path]):
     def _accept(self) -> None:
         if self._highlighted:
             self._take(self._highlighted)
-        elif typed := self._input.value.strip().strip("'\""):  # a dropped file comes quoted
+        elif typed := unquoted(self._input.value):
             self._submit(typed)
 
     def _submit(self, typed: str) -> None:

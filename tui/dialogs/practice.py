@@ -9,6 +9,7 @@ from ...data.progress import Progress
 from ...engine.training.run import Run
 from ..state.bench import Bench
 from ..text.arithmetic import last_step
+from ..text.hints import key_of
 from ..text.practice import Question
 from ..text.step_table import TIE
 from ..text.worksheet import conventions
@@ -67,9 +68,8 @@ def practise(bench: Bench, results: tuple[bool, ...] = ()) -> None:
     def ask(prepared: tuple[Question | None, list[str]]) -> None:
         question, earlier = prepared
         if question is None:
-            bench.app.notify(
-                f"The run is at its end{f': {tally}' * bool(results)}. r starts it again."
-            )
+            ending = f"The run is at its end{f': {tally}' * bool(results)}."
+            bench.app.notify(f"{ending} {key_of('reset')} starts it again.")
         elif bench.is_active:
             above = ["✓ Right.", *earlier] if results and results[-1] else earlier
             title = f"Practice: {tally}" if results else "Practice: what is the next step?"

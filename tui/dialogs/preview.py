@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from textual import events
 from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.widget import Widget
 
 from ...data.dataset import ReadOptions, TableLayout
 from ..figures.lines import fitted
+from ..text.hints import keys_of
 from ..text.tables import Table
 from .choose import Choice, Choose
 from .dialog import Dialog, shown
@@ -27,7 +29,6 @@ class Preview(Dialog[ReadOptions]):
         Binding("enter", "pass_on('')", "looks right"),
         Binding("l", "label", "label column"),
         Binding("c", "change", "change more"),
-        *(Binding(key, f"pass_on('{key}')", "go on", show=False) for key in "npfsmq"),
     ]
 
     def __init__(
@@ -48,6 +49,13 @@ class Preview(Dialog[ReadOptions]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("label", "change") or bool(self._table and self._options)
+
+    def on_key(self, event: events.Key) -> None:
+        """A key that trains, or quits, takes the reading as it is."""
+        names = ("epoch", "play", "finish", "sample", "mistake", "quit")
+        if any(event.key == keys_of(name).split(",")[0] for name in names):
+            event.stop()
+            self.action_pass_on(event.key)
 
     def action_pass_on(self, key: str) -> None:
         self.action_close()

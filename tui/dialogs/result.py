@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 
-from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.message import Message
@@ -16,6 +15,7 @@ from ...data.progress import Cancelled, Progress
 from ..figures.bars import progress_text
 from ..figures.lines import Block
 from ..figures.palette import Palette
+from ..keys import bind
 from ..state.trainer import Working
 from ..text.tables import Table
 from ..widgets.figure import Figure
@@ -38,7 +38,7 @@ Parts = Sequence[str | Table | Illustration]
 class ResultDialog(Dialog[bool]):
     """Gives True if the result was shown."""
 
-    BINDINGS = [Binding("S", "save", "save", id="save result")]
+    BINDINGS = [bind("save", "save", "save", show=True)]
 
     class Ready(Message):
         def __init__(self, result: Parts | Exception) -> None:

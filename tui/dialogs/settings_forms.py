@@ -1,7 +1,10 @@
 """The forms that change a run: its settings, its weights in mid-run, and what to compare."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+
+from textual.containers import VerticalScroll
+from textual.widget import Widget
 
 from ...engine.analysis.compare import LEARNING_CURVE, MAX_RUNS, parse_variations
 from ...engine.model.model import Model
@@ -10,10 +13,12 @@ from ...engine.spec import WEIGHTS, Spec
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ..text.wording import kept_name, number
+from .dialog import shown
 from .form import Cycle, Field, Form
 
 _NUMBER = Spec(float, "")
 _LISTED_WEIGHTS = 16
+_FIRST = ("learner", "rate", "epochs", "hidden", "kernel", "features", "init", "start_bias", "keep")
 
 
 def _text(value: object) -> str:
@@ -33,6 +38,10 @@ def _choices(name: str, spec: Spec, settings: Settings) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*spec.choices, getattr(settings, name)]))
 
 
+def _rank(name: str) -> int:
+    return _FIRST.index(name) if name in _FIRST else len(_FIRST)
+
+
 class SettingsForm(Form[Settings]):
     """Shows the settings that apply. Another learner brings its own fields and defaults."""
 
@@ -49,19 +58,38 @@ class SettingsForm(Form[Settings]):
                 _choices(name, spec, problem.settings),
                 name.replace("_", " "),
             )
-            for name, spec in SPECS.items()
+            for name, spec in sorted(SPECS.items(), key=lambda item: _rank(item[0]))
             if name in possible
         ]
         super().__init__("Settings", fields, problem.settings_with)
         self._show_applicable()
 
+    def body(self) -> Iterable[Widget]:
+        rows: list[Widget] = list(self.rows.values())
+        rows.insert(sum(name in _FIRST for name in self.rows), shown("More", "heading"))
+        return VerticalScroll(*rows, can_focus=False), self._remark
+
     def _show_applicable(self) -> None:
-        applicable = self._problem.applicable_settings(self._learner)
+        problem = self._problem
+        applicable = problem.applicable_settings(self._learner)
+        picked = {
+            name: each.value for name, each in self.controls.items() if isinstance(each, Cycle)
+        }
+        has_many_classes, settings = len(problem.original.classes) > 2, problem.settings
+        matters = {
+            "degree": picked["kernel"] == "polynomial",
+            "start_bias": picked["bias"] != "none",
+            "tie": problem.units == 1,
+            "outputs": problem.units == 1,
+            "classes": has_many_classes or settings.classes,
+            "fold": settings.fold,  # comparisons make their own
+        }
         for name, row in self.rows.items():
-            row.display = name in applicable
+            row.display = name in applicable and bool(matters.get(name, True))
 
     def on_cycle_changed(self, event: Cycle.Changed) -> None:
         if event.cycle is not self.controls["learner"]:
+            self._show_applicable()
             return
         before, self._learner = self._problem.defaults(self._learner), event.cycle.value
         after = self._problem.defaults(self._learner)

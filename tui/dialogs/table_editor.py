@@ -25,12 +25,13 @@ from ...engine.storage.exports import table_cells
 from ...engine.training.problem import Problem, load
 from ...engine.training.run import Run
 from ..state.bench import Bench
+from ..text.hints import hint
 from .dialog import Dialog, Remark
 
 _MOST_ROWS, _MOST_COLUMNS = 200, 16
 _START = "x1, x2, label\n"
 _HELP = (
-    "A sample on each line, with the label last. It is kept as you type; S then saves it as CSV."
+    "A sample on each line, with the label last. It is kept as you type; [save] saves it as CSV."
 )
 # What an exercise sets, and so should outlast a change to its points.
 _CARRIED = ("learner", "rate", "init", "start_bias", "bias", "tie", "outputs", "margin", "order")
@@ -56,7 +57,7 @@ class TableEditor(Dialog[ReadOptions]):
 
     def on_mount(self) -> None:
         self._area.move_cursor(self._area.document.end)
-        self._remark.say(_HELP)
+        self._remark.say(hint(_HELP))
 
     def on_text_area_changed(self) -> None:
         if self._area.text != self._kept:

@@ -14,11 +14,12 @@ from ...data.pictures.ascii import BLANK, FULL, FULL_FROM, LIGHT, LIGHT_FROM
 from ..figures.heat import levels
 from ..figures.lines import Block, merged, window_start
 from ..figures.palette import LEVELS, Palette
+from ..keys import bind
 from ..state.drawing import Cell, Drawing, shifted, stroked
 from ..widgets.figure import Figure
 
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
-_DIAGONALS = {"home": (-1, -1), "pageup": (-1, 1), "end": (1, -1), "pagedown": (1, 1)}
+_DIAGONALS = {"up-left": (-1, -1), "up-right": (-1, 1), "down-left": (1, -1), "down-right": (1, 1)}
 _LARGEST_BRUSH = 3
 
 
@@ -31,27 +32,24 @@ class Canvas(Figure, can_focus=True):
     BINDINGS = [
         *(
             Binding(key, f"step{way}", "move the cursor", show=False)
-            for key, way in (_ARROWS | _DIAGONALS).items()
+            for key, way in _ARROWS.items()
         ),
+        *(bind(name, f"step{way}", "move diagonally") for name, way in _DIAGONALS.items()),
         *(
             Binding(f"shift+{key}", f"shift{way}", "move the drawing", show=False)
             for key, way in _ARROWS.items()
         ),
-        Binding("space", "press", "ink", tooltip="Ink or blank a pixel; start or end a line."),
-        Binding("d", "pen_down", "pen down", show=False, tooltip="The arrows draw as they move."),
-        Binding("e", "tool('erase')", "eraser", show=False, tooltip="The right button erases too."),
-        Binding(
-            "l", "tool('line')", "line", show=False, tooltip="Drag, or press Space at each end."
-        ),
-        Binding(
-            "j", "tool('move')", "move", show=False, tooltip="Drag the drawing, or use the arrows."
-        ),
-        Binding("h", "ink", "other ink", show=False, tooltip="Full ink, #, or light ink, +."),
-        Binding("right_square_bracket", "brush(1)", "larger brush", show=False),
-        Binding("left_square_bracket", "brush(-1)", "smaller brush", show=False),
-        Binding("c", "clear", "clear"),
-        Binding("u,ctrl+z", "undo", "undo"),
-        Binding("U,ctrl+y", "redo", "redo", show=False),
+        bind("ink", "press", "ink", "Ink or blank a pixel; start or end a line.", show=True),
+        bind("pen-down", "pen_down", "pen down", "The arrows draw as they move."),
+        bind("eraser", "tool('erase')", "eraser", "The right button erases too."),
+        bind("line-tool", "tool('line')", "line", "Drag, or ink each end."),
+        bind("move-tool", "tool('move')", "move", "Drag the drawing, or use the arrows."),
+        bind("other-ink", "ink", "other ink", "Full ink, #, or light ink, +."),
+        bind("larger-brush", "brush(1)", "larger brush"),
+        bind("smaller-brush", "brush(-1)", "smaller brush"),
+        bind("clear", "clear", "clear", show=True),
+        bind("undo", "undo", "undo", show=True),
+        bind("redo", "redo", "redo"),
     ]
 
     class Changed(Message):
@@ -80,7 +78,7 @@ class Canvas(Figure, can_focus=True):
         (rows, columns), (width, height) = self.drawing.picture.shape, self.size
         if zoom := min(height // rows, width // (2 * columns)):
             return zoom, 2 * zoom
-        return 0.5, 1
+        return 1 if height >= rows and width >= columns else 0.5, 1
 
     def paint(self, p: Palette, width: int, height: int) -> Block:
         picture, (down, across) = self.drawing.picture, self._pixel_size()
@@ -100,9 +98,11 @@ class Canvas(Figure, can_focus=True):
         )
         layers = (layer[view].tolist() for layer in (picture, tint, under_brush))
         rows = [list(zip(*row, strict=True)) for row in zip(*layers, strict=True)]
-        return self._half_blocks(rows, p) if down < 1 else self._cells(rows, p, int(down))
+        return self._half_blocks(rows, p) if down < 1 else self._cells(rows, p, int(down), across)
 
-    def _cells(self, rows: list[list[tuple[int, int, int]]], p: Palette, zoom: int) -> Block:
+    def _cells(
+        self, rows: list[list[tuple[int, int, int]]], p: Palette, zoom: int, across: int
+    ) -> Block:
         paper, block = p.colours["panel"], []
         for row in rows:
             texts, styles = [], []
@@ -121,10 +121,10 @@ class Canvas(Figure, can_focus=True):
                     )
                 colour = p.tinted_ink[tint + LEVELS] if grey >= LIGHT_FROM else p.colours["muted"]
                 if is_cursor:
-                    texts.append(("[]" if grey < LIGHT_FROM else "<>") * zoom)
+                    texts.append((("[]" if grey < LIGHT_FROM else "<>") * zoom)[:across])
                     styles.append(p.chosen)
                 else:
-                    texts.append(glyph * zoom)
+                    texts.append((glyph * zoom)[:across])
                     styles.append(_style(colour, colour if is_full and p.has_colour else paper))
             block += [merged(texts, styles)] * zoom
         return block
@@ -145,6 +145,8 @@ class Canvas(Figure, can_focus=True):
 
     def _begin(self) -> None:
         self.drawing.begin()
+        if self.drawing.is_example and self.tool in ("pen", "line") and not self._is_erasing:
+            self.drawing.change(np.zeros_like(self.drawing.picture))
         self._anchor = self.cursor, self.drawing.picture
 
     def _drag_to(self, cell: Cell) -> None:
@@ -212,7 +214,8 @@ class Canvas(Figure, can_focus=True):
             self.lift()
             return
         self._cursor = self.cursor
-        self._is_erasing = self.tool == "pen" and self.drawing.picture[self.cursor] == self.ink
+        is_inked = self.drawing.picture[self.cursor] == self.ink and not self.drawing.is_example
+        self._is_erasing = self.tool == "pen" and is_inked
         self._begin()
         self._drag_to(self.cursor)
         if self.tool != "line":

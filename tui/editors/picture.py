@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Container
 from textual.message import Message
 from textual.widget import Widget
 
-from ...data.dataset import Picture
+from ...data.dataset import Dataset, Picture
 from ...data.digits.sets import DIGITS
 from ...data.errors import InputError
 from ...data.pictures.ascii import FULL, parse_picture, picture_text
@@ -18,28 +17,41 @@ from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block
 from ..figures.palette import Palette
 from ..figures.reading import readout
+from ..keys import bind
 from ..state.autosave import Autosave
 from ..state.drawing import Drawing
+from ..state.dropped import dropped_file
 from ..state.readers import Readers
 from ..state.teaching import Recogniser
+from ..text.hints import hint, key_of
 from ..widgets.chips import Chip, Chips
 from ..widgets.figure import Figure
 from .canvas import Canvas
 
-_SIDE_WIDTH, _BELOW_HEIGHT = 17, 12  # the least room for the readout
+_SIDE_WIDTH, _BELOW_HEIGHT = 17, 5  # the least room for the readout
 
 
 class PictureEditor(Widget):
     purpose = "a picture"
     BINDINGS = [
-        Binding("a", "label", "that was…", tooltip="Say what it is: it is kept, and learned from."),
-        Binding("v", "switch", "model", tooltip="Answer with this run, or the shipped recogniser."),
-        Binding("A", "unlabel", "take back", show=False, tooltip="Undo your last labelled digit."),
-        Binding("w", "why", "why", show=False, tooltip="Tint the ink: for or against the answer."),
-        Binding("Y", "copy", "copy", show=False, tooltip="Copy as ASCII art. Pasting works too."),
-        Binding(
-            "E", "earlier", "earlier drawings", show=False, tooltip="Unsaved ones, from any start."
+        bind(
+            "that-was",
+            "label",
+            "that was…",
+            "Say what it is: it is kept, and learned from.",
+            show=True,
         ),
+        bind(
+            "switch-model",
+            "switch",
+            "model",
+            "Answer with this run, or the shipped recogniser.",
+            show=True,
+        ),
+        bind("take-back", "unlabel", "take back", "Undo your last labelled digit."),
+        bind("why", "why", "why", "Tint the ink: for or against the answer."),
+        bind("copy", "copy", "copy", "Copy as ASCII art. Pasting works too."),
+        bind("earlier-drawings", "earlier", "earlier drawings", "Unsaved ones, from any start."),
     ]
 
     class Read(Message):
@@ -68,6 +80,7 @@ class PictureEditor(Widget):
             lambda error: self.notify(str(error), severity="error", markup=False)
         )
         self._shows_why, self._arranged_for = True, None
+        self._example_of: Dataset | None = None
         if (unsaved := self._autosave.latest()) is not None:
             self.drawing.load(unsaved)
         self._saved = self.drawing.picture
@@ -90,6 +103,9 @@ class PictureEditor(Widget):
         self.drawing.set_grid(
             encoder.shape if encoder.shape and encoder.needs_grid else CLASSIC_SHAPE
         )
+        if snapshot.dataset is not self._example_of and len(train := snapshot.problem.train):
+            self._example_of = dataset = snapshot.dataset
+            self.drawing.show_example(dataset.picture(train[dataset.labels[train].argmax()]))
         if is_untouched:
             self._saved = self.drawing.picture
         self.on_canvas_changed()
@@ -112,8 +128,8 @@ class PictureEditor(Widget):
         try:
             self.readers.snapshot.classifier.fit_picture(picture, name)
         except InputError as error:
-            hint = "The digits experiment (x) reads pictures of any size."
-            self.notify(f"{error} {hint}", severity="error", markup=False)
+            advice = hint("The digits experiment ([experiment]) reads pictures of any size.")
+            self.notify(f"{error} {advice}", severity="error", markup=False)
             return
         self._keep_safe()
         self._autosave.start_another()
@@ -147,9 +163,8 @@ class PictureEditor(Widget):
         if self._arranged_for == (rows, columns, width, height) or not width:
             return
         self._arranged_for = rows, columns, width, height
-        sizes = [(2 * zoom * columns, zoom * rows) for zoom in (3, 2, 1)] + [
-            (columns, -(-rows // 2))
-        ]
+        sizes = [(2 * zoom * columns, zoom * rows) for zoom in (3, 2, 1)]
+        sizes += [(columns, rows), (columns, -(-rows // 2))]
         for across, down in sizes:
             is_beside = across + 1 + _SIDE_WIDTH <= width and down <= height
             is_below = across <= width and down + _BELOW_HEIGHT <= height
@@ -167,28 +182,38 @@ class PictureEditor(Widget):
 
     def _tool_chips(self) -> list[Chip]:
         canvas = self.canvas
-        tools = {"e": "erase", "l": "line", "j": "move"}
+        tools = {
+            key_of("eraser"): "erase",
+            key_of("line-tool"): "line",
+            key_of("move-tool"): "move",
+        }
         return [
-            Chip("pen", canvas.action_pen_down, "d", canvas.is_pen_down),
+            Chip("pen", canvas.action_pen_down, key_of("pen-down"), canvas.is_pen_down),
             *(
                 Chip(tool, lambda tool=tool: canvas.action_tool(tool), key, canvas.tool == tool)
                 for key, tool in tools.items()
             ),
-            Chip("ink #" if canvas.ink == FULL else "ink +", canvas.action_ink, "h"),
-            Chip(f"size {canvas.brush}", lambda: canvas.action_brush(1), "]"),
-            Chip("why", self.action_why, "w", self._shows_why, priority=-1),
+            Chip(
+                "ink #" if canvas.ink == FULL else "ink +", canvas.action_ink, key_of("other-ink")
+            ),
+            Chip(f"size {canvas.brush}", lambda: canvas.action_brush(1), key_of("larger-brush")),
+            Chip("why", self.action_why, key_of("why"), self._shows_why, priority=-1),
         ]
 
     def _paint_readout(self, p: Palette, width: int, height: int) -> Block:
-        return readout(self.readers, self._shows_why, p, width, height)
+        return readout(self.readers, self._shows_why, self.drawing.is_example, p, width, height)
 
     def on_paste(self, event: events.Paste) -> None:
+        if dropped_file(event.text):
+            return  # for the screen to open
         event.stop()
         self.open_text(event.text, "The pasted text")
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(picture_text(self.drawing.picture))
-        self.notify("Copied as ASCII art, if your terminal allows it. S saves it as a file.")
+        self.notify(
+            hint("Copied as ASCII art, if your terminal allows it. [save] saves it as a file.")
+        )
 
     def action_switch(self) -> None:
         self.readers.switch()
@@ -214,7 +239,7 @@ class PictureEditor(Widget):
         from ..dialogs.choose import Choice, Choose
 
         picture, labels = self.drawing.picture, self.readers.labels
-        if not picture.any():
+        if not picture.any() or self.drawing.is_example:
             self.notify("Draw something first.")
             return
         choices = [Choice(name, key=name.lower() if len(name) == 1 else "") for name in labels]

@@ -14,14 +14,17 @@ from ...data.split import Point
 from ...engine.model.model import Model
 from ...engine.sources import Source
 from ...engine.training.snapshot import Snapshot
-from ..figures.lines import Block, beside, fitted, wrapped
+from ..figures.lines import Block, beside, short_names, wrapped
 from ..figures.palette import Palette
-from ..figures.plane import GLYPHS, KEPT_LINE, LAST_LINE, Window, axes, class_key, line_key, plane
+from ..figures.plane import GLYPHS, legend, plane
+from ..figures.window import AXIS_ROWS, GUTTER, ROWS_ABOVE, Window
+from ..keys import bind
 from ..text.arithmetic import last_step
+from ..text.hints import key_of
 from ..text.wording import equation, kept_name, number, signed
-from ..widgets.figure import Figure
+from ..widgets.figure import Figure, palette_of
 
-_TEXT_ROWS, _TEXT_WIDTH = 7, 32  # below the plane, or beside it
+_TEXT_WIDTH = 28  # beside the plane
 _REACH = 3  # cells from the cursor within which a point can be removed
 
 
@@ -32,15 +35,16 @@ class PlaneEditor(Figure, can_focus=True):
         Binding("down", "move(0, 1)", "move the cursor", show=False),
         Binding("left", "move(-1, 0)", "move the cursor", show=False),
         Binding("right", "move(1, 0)", "move the cursor", show=False),
-        Binding("space,enter", "add", "add", tooltip="Add a training point. A click does too."),
-        Binding(
-            "e,delete",
+        bind("add", "add", "add", "Add a training point. A click does too.", show=True),
+        bind(
             "remove",
             "remove",
-            tooltip="Remove the nearest point. So does a right click.",
+            "remove",
+            "Remove the nearest point. So does a right click.",
+            show=True,
         ),
-        Binding("c", "class", "class", tooltip="The class of the points that you add."),
-        Binding("u", "restore", "restore", show=False, tooltip="Go back to the original points."),
+        bind("class", "class", "class", "The class of the points that you add.", show=True),
+        bind("restore", "restore", "restore", "Go back to the original points."),
     ]
 
     class PointsChanged(Message):
@@ -70,29 +74,31 @@ class PlaneEditor(Figure, can_focus=True):
 
     def _window(self) -> Window:
         width, height = self.size
-        text_rows = _TEXT_ROWS + 3 * bool(kept_name(self.snapshot))
-        rows = max(
-            min(height, (width - _TEXT_WIDTH) // 2)
-            if self._has_text_beside
-            else min(height - text_rows, width // 2),
-            1,
+        if self._has_text_beside:
+            return Window.within(self.snapshot.problem, (0, 1), width - _TEXT_WIDTH - 2, height)
+        below = (
+            len(legend(self.snapshot, palette_of(self.app), width))
+            + 2
+            + bool(kept_name(self.snapshot))
         )
-        columns = min(width - _TEXT_WIDTH * self._has_text_beside, 3 * rows)
-        return Window.around(self.snapshot.problem, (0, 1), max(columns, 1), rows)
+        return Window.within(
+            self.snapshot.problem, (0, 1), width, min(height - below, width * 2 // 3)
+        )
 
     @property
     def _has_text_beside(self) -> bool:
-        return self.size.width >= 76
+        """If the pane has the screen to itself."""
+        return self.screen.has_class("-one-pane")
 
     def _cursor(self, window: Window) -> tuple[int, int]:
         return int(self._place[0] * window.columns), int(self._place[1] * window.rows)
 
     def _point(self, window: Window) -> list[float]:
-        """The features at the cursor, rounded to about a tenth of a cell."""
+        """The features at the cursor, rounded to well within a cell."""
         spans = np.subtract(window.high, window.low)
         point = window.point(*self._cursor(window))
         return [
-            round(float(v), 2 - math.floor(math.log10(span)))
+            round(float(v), -math.floor(math.log10(span / 100)))
             for v, span in zip(point, spans, strict=True)
         ]
 
@@ -102,7 +108,7 @@ class PlaneEditor(Figure, can_focus=True):
         if not self._has_text_beside:
             return picture + self._caption(window, p, width)
         # The Train pane is out of sight, so the last step is told here.
-        room = width - window.columns - 2
+        room = _TEXT_WIDTH
         step = [line for text in last_step(self.snapshot) for line in wrapped(text, room, p.text)]
         return beside([picture, [*self._caption(window, p, room), [], *step]], 2, p.text)
 
@@ -110,24 +116,23 @@ class PlaneEditor(Figure, can_focus=True):
     def _caption(self, window: Window, p: Palette, width: int) -> Block:
         snapshot, point = self.snapshot, self._point(window)
         classifier, model = snapshot.classifier, snapshot.classifier.model
-        adding = f" adding {GLYPHS[self._label % len(GLYPHS)]}"
-        block = [
-            [Segment("c", p.key), Segment(adding, p.muted)],
-            class_key(classifier.classes, p, width),
-        ]
-        block += [
-            [Segment(fitted(axis, width), p.muted)]
-            for axis in axes(window, snapshot.dataset.columns)
-        ]
         scores = model.scores(classifier.encoder.encode(np.array([point])))[0]
-        words = f"{classifier.verdict(model.answer(scores))}, score {signed(scores.max(), 3)}"
-        block += wrapped(f"At ({number(point[0])}, {number(point[1])}): {words}", width, p.key)
+        answer = short_names(classifier.classes)[model.answer(scores)]
+        words = (
+            f"({number(point[0])}, {number(point[1])}) is {answer}, at {signed(scores.max(), 3)}"
+        )
+        adding = [
+            Segment(key_of("class"), p.key),
+            Segment(f" adds {GLYPHS[self._label % len(GLYPHS)]}  ", p.muted),
+        ]
+        first, *rest = wrapped(words, width - Segment.get_line_length(adding), p.key)
+        block = [adding + first, *rest, *legend(snapshot, p, width)]
         if model.units > 1 or model.hidden or classifier.encoder.kernel:
-            return block + line_key(snapshot, p)
+            return block
         if snapshot.kept_is_last:
-            return block + wrapped(self._equation(model), width, p.strong) + line_key(snapshot, p)
-        kept = f"{KEPT_LINE} {kept_name(snapshot)}: {self._equation(model)}"
-        last = f"{LAST_LINE} last: {self._equation(snapshot.last_model)}"
+            return block + wrapped(self._equation(model), width, p.strong)
+        kept = f"{kept_name(snapshot)}: {self._equation(model)}"
+        last = f"last: {self._equation(snapshot.last_model)}"
         return block + wrapped(kept, width, p.strong) + wrapped(last, width, p.accent)
 
     def _equation(self, model: Model) -> str:
@@ -166,10 +171,10 @@ class PlaneEditor(Figure, can_focus=True):
         distances = np.where(
             np.isnan(values).any(axis=1), np.inf, np.hypot(columns - x, 2 * (rows - y))
         )
-        nearest = int(distances.argmin())
-        if distances[nearest] > _REACH:
+        if distances.min(initial=np.inf) > _REACH:
             self.notify("There is no point near the cursor.")
             return
+        nearest = int(distances.argmin())
         label = problem.dataset.classes[problem.dataset.labels[problem.train[nearest]]]
         row = Point(tuple(values[nearest].tolist()), label)
 
@@ -186,8 +191,9 @@ class PlaneEditor(Figure, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         (x, y), window = event.get_content_offset_capture(self), self._window()
-        if y == (0 if x >= window.columns else window.rows):  # the line that says which class
-            self.action_class()
-        elif x < window.columns and y < window.rows:
+        x, y = x - GUTTER, y - ROWS_ABOVE
+        if 0 <= x < window.columns and 0 <= y < window.rows:
             self._put_cursor(x, y)
             (self.action_remove if event.button == 3 else self.action_add)()
+        elif y + ROWS_ABOVE == (0 if x >= window.columns else window.rows + AXIS_ROWS):
+            self.action_class()  # the line that says which class

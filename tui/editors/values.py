@@ -15,9 +15,11 @@ from ...data.errors import InputError
 from ...engine.training.judging import ties_are_mistakes
 from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block, Line, beside, fitted, wrapped
+from ..figures.neuron import Flow, has_neuron, neuron
 from ..figures.palette import Palette
 from ..figures.verdict import verdict
 from ..figures.weights import contributions, which_weights
+from ..keys import bind
 from ..text.wording import cell_text
 from ..widgets.figure import Figure
 from ..widgets.rows import Rows
@@ -31,6 +33,7 @@ class _ValueEditor(Widget):
     """One sample's values, something to change them with, and the verdict on them."""
 
     purpose: str
+    shows_neuron = False  # rather than bars
     main_widget: Figure
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -71,7 +74,12 @@ class _ValueEditor(Widget):
         block += self.remark(classifier.model.answer(scores), p, width)
         terms = which_weights(self.snapshot, p, width)
         room = height - len(terms) - (0 if is_wide else len(block) + 1)
-        terms += contributions(classifier, self.values, p, width, room)
+        problem, model = self.snapshot.problem, classifier.model
+        if self.shows_neuron and has_neuron(problem) and not model.voters:
+            flow = Flow(classifier.encoder.encode(self.values[None])[0], None, model, model)
+            terms += neuron(problem, flow, p, width, room)
+        else:
+            terms += contributions(classifier, self.values, p, width, room)
         return (
             beside([[*block, [Segment(" " * width, p.text)]], terms], 2, p.text)
             if is_wide
@@ -83,7 +91,7 @@ class Bits(Figure, can_focus=True):
     BINDINGS = [
         Binding("left", "move(-1)", "previous bit", show=False),
         Binding("right", "move(1)", "next bit", show=False),
-        Binding("space,enter,up,down", "flip", "flip", tooltip="Flip the bit. A click does too."),
+        bind("flip", "flip", "flip", "Flip the bit. A click does too.", show=True),
     ]
 
     def __init__(self, editor: "BitsEditor") -> None:
@@ -123,7 +131,7 @@ class Bits(Figure, can_focus=True):
 
 
 class BitsEditor(_ValueEditor):
-    purpose = "flip the bits"
+    purpose, shows_neuron = "flip the bits", True
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from ...engine.training.metrics import Confusion
-from .lines import Block, fitted, shortened, window_start
+from .lines import Block, fitted, short_names, window_start
 from .palette import Palette
 
 _RECALL_WIDTH = 4
@@ -25,7 +25,7 @@ class Grid:
     def fitting(
         classes: tuple[str, ...], cursor: tuple[int, int], width: int, height: int
     ) -> "Grid":
-        count, longest = len(classes), max(map(cell_len, classes))
+        count, longest = len(classes), max(map(cell_len, short_names(classes)))
         name_width = max(min(max(longest, 9), width - _RECALL_WIDTH - 4 * count, width // 3), 2)
         room = width - name_width - _RECALL_WIDTH
         cell_width = max(min((room - 3) // count, max(longest + 1, 7)), 4)
@@ -47,19 +47,12 @@ def _count(value: int, width: int) -> str:
     return "·" if not value else str(value) if len(str(value)) < width else f"{value / 1000:.0f}k"
 
 
-def _short_names(classes: tuple[str, ...], width: int) -> list[str]:
-    """Names that must be cut keep the end where they all start alike."""
-    if len({name[: width - 1] for name in classes}) == len(classes):
-        return list(classes)
-    return [shortened(name, width) for name in classes]
-
-
 def confusion_matrix(
     confusion: Confusion, grid: Grid, cursor: tuple[int, int] | None, p: Palette, width: int
 ) -> Block:
     size, spare = grid.cell_width, width - grid.name_width - grid.cell_width * len(grid.answers)
     recall_width = 7 if spare >= 7 else _RECALL_WIDTH
-    across, down = (_short_names(confusion.classes, n) for n in (size - 1, grid.name_width))
+    across = down = short_names(confusion.classes)
 
     def edge(title: str, cells: list[str], end: str) -> list[Segment]:
         middle = "".join(" " + fitted(cell, size - 1, right=True) for cell in cells)

@@ -1,8 +1,10 @@
 """Laying out lines of segments. Segments are never parsed, so users' text stays text."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from os.path import commonprefix
 
 import numpy as np
 from rich.cells import cell_len, set_cell_size
@@ -25,9 +27,11 @@ def fitted(text: str, width: int, right: bool = False) -> str:
     return " " * room + text if right else text + " " * room
 
 
-def shortened(name: str, width: int) -> str:
-    """Class names often start alike, so a long one keeps its end."""
-    return name if len(name) <= width else "…" + name[len(name) + 1 - width :]
+def short_names(classes: Sequence[str]) -> list[str]:
+    """Without the first words that they all share: `setosa` for `Iris-setosa`."""
+    shared = re.match(r".*[^\W_][-_ /]|", commonprefix(list(classes)))  # noqa: RUF071
+    start = shared.end() if shared and all(len(n) > shared.end() for n in classes) else 0
+    return [name[start:] for name in classes]
 
 
 def wrapped(text: str, width: int, style: Style) -> Block:

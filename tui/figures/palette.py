@@ -39,17 +39,26 @@ _LIGHT_RAMPS = (
     "0000af 005fd7 5f87ff 87afff afd7ff e4e4e4 ffd7af ffaf5f ff8700 d75f00 af5f00",
     "0087ff 005fff 005fd7 005faf 444444 444444 444444 875f00 af5f00 d75f00 ff8700",
 )
+# Behind each class's points. They are strong enough to keep a hue when rounded to 256 colours.
+_DARK_REGIONS = "002452 523200 00463c 4c0a38 3a3a3a 1c1c1c"
+_DARK_CUBE_REGIONS = "00005f 5f0000 005f5f 5f005f 3a3a3a 1c1c1c"
+_LIGHT_REGIONS = "d7ebff ffebc8 d7ffd7 ffd7ff d0d0d0 eeeeee"
 _CLASS_COLOURS = ("negative", "positive", "accent", "wrong", "text", "muted")
 
 
 class Palette:
     def __init__(self, is_dark: bool, has_colour: bool, has_tints: bool) -> None:
-        self.has_colour, self._has_tints = has_colour, has_tints
+        self.has_colour = has_colour
+        regions = (
+            (_DARK_REGIONS if has_tints else _DARK_CUBE_REGIONS) if is_dark else _LIGHT_REGIONS
+        )
+        self._regions = [Color.parse(f"#{code}") for code in regions.split()]
         self.colours = {name: Color.parse(c) for name, c in (DARK if is_dark else LIGHT).items()}
         self.text, self.muted, self.faint = map(self.style, ("text", "muted", "faint"))
         self.accent, self.wrong = self.style("accent"), self.style("wrong")
         self.positive, self.negative = self.style("positive"), self.style("negative")
-        self.strong = self.text + Style(bold=True)
+        self.bold = Style(bold=True)
+        self.strong = self.text + self.bold
         self.key = self.accent + Style(bold=True)
         self.chosen = self.key + Style(reverse=True)
         self.cursor = Style(reverse=True)
@@ -73,9 +82,7 @@ class Palette:
         return Color.from_triplet(blend_rgb(first, second, share))
 
     def region_colour(self, label: int) -> Color:
-        if self._has_tints:
-            return self.mix("background", self.class_colour(label), 0.15)
-        return self.mix("background", "text", 0.04 + 0.08 * (label % 3))
+        return self._regions[label % len(self._regions)]
 
     def by_sign(self, value: float) -> Style:
         return self.positive if value > 0 else self.negative if value < 0 else self.muted

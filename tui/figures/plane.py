@@ -1,190 +1,224 @@
-"""Two features as a plane: the points, each class's region, and the boundary between them."""
-
-from dataclasses import dataclass
-from functools import cache
+"""Two features as a plane: the points, each class's region, the boundary and the weight vector."""
 
 import numpy as np
+from rich.cells import cell_len
 from rich.segment import Segment
-from rich.style import Style
 
-from ...data.dataset import Column, Floats, Values
+from ...data.dataset import Floats, Values
 from ...engine.model.model import Model
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
-from ..text.wording import kept_name, number
-from .lines import Block, braille, merged, shortened
+from ..text.wording import kept_name
+from .cells import Cells
+from .lines import Block, braille, fitted, short_names
 from .palette import Palette
+from .window import Window, with_axes
 
 GLYPHS = "○●▲□◆△■◇"
+WRONG, SUPPORT, KEPT_LINE, LAST_LINE, OLD_LINE, MARGIN = "✗", "◉", "▀▄", "⠒⠒", "⠂⠂", "·"
 _MIXED = "◐"  # a cell that holds points of more than one class
-KEPT_LINE, LAST_LINE = "⠒", "×"  # unlike in shape, for terminals without colour
 _MOST_POINTS = 3000
 _WORK = 1_000_000  # multiplications to spend on one picture
 
 
-@dataclass(frozen=True)
-class Window:
-    """The rectangle of two features that a grid of cells shows."""
-
-    features: tuple[int, int]
-    low: tuple[float, float]
-    high: tuple[float, float]
-    columns: int
-    rows: int
-
-    @staticmethod
-    def around(problem: Problem, features: tuple[int, int], columns: int, rows: int) -> "Window":
-        """Around the data as it was read, so that it holds still while points come and go."""
-        values = problem.original.values
-        points = np.nan_to_num(_filled(problem, values[:: len(values) // 20_000 + 1], features))
-        low, high = (points.min(axis=0), points.max(axis=0)) if len(points) else np.zeros((2, 2))
-        spread = np.where(high > low, high - low, np.maximum(abs(high), 1))
-        border = spread * (0.4 if len(points) <= 8 or problem.dataset.kind == "bits" else 0.1)
-        return Window(features, tuple(low - border), tuple(high + border), columns, rows)
-
-    def point(self, column: float, row: float) -> tuple[float, float]:
-        """The features at the middle of a cell."""
-        return (
-            self.low[0] + (column + 0.5) / self.columns * (self.high[0] - self.low[0]),
-            self.high[1] - (row + 0.5) / self.rows * (self.high[1] - self.low[1]),
-        )
-
-    def cells(self, problem: Problem, values: Values) -> tuple[Values, Values]:
-        """The column and the row of each sample."""
-        share = (_filled(problem, values, self.features) - self.low) / np.subtract(
-            self.high, self.low
-        )
-        columns = (share[:, 0] * self.columns).clip(0, self.columns - 1)
-        rows = ((1 - share[:, 1]) * self.rows).clip(0, self.rows - 1)
-        return columns.astype(int), rows.astype(int)
-
-    def samples(self, problem: Problem, columns: int, rows: int) -> Floats:
-        """A grid from edge to edge, top row first. Other features have their usual values."""
-        x = np.linspace(self.low[0], self.high[0], columns)
-        y = np.linspace(self.high[1], self.low[1], rows)
-        values = problem.encoder.blank(rows * columns)
-        values[:, self.features[0]], values[:, self.features[1]] = (
-            np.tile(x, rows),
-            y.repeat(columns),
-        )
-        return values
-
-
-def _filled(problem: Problem, values: Values, features: tuple[int, int]) -> Floats:
-    points = values[:, features]
-    return np.where(np.isnan(points), problem.encoder.blank(1)[:, features], points)
-
-
-def _stretch(nodes: int, size: int) -> Floats:
-    """The matrix that interpolates values at evenly spaced nodes onto `size` dots."""
+def _interpolation(nodes: int, size: int) -> Floats:
+    """The matrix that takes values at evenly spaced nodes onto `size` dots."""
     places = (np.arange(size) + 0.5) / size * (nodes - 1)
     return np.maximum(1 - np.abs(places[:, None] - np.arange(nodes)), 0)
 
 
-@np.errstate(all="ignore")
-def _regions(problem: Problem, model: Model, window: Window) -> Values:
-    """The answer at every braille dot, from scores on a coarser grid. For a line it is exact."""
-    encoder = problem.encoder
+def _is_straight(problem: Problem, model: Model) -> bool:
+    return (
+        not (model.hidden or model.voters or problem.encoder.kernel)
+        and problem.encoder.extra == "none"
+    )
+
+
+def _coarse_scores(problem: Problem, model: Model, window: Window) -> Floats:
+    """Units x nodes x nodes. A line needs only the corners."""
     work = 8 * model.weights.size + sum(layer.weights.size // 8 for layer in model.hidden)
     work += sum(voters.rows.size for voters in model.voters)
-    is_linear = not (model.hidden or model.voters or encoder.kernel or encoder.extra != "none")
-    nodes = 2 if is_linear else int(np.clip(np.sqrt(4 * _WORK / work), 8, 48))
-    scores = model.scores(encoder.encode(window.samples(problem, nodes, nodes)))
-    by_unit = np.nan_to_num(scores).T.reshape(-1, nodes, nodes)
-    fine = _stretch(nodes, 4 * window.rows) @ by_unit @ _stretch(nodes, 2 * window.columns).T
-    return model.answers(np.moveaxis(fine, 0, -1))
+    nodes = 2 if _is_straight(problem, model) else int(np.clip(np.sqrt(4 * _WORK / work), 8, 48))
+    scores = model.scores(problem.encoder.encode(window.samples(problem, nodes, nodes)))
+    return np.nan_to_num(scores).T.reshape(-1, nodes, nodes)
 
 
-def _boundary(answers: Values) -> Values:
-    """Braille where the answer changes, and spaces elsewhere."""
+def _fine(coarse: Floats, rows: int, columns: int) -> Floats:
+    nodes = coarse.shape[1]
+    return np.moveaxis(
+        _interpolation(nodes, rows) @ coarse @ _interpolation(nodes, columns).T, 0, -1
+    )
+
+
+def _edges(answers: Values) -> Values:
     edge = np.zeros(answers.shape, bool)
     edge[1:] = answers[1:] != answers[:-1]
     edge[:, 1:] |= answers[:, 1:] != answers[:, :-1]
-    return braille(edge)
+    return edge
 
 
-@cache
-def _style(p: Palette, colour: str | None, region: int, is_marked: bool = False) -> Style:
-    """Without a colour, the style of the region's own dots."""
-    if region < 0:
-        return Style(color=p.colours[colour or "text"], bgcolor=p.colours["panel"])
-    own = p.class_colour(region)
-    ink, paper = p.colours[colour or own], p.region_colour(region)
-    return Style(color=ink, bgcolor=paper, bold=is_marked, reverse=is_marked)
+def _dotted_boundary(problem: Problem, model: Model, window: Window) -> Values:
+    scores = _fine(_coarse_scores(problem, model, window), 4 * window.rows, 2 * window.columns)
+    return _edges(model.answers(scores))
 
 
+def _old_model(snapshot: Snapshot) -> Model | None:
+    """The weights before the update that is on show."""
+    step = snapshot.step
+    has_moved = step and (step.change.any() or step.before is not None)
+    return snapshot.before_step if has_moved and not snapshot.last_model.hidden else None
+
+
+def margin_of(snapshot: Snapshot) -> float:
+    problem, model = snapshot.problem, snapshot.classifier.model
+    if model.units > 1 or model.voters or not model.weights.any():
+        return 0.0
+    return problem.rule.margin or problem.settings.used("margin")
+
+
+def _has_arrow(snapshot: Snapshot) -> bool:
+    model = snapshot.last_model
+    return model.units == 1 and _is_straight(snapshot.problem, model) and bool(model.weights.any())
+
+
+@np.errstate(all="ignore")
 def plane(
     snapshot: Snapshot, window: Window, p: Palette, cursor: tuple[int, int] | None = None
 ) -> Block:
-    problem, dataset = snapshot.problem, snapshot.dataset
-    answers = _regions(problem, snapshot.classifier.model, window)
-    texts, regions = _boundary(answers), answers[2::4, 1::2]
-    is_last_line = np.zeros(texts.shape, bool)
-    if not snapshot.kept_is_last:
-        is_last_line = _boundary(_regions(problem, snapshot.last_model, window)) != " "
-        is_last_line &= texts == " "
-        texts[is_last_line] = LAST_LINE
-    if not snapshot.classifier.model.weights.any():
-        regions = np.full_like(regions, -1)
-    # A terminal with few colours has no tints, so regions are dotted as well.
-    y, x = np.indices(regions.shape)
-    is_dot = (texts == " ") & (x % 4 == 2 * (y % 2)) & (regions >= 0)
-    is_dot &= p.has_colour | (regions % 2 == 1)
-    texts[is_dot] = "·"
-    known = range(-1, len(dataset.classes))
-    looks = [_style(p, colour, region) for region in known for colour in ("text", None, "accent")]
-    chosen = 3 * (regions + 1) + is_dot + 2 * is_last_line
-    styles = [[looks[at] for at in row] for row in chosen.tolist()]
-    texts, regions = texts.tolist(), regions.tolist()
-
-    shown = problem.train[:: len(problem.train) // _MOST_POINTS + 1]
-    moved_it = [snapshot.step.sample] if snapshot.step and not snapshot.last_model.hidden else []
-    shown = np.concatenate([shown, np.array(moved_it, np.intp)])
-    columns, rows = window.cells(problem, dataset.values[shown])
-    labels = dataset.labels[shown].tolist()
-    for at, (x, y, label) in enumerate(zip(columns.tolist(), rows.tolist(), labels, strict=True)):
-        glyph, colour = GLYPHS[label % len(GLYPHS)], p.class_colour(label)
-        is_marked = at >= len(shown) - len(moved_it)
-        if texts[y][x] in GLYPHS + _MIXED and texts[y][x] != glyph and not is_marked:
-            glyph, colour = _MIXED, "text"
-        texts[y][x], styles[y][x] = glyph, _style(p, colour, regions[y][x], is_marked)
-    if cursor:
-        x, y = cursor
-        texts[y][x], styles[y][x] = texts[y][x] if texts[y][x] in GLYPHS else "+", p.chosen
-
-    return list(map(merged, texts, styles))
-
-
-def axes(window: Window, columns: tuple[Column, ...]) -> list[str]:
-    return [
-        f"{arrow} {columns[feature].name} {number(low, digits=2)} to {number(high, digits=2)}"
-        for arrow, feature, low, high in zip(
-            "→↑", window.features, window.low, window.high, strict=True
-        )
-    ]
-
-
-def line_key(snapshot: Snapshot, p: Palette) -> Block:
-    """Which weights each line stands for, if there can be two."""
-    if not (name := kept_name(snapshot)):
-        return []
-    if snapshot.kept_is_last:
-        return [[Segment(f"{KEPT_LINE} {name} and last weights", p.text)]]
-    return [
-        [Segment(f"{KEPT_LINE} {name}  ", p.text), Segment(f"{LAST_LINE} last weights", p.accent)]
-    ]
-
-
-def class_key(classes: tuple[str, ...], p: Palette, width: int) -> list[Segment]:
-    shown = classes[: len(GLYPHS)]
-    extra = (
-        f"{_MIXED} mixed" if p.has_colour else f"{_MIXED} mixed · side of {shortened(shown[1], 6)}"
+    """With its axes. The regions are those of the weights that give the answers."""
+    problem, model = snapshot.problem, snapshot.classifier.model
+    cells, coarse = Cells(window.rows, window.columns), _coarse_scores(problem, model, window)
+    scores = _fine(coarse, window.rows, window.columns)
+    if model.weights.any() or model.voters:
+        cells.papers = model.answers(scores)
+        if not p.has_colour:
+            cells.lay(np.where(cells.papers % 2 == 1, "░", " "), "muted")
+    ((x, y),) = np.floor(window.places(np.zeros((1, 2)))).clip(-1, 10_000).astype(int)
+    row, column = np.indices(cells.texts.shape)
+    cells.lay(
+        np.array(list(" ─│┼"))[(row == y) + 2 * (column == x)],
+        "faint" if cells.papers[0, 0] < 0 else "muted",
     )
-    room = max((width - len(extra)) // len(shown) - 3, 2)
-    return [
+    if margin := margin_of(snapshot):
+        cells.lay(np.where(np.abs(scores[..., 0]) <= margin, MARGIN, " "), "text")
+    if (old := _old_model(snapshot)) is not None:
+        dots = _dotted_boundary(problem, old, window)
+        cells.lay(braille(dots & (np.cumsum(dots).reshape(dots.shape) % 3 == 0)), "text")
+    if not snapshot.kept_is_last:
+        dots = _dotted_boundary(problem, snapshot.last_model, window)
+        cells.lay(
+            braille(dots | np.roll(dots, 1, 0) * (np.arange(len(dots)) > 0)[:, None]), "accent"
+        )
+    cells.blocks(_edges(model.answers(_fine(coarse, 2 * window.rows, 2 * window.columns))), "text")
+    is_crowded = len(problem.train) > 40  # then the arrows go over the points, or they are lost
+    for layer in (_points, _arrows) if is_crowded else (_arrows, _points):
+        layer(cells, snapshot, window, p)
+    _marks(cells, snapshot, window, p)
+    if cursor:
+        glyph = str(cells.texts[cursor[1], cursor[0]])
+        cells.put(*cursor, glyph if glyph in GLYPHS + WRONG else "+", "accent", is_marked=True)
+    across, down = (snapshot.dataset.columns[at].name for at in window.features)
+    return with_axes(cells.block(p), window, (across, down), p)
+
+
+def _arrows(cells: Cells, snapshot: Snapshot, window: Window, p: Palette) -> None:
+    """w stands on the line, at right angles to it on screen. An update adds to the old w."""
+    if not _has_arrow(snapshot):
+        return
+    size = np.array([window.columns, 2 * window.rows])  # in squares
+
+    def slope_and_middle(model: Model) -> tuple[Floats, float]:
+        (corners,) = _coarse_scores(snapshot.problem, model, window)
+        rise = np.array([corners[0, 1] - corners[0, 0], corners[1, 0] - corners[0, 0]])
+        return rise / size, float(corners.mean())
+
+    new, middle = slope_and_middle(snapshot.last_model)
+    old = slope_and_middle(before)[0] if (before := _old_model(snapshot)) is not None else new
+    scale, foot = (
+        0.36 * size.min() / max(np.hypot(*new), np.hypot(*old)),
+        -middle * new / (new @ new),
+    )
+    if not np.isfinite([scale, *foot]).all():
+        return
+    foot = size / 2 + (foot if (np.abs(foot) < size / 2).all() else 0)
+
+    def place(vector: Floats) -> tuple[float, float]:
+        across, down = np.clip(foot + scale * vector, 0, size - 1) / (1, 2)
+        return float(across), float(down)
+
+    if np.hypot(*(scale * (new - old))) >= 2:
+        if old.any():
+            cells.lay(braille(cells.dots_along(place(0 * old), place(old), every=3)), "text")
+        cells.arrow(place(old), place(new), "wrong")
+    cells.arrow(place(0 * new), place(new), "accent", "w")
+
+
+def _points(cells: Cells, snapshot: Snapshot, window: Window, p: Palette) -> None:
+    problem, dataset = snapshot.problem, snapshot.dataset
+    every = len(problem.train) // _MOST_POINTS + 1
+    shown, glyphs = problem.train[::every], np.full(len(problem.train), "")[::every]
+    if problem.encoder.kernel:
+        glyphs = np.where(snapshot.last_model.weights[:, ::every].any(axis=0), SUPPORT, "")
+    taken: dict[tuple[int, int], int] = {}
+    columns, rows = window.cells(problem, dataset.values[shown])
+    places: list[tuple[int, int]] = list(zip(columns.tolist(), rows.tolist(), strict=True))
+    for glyph, place, label in sorted(
+        zip(glyphs.tolist(), places, dataset.labels[shown].tolist(), strict=True)
+    ):
+        if taken.setdefault(place, label) != label and not glyph:
+            cells.put(*place, _MIXED, "text")
+        else:
+            cells.put(*place, glyph or GLYPHS[label % len(GLYPHS)], p.class_colour(label))
+
+
+def _marks(cells: Cells, snapshot: Snapshot, window: Window, p: Palette) -> None:
+    """Every wrong point, and the one whose turn it was."""
+    problem, dataset = snapshot.problem, snapshot.dataset
+    has_answers = snapshot.has_started or snapshot.classifier.model.weights.any()
+    wrong = (
+        problem.train[snapshot.judged[problem.train] != dataset.labels[problem.train]]
+        if has_answers
+        else problem.train[:0]
+    )
+    columns, rows = window.cells(problem, dataset.values[wrong])
+    inks = np.array([p.class_colour(label) for label in range(len(dataset.classes))], object)
+    cells.texts[rows, columns], cells.inks[rows, columns] = WRONG, inks[dataset.labels[wrong]]
+    if snapshot.step and snapshot.step.samples == 1:
+        sample, label = snapshot.step.sample, int(dataset.labels[snapshot.step.sample])
+        (x,), (y,) = window.cells(problem, dataset.values[[sample]])
+        glyph = WRONG if sample in wrong else GLYPHS[label % len(GLYPHS)]
+        cells.put(x, y, glyph, p.class_colour(label), is_marked=True)
+
+
+def legend(snapshot: Snapshot, p: Palette, width: int) -> Block:
+    """Of what can be in the picture, in as many lines as it takes."""
+    names, kept = short_names(snapshot.dataset.classes)[: len(GLYPHS)], kept_name(snapshot)
+    is_one_layer = not snapshot.last_model.hidden
+    entries = [
         *(
-            Segment(f"{GLYPHS[label]} {shortened(name, room)} ", p.style(p.class_colour(label)))
-            for label, name in enumerate(shown)
+            (f"{GLYPHS[at]} {fitted(name, 14).rstrip()}", p.style(p.class_colour(at)), True)
+            for at, name in enumerate(names)
         ),
-        Segment(extra, p.muted),
+        (f"░ side of {fitted(names[1], 10).rstrip()}", p.muted, not p.has_colour),
+        (f"{WRONG} wrong", p.text, True),
+        (f"{SUPPORT} support", p.text, snapshot.problem.encoder.kernel),
+        (f"{KEPT_LINE} {kept}", p.text, kept),
+        (f"{LAST_LINE} last weights", p.accent, kept),
+        (
+            f"{MARGIN * 3} margin",
+            p.text,
+            snapshot.problem.rule.margin or snapshot.problem.settings.used("margin"),
+        ),
+        (f"{OLD_LINE} was", p.text, is_one_layer),
+        (
+            "⠤→ added",
+            p.wrong,
+            snapshot.problem.units == 1 and _is_straight(snapshot.problem, snapshot.last_model),
+        ),
     ]
+    block: Block = [[]]
+    for text, style, _ in (entry for entry in entries if entry[2]):
+        if block[-1] and Segment.get_line_length(block[-1]) + cell_len(text) > width:
+            block.append([])
+        block[-1].append(Segment(f"{text}  ", style))
+    return block

@@ -4,6 +4,7 @@ from rich.segment import Segment
 
 from ...engine.model.explain import as_seen
 from ..state.readers import Readers
+from ..text.hints import key_of
 from .heat import heat_map, key_to_signs
 from .lines import Block, beside, wrapped
 from .palette import Palette
@@ -12,19 +13,25 @@ from .verdict import verdict
 _TEXT_WIDTH = 26
 
 
-def readout(readers: Readers, shows_why: bool, p: Palette, width: int, height: int) -> Block:
+def readout(
+    readers: Readers, shows_why: bool, is_example: bool, p: Palette, width: int, height: int
+) -> Block:
     reading, other = readers.answering, readers.other
     encoder = reading.classifier and reading.classifier.encoder
     seen_width = (
         max(encoder.shape[1], 14) if encoder and encoder.shape and encoder.needs_grid else 24
     )
-    is_two_columns = width >= seen_width + 2 + _TEXT_WIDTH and height < 30
-    text_width = min(width - (seen_width + 2) * is_two_columns, 50)
+    is_two_columns = width >= seen_width + 2 + _TEXT_WIDTH and 10 <= height < 30
+    text_width = min(width - (seen_width + 2) * is_two_columns, 60)
     block = wrapped(reading.reader, text_width, p.strong)
+    if is_example:
+        block = wrapped(
+            f"An example: draw your own. Read by: {reading.reader}", text_width, p.strong
+        )
     if reading.classifier is None or reading.scores is None or reading.picture is None:
         invitation = (
-            "Draw with the mouse, or press d and use the arrows. You can also paste ASCII art, "
-            "or press Enter on a sample in the Data pane."
+            f"Draw with the mouse, or press {key_of('pen-down')} and use the arrows. "
+            "You can also paste ASCII art, or press Enter on a sample in the Data pane."
         )
         style = p.wrong if reading.classifier and reading.trouble else p.muted
         return [*block, [], *wrapped(reading.trouble or invitation, min(width, 60), style)]
@@ -33,14 +40,16 @@ def readout(readers: Readers, shows_why: bool, p: Palette, width: int, height: i
     block += verdict(reading.classifier, reading.scores, reach, p, text_width, height - len(block))
     footer = [key_to_signs(p, "for", "against")] if shows_why else []
     if other.verdict and readers.is_about_digits and readers.snapshot.has_started:
-        footer += wrapped(f"{other.reader} (v): {other.verdict}", text_width, p.muted)
+        footer += wrapped(
+            f"{other.reader} ({key_of('switch-model')}): {other.verdict}", text_width, p.muted
+        )
 
     room = (
         (seen_width, height - 1)
         if is_two_columns
         else (width, height - len(block) - len(footer) - 1)
     )
-    if room[1] < 4 and not is_two_columns:
+    if 0 <= room[1] < 4 and not is_two_columns and height >= 10:
         footer, room = [], (width, height - len(block) - 1)
     image = as_seen(reading.classifier.encoder, reading.picture)
     seen = [

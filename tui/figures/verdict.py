@@ -7,7 +7,7 @@ from ...data.dataset import Floats
 from ...engine.model.classifier import Classifier
 from ..text.wording import signed
 from .bars import bar_chart, signed_bar
-from .lines import Block, wrapped
+from .lines import Block, beside, short_names, wrapped
 from .palette import Palette
 
 
@@ -21,8 +21,17 @@ def verdict(
     if len(scores) == 1:
         score = Segment(f"score {signed(scores[0])}", p.by_sign(scores[0]))
         return [*block, [score], signed_bar(scores[0], reach or abs(scores[0]), p, min(width, 41))]
-    shown = np.sort(np.argsort(-scores, kind="stable")[: max(height - len(block) - 1, 1)]).tolist()
-    names = [classifier.classes[at] for at in shown]
+    rows = max(height - len(block) - (width < 45), 1)
+    columns = min(max(width // 19, 1), -(-len(scores) // rows))
+    shown = np.sort(np.argsort(-scores, kind="stable")[: rows * columns]).tolist()
+    names = short_names(classifier.classes)
+    each = (width + 1) // columns - 1
+    bars = bar_chart(
+        [names[at] for at in shown], scores[shown].tolist(), p, each, shown.index(answer)
+    )
+    rows = -(-len(bars) // columns)
+    bars = beside([bars[start : start + rows] for start in range(0, len(bars), rows)], 1, p.text)
     title = "scores, not probabilities" if width >= 25 else "scores"
-    bars = bar_chart(names, scores[shown].tolist(), p, width, shown.index(answer))
+    if len(block) == 1 and Segment.get_line_length(block[0]) + len(title) + 2 <= width:
+        return [[*block[0], Segment(f"  {title}", p.muted)], *bars]
     return [*block, [Segment(title, p.muted)], *bars]

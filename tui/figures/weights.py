@@ -9,12 +9,13 @@ from ...data.dataset import Floats, Picture, Values
 from ...engine.model import explain
 from ...engine.model.classifier import Classifier
 from ...engine.training.snapshot import Snapshot
-from ..text.wording import answer_name, kept_name, number, sample_values, signed
+from ..text.hints import key_of
+from ..text.wording import kept_name, number, signed
 from .bars import bar_chart, largest
 from .heat import gallery, gallery_size, heat_map, key_to_signs
 from .lines import Block, beside, fitted, wrapped
 from .palette import Palette
-from .plane import Window
+from .window import Window
 
 
 def _title(text: str, p: Palette, width: int) -> Block:
@@ -56,7 +57,10 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
     model, encoder, classes = classifier.model, classifier.encoder, classifier.classes
     if not model.weights.any():
         text = f"Every weight is 0, so every score is the bias, {number(model.bias[0])}. "
-        return [[], *wrapped(f"{text}Press m to meet the first update.", width, p.muted)]
+        return [
+            [],
+            *wrapped(f"{text}Press {key_of('mistake')} to meet the first update.", width, p.muted),
+        ]
     if encoder.shape and not model.hidden:
         weights = explain.linear_weights(classifier)
         if model.units == 1:
@@ -73,7 +77,7 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
         key = (
             ("wants ink", "wants blank") if encoder.features == "directions" else ("for", "against")
         )
-        more = "   ←→ more" if len(shown) < model.units else ""
+        more = ("  ←→" + " more" * (width >= 40)) if len(shown) < model.units else ""
         return [
             *gallery(tiles, p, width, height - 1, grid),
             key_to_signs(p, key[0], key[1] + more),
@@ -114,31 +118,6 @@ def against_view(
         return block + _named_bars(encoder.input_names(), lead[:-1], lead[-1], p, width, room)
     picture = heat_map(explain.weight_pictures(encoder, lead[None, :-1])[0], p, width, room - 1)
     return [*block, *picture, key_to_signs(p, f"for {classes[label]}", f"for {classes[rival]}")]
-
-
-def truth_table(snapshot: Snapshot, p: Palette) -> Block:
-    """A handful of samples, each with the answer beside its label."""
-    dataset, names = snapshot.dataset, ", ".join(each.name for each in snapshot.dataset.columns)
-
-    def line(*cells: str) -> str:
-        return "".join(
-            fitted(cell, size) + " " for cell, size in zip(cells, (14, 7, 7, 8, 1), strict=True)
-        )
-
-    block = [[Segment(line(names, "label", "answer", "score", ""), p.strong)]]
-    for at, (label, answer) in enumerate(zip(dataset.labels, snapshot.judged, strict=True)):
-        classes, mark = (
-            (dataset.classes[label], answer_name(snapshot, at)),
-            "✗✓"[int(label == answer)],
-        )
-        text = line(
-            sample_values(dataset, dataset.values[at]),
-            *classes,
-            signed(snapshot.scores[at].max(), 3),
-            mark,
-        )
-        block.append([Segment(text, p.text if label == answer else p.wrong)])
-    return block
 
 
 def hidden_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: int) -> Block:

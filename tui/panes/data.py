@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import TypeVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Container
 from textual.widget import Widget
 
@@ -12,6 +11,8 @@ from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block, fitted
 from ..figures.palette import Palette
 from ..figures.weights import contributions, picture_and_evidence, which_weights
+from ..keys import bind
+from ..text.hints import key_of
 from ..text.wording import SHORT_PART_NAMES, kept_name
 from ..widgets.chips import Chip, Chips
 from ..widgets.figure import Figure
@@ -29,10 +30,12 @@ def _after(value: T | None, values: list[T]) -> T | None:
 
 class DataPane(Pane):
     BINDINGS = [
-        Binding("a", "part", "part", show=False, tooltip="Train, validation, test, or all."),
-        Binding("c", "class", "class", show=False, tooltip="One label at a time, or any."),
-        Binding("w", "wrong", "wrong only", tooltip="Only the samples that it gets wrong."),
-        Binding("d", "sort", "by margin", tooltip="Sort by margin, the worst first."),
+        bind("part", "part", "part", "Train, validation, test, or all."),
+        bind("class", "class", "class", "One label at a time, or any."),
+        bind(
+            "wrong-only", "wrong", "wrong only", "Only the samples that it gets wrong.", show=True
+        ),
+        bind("by-margin", "sort", "by margin", "Sort by margin, the worst first.", show=True),
     ]
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -101,19 +104,27 @@ class DataPane(Pane):
                 ("part: " if is_roomy else "")
                 + ("all" if filter.part is None else SHORT_PART_NAMES[filter.part]),
                 self.action_part,
-                "a",
+                key_of("part"),
                 filter.part is not None,
             ),
             Chip(
                 ("class: " if is_roomy else "") + label,
                 self.action_class,
-                "c",
+                key_of("class"),
                 filter.label is not None,
             ),
             Chip(
-                "wrong" + (" only" if is_roomy else ""), self.action_wrong, "w", filter.wrong_only
+                "wrong" + (" only" if is_roomy else ""),
+                self.action_wrong,
+                key_of("wrong-only"),
+                filter.wrong_only,
             ),
-            Chip(("by " if is_roomy else "") + "margin", self.action_sort, "d", filter.by_margin),
+            Chip(
+                ("by " if is_roomy else "") + "margin",
+                self.action_sort,
+                key_of("by-margin"),
+                filter.by_margin,
+            ),
         ]
 
     def _paint_detail(self, p: Palette, width: int, height: int) -> Block:

@@ -5,12 +5,13 @@ from textual.binding import Binding
 from textual.containers import Container
 from textual.widget import Widget
 
-from ...data.text import counted
+from ...data.split import TINY
 from ...engine.training.snapshot import Snapshot
-from ..figures.lines import Block, wrapped
+from ...engine.training.steps import shows_weights
+from ..figures.lines import Block
 from ..figures.palette import Palette
-from ..text import wording
-from ..text.arithmetic import last_step
+from ..keys import bind
+from ..text.hints import hint, key_of
 from ..widgets.chips import Chip, Chips
 from ..widgets.epoch_list import EpochList
 from ..widgets.figure import Figure
@@ -18,31 +19,23 @@ from ..widgets.model_view import ModelView
 from ..widgets.step_list import StepList
 from .curves import MOST_PINS, Pin, learning_curves, measures
 from .pane import Pane
+from .story import story, story_height
+
+_TWO_COLUMNS = 76  # from this width
 
 
-def _introduction(snapshot: Snapshot) -> list[str]:
-    source = snapshot.problem.source
-    lines = source.experiment.introduction(snapshot.problem.settings) if source.experiment else []
-    return lines[:1] if source.added or source.removed else lines
-
-
-def _without_a_step(snapshot: Snapshot) -> str:
-    """There is no update to show: the last samples made none, or the run has gone back."""
-    train, dataset = snapshot.problem.train, snapshot.dataset
-    wrong = int((snapshot.judged[train] != dataset.labels[train]).sum())
-    last = snapshot.done[-1] if snapshot.epoch and not snapshot.offset else None
-    if last and not (last.updates or wrong):
-        return "No update: every sample was right."
-    weights = f"{wording.kept_name(snapshot)} weights".strip()
-    now = f"The {weights} get {wrong:,} of {counted(len(train), 'training sample')} wrong."
-    return f"Epoch {last.epoch} made {counted(last.mistakes, 'mistake')}. {now}" if last else now
+def _goes_by_steps(snapshot: Snapshot) -> bool:
+    """A handful of samples is followed step by step, and so is any run until it has an epoch."""
+    problem = snapshot.problem
+    is_by_hand = snapshot.has_data and len(problem.train) < TINY and shows_weights(problem)
+    return is_by_hand or (snapshot.has_started and not snapshot.history)
 
 
 class TrainPane(Pane):
     BINDINGS = [
-        Binding("e", "table", "epochs or steps", show=False, tooltip="Change the table."),
-        Binding("v", "view", "next view", show=False, tooltip="Weights, confusion, scores, plane."),
-        Binding("c", "measure", "next curve", show=False, tooltip="Accuracy, mistakes, MSE, loss."),
+        bind("epochs-or-steps", "table", "epochs or steps", "Change the table."),
+        bind("next-view", "view", "next view", "Weights, confusion, scores, plane."),
+        bind("next-curve", "measure", "next curve", "Accuracy, mistakes, MSE, loss."),
         Binding("enter", "explore", "explore view", tooltip="Give the arrows to the view."),
         Binding("left", "turn(-1)", "view: previous page", show=False),
         Binding("right", "turn(1)", "view: next page", show=False),
@@ -50,9 +43,11 @@ class TrainPane(Pane):
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
-        self.epochs, self.model = EpochList(snapshot), ModelView(snapshot)
+        self.epochs, self.model = EpochList(snapshot), ModelView(snapshot, self._paint_curve)
         self.steps, self._table_tabs = StepList(snapshot), Chips(self._table_chips)
-        self.steps.display = False
+        self._by_steps = self.steps.display = _goes_by_steps(snapshot)
+        self.epochs.display = not self._by_steps
+        self._arranged_for: object = None
         self.pins: list[Pin] = []
         self.offers_tour = False
         self._measure = "accuracy"
@@ -67,6 +62,42 @@ class TrainPane(Pane):
         yield Container(self._view_tabs, self.model, id="views")
         yield self._story
 
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Space goes to what has something to show. A wide pane has the picture at its side."""
+        snapshot, (width, height) = self.snapshot, self.size
+        is_alone, has_rows = self.screen.has_class("-one-pane"), snapshot.has_started
+        is_tall = height >= (36 if width < _TWO_COLUMNS else 30)
+        has_curve = is_tall and bool(snapshot.history or self.pins)
+        self.model.fit_in(is_alone, has_curve)
+        self._view_tabs.redraw()
+        story_rows, samples = story_height(snapshot, is_alone), len(snapshot.problem.train)
+        view_rows = samples + 3 if self.model.view == "samples" and samples <= 8 else 0
+        state = width, height, has_rows, has_curve, story_rows, view_rows
+        if state == self._arranged_for or not height:
+            return
+        self._arranged_for, styles = state, self.styles
+        self.query_one("#curves").display = has_curve
+        table = "3fr" if has_rows else "6"
+        if width >= _TWO_COLUMNS:
+            left, rows = f"{min(max(width * 9 // 20, 42), 70)} 1fr", [table, *["3fr"] * has_curve]
+            rows.append(str(story_rows + 2) if has_rows else "1fr")
+            styles.grid_size_columns, styles.grid_columns = 2, left
+            self.move_child(self.query_one("#views"), after=0)
+        else:
+            rows = [
+                table,
+                *["3fr"] * has_curve,
+                str(view_rows) if view_rows and has_rows else "5fr",
+                str(story_rows),
+            ]
+            styles.grid_size_columns, styles.grid_columns = 1, "1fr"
+            self.move_child(self.query_one("#views"), before=self._story)
+        styles.grid_size_rows, styles.grid_rows = len(rows), " ".join(rows)
+        self.query_one("#views").styles.row_span = len(rows) if width >= _TWO_COLUMNS else 1
+
     @property
     def main_widget(self) -> Widget:
         return self.steps if self.steps.display else self.epochs
@@ -77,13 +108,17 @@ class TrainPane(Pane):
 
     def show(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
+        if self._by_steps != _goes_by_steps(snapshot):
+            self._by_steps = not self._by_steps
+            self.select_table(self._by_steps)
         if self._measure not in measures(snapshot):
             self._measure = "accuracy"
         self.epochs.show(snapshot)
         self.steps.show(snapshot)
         self.select_table(self.steps.display)
         self.model.show(snapshot)
-        for figure in (self._curve, self._story, self._curve_tabs, self._view_tabs):
+        self._arrange()
+        for figure in (self._curve, self._story, self._curve_tabs):
             figure.redraw()
 
     def toggle_pin(self) -> str:
@@ -97,10 +132,13 @@ class TrainPane(Pane):
             )
         elif pin.history:
             self.pins = [*self.pins, pin][-MOST_PINS:]
-            done = "Pinned. Change a setting (t) and train again to compare the curves."
+            done = hint(
+                "Pinned. Change a setting ([settings]) and train again to compare the curves."
+            )
         else:
-            done = "There is no curve to pin yet. Press n or p to train."
-        self._curve.redraw()
+            done = hint("There is no curve to pin yet. Press [epoch] or [play] to train.")
+        self._arrange()
+        self._redraw_curve()
         return done
 
     def _table_chips(self) -> list[Chip]:
@@ -113,7 +151,7 @@ class TrainPane(Pane):
             for name, is_steps in (("epochs", False), ("steps", True))
         ]
         return (
-            [Chip("", self.action_table, "e"), *tabs]
+            [Chip("", self.action_table, key_of("epochs-or-steps")), *tabs]
             if self.snapshot.steps is not None
             else tabs[:1]
         )
@@ -140,63 +178,50 @@ class TrainPane(Pane):
             )
             for name in measures(self.snapshot)
         ]
-        return [Chip("", self.action_measure, "c", priority=1), *tabs]
+        return [Chip("", self.action_measure, key_of("next-curve"), priority=1), *tabs]
 
     def _view_chips(self) -> list[Chip]:
+        is_curve = self.model.view == "curve"
+        caption = (
+            f"curve: {self._measure} ({key_of('next-curve')})" if is_curve else self.model.caption
+        )
         tabs = [
             Chip(
-                self.model.caption if name == self.model.view else name,
+                caption if name == self.model.view else name,
                 lambda name=name: self.select_view(name),
                 is_on=name == self.model.view,
                 priority=name == self.model.view,
             )
             for name in self.model.views
         ]
-        return [Chip("", self.action_view, "v", priority=1), *tabs]
+        return [Chip("", self.action_view, key_of("next-view"), priority=1), *tabs]
 
     def _paint_curve(self, p: Palette, width: int, height: int) -> Block:
         return learning_curves(self.snapshot, self.pins, self._measure, p, width, height)
 
     def _paint_story(self, p: Palette, width: int, height: int) -> Block:
-        snapshot = self.snapshot
-        step = last_step(snapshot)
-        told = [(line, p.text if at else p.strong) for at, line in enumerate(step)]
-        edits = snapshot.edits[: snapshot.edits_made]
-        if edits and (edits[-1].epoch, edits[-1].offset) == (snapshot.epoch, snapshot.offset):
-            told = [(f"* {edits[-1].note}.", p.accent)]
-        elif not snapshot.has_data:
-            told = [("A saved model without its data: it classifies, but cannot train.", p.text)]
-        elif not snapshot.has_started and not snapshot.stop:
-            told = list(zip(_introduction(snapshot), (p.strong, p.text), strict=False))
-            told = told or [(wording.data_summary(snapshot.problem), p.text)]
-            told += [(line, p.muted) for line in wording.rule_summary(snapshot.problem)]
-            told += [("New here? Press g for a guided tour.", p.accent)] if self.offers_tour else []
-        elif snapshot.stop:
-            reason, *results = wording.outcome(snapshot)
-            ending = [(reason, p.wrong if snapshot.stop == "diverged" else p.strong)]
-            if wording.is_stuck(snapshot):
-                ending.append(("Needs longer, or never will? Press y.", p.accent))
-            ending += [(line, p.text) for line in results]
-            used = sum(len(wrapped(text, width, style)) for text, style in ending + told)
-            told = ending + told if used <= height else ending
-        elif not told:
-            told = [(_without_a_step(snapshot), p.text)]
-        return [line for text, style in told for line in wrapped(text, width, style)]
+        return story(self.snapshot, self.offers_tour, p, width, height)
 
     def select_view(self, view: str) -> None:
         self.model.select(view)
-        self._view_tabs.redraw()
+        self._arrange()
 
     def _select_measure(self, measure: str) -> None:
         self._measure = measure
-        self._curve.redraw()
-        self._curve_tabs.redraw()
+        self._redraw_curve()
+
+    def _redraw_curve(self) -> None:
+        for figure in (self._curve, self._curve_tabs, self.model, self._view_tabs):
+            figure.redraw()
 
     def action_view(self) -> None:
         views = self.model.views
         self.select_view(views[(views.index(self.model.view) + 1) % len(views)])
 
     def action_measure(self) -> None:
+        if "curve" in self.model.views and self.model.view != "curve":
+            self.select_view("curve")
+            return
         names = measures(self.snapshot)
         self._select_measure(names[(names.index(self._measure) + 1) % len(names)])
 

@@ -21,14 +21,25 @@ class Drawing:
         self._grid = CLASSIC_SHAPE
         self._past: deque[Picture] = deque(maxlen=_UNDO_STEPS)
         self._future: list[Picture] = []
+        self._example: Picture | None = None
         self._gesture_start: Picture | None = None
+
+    @property
+    def is_example(self) -> bool:
+        """Whether it is only there to invite, so that the first stroke takes its place."""
+        return self.picture is self._example
+
+    def show_example(self, picture: Picture) -> None:
+        """Unless there is, or has been, a drawing."""
+        if self.is_example or not (self.picture.any() or self._past):
+            self.picture = self._example = self._on_grid(picture)
 
     def begin(self) -> None:
         """What changes from here on is one step to undo."""
         self._gesture_start = self.picture
 
     def change(self, picture: Picture) -> None:
-        if np.array_equal(picture, self.picture):
+        if np.array_equal(picture, self.picture) and not self.is_example:
             return
         if self._gesture_start is not None:
             self._past.append(self._gesture_start)
@@ -46,7 +57,8 @@ class Drawing:
     def set_grid(self, shape: tuple[int, int]) -> None:
         if shape != self._grid:
             self._grid = shape
-            self.picture = self._on_grid(self.picture)
+            was_example, self.picture = self.is_example, self._on_grid(self.picture)
+            self._example = self.picture if was_example else None
 
     def undo(self) -> None:
         if self._past:

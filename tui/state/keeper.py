@@ -22,6 +22,7 @@ from ...engine.storage.run_file import export_run, read_run
 from ...engine.training.history import Edit
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
+from ..text.hints import hint
 from .writer import Writer
 
 _DAY = 86_400  # seconds
@@ -171,5 +172,5 @@ class Keeper:
         lines = [f"Your edited run could not be kept. {cause}" for cause in causes]
         lines += [f"Your edited run is kept. To reopen it: perceptron-tui {p}" for p in paths[-1:]]
         if len(paths) > 1:
-            lines.append("So are the earlier ones. In the app, o lists them all.")
+            lines.append(hint("So are the earlier ones. In the app, [open] lists them all."))
         return lines

@@ -13,6 +13,7 @@ from ...engine.training.backwards import back_one_sample, back_one_update
 from ...engine.training.problem import prepare
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
+from ..text.hints import hint
 
 FORWARD = ("epoch", "sample", "mistake")
 STEPS: dict[str, Callable[[Run, Progress], None]] = {
@@ -27,27 +28,37 @@ STEPS: dict[str, Callable[[Run, Progress], None]] = {
 
 def why_no_further(snapshot: Snapshot) -> str:
     ways_on = {
-        "converged": "It has converged. r starts again, and b goes back.",
-        "stalled": "The rule changes nothing here. Mend its file, and press L to reload it.",
-        "epoch-limit": "That was the last epoch. t allows more, r starts again, and b goes back.",
-        "update-limit": "That was the last update. t allows more, and r starts again.",
-        "diverged": "The weights overflow here. Lower the rate with i, or with t to start again.",
+        "converged": "It has converged. [reset] starts again, and [back] goes back.",
+        "stalled": "The rule changes nothing here. Mend its file, and press [your-rule] "
+        "to reload it.",
+        "epoch-limit": "That was the last epoch. [settings] allows more, [reset] starts again, "
+        "and [back] goes back.",
+        "update-limit": "That was the last update. [settings] allows more, "
+        "and [reset] starts again.",
+        "no-samples": "There is nothing to learn yet. Click on the plane, or press [add], "
+        "to add points.",
+        "diverged": "The weights overflow here. Lower the rate with [edit-weights], "
+        "or with [settings] to start again.",
     }
-    return ways_on[snapshot.stop or "converged"]
+    return hint(ways_on[snapshot.stop or "converged"])
 
 
 def edit(run: Run, seen: Snapshot, note: str, rate: float | None, model: Model | None) -> None:
     """The new weights are those that were `seen`, changed: at any other moment they are wrong."""
     now = run.problem, run.epoch, run.offset, tuple(run.edits)
     if now != (seen.problem, seen.epoch, seen.offset, seen.edits):
-        raise InputError("The run has moved on since the form opened. Press i again.")
+        raise InputError(
+            hint("The run has moved on since the form opened. Press [edit-weights] again.")
+        )
     run.edit(note, rate, model)
 
 
 def with_settings(run: Run, seen: Settings, settings: Settings, progress: Progress) -> Run:
     """A fresh run; or the same one, if all that has changed is when it ends."""
     if run.problem.settings != seen:
-        raise InputError("The settings have changed since the form opened. Press t again.")
+        raise InputError(
+            hint("The settings have changed since the form opened. Press [settings] again.")
+        )
     if run.problem.settings.changed({"epochs": settings.epochs, "stop": settings.stop}) != settings:
         return Run(run.problem.with_settings(settings, progress))
     run.set_limit(settings.epochs, settings.stop)
@@ -77,4 +88,4 @@ def with_points(run: Run, change: Callable[[Source], Source]) -> Run:
 def catch_up(run: Run, other: Run, progress: Progress) -> None:
     """Take `run` as far as `other` has gone."""
     end = other.problem.settings.epochs
-    run.go_to(end if other.stop else other.epoch + bool(other.offset), progress)
+    run.go_to(end if other.stop and other.epoch else other.epoch + bool(other.offset), progress)

@@ -6,10 +6,10 @@ from ...data.dataset import Floats, Picture
 from ...data.digits.sets import DIGITS
 from ...data.errors import InputError
 from ...data.pictures.classic import CLASSIC_CLASSES
-from ...data.text import counted
 from ...engine.model import explain
 from ...engine.model.classifier import Classifier
 from ...engine.training.snapshot import Snapshot
+from ..text.wording import position
 from .teaching import Recogniser
 
 
@@ -70,7 +70,7 @@ class Readers:
 
     def read(self, picture: Picture) -> None:
         snapshot = self.snapshot
-        progress = counted(snapshot.epoch, "epoch") if snapshot.has_started else "untrained"
+        progress = position(snapshot, with_sample=False)
         run = f"this run, {progress}" if snapshot.has_data else snapshot.dataset.name
         shipped = self.recogniser
         yours = f" + {shipped.drawings} of yours" if shipped and shipped.drawings else ""

@@ -14,6 +14,7 @@ from ...engine.model.trained import personalised
 from ...engine.rules.formulas import PERCEPTRON
 from ...engine.rules.rule import Rule
 from ...engine.training.run import Run
+from ..text.hints import hint
 from ..text.wording import number, signed
 
 
@@ -49,7 +50,7 @@ class Teacher:
             after, updates = taught(before.classifier, picture, int(label))
             lesson = _lesson(before.classifier, after, picture, int(label), updates, PERCEPTRON, 1)
             self._recogniser = Recogniser(after, before.drawings + 1)
-        return "Added to your collection (A takes it back).", lesson
+        return hint("Added to your collection ([take-back] takes it back)."), lesson
 
     def take_back(self) -> str:
         with self._lock:

@@ -17,13 +17,13 @@ from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from . import moves
 from .keeper import Keeper
+from .pace import Pace, goes_by_update
 from .teaching import Teacher
 from .ticket import REPLACED, Ticket
 
 _FRAME = 1 / 20  # seconds between snapshots while there is more to do
 _PATIENCE = 0.2  # before progress is shown
 _BACKLOG = 0.5  # seconds of steps that a held key may queue
-_PLAY_PAUSE, _PLAY_TIME = 0.25, 15.0  # the most seconds for one epoch, and for a whole run
 
 # What may cancel a job: any other job ends play, and a new run ends the steps of the old one.
 # Cancelling "points" stops only the training that follows: the points stay.
@@ -73,6 +73,7 @@ class Trainer:
     def __init__(self, run: Run | None, listener: MessagePump) -> None:
         self._run, self._listener, self._ticket = run, listener, Ticket()
         self.keeper, self.teacher = Keeper(self._complain), Teacher()
+        self.pace, self.is_paced = Pace(), False
         self.previous: Run | None = None  # the last one with anything in it, to go back to
         self._queue: SimpleQueue[_Job | None] = SimpleQueue()
         self._pending: list[_Job] = []
@@ -104,18 +105,22 @@ class Trainer:
     def play(self, is_paced: bool) -> None:
         def work(progress: Progress) -> None:
             run = self._needed_run()
-            pause = min(_PLAY_PAUSE, _PLAY_TIME / run.problem.settings.epochs) if is_paced else 0
+            move = run.step_mistake if is_paced and goes_by_update(run.problem) else run.step_epoch
             while not run.stop and not job.cancelled.is_set():
-                due = time.monotonic() + pause
+                started = time.monotonic()
                 if not is_paced:
                     run.expect_to_finish(progress)
-                run.step_epoch(progress)
-                self._post_snapshot(is_last=False)
-                if not run.stop:
-                    job.cancelled.wait(due - time.monotonic())
+                move(progress)
+                self._post_snapshot(
+                    is_last=is_paced and self.pace.per_second(run.problem) < 1 / _FRAME
+                )
+                while is_paced and not run.stop:  # in short waits, since the pace may change
+                    left = started + 1 / self.pace.per_second(run.problem) - time.monotonic()
+                    if left <= 0 or job.cancelled.wait(min(left, _FRAME)):
+                        break
 
         self.cancel("play")
-        job = _Job(work, None, "play")
+        job, self.is_paced = _Job(work, None, "play"), is_paced
         self._submit(job)
 
     def do(

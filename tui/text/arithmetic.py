@@ -12,6 +12,7 @@ from ...engine.training.judging import ties_are_mistakes
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ...engine.training.working import Term, Working, work_out
+from .backpropagation import is_worked_by_hand, worked_step
 from .wording import number, sample_name, signed
 
 _SPELLED_OUT = 3  # up to this many inputs, every product is shown
@@ -23,11 +24,17 @@ def last_step(snapshot: Snapshot) -> list[str]:
     if step is None:
         return []
     rate = step.rate or snapshot.rate
+    if step.network and is_worked_by_hand(problem):
+        return worked_step(problem, step.sample, rate, step.network, snapshot.last_model)
+    if step.network:
+        name = sample_name(problem.dataset, step.sample)
+        return [f"Last step, {name}: every weight moved down its slope at rate {number(rate)}."]
     if problem.rule.has_layers:
+        mover = "Adam" if problem.settings.optimiser == "adam" else "plain descent"
         batches = counted(-(-step.samples // problem.batch), "mini-batch", "mini-batches")
         return [
             f"Last {batches}: {step.mistakes:,} of {step.samples:,} samples wrong",
-            f"Their loss was {number(step.loss, digits=3)}. After each batch, Adam moved every "
+            f"Their loss was {number(step.loss, digits=3)}. After each batch, {mover} moved every "
             f"weight down its slope at rate {number(rate)}.",
         ]
     before, after = snapshot.before_step, snapshot.last_model

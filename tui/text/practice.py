@@ -15,6 +15,7 @@ from ...engine.training.problem import Problem
 from ...engine.training.run import Run
 from ...engine.training.steps import Piece, StepRow, Steps, as_on_paper, shows_weights
 from ...engine.training.working import work_out
+from .hints import key_of
 from .step_table import TIE, numbers
 from .wording import number
 
@@ -120,7 +121,8 @@ class Question:
                     negative=classes[0], positive=classes[1]
                 )
                 here = ", ".join(f"{name} is {getattr(settings, name)}" for name, _ in keys)
-                return f"That would be right if {would}. Here {here} (t changes that)."
+                how = f"{key_of('settings')} changes that"
+                return f"That would be right if {would}. Here {here} ({how})."
         if not self._fits(Reply(score, reply.answer, self._after({})[1]), {}):
             return "The score is right, but the answer is not: look at its sign."
         moved, ought = (

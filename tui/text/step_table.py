@@ -1,6 +1,6 @@
 """Steps as the cells of a table, for the app, the command and the worksheet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ...engine.training.problem import Problem
 from ...engine.training.steps import StepRow, shows_weights
@@ -38,9 +38,11 @@ def numbers(values: Iterable[float], digits: int) -> list[str]:
     return [number(value, digits=digits) for value in values]
 
 
-def step_cells(problem: Problem, row: StepRow, digits: int) -> dict[str, list[str]]:
+def step_cells(
+    problem: Problem, row: StepRow, digits: int, classes: Sequence[str]
+) -> dict[str, list[str]]:
     """By group, so that a narrow table can leave some out."""
-    classes, is_listed = problem.dataset.classes, shows_weights(problem)
+    is_listed = shows_weights(problem)
     return {
         "x": numbers(row.x, digits) if is_listed else [],
         "label": [classes[row.label]],
@@ -69,7 +71,7 @@ def steps_table(problem: Problem, rows: Iterable[StepRow], blank: Iterable[str] 
     titles, lines = step_titles(problem), []
     blanks = {group: [""] * len(titles[group]) for group in blank}
     for row in rows:
-        cells = step_cells(problem, row, 10) | blanks
+        cells = step_cells(problem, row, 10, problem.dataset.classes) | blanks
         lines.append(
             [str(row.epoch), str(row.sample), *(c for each in cells.values() for c in each)]
         )

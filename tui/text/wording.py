@@ -81,10 +81,10 @@ def kept_name(snapshot: Snapshot) -> str:
     return {"last": "", "best": "pocket"}.get(snapshot.keep, KEEP_NAMES[snapshot.keep])
 
 
-def answer_name(snapshot: Snapshot, sample: int) -> str:
+def answer_name(snapshot: Snapshot, sample: int, names: Sequence[str]) -> str:
     if snapshot.is_undecided(sample):
         return "(tie)"
-    return snapshot.dataset.classes[snapshot.answers[sample]]
+    return names[int(snapshot.answers[sample])]
 
 
 def data_summary(problem: Problem) -> str:
@@ -125,6 +125,17 @@ def is_stuck(snapshot: Snapshot) -> bool:
     return is_one_layer and snapshot.stop == "epoch-limit" and first_clean_epoch(snapshot) is None
 
 
+def position(snapshot: Snapshot, with_sample: bool = True) -> str:
+    """By the numbers that the tables and the arithmetic give the epoch and the sample."""
+    if not snapshot.offset:
+        return f"after epoch {snapshot.epoch - 1:,}" if snapshot.epoch else "untrained"
+    if not with_sample:
+        return f"in epoch {snapshot.epoch:,}"
+    step, done = snapshot.step, f"{snapshot.offset:,}/{len(snapshot.problem.train):,}"
+    sample = f", sample {step.sample}" if step and step.samples == 1 else ""
+    return f"epoch {snapshot.epoch:,}{sample} ({done} done)"
+
+
 def stop_reason(snapshot: Snapshot) -> str:
     epochs, clean = counted(snapshot.epoch, "epoch"), first_clean_epoch(snapshot)
     if snapshot.stop == "diverged":
@@ -137,6 +148,8 @@ def stop_reason(snapshot: Snapshot) -> str:
             f"Stalled after {epochs}: the rule changed nothing in the last, although samples are "
             f"still wrong. To see why, run `perceptron-tui check {snapshot.problem.rule.name}`."
         )
+    if snapshot.stop == "no-samples":
+        return "There are no points yet. In the app, click on the plane to add some."
     if snapshot.stop == "update-limit":
         return f"Stopped at the limit of {counted(snapshot.updates, 'update')}."
     if snapshot.stop == "converged" and snapshot.problem.settings.draws_mistakes:
@@ -171,7 +184,7 @@ def accuracy_sentence(confusion: Confusion, samples: str) -> str:
 def outcome(snapshot: Snapshot) -> list[str]:
     """Why the run stopped, and how it does on data that it has not seen."""
     problem, lines = snapshot.problem, [stop_reason(snapshot)]
-    if snapshot.stop == "diverged":
+    if snapshot.stop in ("diverged", "no-samples"):
         return lines
     part, unseen = problem.final_part, len(problem.unseen_tests)
     if repeats := len(problem.members[Part.TEST]) - unseen:

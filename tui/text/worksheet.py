@@ -73,7 +73,7 @@ def conventions(problem: Problem) -> list[str]:
 
 def worksheet(problem: Problem, progress: Progress = silent) -> list[Part]:
     check_worksheet(problem)
-    epochs = min(problem.settings.epochs, MOST_ROWS // len(problem.train) + 1)
+    epochs = min(problem.settings.epochs, MOST_ROWS // max(len(problem.train), 1) + 1)
     run = Run(problem.with_settings(problem.settings.changed({"epochs": epochs})))
     start = numbers(as_on_paper(run.model().with_bias).ravel(), 10)
     steps = all_steps(run, progress)

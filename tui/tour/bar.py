@@ -5,6 +5,7 @@ from textual import events
 
 from ..figures.lines import Block, wrapped
 from ..figures.palette import Palette
+from ..text.hints import hint, key_of
 from ..widgets.figure import Figure
 from .lessons import LESSONS, Lesson
 from .scene import CONDITIONS, Scene, task_text
@@ -40,6 +41,14 @@ class TourBar(Figure):
         self.redraw()
         return None if self.task_number == before else lesson.tasks[self.task_number].pane
 
+    @property
+    def words(self) -> str:
+        """With its keys still by name."""
+        if self.lesson is None or not self._scene:
+            return ""
+        lesson = LESSONS[self.lesson]
+        return task_text(lesson, lesson.tasks[self.task_number], self._scene)
+
     def paint(self, p: Palette, width: int, height: int) -> Block:
         if self.lesson is None:
             return []
@@ -47,19 +56,18 @@ class TourBar(Figure):
         is_done = self.task_number == len(lesson.tasks) - 1
         title = [
             Segment(f" Tour {self.lesson + 1}/{len(LESSONS)}: {lesson.title} ", p.chosen),
-            Segment("  g", p.key),
+            Segment(f"  {key_of('tour')}", p.key),
             Segment(
                 " finish" if is_last else " next lesson" if is_done else " skip",
                 p.strong if is_done else p.muted,
             ),
-            Segment("  G", p.key),
+            Segment(f"  {key_of('end-tour')}", p.key),
             Segment(" end tour", p.muted),
         ]
         self._end_button_at = sum(segment.cell_length for segment in title[:3]) + 1
         if not self._scene:
             return [title]
-        text = task_text(lesson, lesson.tasks[self.task_number], self._scene)
-        return [title, *wrapped(text, width, p.text)]
+        return [title, *wrapped(hint(self.words), width, p.text)]
 
     async def on_click(self, event: events.Click) -> None:
         x, y = event.get_content_offset_capture(self)

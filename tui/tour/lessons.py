@@ -1,7 +1,7 @@
 """The guided tour. A lesson is data: what to set up, what to ask for, and what to wait for.
 
-Names in braces are figures of the live run, from `tour.py`, as are the conditions that a task
-waits for (`until`) and that its words rest on (`given`).
+Names in square brackets are keys. Names in braces are figures of the live run, from `scene.py`,
+as are the conditions that a task waits for (`until`) and that its words rest on (`given`).
 """
 
 from collections.abc import Mapping
@@ -31,11 +31,11 @@ LESSONS = (
         (
             Task(
                 "A perceptron answers 1 if w·x + b is above 0. For AND, only (1, 1) should. "
-                "Press s until it gets a sample wrong.",
+                "Press [sample] until it gets a sample wrong.",
                 "an update",
             ),
             Task(
-                "{step} Now w = {weights} and b = {bias}. Press p to let it go on.",
+                "{step} Now w = {weights} and b = {bias}. Press [play] to let it go on.",
                 "the end",
             ),
             Task(
@@ -49,13 +49,13 @@ LESSONS = (
         "blobs",
         (
             Task(
-                "With two inputs, w·x + b = 0 is a line. Press m: each mistake swings it toward "
-                "the marked point. Go on until the mistakes run out.",
+                "With two inputs, w·x + b = 0 is a line. Press [mistake]: each mistake swings it "
+                "toward the marked point. Go on until the mistakes run out.",
                 "the end",
                 3,
             ),
             Task(
-                "It settled after {mistakes} mistakes. Now click, or press Space, to add a "
+                "It settled after {mistakes} mistakes. Now click, or press [add], to add a "
                 "point of your own.",
                 "a new point",
                 3,
@@ -70,12 +70,51 @@ LESSONS = (
         ),
     ),
     Lesson(
+        "A margin",
+        "blobs",
+        (
+            Task(
+                "An SVM also updates on a right answer that is too close: inside the dotted band, "
+                "where y·s ≤ 1. Press [play], then [faster], and watch the band narrow.",
+                "the end",
+                3,
+            ),
+            Task(
+                "After {updates} updates, {in_margin} of the points are inside the band. The "
+                "nearest is {clearance} from the line, where the perceptron's line stopped "
+                "{plain_clearance} away.",
+                pane=3,
+                given="the end",
+            ),
+        ),
+        {"learner": "svm", "rate": 0.1},
+    ),
+    Lesson(
+        "Adaline against the perceptron",
+        "moons",
+        (
+            Task(
+                "No line splits these, so the perceptron's never rests. Adaline learns from how "
+                "far each score is from ±1, right or wrong. Press [finish].",
+                "the end",
+                3,
+            ),
+            Task(
+                "Over the last 20 epochs Adaline had {late_range} right; the perceptron, with the "
+                "same points, swings from {plain_late_range}. A smooth loss settles.",
+                pane=3,
+                given="the end",
+            ),
+        ),
+        {"learner": "adaline", "rate": 0.01},
+    ),
+    Lesson(
         "Sum converges",
         "sum",
         (
             Task(
-                "Ten inputs now: is their sum at least 0? Press n for an epoch, one pass over "
-                "the samples, until it stops.",
+                "Ten inputs now: is their sum at least 0? Press [epoch] for an epoch, one pass "
+                "over the samples, until it stops.",
                 "the end",
             ),
             Task(
@@ -90,12 +129,12 @@ LESSONS = (
         "parity",
         (
             Task(
-                "The same bits, but is their product positive? Press f to train to the end.",
+                "The same bits, but is their product positive? Press [finish] to train to the end.",
                 "the end",
             ),
             Task(
                 "{epochs} epochs, and it is right on {all_inputs} of all inputs. Does it need "
-                "longer? Press y, read the proof, and close it.",
+                "longer? Press [separable], read the proof, and close it.",
                 "a proof",
                 given="the end",
             ),
@@ -111,12 +150,12 @@ LESSONS = (
         (
             Task(
                 "Parity again, with {hidden} hidden units between the bits and the answer. "
-                "Press p and watch the curve.",
+                "Press [play] and watch the curve.",
                 "the end",
             ),
             Task(
                 "Now it is right on {all_inputs} of all inputs, and on {never_seen} of those "
-                "that it never saw. v shows what the units respond to.",
+                "that it never saw. [next-view] shows what the units respond to.",
                 given="the end",
             ),
         ),
@@ -126,10 +165,13 @@ LESSONS = (
         "No mistakes, yet fooled",
         "eight",
         (
-            Task("Each pixel is an input, and the question is: is this an 8? Press p.", "the end"),
             Task(
-                "{last_mistakes} mistakes in the last epoch. Now draw a thin 8 (mouse, or d and "
-                "the arrows), or move yours about (j) until it fails.",
+                "Each pixel is an input, and the question is: is this an 8? Press [play].",
+                "the end",
+            ),
+            Task(
+                "{last_mistakes} mistakes in the last epoch. Now draw a thin 8 (mouse, or "
+                "[pen-down] and the arrows), or move yours about ([move-tool]) until it fails.",
                 "a missed 8",
                 3,
                 given="the end",
@@ -148,7 +190,7 @@ LESSONS = (
         (
             Task(
                 "The same rule, but the ink is centred first and described by its stroke "
-                "directions. Press f to train on all ten digits.",
+                "directions. Press [finish] to train on all ten digits.",
                 "the end",
                 3,
             ),

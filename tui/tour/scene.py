@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from ...data.dataset import Part
 from ...engine.experiments import EXPERIMENTS, tuned
+from ...engine.training.problem import load
+from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from ..state.readers import Readers
 from ..text.wording import number, percent, signed
@@ -41,12 +44,12 @@ CONDITIONS: dict[str, Callable[[Scene], object]] = {
 
 # What is said in a task's place when what it rests on has been undone.
 _UNDONE = {
-    "the end": "The run is no longer at its end. Press f to take it there.",
-    "a new point": "Your point is gone. Click, or press Space, to add another.",
+    "the end": "The run is no longer at its end. Press [finish] to take it there.",
+    "a new point": "Your point is gone. Click, or press [add], to add another.",
 }
 _OWN_WAY = (
     "This run has your own settings, weights or points, so the lesson may not hold for it. "
-    "Press g to go on, or G to explore."
+    "Press [tour] to go on, or [end-tour] to explore."
 )
 
 
@@ -65,18 +68,46 @@ def task_text(lesson: Lesson, task: Task, scene: Scene) -> str:
 
 def _step(snapshot: Snapshot) -> str:
     if snapshot.step is None:
-        return "Press s for another sample."
+        return "Press [sample] for another sample."
     if not (change := snapshot.step.change[0]):
         return "Check the sum above: that sample was right, so nothing changed."
     how = "added to" if change > 0 else "subtracted from"
     return f"Check the sum above: the sample was {how} the weights."
 
 
+@cache
+def _plain_run(experiment: str) -> Snapshot:
+    """The perceptron on the same points, to set another rule beside."""
+    return Run(load(experiment)).finish().snapshot()
+
+
+def _clearance(snapshot: Snapshot) -> str:
+    length = float(np.linalg.norm(snapshot.last_model.weights)) or 1.0
+    return number(snapshot.margins[snapshot.problem.train].min() / length, digits=2)
+
+
+def _late_range(snapshot: Snapshot) -> str:
+    late = [row.train_accuracy for row in snapshot.done[-20:]] or [0]
+    return f"{percent(min(late))} to {percent(max(late))}"
+
+
 def _figures(scene: Scene) -> dict[str, object]:
     snapshot, reading = scene.snapshot, scene.readers.by_run
     model, every = snapshot.last_model, snapshot.all_inputs if snapshot.stop else None
     last = snapshot.done[-1] if snapshot.done else None
+    is_another_rule = (
+        snapshot.stop
+        and snapshot.problem.rule.is_linear
+        and not snapshot.problem.rule.counts_mistakes
+    )
+    plain = _plain_run(snapshot.problem.source.name) if is_another_rule else snapshot
     return {
+        "updates": snapshot.updates,
+        "in_margin": int((snapshot.margins[snapshot.problem.train] <= 1).sum()) or "none",
+        "clearance": _clearance(snapshot),
+        "plain_clearance": _clearance(plain),
+        "late_range": _late_range(snapshot),
+        "plain_late_range": _late_range(plain),
         "step": _step(snapshot),
         "weights": f"({', '.join(map(number, model.weights[0, :2]))})",
         "weight_range": " to ".join(number(f(model.weights), digits=2) for f in (np.min, np.max)),

@@ -64,6 +64,13 @@ class KeyBar(Chips):
 
     def __init__(self) -> None:
         super().__init__(self._keys)
+        self._named: Sequence[str] = ()
+
+    def insist_on(self, names: Sequence[str]) -> None:
+        """Show these keys, whatever else has to go."""
+        if names != self._named:
+            self._named = names
+            self.redraw()
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())
@@ -71,12 +78,13 @@ class KeyBar(Chips):
     def _keys(self) -> list[Chip]:
         chips: dict[str, Chip] = {}
         for node, binding, is_enabled, _ in self.screen.active_bindings.values():
-            if binding.show and is_enabled and binding.action not in chips:
+            is_named = binding.id in self._named
+            if (binding.show or is_named) and is_enabled and binding.action not in chips:
                 is_vital = binding.id in ("help", "quit", "epoch", "experiment")
                 chips[binding.action] = Chip(
                     binding.description,
                     lambda key=binding.key: self.app.simulate_key(key),
                     self.app.get_key_display(binding),
-                    priority=2 if is_vital else int(node is not self.screen),
+                    priority=3 if is_named else 2 if is_vital else int(node is not self.screen),
                 )
         return list(chips.values())

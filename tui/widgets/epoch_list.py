@@ -6,6 +6,7 @@ from textual.message import Message
 from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block, Line, fitted
 from ..figures.palette import Palette
+from ..text.hints import hint
 from ..text.tables import EpochColumn, epoch_columns
 from .rows import Rows
 
@@ -40,8 +41,10 @@ class EpochList(Rows):
 
     def empty_text(self) -> str:
         if not self._snapshot.has_data:
-            return "This model has no history. Press 3 to try it."
-        return "No epochs yet. Press n for one, s for one sample, or p to play."
+            return hint("This model has no history. Press [draw-pane] to try it.")
+        return hint(
+            "No epochs yet. Press [epoch] for one, [sample] for one sample, or [play] to play."
+        )
 
     def _fitting(self, width: int) -> list[tuple[EpochColumn, int]]:
         sized = [(each, max(len(each.short) + 1, 6)) for each in self._columns]

@@ -11,11 +11,17 @@ from ...engine.training.snapshot import Snapshot
 from ..figures.bars import histogram
 from ..figures.confusion import Grid, confusion_matrix
 from ..figures.lines import Block, fitted, wrapped
+from ..figures.network import network
+from ..figures.neuron import Flow, has_neuron, neuron
 from ..figures.palette import Palette
-from ..figures.plane import Window, axes, class_key, line_key, plane
-from ..figures.weights import against_view, hidden_view, truth_table, weights_view, which_weights
+from ..figures.plane import legend, plane
+from ..figures.samples import samples_view
+from ..figures.weights import against_view, hidden_view, weights_view, which_weights
+from ..figures.window import Window
 from ..text.wording import SHORT_PART_NAMES
-from .figure import Figure
+from .figure import Figure, Painter
+
+FEW_INPUTS = 3  # up to this many, the neuron stands with the arithmetic
 
 
 class ModelView(Figure, can_focus=True):
@@ -32,34 +38,45 @@ class ModelView(Figure, can_focus=True):
             super().__init__()
             self.part, self.label, self.answer = part, label, answer
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, paint_curve: Painter) -> None:
         super().__init__()
-        self._snapshot, self.leads_with_plane = snapshot, False
+        self._snapshot, self._paint_curve = snapshot, paint_curve
+        self._is_alone = self._has_own_curve = False
+        self._is_chosen = False  # by the user; until then the view follows the run
         self.view = self.views[0]
         self._down = self._across = 0  # the arrows' net presses: a cell, a page, two features
 
     @property
     def views(self) -> list[str]:
-        snapshot = self._snapshot
-        has_data = snapshot.has_data
+        """First the one that best explains this run, of those that are not on screen already."""
+        snapshot, problem = self._snapshot, self._snapshot.problem
+        dataset, has_data = snapshot.dataset, snapshot.has_data and len(problem.train) > 0
+        is_network = bool(snapshot.last_model.hidden)
         applies = {
-            "table": 0 < len(snapshot.dataset) <= 8 and bool(snapshot.dataset.columns),
+            "samples": has_data,
             "weights": True,
-            "hidden": bool(snapshot.last_model.hidden),
+            "neuron": has_data and has_neuron(problem) and problem.inputs.width > FEW_INPUTS,
+            "network": is_network and snapshot.has_data and dataset.is_plane,
+            "hidden": is_network,
+            "curve": not self._has_own_curve,
             "confusion": has_data,
             "scores": has_data,
-            "plane": has_data and len(self._numeric_features) > 1,
-            "against": snapshot.problem.units > 1 and snapshot.problem.rule.is_linear,
+            "plane": snapshot.has_data and len(self._numeric_features) > 1,
+            "against": problem.units > 1 and problem.rule.is_linear,
         }
-        views = [view for view, is_there in applies.items() if is_there]
-        if (
-            self.leads_with_plane
-            and snapshot.dataset.is_plane
-            and views[0] == "weights"
-            and has_data
-        ):
-            return ["plane", *views[:-1]]
-        return views
+        is_bits, has_learned = dataset.kind == "bits", snapshot.has_started
+        has_only_begun = problem.inputs.width <= FEW_INPUTS and not snapshot.history
+        leads = {
+            "plane": dataset.is_plane and self._is_alone,
+            "network": True,
+            "neuron": self._is_alone or not is_bits,
+            "samples": not has_learned or len(problem.train) <= 8 or has_only_begun,
+            "curve": bool(snapshot.history) and not (dataset.shape and not is_network),
+            "hidden": True,
+            "weights": True,
+        }
+        first = next(view for view, does in leads.items() if does and applies[view])
+        return [first, *(view for view, is_there in applies.items() if is_there and view != first)]
 
     @property
     def caption(self) -> str:
@@ -80,33 +97,44 @@ class ModelView(Figure, can_focus=True):
         return self._down % count, self._across % count
 
     def show(self, snapshot: Snapshot) -> None:
-        first, self._snapshot = self.views[0], snapshot
-        if self.view not in self.views or self.views[0] != first:
-            self.view = self.views[0]
+        is_new = snapshot.dataset.name != self._snapshot.dataset.name
+        self._snapshot, self._is_chosen = snapshot, self._is_chosen and not is_new
+        self._follow()
+
+    def fit_in(self, is_alone: bool, has_own_curve: bool) -> None:
+        """Whether the Draw pane is out of sight, and whether the curve has a place of its own."""
+        self._is_alone, self._has_own_curve = is_alone, has_own_curve
+        self._follow()
+
+    def _follow(self) -> None:
+        views = self.views
+        if self.view != views[0] and not (self._is_chosen and self.view in views):
+            self.view = views[0]
+            self.refresh_bindings()
         self.redraw()
 
-    def lead_with_plane(self, is_wanted: bool) -> None:
-        """It is wanted where the Draw pane, which has the plane too, is out of sight."""
-        first, self.leads_with_plane = self.views[0], is_wanted
-        if self.view == first:
-            self.view = self.views[0]
-
     def select(self, view: str) -> None:
-        self.view, self._down, self._across = view, 0, 0
+        self.view, self._down, self._across, self._is_chosen = view, 0, 0, True
         self.refresh_bindings()
         self.redraw()
 
     def paint(self, p: Palette, width: int, height: int) -> Block:
-        shows_weights = self.view in ("table", "weights", "hidden")
+        is_table = self.view == "samples" and not self._snapshot.dataset.shape
+        shows_weights = is_table or self.view in ("weights", "hidden")
         which = which_weights(self._snapshot, p, width) if shows_weights else []
         return which + self._view(p, width, max(height - len(which), 1))
 
     def _view(self, p: Palette, width: int, height: int) -> Block:
         snapshot, page = self._snapshot, self._across + self._down
         match self.view:
-            case "table":
-                table = [*truth_table(snapshot, p), []]
-                return table + weights_view(snapshot, page, p, width, height - len(table))
+            case "samples":
+                return samples_view(snapshot, p, width, height)
+            case "neuron":
+                return neuron(snapshot.problem, Flow.now(snapshot), p, width, height)
+            case "network":
+                return network(snapshot, p, width, height)
+            case "curve":
+                return self._paint_curve(p, width, height)
             case "against":
                 count = snapshot.problem.units
                 label = self._across % count
@@ -147,21 +175,15 @@ class ModelView(Figure, can_focus=True):
         x = numeric.pop(self._across % len(numeric))
         y = numeric[self._down % len(numeric)]
         snapshot = self._snapshot
-        is_slice = len(snapshot.dataset.columns) > 2
-        lines = line_key(snapshot, p)
-        rows = max(height - 2 - is_slice - len(lines), 1)
-        window = Window.around(snapshot.problem, (x, y), width, rows)
-        names = "  ".join(axes(window, snapshot.dataset.columns))
-        if len(names) > width:
-            names = "→ {}  ↑ {}".format(*(snapshot.dataset.columns[at].name for at in (x, y)))
-        texts = [names, "Other features held at their usual values"] if is_slice else [names]
-        captions = [[Segment(fitted(text, width), p.muted)] for text in texts]
-        return [
-            *plane(snapshot, window, p),
-            class_key(snapshot.dataset.classes, p, width),
-            *lines,
-            *captions,
-        ]
+        below = legend(snapshot, p, width)
+        if len(snapshot.dataset.columns) > 2:
+            below.append(
+                [Segment(fitted("Other features held at their usual values", width), p.muted)]
+            )
+        return (
+            plane(snapshot, Window.within(snapshot.problem, (x, y), width, height - len(below)), p)
+            + below
+        )
 
     def _grid(self) -> Grid:
         return Grid.fitting(self._snapshot.dataset.classes, self._cell, *self.size)

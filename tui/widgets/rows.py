@@ -6,6 +6,7 @@ from textual.binding import Binding
 
 from ..figures.lines import Block, Line, wrapped
 from ..figures.palette import Palette
+from ..keys import bind
 from .figure import Figure
 
 
@@ -15,10 +16,10 @@ class Rows(Figure, can_focus=True):
     BINDINGS = [
         Binding("up", "move(-1)", "row above", show=False),
         Binding("down", "move(1)", "row below", show=False),
-        Binding("pageup", "page(-1)", "page up", show=False),
-        Binding("pagedown", "page(1)", "page down", show=False),
-        Binding("home", "end(0)", "first row", show=False),
-        Binding("end", "end(1)", "last row", show=False),
+        bind("page-up", "page(-1)", "page up"),
+        bind("page-down", "page(1)", "page down"),
+        bind("first-row", "end(0)", "first row"),
+        bind("last-row", "end(1)", "last row"),
     ]
     header_height = 1
 

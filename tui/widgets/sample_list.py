@@ -10,8 +10,9 @@ from textual.message import Message
 
 from ...data.dataset import Indices, Part
 from ...engine.training.snapshot import Snapshot
-from ..figures.lines import Block, Line, fitted, shortened
+from ..figures.lines import Block, Line, fitted, short_names
 from ..figures.palette import Palette
+from ..text.hints import hint
 from ..text.wording import SHORT_PART_NAMES, answer_name, sample_values, signed
 from .rows import Rows
 
@@ -57,6 +58,10 @@ class SampleList(Rows):
         self.count = len(self._samples)
 
     @property
+    def _names(self) -> list[str]:
+        return short_names(self._snapshot.dataset.classes)
+
+    @property
     def sample(self) -> int | None:
         return int(self._samples[self.cursor]) if self.count else None
 
@@ -88,16 +93,22 @@ class SampleList(Rows):
 
     def empty_text(self) -> str:
         if not self._snapshot.has_data:
-            return "This model came without its data. Press 3 to try it, or o to open a dataset."
+            return hint(
+                "This model came without its data. Press [draw-pane] to try it, "
+                "or [open] to open a dataset."
+            )
         if self._filter.wrong_only:
-            return "None of these is wrong. Press w to see them all, or a for another part."
-        return "No sample passes the filter. Press a or c to change it."
+            return hint(
+                "None of these is wrong. Press [wrong-only] to see them all, "
+                "or [part] for another part."
+            )
+        return hint("No sample passes the filter. Press [part] or [class] to change it.")
 
     def _widths(self, width: int) -> tuple[int, int, int, int]:
         """Of the number, the part, each class name, and what the sample is."""
         dataset = self._snapshot.dataset
         number = len(str(len(dataset)))
-        name = min(max(6, *map(cell_len, dataset.classes)), (width - number - 12) // 2)
+        name = min(max(6, *map(cell_len, self._names)), (width - number - 12) // 2)
         spare = width - number - 2 * name - 12
         part = 7 if spare >= 7 and self._snapshot.problem.unseen_part else 0
         has_more = (dataset.sample_names or not dataset.shape) and spare - part >= (
@@ -107,7 +118,7 @@ class SampleList(Rows):
 
     def _cells(self, width: int, *cells: str) -> tuple[str, str, str]:
         number, part, name, more = self._widths(width)
-        label, answer = (fitted(shortened(each, name), name) for each in cells[3:5])
+        label, answer = (fitted(each, name) for each in cells[3:5])
         start = f"{cells[0]:>{number}} {fitted(cells[1], part)}" + (
             fitted(cells[2], more - 1) + " "
         ) * bool(more)
@@ -134,8 +145,8 @@ class SampleList(Rows):
             str(sample),
             SHORT_PART_NAMES[snapshot.problem.parts[sample]],
             what,
-            dataset.classes[label],
-            answer_name(snapshot, sample),
+            self._names[label],
+            answer_name(snapshot, sample, self._names),
             text if len(text) < 8 else f"{score:+.3f}" if abs(score) < 1 else f"{score:+.0e}",
         )
         style = p.text if label == answer else p.wrong

@@ -7,7 +7,8 @@ from ...data.text import printable
 from ...engine.training.snapshot import Snapshot
 from ..figures.bars import progress_text
 from ..figures.lines import fitted
-from ..text.wording import number
+from ..text.hints import key_of
+from ..text.wording import number, position
 from .chips import Chip, Chips
 
 _STATES = {
@@ -16,6 +17,7 @@ _STATES = {
     "stalled": "stalled",
     "epoch-limit": "at the limit",
     "update-limit": "at the limit",
+    "no-samples": "no points yet",
     "diverged": "diverged",
 }
 
@@ -23,8 +25,8 @@ _STATES = {
 @dataclass(frozen=True)
 class Status:
     snapshot: Snapshot
-    only_pane: int | None = None  # the one that shows, if one does at a time
-    is_playing: bool = False
+    panes: tuple[int, ...] = (1, 2, 3)  # that show
+    pace: str = ""  # while it plays
     has_previous: bool = False
     is_unkept: bool = False
 
@@ -50,37 +52,41 @@ class StatusBar(Chips):
         if self._is_leaving:
             return [Chip("Leaving…", is_strong=True)]
         status, snapshot = self._status, self._status.snapshot
-        settings, is_narrow = snapshot.problem.settings, status.only_pane is not None
+        settings, is_narrow = snapshot.problem.settings, len(status.panes) < 3
         tabs = [
-            Chip(name, f"pane({at})", str(at), at == status.only_pane, priority=3)
+            Chip(
+                name, f"pane({at})", key_of(f"{name.lower()}-pane"), at in status.panes, priority=3
+            )
             for at, name in enumerate(("Data", "Train", "Draw") * is_narrow, 1)
         ]
         name = fitted(snapshot.dataset.name, 18 if is_narrow else 40).rstrip()
         title = Chip(name, "dialog('experiment')", is_strong=True, priority=2)
         work = [
             Chip(self._work, is_strong=True, priority=4),
-            Chip("cancel", "cancel", "esc", priority=1),
+            Chip("cancel", "cancel", key_of("cancel"), priority=1),
         ]
         if not snapshot.has_data:
             return [*tabs, title, Chip("model only"), *(work if self._work else [])]
-        position = f"epoch {snapshot.epoch:,}/{settings.epochs:,}"
-        if snapshot.offset:
-            position += f", sample {snapshot.offset:,}/{len(snapshot.problem.train):,}"
-        state = "playing" if status.is_playing else _STATES[snapshot.stop]
+        state = status.pace or (
+            _STATES[snapshot.stop] if snapshot.has_started or snapshot.stop else ""
+        )
         facts = [
+            printable(Path(settings.learner).name),
             f"rate {number(snapshot.rate)}",
             f"seed {settings.seed}",
-            printable(Path(settings.learner).name),
         ]
         facts += ([settings.features] if snapshot.dataset.shape else []) + [f"keep {settings.keep}"]
         details = [Chip(fact, "dialog('settings')") for fact in facts]
         if status.has_previous:
-            details.insert(2, Chip("previous run", "previous_run", "B"))
+            details.insert(2, Chip("previous run", "previous_run", key_of("previous-run")))
         return [
             *tabs,
             title,
-            Chip(position, is_strong=True, priority=2),
-            Chip(state, "play(True)", is_on=status.is_playing, priority=1),
-            *([Chip("not kept: save it", "dialog('save')", "S", priority=3)] * status.is_unkept),
+            Chip(position(snapshot), is_strong=True, priority=2),
+            *[Chip(state, "play(True)", is_on=bool(status.pace), priority=1)] * bool(state),
+            *(
+                [Chip("not kept: save it", "dialog('save')", key_of("save"), priority=3)]
+                * status.is_unkept
+            ),
             *(work if self._work else details),
         ]

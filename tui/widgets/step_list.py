@@ -7,13 +7,15 @@ from rich.segment import Segment
 from textual.message import Message
 
 from ...engine.training.snapshot import Snapshot
-from ..figures.lines import Block, Line, fitted, shortened
+from ..figures.lines import Block, Line, fitted, short_names
 from ..figures.palette import Palette
+from ..text.hints import hint
 from ..text.step_table import step_cells, step_titles
 from .rows import Rows
 
 _DIGITS, _LONGEST = 4, 10
-_DISPENSABLE = ("x", "weights", "answer")  # in the order in which a narrow table gives them up
+# What a narrow table gives up, from the least to the most.
+_DISPENSABLE = ((), ("answer",), ("x",), ("answer", "x"), ("weights",), ("weights", "x"))
 
 
 class StepList(Rows):
@@ -47,7 +49,7 @@ class StepList(Rows):
         self.post_message(self.Chosen(row.epoch, row.offset))
 
     def empty_text(self) -> str:
-        return "No steps yet. Press s for one, or P to work it out yourself."
+        return hint("No steps yet. Press [sample] for one, or [practice] to work it out yourself.")
 
     def paint(self, p: Palette, width: int, height: int) -> Block:
         """Columns grow to hold what is in view, and never shrink, so that the table holds still."""
@@ -64,14 +66,15 @@ class StepList(Rows):
                 max(a, min(cell_len(c), _LONGEST)) for a, c in zip(old, cells, strict=True)
             ]
         shown = dict(self._sizes)
-        for group in _DISPENSABLE:
-            if sum(size + 1 for sizes in shown.values() for size in sizes) > width:
-                del shown[group]
+        for left_out in _DISPENSABLE:
+            shown = {group: sizes for group, sizes in self._sizes.items() if group not in left_out}
+            if sum(size + 1 for sizes in shown.values() for size in sizes) <= width:
+                break
         count = sum(map(len, shown.values()))
         gap = " " * min(max((width - sum(map(sum, shown.values()))) // count, 1), 3)
         return {
             group: "".join(
-                gap + fitted(shortened(cell, size), size, right=True)
+                gap + fitted(cell, size, right=True)
                 for cell, size in zip(groups[group], sizes, strict=True)
             )
             for group, sizes in shown.items()
@@ -84,7 +87,9 @@ class StepList(Rows):
     def row(self, index: int, p: Palette, width: int) -> Line:
         assert self._snapshot.steps is not None
         row = self._snapshot.steps.row(index)
-        cells = step_cells(self._snapshot.problem, row, _DIGITS)
+        cells = step_cells(
+            self._snapshot.problem, row, _DIGITS, short_names(self._snapshot.dataset.classes)
+        )
         parts = self._line({"place": [str(row.epoch), str(row.sample)], **cells}, width)
         looks = {
             "place": p.muted,

@@ -1,0 +1,151 @@
+"""One unit as a diagram: inputs, wires for the weights, the sum, the threshold and the output."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+
+from ...data.dataset import Floats
+from ...engine.model.model import Model
+from ...engine.training.judging import ties_are_mistakes
+from ...engine.training.problem import Problem
+from ...engine.training.snapshot import Snapshot
+from ...engine.training.steps import as_on_paper
+from ..text.step_table import input_titles
+from ..text.wording import number
+from .lines import Block, Line, fitted, short_names
+from .palette import Palette
+
+MOST_INPUTS = 12
+# By whether a wire is the first, the last, and the one on whose line the sum leaves.
+_CORNERS = dict(zip(product((False, True), repeat=3), "┫╋┛┻┓┳╸━", strict=True))
+_WIRES = "┄─━▬"  # from a weight of 0 to the largest
+_LIT = Style(underline=True)  # seen without colour too
+
+
+@dataclass(frozen=True, eq=False)
+class Flow:
+    """A sample on its way through the weights, and what an update then made of them."""
+
+    x: Floats
+    label: int | None
+    before: Model
+    after: Model
+
+    @staticmethod
+    def now(snapshot: Snapshot) -> "Flow":
+        """The sample whose turn it was or, without one, the next."""
+        problem, step, last = snapshot.problem, snapshot.step, snapshot.last_model
+        if not len(problem.train):
+            return Flow(np.zeros(problem.inputs.width), None, last, last)
+        sample = step.sample if step else int(problem.order(snapshot.epoch)[snapshot.offset])
+        label = int(problem.dataset.labels[sample])
+        return Flow(problem.inputs.row(sample), label, snapshot.before_step if step else last, last)
+
+
+def has_neuron(problem: Problem) -> bool:
+    return (
+        problem.rule.is_linear and problem.inputs.width <= MOST_INPUTS and not problem.dataset.shape
+    )
+
+
+def neuron_height(problem: Problem) -> int:
+    return max(problem.inputs.width + 1, 3)
+
+
+@np.errstate(all="ignore")
+def neuron(problem: Problem, flow: Flow, p: Palette, width: int, height: int) -> Block:
+    """With more classes it is the label's own unit, or else the winner's."""
+    model = replace(flow.before, voters=())
+    scores = model.scores(flow.x[None])[0]
+    answer = model.answer(scores)
+    unit = 0 if model.units == 1 else answer if flow.label is None else flow.label
+    old, new = (
+        as_on_paper(each.with_bias[unit], problem.update_size) for each in (model, flow.after)
+    )
+    names = [*(input_titles(problem) or problem.encoder.term_names()), "bias"]
+    x, reach = np.append(flow.x, 1), max(np.abs([old, new]).max(), 1e-300)
+    has_bias = problem.settings.used("bias") != "none" or old[-1]
+    shown = list(range(len(x) if has_bias else len(x) - 1))
+    if is_cut := len(shown) > max(height, 3):
+        shown = sorted(sorted(shown, key=lambda at: -abs(old[at] * x[at]))[: max(height, 3) - 1])
+    digits = 3 if width >= 50 else 2
+    values, olds, news = (
+        [number(v, digits=digits) for v in each[shown].tolist()] for each in (x, old, new)
+    )
+    sizes = [max(map(len, each)) for each in (values, olds, news)]
+    output = _output(problem, model, scores, unit, answer, flow.label, p)
+    longest = max(cell_len(names[at]) for at in shown)
+    fixed, beside = sum(sizes) + 8, max(map(Segment.get_line_length, output))
+    is_below = fixed + min(longest, 6) + beside > width and height > len(shown) + len(output)
+    fixed += 0 if is_below else beside
+    name_width = max(min(longest, width - fixed), 2)
+    length = min(max((width - fixed - name_width) // 2, 0) + 1, 6)
+    block: Block = []
+    middle = -1 if is_below else max((len(shown) - len(output)) // 2, 0)
+    for row, at in enumerate(shown):
+        wire = (
+            _WIRES[0 if not old[at] else 1 + int(2.99 * abs(old[at]) / reach)]
+            if np.isfinite(reach)
+            else "?"
+        )
+        look, is_lit = p.by_sign(old[at]), old[at] != new[at]
+        corner = _CORNERS[row == 0, row == len(shown) - 1 and not is_below, row == middle]
+        change = f"→{news[row]:<{sizes[2]}}"
+        block.append(
+            [
+                Segment(f"{fitted(names[at], name_width)} ", p.muted),
+                Segment(f"{values[row]:>{sizes[0]}} ", p.strong if x[at] else p.muted),
+                Segment(wire * length, look),
+                Segment(f" ×{olds[row]:>{sizes[1]}}", look + p.bold),
+                Segment(change, p.key + _LIT)
+                if is_lit
+                else Segment(" " + wire * (len(change) - 1), look),
+                Segment(wire * length, look),
+                Segment(corner, p.muted),
+            ]
+        )
+    indent = Segment.get_line_length(block[0])
+    if is_below:
+        block.append([Segment(f"┏{'━' * (indent - 2)}┛", p.muted)])
+        return block + [[Segment(" ┗"[not at], p.muted), *line] for at, line in enumerate(output)]
+    block += [[Segment(" " * indent, p.text)] for _ in range(len(output) - len(block))]
+    for line, words in zip(block[middle:], output, strict=False):
+        line += words
+    return block + [[Segment(f"and {len(x) - len(shown)} smaller", p.muted)]] * is_cut
+
+
+def _output(
+    problem: Problem,
+    model: Model,
+    scores: Floats,
+    unit: int,
+    answer: int,
+    label: int | None,
+    p: Palette,
+) -> Block:
+    names = [fitted(name, 10).rstrip() for name in short_names(problem.dataset.classes)]
+    score = float(scores[unit])
+    is_tie = not score and ties_are_mistakes(problem)
+    test = "highest" if model.units > 1 else "≥ 0?" if model.tie_is_positive else "> 0?"
+    whose = f" for {names[unit]}" * (model.units > 1)
+    total: Line = [
+        Segment("━▶ Σ = ", p.muted),
+        Segment(number(score, digits=3), p.by_sign(score) + p.bold),
+        Segment(whose, p.muted),
+    ]
+    step: Line = [
+        Segment(f"   {test} ▶ ", p.muted),
+        Segment(f" {'tie' if is_tie else names[answer]} ", p.chosen),
+    ]
+    if label is None:
+        return [total, step]
+    is_right = answer == label and not is_tie
+    return [
+        total,
+        step,
+        [Segment(f"   label {names[label]} {'✗✓'[is_right]}", p.text if is_right else p.wrong)],
+    ]

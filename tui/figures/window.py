@@ -1,0 +1,125 @@
+"""The rectangle of two features that a grid of cells shows, and its axes."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from rich.segment import Segment
+
+from ...data.dataset import Floats, Values
+from ...engine.training.problem import Problem
+from ..text.wording import number
+from .lines import Block, fitted
+from .palette import Palette
+
+GUTTER, ROWS_ABOVE, AXIS_ROWS = 6, 1, 3  # beside the cells, above them, and above and below
+_ALIKE = 3  # features whose ranges are within this factor get the same scale
+
+
+@dataclass(frozen=True)
+class Window:
+    features: tuple[int, int]
+    low: tuple[float, float]
+    high: tuple[float, float]
+    columns: int
+    rows: int
+
+    @staticmethod
+    def around(problem: Problem, features: tuple[int, int], columns: int, rows: int) -> "Window":
+        """Around the data as it was read, so that it holds still while points come and go."""
+        values = problem.original.values
+        points = np.nan_to_num(_filled(problem, values[:: len(values) // 2000 + 1], features))
+        low, high = (
+            (points.min(axis=0), points.max(axis=0))
+            if len(points)
+            else np.array([[-4.0] * 2, [4.0] * 2])
+        )
+        spread = np.where(high > low, high - low, np.maximum(abs(high), 1))
+        if (np.maximum(low, -high) <= spread / 2).all():  # the origin is near, so take it in
+            low, high = np.minimum(low, 0), np.maximum(high, 0)
+            spread = np.maximum(spread, high - low)
+        is_sparse = 0 < len(points) <= 8 or problem.dataset.kind == "bits"
+        size = spread * (1.8 if is_sparse else 1.14)
+        if size.max() <= _ALIKE * size.min():
+            shape = np.array([columns, 2 * rows])  # a cell is twice as tall as it is wide
+            size = (size / shape).max() * shape
+        middle = low / 2 + high / 2
+        return Window(features, tuple(middle - size / 2), tuple(middle + size / 2), columns, rows)
+
+    @staticmethod
+    def within(problem: Problem, features: tuple[int, int], width: int, height: int) -> "Window":
+        """With room for its axes."""
+        return Window.around(problem, features, max(width - GUTTER, 1), max(height - AXIS_ROWS, 1))
+
+    def point(self, column: float, row: float) -> tuple[float, float]:
+        """The features at the middle of a cell."""
+        return (
+            self.low[0] + (column + 0.5) / self.columns * (self.high[0] - self.low[0]),
+            self.high[1] - (row + 0.5) / self.rows * (self.high[1] - self.low[1]),
+        )
+
+    def places(self, points: Floats) -> Floats:
+        """Across and down, in cells."""
+        share = (points - self.low) / np.subtract(self.high, self.low)
+        return np.column_stack([share[:, 0] * self.columns, (1 - share[:, 1]) * self.rows])
+
+    def cells(self, problem: Problem, values: Values) -> tuple[Values, Values]:
+        """The column and the row of each sample."""
+        across, down = self.places(_filled(problem, values, self.features)).T
+        return across.clip(0, self.columns - 1).astype(int), down.clip(0, self.rows - 1).astype(int)
+
+    def samples(self, problem: Problem, columns: int, rows: int) -> Floats:
+        """A grid from edge to edge, top row first. Other features have their usual values."""
+        x = np.linspace(self.low[0], self.high[0], columns)
+        y = np.linspace(self.high[1], self.low[1], rows)
+        values = problem.encoder.blank(rows * columns)
+        values[:, self.features[0]] = np.tile(x, rows)
+        values[:, self.features[1]] = y.repeat(columns)
+        return values
+
+    def ticks(self, axis: int, most: int) -> dict[int, str]:
+        """Round values, by the column or the row that each falls in."""
+        low, high = self.low[axis], self.high[axis]
+        if not 0 < (wanted := (high - low) / max(most, 2)) < math.inf:
+            return {}
+        power = 10.0 ** math.floor(math.log10(wanted))
+        step = power * next(each for each in (1, 2, 5, 10) if each * power >= wanted)
+        values = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
+        places = self.places(np.column_stack([values, values]).astype(float))[:, axis].astype(int)
+        size = self.rows if axis else self.columns
+        return {int(at): _tick(v) for at, v in zip(places, values, strict=True) if at < size}
+
+
+def _tick(value: float) -> str:
+    text = number(value)
+    return text if len(text) < GUTTER else f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-")
+
+
+def _filled(problem: Problem, values: Values, features: tuple[int, int]) -> Floats:
+    points = values[:, features]
+    return np.where(np.isnan(points), problem.encoder.blank(1)[:, features], points)
+
+
+def with_axes(picture: Block, window: Window, names: tuple[str, str], p: Palette) -> Block:
+    down, across = window.ticks(1, window.rows // 3), window.ticks(0, window.columns // 8)
+    block = [
+        [Segment(f"{down.get(y, ''):>{GUTTER - 1}}{'┤' if y in down else '│'}", p.muted), *line]
+        for y, line in enumerate(picture)
+    ]
+    axis = "".join("┬" if x in across else "─" for x in range(window.columns))
+    labels = ""
+    for x, text in across.items():
+        if (
+            len(labels)
+            < (start := GUTTER + x - len(text) // 2)
+            <= GUTTER + window.columns - len(text)
+        ):
+            labels = labels.ljust(start) + text
+    name = fitted(f" {names[0]} →", min(len(names[0]) + 3, window.columns // 2))
+    corner = " " * (GUTTER - 1) + "└"
+    return [
+        [Segment(fitted(f"{'↑':>{GUTTER}} {names[1]}", GUTTER + window.columns).rstrip(), p.text)],
+        *block,
+        [Segment(corner + axis[: window.columns - len(name)], p.muted), Segment(name, p.text)],
+        [Segment(labels, p.muted)],
+    ]

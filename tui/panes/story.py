@@ -1,0 +1,97 @@
+"""What the Train pane says: the invitation, the last step with its neuron, or how the run ended."""
+
+from rich.style import Style
+
+from ...data.text import counted
+from ...engine.training.problem import Problem
+from ...engine.training.snapshot import Snapshot
+from ..figures.lines import Block, wrapped
+from ..figures.neuron import Flow, has_neuron, neuron, neuron_height
+from ..figures.palette import Palette
+from ..text import wording
+from ..text.arithmetic import last_step
+from ..text.backpropagation import is_worked_by_hand
+from ..text.hints import hint
+from ..widgets.model_view import FEW_INPUTS
+
+
+def _neuron_rows(problem: Problem) -> int:
+    return (
+        neuron_height(problem) if has_neuron(problem) and problem.inputs.width <= FEW_INPUTS else 0
+    )
+
+
+def story_height(snapshot: Snapshot, is_wide: bool) -> int:
+    """What it takes at most steps, so that the pane holds still."""
+    problem = snapshot.problem
+    if is_worked_by_hand(problem):
+        return 12
+    has_decay = bool(problem.settings.used("decay") and not problem.rule.has_layers)
+    rows = _neuron_rows(problem) * snapshot.has_data
+    return 6 + has_decay + rows + 3 * bool(rows and not is_wide)
+
+
+def story(snapshot: Snapshot, offers_tour: bool, p: Palette, width: int, height: int) -> Block:
+    """As many of its parts as fit, the most important first."""
+    problem = snapshot.problem
+    first, *others = (
+        [line for text, style in part for line in wrapped(text, width, style)]
+        for part in _parts(snapshot, offers_tour, p)
+    )
+    rows = _neuron_rows(problem) * snapshot.has_data
+    picture = (
+        neuron(problem, Flow.now(snapshot), p, width, rows)
+        if rows and len(first) + rows <= height
+        else []
+    )
+    for part in others:
+        first += part if len(picture) + len(first) + len(part) <= height else []
+    spare = height - len(picture) - len(first)
+    return [[]] * (spare > bool(picture)) + picture + [[]] * bool(picture and spare > 0) + first
+
+
+def _parts(snapshot: Snapshot, offers_tour: bool, p: Palette) -> list[list[tuple[str, Style]]]:
+    step = [(line, p.text if at else p.strong) for at, line in enumerate(last_step(snapshot))]
+    edits = snapshot.edits[: snapshot.edits_made]
+    if edits and (edits[-1].epoch, edits[-1].offset) == (snapshot.epoch, snapshot.offset):
+        return [[(f"* {edits[-1].note}.", p.accent)]]
+    if not snapshot.has_data:
+        return [[("A saved model without its data: it classifies, but cannot train.", p.text)]]
+    if not snapshot.has_started and snapshot.stop != "diverged":
+        told = list(zip(_introduction(snapshot), (p.strong, p.text), strict=False))
+        return [
+            told or [(wording.data_summary(snapshot.problem), p.text)],
+            [(hint("New here? Press [tour] for a guided tour."), p.accent)] * offers_tour,
+            [(line, p.muted) for line in wording.rule_summary(snapshot.problem)],
+        ]
+    if not snapshot.stop:
+        return [step or [(_without_a_step(snapshot), p.text)]]
+    reason, *results = wording.outcome(snapshot)
+    if snapshot.stop == "converged" and not snapshot.problem.settings.draws_mistakes:
+        reason = f"Converged: epoch {snapshot.epoch - 1:,} made no mistake."  # as the table counts
+    ending = [(reason, p.wrong if snapshot.stop == "diverged" else p.strong)]
+    if wording.is_stuck(snapshot):
+        ending.append((hint("Needs longer, or never will? Press [separable]."), p.accent))
+    return [
+        ending + [(line, p.text) for line in results[:1]],
+        *([(line, p.text)] for line in results[1:]),
+        step,
+    ]
+
+
+def _introduction(snapshot: Snapshot) -> list[str]:
+    source = snapshot.problem.source
+    lines = source.experiment.introduction(snapshot.problem.settings) if source.experiment else []
+    return lines[:1] if source.added or source.removed else lines
+
+
+def _without_a_step(snapshot: Snapshot) -> str:
+    """There is no update to show: the last samples made none, or the run has gone back."""
+    train, dataset = snapshot.problem.train, snapshot.dataset
+    wrong = int((snapshot.judged[train] != dataset.labels[train]).sum())
+    last = snapshot.done[-1] if snapshot.epoch and not snapshot.offset else None
+    if last and not (last.updates or wrong):
+        return "No update: every sample was right."
+    weights = f"{wording.kept_name(snapshot)} weights".strip()
+    now = f"The {weights} get {wrong:,} of {counted(len(train), 'training sample')} wrong."
+    return f"Epoch {last.epoch} made {counted(last.mistakes, 'mistake')}. {now}" if last else now

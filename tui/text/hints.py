@@ -1,0 +1,119 @@
+"""Every key that can be changed, and words that name whichever key is bound."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from contextlib import suppress
+
+# As Textual names them; a comma parts two keys that do the same.
+KEYS = {
+    "epoch": "n,space",
+    "play": "p",
+    "sample": "s",
+    "back": "b",
+    "mistake": "m",
+    "finish": "f",
+    "reset": "r",
+    "back-a-sample": "comma",
+    "back-an-update": "M",
+    "practice": "P",
+    "slower": "less_than_sign",
+    "faster": "greater_than_sign",
+    "previous-run": "B",
+    "edit-weights": "i",
+    "your-rule": "L",
+    "separable": "y",
+    "pin-curve": "k",
+    "pocket": "K",
+    "compare": "C",
+    "experiment": "x",
+    "settings": "t",
+    "open": "o",
+    "save": "S,ctrl+s",
+    "type-a-table": "N",
+    "inspect": "I",
+    "data-pane": "1",
+    "train-pane": "2",
+    "draw-pane": "3",
+    "next-pane": "tab",
+    "previous-pane": "shift+tab",
+    "zoom": "z",
+    "tour": "g",
+    "end-tour": "G",
+    "cancel": "escape",
+    "theme": "T",
+    "palette": "colon",
+    "help": "question_mark",
+    "quit": "q",
+    "part": "a",
+    "class": "c",
+    "wrong-only": "w",
+    "by-margin": "d",
+    "epochs-or-steps": "e",
+    "next-view": "v",
+    "next-curve": "c",
+    "that-was": "a",
+    "switch-model": "v",
+    "take-back": "A",
+    "why": "w",
+    "copy": "Y",
+    "earlier-drawings": "E",
+    "add": "space,enter",
+    "remove": "e,delete",
+    "restore": "u",
+    "ink": "space",
+    "pen-down": "d",
+    "eraser": "e",
+    "line-tool": "l",
+    "move-tool": "j",
+    "other-ink": "h",
+    "larger-brush": "right_square_bracket",
+    "smaller-brush": "left_square_bracket",
+    "clear": "c",
+    "undo": "u,ctrl+z",
+    "redo": "U,ctrl+y",
+    "flip": "space,enter,up,down",
+    "page-up": "pageup,left_curly_bracket",
+    "page-down": "pagedown,right_curly_bracket",
+    "first-row": "home,left_parenthesis",
+    "last-row": "end,right_parenthesis",
+    "up-left": "home,left_parenthesis",
+    "up-right": "pageup,right_parenthesis",
+    "down-left": "end,left_curly_bracket",
+    "down-right": "pagedown,right_curly_bracket",
+}
+_SHORT = {"escape": "esc"}
+_NAMED = re.compile(r"\[([a-z-]+)\]")
+_changed: dict[str, str] = {}
+
+
+def use_keys(changed: Mapping[str, str]) -> None:
+    _changed.clear()
+    _changed.update(changed)
+
+
+def keys_of(name: str) -> str:
+    return _changed.get(name, KEYS[name])
+
+
+def key_of(name: str) -> str:
+    """The first, as it is on the keyboard."""
+    key = keys_of(name).split(",")[0]
+    for spelling in (key.replace("_", " "), key.replace("_", "-", 1).replace("_", " ")):
+        with suppress(KeyError):
+            if (
+                (glyph := unicodedata.lookup(spelling)).isprintable()
+                and glyph.isascii()
+                and glyph != " "
+            ):
+                return glyph
+    return _SHORT.get(key, key)
+
+
+def names_in(text: str) -> list[str]:
+    return [name for name in _NAMED.findall(text) if name in KEYS]
+
+
+def hint(text: str) -> str:
+    """`Press [play].` is `Press p.`, unless the user has another key for it. For our text only."""
+    return _NAMED.sub(lambda match: key_of(match[1]) if match[1] in KEYS else match[0], text)
