@@ -164,10 +164,10 @@ EXPERIMENTS = {
         Experiment(
             "line",
             "Random points on either side of a random line",
-            "Each update is on a point drawn from those now wrong. C counts them over many seeds.",
+            "Each update is on a point drawn from those now wrong. Compare counts them by seed.",
             "line",
             lambda settings: generators.line_problem(settings.samples, settings.seed),
-            Settings(samples=20, order="random-mistake", epochs=100_000),
+            Settings(samples=20, seed=1, order="random-mistake", epochs=100_000),  # 0: one class
             {name: {"epochs": 100} for name, rule in RULES.items() if rule.descends_its_loss},
             fewest_classes=1,
             watch_survives=("seed", "samples", "init", "rate"),

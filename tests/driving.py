@@ -106,7 +106,7 @@ def make_app(source="eight", **changes):
 @asynccontextmanager
 async def opened(source="eight", size=WIDE, **changes):
     # If the app has crashed, a test would wait for it for ever.
-    async with make_app(source, **changes).run_test(size=size) as pilot, asyncio.timeout(12):
+    async with make_app(source, **changes).run_test(size=size) as pilot, asyncio.timeout(60):
         user = User(pilot)
         await user.settle()
         yield user

@@ -27,7 +27,6 @@ INK, GREY, FAINT = "#1c1c1c", "#626262", "#e4e4e4"
 _COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", "#e6b800", "#5f0087", "#8c564b", GREY)
 _COLOURS += ("#999933",)
 _MARKERS = "os^Dv<>PhX*"  # so that no class is told by its colour alone
-_KEPT_NAMES = {"best": "pocket", "average": "averaged", "vote": "voted"}
 
 _LEGEND_FROM, _HEADING_FROM = 0.72, 0.865  # shares of the sheet's width and height
 _STYLE = {
@@ -95,7 +94,7 @@ def whole_ticks() -> MaxNLocator:
 
 def kept_name(snapshot: Snapshot) -> str:
     """What the weights that give the answers are called, unless they are the last."""
-    return "" if snapshot.kept_is_last else _KEPT_NAMES.get(snapshot.keep, "")
+    return "" if snapshot.kept_is_last else snapshot.kept_name
 
 
 class Slide(Figure):

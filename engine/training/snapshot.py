@@ -83,6 +83,11 @@ class Snapshot:
         is_training = self.problem.parts[sample] == Part.TRAIN
         return ties_are_mistakes(self.problem) and is_training and not self.scores[sample, 0]
 
+    @property
+    def kept_name(self) -> str:
+        """What sets the weights that give the answers apart from the last, if anything."""
+        return {"best": "pocket", "average": "averaged", "vote": "voted"}.get(self.keep, "")
+
     @cached_property
     def kept_is_last(self) -> bool:
         """Whether the weights that give the answers are the ones being learned."""

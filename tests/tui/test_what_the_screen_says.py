@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from perceptron_tui.tui.figures.plane import plane
-from perceptron_tui.tui.figures.window import GUTTER
-from perceptron_tui.tui.widgets.figure import palette_of
 from driving import SMALL, WIDE, opened
 from perceptron_tui.engine import Run
 from perceptron_tui.engine.experiments import EXPERIMENTS, tuned
 from perceptron_tui.engine.training.problem import from_arrays
+from perceptron_tui.tui.figures.plane import plane
+from perceptron_tui.tui.figures.window import GUTTER
 from perceptron_tui.tui.text.arithmetic import last_step
+from perceptron_tui.tui.widgets.figure import palette_of
 
 TABLE = [[0, 0], [0, 1], [1, 0], [1, 1]]
 
@@ -149,7 +149,9 @@ async def test_the_lessons_findings_are_true_of_their_runs():
         await user.press("g", "g", "f")
         assert user.bench.snapshot.stop == "converged"  # "It settled"
         await user.press("g", "f")
-        wide, narrow = re.search(r"is ([\d.]+) from the line.*stopped ([\d.]+)", user.text()).groups()
+        wide, narrow = re.search(
+            r"is ([\d.]+) from the line.*stopped ([\d.]+)", user.text()
+        ).groups()
         assert float(wide) > float(narrow)
         await user.press("g", "f")
         late = [row.train_accuracy for row in user.bench.snapshot.history[-20:]]
@@ -163,6 +165,6 @@ async def test_the_lessons_findings_are_true_of_their_runs():
         assert "These four form an XOR" in user.text()
         await user.press("escape", "g")
         assert "near 50%" not in user.text()
-        await user.press("f", "v")
+        await user.press("f")
         assert float(re.findall(r"right on ([\d.]+)% of all", user.text())[0]) > 95
         assert "each unit's weights" in user.text()

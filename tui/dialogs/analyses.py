@@ -19,6 +19,7 @@ from ..figures.heat import gallery
 from ..state.bench import Bench
 from ..text import tables
 from ..text.comparison import comparison, repeats_words
+from ..text.hints import hint
 from ..text.proof_wording import SLOW, explanation, headline
 from .result import Heading, Illustration, Parts, ResultDialog
 from .save import Saver, saved
@@ -91,7 +92,7 @@ def comparison_dialog(
 def keeping_dialog(snapshot: Snapshot) -> ResultDialog:
     def work(progress: Progress) -> Parts:
         table = tables.keeping_table(each_way_of_keeping(snapshot, progress))
-        return [table, "The keep setting (t) chooses which of them gives the answers."]
+        return [table, hint("The keep setting ([settings]) chooses which gives the answers.")]
 
     return ResultDialog(
         f"Each way of keeping weights, after {counted(snapshot.epoch, 'epoch')}", work

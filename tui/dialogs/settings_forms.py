@@ -12,7 +12,7 @@ from ...engine.settings import SPECS, Settings
 from ...engine.spec import WEIGHTS, Spec
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
-from ..text.wording import kept_name, number
+from ..text.wording import number
 from .dialog import shown
 from .form import Cycle, Field, Form
 
@@ -163,7 +163,7 @@ def edit_form(snapshot: Snapshot) -> Form[Change | None]:
         notes += [f"rate {number(rate)}"] if rate else []
         return Change("Set " + ", ".join(notes), rate, edited) if notes else None
 
-    kept = "" if snapshot.kept_is_last else f", from its {kept_name(snapshot)} weights"
+    kept = "" if snapshot.kept_is_last else f", from its {snapshot.kept_name} weights"
     return Form(f"Edit the run here{kept}", fields, parse)
 
 

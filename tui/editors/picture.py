@@ -105,7 +105,8 @@ class PictureEditor(Widget):
         )
         if snapshot.dataset is not self._example_of and len(train := snapshot.problem.train):
             self._example_of = dataset = snapshot.dataset
-            self.drawing.show_example(dataset.picture(train[dataset.labels[train].argmax()]))
+            last_class = train[dataset.labels[train] == dataset.labels[train].max()][:12]
+            self.drawing.show_example(max(map(dataset.picture, last_class), key=lambda p: p.sum()))
         if is_untouched:
             self._saved = self.drawing.picture
         self.on_canvas_changed()

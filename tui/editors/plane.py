@@ -21,7 +21,7 @@ from ..figures.window import AXIS_ROWS, GUTTER, ROWS_ABOVE, Window
 from ..keys import bind
 from ..text.arithmetic import last_step
 from ..text.hints import key_of
-from ..text.wording import equation, kept_name, number, signed
+from ..text.wording import equation, number, signed
 from ..widgets.figure import Figure, palette_of
 
 _TEXT_WIDTH = 28  # beside the plane
@@ -79,7 +79,7 @@ class PlaneEditor(Figure, can_focus=True):
         below = (
             len(legend(self.snapshot, palette_of(self.app), width))
             + 2
-            + bool(kept_name(self.snapshot))
+            + bool(self.snapshot.kept_name)
         )
         return Window.within(
             self.snapshot.problem, (0, 1), width, min(height - below, width * 2 // 3)
@@ -131,7 +131,7 @@ class PlaneEditor(Figure, can_focus=True):
             return block
         if snapshot.kept_is_last:
             return block + wrapped(self._equation(model), width, p.strong)
-        kept = f"{kept_name(snapshot)}: {self._equation(model)}"
+        kept = f"{snapshot.kept_name}: {self._equation(model)}"
         last = f"last: {self._equation(snapshot.last_model)}"
         return block + wrapped(kept, width, p.strong) + wrapped(last, width, p.accent)
 

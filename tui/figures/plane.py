@@ -8,7 +8,6 @@ from ...data.dataset import Floats, Values
 from ...engine.model.model import Model
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
-from ..text.wording import kept_name
 from .cells import Cells
 from .lines import Block, braille, fitted, short_names
 from .palette import Palette
@@ -192,7 +191,7 @@ def _marks(cells: Cells, snapshot: Snapshot, window: Window, p: Palette) -> None
 
 def legend(snapshot: Snapshot, p: Palette, width: int) -> Block:
     """Of what can be in the picture, in as many lines as it takes."""
-    names, kept = short_names(snapshot.dataset.classes)[: len(GLYPHS)], kept_name(snapshot)
+    names, kept = short_names(snapshot.dataset.classes)[: len(GLYPHS)], snapshot.kept_name
     is_one_layer = not snapshot.last_model.hidden
     entries = [
         *(

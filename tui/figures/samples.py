@@ -27,7 +27,7 @@ def samples_view(snapshot: Snapshot, p: Palette, width: int, height: int) -> Blo
     """Some of each class: as pictures, or as rows with the answer beside the label."""
     dataset, names = snapshot.dataset, short_names(snapshot.dataset.classes)
     if dataset.shape:
-        grid = gallery_size(max(len(names), 4), dataset.shape, width, height)
+        grid = gallery_size(max(len(names), 6), dataset.shape, width, height)
         chosen = _some_of_each_class(snapshot, grid[0] * grid[1])
         tiles = [(names[dataset.labels[at]], dataset.picture(at)) for at in chosen]
         return gallery(tiles, p, width, height, grid, grey=True)

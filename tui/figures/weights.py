@@ -10,7 +10,7 @@ from ...engine.model import explain
 from ...engine.model.classifier import Classifier
 from ...engine.training.snapshot import Snapshot
 from ..text.hints import key_of
-from ..text.wording import kept_name, number, signed
+from ..text.wording import number, signed
 from .bars import bar_chart, largest
 from .heat import gallery, gallery_size, heat_map, key_to_signs
 from .lines import Block, beside, fitted, wrapped
@@ -43,7 +43,7 @@ def _paged(
 
 def which_weights(snapshot: Snapshot, p: Palette, width: int) -> Block:
     """The line above any view of the kept weights, unless they are simply the last."""
-    if not (name := kept_name(snapshot)):
+    if not (name := snapshot.kept_name):
         return []
     if voters := sum(len(each.votes) for each in snapshot.classifier.model.voters):
         return _title(f"the latest weights; {voters:,} vote on the answers", p, width)

@@ -13,7 +13,7 @@ from ..figures.palette import Palette
 from ..figures.weights import contributions, picture_and_evidence, which_weights
 from ..keys import bind
 from ..text.hints import key_of
-from ..text.wording import SHORT_PART_NAMES, kept_name
+from ..text.wording import SHORT_PART_NAMES
 from ..widgets.chips import Chip, Chips
 from ..widgets.figure import Figure
 from ..widgets.sample_list import Filter, SampleList
@@ -75,7 +75,7 @@ class DataPane(Pane):
             needed = -(-shape[0] * zoom // 2) + 3
         else:
             needed = self.snapshot.classifier.model.weights.shape[1] + 3
-        needed += bool(kept_name(self.snapshot))
+        needed += bool(self.snapshot.kept_name)
         self._detail.styles.height = (
             "100%" if self.screen.has_class("-one-pane") else min(needed, height // 2)
         )

@@ -92,6 +92,6 @@ def _without_a_step(snapshot: Snapshot) -> str:
     last = snapshot.done[-1] if snapshot.epoch and not snapshot.offset else None
     if last and not (last.updates or wrong):
         return "No update: every sample was right."
-    weights = f"{wording.kept_name(snapshot)} weights".strip()
+    weights = f"{snapshot.kept_name} weights".strip()
     now = f"The {weights} get {wrong:,} of {counted(len(train), 'training sample')} wrong."
     return f"Epoch {last.epoch} made {counted(last.mistakes, 'mistake')}. {now}" if last else now

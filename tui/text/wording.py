@@ -76,11 +76,6 @@ def sample_values(dataset: Dataset, values: Floats, most: int = 12) -> str:
     return ", ".join(cells) + (", …" if len(values) > most else "")
 
 
-def kept_name(snapshot: Snapshot) -> str:
-    """What sets the weights that give the answers apart from those being learned, if anything."""
-    return {"last": "", "best": "pocket"}.get(snapshot.keep, KEEP_NAMES[snapshot.keep])
-
-
 def answer_name(snapshot: Snapshot, sample: int, names: Sequence[str]) -> str:
     if snapshot.is_undecided(sample):
         return "(tie)"

@@ -155,7 +155,7 @@ LESSONS = (
             ),
             Task(
                 "Now it is right on {all_inputs} of all inputs, and on {never_seen} of those "
-                "that it never saw. [next-view] shows what the units respond to.",
+                "that it never saw. [next-view] leads to what the hidden units respond to.",
                 given="the end",
             ),
         ),
