@@ -111,7 +111,7 @@ def test_it_leaves_when_the_terminal_has_gone():
     with running("xor") as terminal:
         add_a_point(terminal)
         terminal.send(b"p")
-        terminal.wait_for(b"playing")
+        terminal.wait_for(b"updates/s")
         terminal.ours, gone = os.open(os.devnull, os.O_RDONLY), terminal.ours
         os.close(gone)
         assert terminal.process.wait(PATIENCE) == 128 + signal.SIGHUP

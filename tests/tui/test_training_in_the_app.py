@@ -230,4 +230,5 @@ async def test_the_header_drops_a_wait_once_training_goes_on(monkeypatch):
 
 async def test_the_hint_for_m_holds_for_a_rule_that_learns_from_right_answers():
     async with opened("and", learner="adaline") as user:
-        assert "first update" in user.text()
+        await user.click("weights")
+        assert "first update" in user.text(user.bench.train.model)
