@@ -63,6 +63,9 @@ class ReadOptions:
     decimal: str | None = None
     sheet: str | None = None
     first_index: int | None = None  # of LIBSVM rows for a trained model: 0 or 1
+    encoding: str | None = None
+    labels: str | None = None  # the file that holds them, if it is another
+    shape: str | None = None  # of each picture, as rows x columns
 
 
 @dataclass(frozen=True)

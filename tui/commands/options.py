@@ -67,6 +67,9 @@ table_flags = _all(
     click.option(
         "--first-index", type=click.IntRange(0, 1), help="Where new LIBSVM rows count from."
     ),
+    click.option("--encoding", metavar="NAME", help="Such as cp1252, if the guess is wrong."),
+    click.option("--labels", metavar="FILE", help="The labels, if they are in another file."),
+    click.option("--shape", metavar="ROWSxCOLUMNS", help="The size of each picture in the file."),
 )
 test_flag = click.option(
     "--test", metavar="SOURCE", shell_complete=complete_source, help="More data, to test on."

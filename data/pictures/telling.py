@@ -1,0 +1,98 @@
+"""Tells files of pictures from all others, by what is in them."""
+
+from pathlib import Path
+
+import numpy as np
+
+from .. import limits
+from ..dataset import Dataset, Picture, ReadOptions
+from ..errors import InputError
+from ..files import STANDARD_INPUT, decode, display_name, read_bytes
+from .ascii import LARGEST_FILE, PictureReader, parse_picture
+from .batch import assemble
+from .binary import refuse_image
+from .folders import missing_partner
+from .glyphs import NotAPicture, separated_cells, split_lines
+from .pairs import find_pairs, is_idx, is_labels_name, parse_pair
+
+
+def read_picture_set(
+    path: Path, content: bytes, options: ReadOptions, reader: PictureReader
+) -> Dataset | None:
+    """None unless the file holds many pictures, or their labels."""
+    name = display_name(path)
+    if pair := pair_with(path, content):
+        pictures, labels = (content if file == path else read_bytes(file) for file in pair)
+        return assemble(
+            [parse_pair(pair[0], pictures, pair[1], labels, reader)], pair[0].name, name
+        )
+    if is_idx(content) or _is_stacked(content):
+        raise missing_partner(name)
+    return None
+
+
+def is_one_picture(content: bytes, name: str) -> bool:
+    refuse_image(content, name)
+    if len(content) > LARGEST_FILE or is_idx(content):
+        return False
+    return _is_picture(decode(content, name)) and not _is_stacked(content)
+
+
+def _is_picture(text: str) -> bool:
+    lines = split_lines(text)
+    longest = max(lines, key=len, default="")
+    if len(lines) > 2 * limits.PICTURE_SIDE or max(map(longest.count, ",;")) > limits.PICTURE_SIDE:
+        return False
+    cells = separated_cells(lines)
+    could_be_table = cells is not None and any(row.strip().isalnum() for row in cells)
+    try:
+        picture = parse_picture(text, "")
+    except InputError as error:
+        return not (could_be_table or isinstance(error, NotAPicture))
+    return not could_be_table or _looks_drawn(picture)
+
+
+def _looks_drawn(grid: Picture) -> bool:
+    """Unlike a table's samples, a picture's rows resemble their neighbours, if it is not tiny."""
+    rows, columns = grid.shape
+    if rows < 5 or not 5 <= columns <= 2 * rows:
+        return False
+    return columns <= rows <= 10 or np.mean(grid[1:] == grid[:-1]) > 0.75
+
+
+def _is_art(content: bytes) -> bool:
+    """Whether the file starts like a picture, in whichever encoding."""
+    head = _head(content)[: limits.PICTURE_SIDE]
+    return any(map(str.strip, head)) and _is_picture("\n".join(head))
+
+
+def _head(content: bytes) -> list[str]:
+    return content[:8192].decode("utf-8", "ignore").replace("\0", "").splitlines()[:-1]
+
+
+def _is_stacked(content: bytes) -> bool:
+    return content.count(b"\n", 0, LARGEST_FILE) > 2 * limits.PICTURE_SIDE and _is_art(content)
+
+
+def pair_with(path: Path, content: bytes) -> tuple[Path, Path] | None:
+    """(pictures, labels), if the file is one of such a pair."""
+    if path == STANDARD_INPUT:
+        return None
+    is_labels = is_labels_name(path)
+    if not (is_labels or is_idx(content) or _may_be_stacked(path, content)):
+        return None
+    try:
+        names = sorted(file.name for file in path.parent.iterdir())
+    except OSError:  # a folder that cannot be listed may still hand out its files
+        return None
+    others = [path.with_name(name) for name in names if ("label" in name.lower()) != is_labels]
+    pairs = [pair for pair in find_pairs([path, *others]) if all(map(Path.is_file, pair))]
+    # X.txt with X_labels.txt may as well be a table, and that is the table reader's business.
+    return pairs[0] if pairs and (is_labels or is_idx(content) or _is_art(content)) else None
+
+
+def _may_be_stacked(path: Path, content: bytes) -> bool:
+    """Spares each of a thousand ordinary pictures a search of its folder."""
+    head = _head(content)
+    is_tall = len(head) > 1.5 * max(map(len, head), default=0) or len(content) > 8192
+    return "images" in path.name.lower() or is_tall
