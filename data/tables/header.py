@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ..text import printable
 from . import cells
+from .body import Body, extent, filled
 from .dialect import Row
 from .label import name_rank
 
@@ -23,90 +24,74 @@ class Start:
     numeric: list[int]  # positions of the columns that hold mostly numbers
 
 
-def filled(row: list[str]) -> int:
-    return len(row) - row.count("")
-
-
-def extent(row: list[str]) -> int:
-    """A row's length without its empty end."""
-    return next((end for end in range(len(row), 0, -1) if row[end - 1].strip()), 0)
-
-
 def find_start(sample: list[Row], has_header: bool | None, known_words: Set[str]) -> Start:
     """`sample` is the file's first rows, stripped. `known_words` are values, and so not names."""
     rows = [row for _, row in sample]
-    # A title or a footer can outnumber the rows of a tiny table, but not its cells.
-    weights = Counter[int]()
-    for row in rows:
-        weights[len(row)] += min(filled(row), 3)
-    width = max(reversed(weights), key=weights.__getitem__)
-    usual = [row for row in rows if len(row) == width]
-    body = usual[len(usual) // 2 :][:12]
-    usual_filled = sorted(map(filled, body))[len(body) // 2]
-    least_length = min(width, max(map(extent, body)))
-    numeric = [at for at in range(width) if _mostly_numbers([row[at] for row in body])]
-
-    def is_full(row: list[str]) -> bool:
-        return len(row) >= least_length - 1 and 2 * filled(row) > usual_filled
-
-    def tally(row: list[str]) -> tuple[int, int]:
-        """Numbers and words, where numbers belong."""
-        found = [row[at] for at in numeric if at < len(row)]
-        return sum(cells.number(cell) is not None for cell in found), sum(map(cells.is_word, found))
-
-    def is_data(row: list[str]) -> bool:
-        numbers, words = tally(row)
-        if not is_full(row):  # a row with gaps, or cut short, is still not a title
-            if words or row is not rows[0]:
-                return False
-            if len(row) < width:
-                return numbers >= 3
-            return numbers > 0 or not _is_unlike_the_rest(row, rows[1:], set())
-        if 0 < numbers <= words:  # a slip in the first row, or a header with a number in it
-            return not _is_unlike_the_rest(row, [other for other in rows if other != row], set())
-        return numbers > words and not _names_by_number(row, numeric, body[-1])
-
-    def start(first_row: int, header_at: int | None = None) -> Start:
-        header = None if header_at is None else rows[header_at]
-        if header and len(header) == width - 1 and least_length == width:
-            header = ["", *header]  # R does not name its row names
-        named = extent(header or [])
-        used = max((extent(row[:width]) for row in rows[first_row:]), default=0)
-        full_width = max(width, named)
-        header = header and (header + [""] * width)[:full_width]
-        line = 0 if header_at is None else sample[header_at][0]
-        return Start(header, line, first_row, full_width, max(named, used), numeric)
-
-    def may_open_table(at: int) -> bool:
-        """A row one cell short does so only as R's header, right above a whole row."""
-        line, row = sample[at]
-        below = [other for place, other in sample[at + 1 : at + 2] if place == line + 1]
-        return is_full(row) and max(map(len, [row, *below])) >= least_length
-
-    first_full = next(filter(may_open_table, range(len(rows))), 0)
-    first = next((at for at, row in enumerate(rows) if is_data(row)), None)
-    if first is None:
-        first = first_full
-        is_named = _is_unlike_the_rest(rows[first], rows[first + 1 :], known_words)
-        above = [first] if is_named or any(tally(rows[first])) else []
+    body = Body.of(rows)
+    first, headings = _first_row_and_headings(sample, body, known_words)
+    if not headings:
+        header_at, first = (first, first + 1) if has_header else (None, first)
     else:
-        above = [at for at in range(first) if is_full(rows[at]) and any(tally(rows[at]))]
+        # Of group names, names and units, the names are the most varied.
+        header_at = max(reversed(headings), key=lambda at: len(set(rows[at]) - {""}))
+        first = headings[-1] + 1
+        if has_header is False:
+            header_at, first = None, header_at
+        elif first + 1 < len(rows) and _is_units(rows[first], body):
+            first += 1
+    line, header = (0, []) if header_at is None else sample[header_at]
+    if header and len(header) == body.width - 1 and body.length == body.width:
+        header = ["", *header]  # R does not name its row names
+    named = extent(header)
+    used = max((extent(row[: body.width]) for row in rows[first:]), default=0)
+    width = max(body.width, named)
+    names = (header + [""] * width)[:width] if header else None
+    return Start(names, line, first, width, max(named, used), body.numeric)
+
+
+def _first_row_and_headings(
+    sample: list[Row], body: Body, known_words: Set[str]
+) -> tuple[int, list[int]]:
+    """Where the data starts if nothing names its columns, and the rows that may name them."""
+    rows = [row for _, row in sample]
+    top = next((at for at in range(len(rows)) if _may_open_table(sample[at : at + 2], body)), 0)
+    first = next((at for at, row in enumerate(rows) if _is_data(row, rows, body)), None)
+    if first is None:  # a table of words
+        is_named = _is_unlike_the_rest(rows[top], rows[top + 1 :], known_words)
+        return top, [top] if is_named or any(body.tally(rows[top])) else []
+    headings = [
+        at
+        for at, row in enumerate(rows[:first])
+        if body.is_full(row) and any(body.tally(row))
         # A sentence above space-separated data can have any number of words.
-        above = [at for at in above if extent(rows[at]) <= width + (at == first - 1)]
-        if not above and len(rows[first_full]) == width:
-            first = min(first, first_full)
-    if not above:
-        return start(first + 1, first) if has_header else start(first)
-    # Of group names, names and units, the names are the most varied.
-    header_at = max(reversed(above), key=lambda at: len(set(rows[at]) - {""}))
-    if has_header is False:
-        return start(header_at)
-    first = above[-1] + 1
-    numbers, words = tally(rows[first]) if first + 1 < len(rows) else (0, 0)
-    has_units = words > 0 == numbers or (
-        len(numeric) > 1 and rows[first : first + 1] == [["-"] * width]
-    )
-    return start(first + has_units, header_at)
+        if extent(row) <= body.width + (at == first - 1)
+    ]
+    return min(first, top) if len(rows[top]) == body.width else first, headings
+
+
+def _may_open_table(pair: list[Row], body: Body) -> bool:
+    """A row one cell short does so only as R's header, right above a whole row."""
+    line, row = pair[0]
+    lengths = [len(other) for place, other in pair if place <= line + 1]
+    return body.is_full(row) and max(lengths) >= body.length
+
+
+def _is_data(row: list[str], rows: list[list[str]], body: Body) -> bool:
+    numbers, words = body.tally(row)
+    if not body.is_full(row):  # a row with gaps, or cut short, is still not a title
+        if words or row is not rows[0]:
+            return False
+        if len(row) < body.width:
+            return numbers >= 3
+        return numbers > 0 or not _is_unlike_the_rest(row, rows[1:], set())
+    if 0 < numbers <= words:  # a slip in the first row, or a header with a number in it
+        return not _is_unlike_the_rest(row, [other for other in rows if other != row], set())
+    return numbers > words and not _names_by_number(row, body.numeric, body.example)
+
+
+def _is_units(row: list[str], body: Body) -> bool:
+    numbers, words = body.tally(row)
+    return words > 0 == numbers or (len(body.numeric) > 1 and row == ["-"] * body.width)
 
 
 def is_footer(rows: list[Row], start: Start, has_seen: Callable[[int, str], bool]) -> bool:
@@ -126,13 +111,6 @@ def is_footer(rows: list[Row], start: Start, has_seen: Callable[[int, str], bool
         return False
     is_prose = text.count(" ") > 1 or ":" in text
     return is_remark and (at in start.numeric or is_apart or is_prose)
-
-
-def _mostly_numbers(column: list[str]) -> bool:
-    numbers = sum(cells.number(cell) is not None for cell in column)
-    return numbers > 0 and (
-        2 * numbers >= len(column) or numbers >= sum(map(cells.is_word, column))
-    )
 
 
 def _names_by_number(row: list[str], numeric: list[int], data_row: list[str]) -> bool:

@@ -11,7 +11,6 @@ from perceptron_tui.data import limits
 from perceptron_tui.data.dataset import ReadOptions
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.progress import Cancelled
-from perceptron_tui.data.tables import delimited
 from perceptron_tui.data.tables.reader import read_table
 
 HEADER = "width,height,fruit\n"
@@ -75,6 +74,10 @@ FORMS = {
     + "".join(f"{at},{row}\n" for at, row in enumerate(BODY.split())),
     "R row names": '"width" "height" "fruit"\n'
     + "".join(f'"{at}" {row.replace(",", " ")}\n' for at, row in enumerate(BODY.split(), 1)),
+    "rows in one cell": each_line('"{},{},{}"'),
+    "rows in one cell, with a margin": each_line('"{};{};""{}""",,').replace(".", ","),
+    "some rows in one cell": CSV.replace("0.5,7,pear", '"0.5,7,""pear"""'),
+    "a row commented out": CSV + "# 9.5,1,fig\n",
     "header again": CSV.replace("0.5,", HEADER + "0.5,"),
 }
 
@@ -95,6 +98,25 @@ def test_without_a_header(text):
     dataset = read(text)
     assert dataset.values.tolist() == VALUES
     assert not dataset.layout.has_header
+
+
+def test_rows_in_one_cell_of_a_workbook():
+    assert read(workbook(data=[[line] for line in CSV.split()])).values.tolist() == VALUES
+
+
+def test_a_cell_that_may_be_one_number_is_split_on_request():
+    text = '"6,0"\n"2,1"\n"7,0"\n'
+    with pytest.raises(InputError, match="give --separator"):
+        read(text)
+    assert read(text, separator=",").values.tolist() == [[6], [2], [7]]
+
+
+@pytest.mark.parametrize("sizes", [["# 2", "% fat", "//x", "big"], ["# 1", "# 2"] * 2])
+def test_values_that_look_like_comments(sizes):
+    rows = [f"{size},{row}" for size, row in zip(sizes, BODY.split(), strict=True)] * 2
+    dataset = read("\n".join(["size," + HEADER + "# a remark", *rows]))
+    assert dataset.values[:, 1:].tolist() == VALUES * 2
+    assert "Skipped 1 comment line (line 2)." in dataset.notes
 
 
 def test_windows_encoding():
@@ -200,7 +222,7 @@ def test_a_workbook_is_measured_after_unzipping(monkeypatch):
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 2000)
+    monkeypatch.setattr("perceptron_tui.data.tables.lines.BLOCK_CHARACTERS", 2000)
 
 
 def long_table(changes=()):

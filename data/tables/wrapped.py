@@ -1,0 +1,44 @@
+"""Rows that a spreadsheet took for one cell each, and so saved in quotation marks."""
+
+import re
+from collections import Counter
+
+from ..dataset import ReadOptions
+from . import cells
+from .dialect import SPACES, guess_dialect, is_comment
+from .lines import text_lines
+
+_ONE_CELL = re.compile(r'"([^"]*(?:""[^"]*)*)"[,;\t]*\n?')
+
+
+def is_wrapped(head: list[str], options: ReadOptions) -> bool:
+    sample = [line for line in head if line.strip('",;\t \n') and not is_comment(line)][-30:]
+    inner = [_opened(line) for line in sample if _ONE_CELL.fullmatch(line)]
+    # Where its own separator is another, a spreadsheet wraps only the rows that hold quotes.
+    if not inner or (2 * len(inner) <= len(sample) and not all('"' in line for line in inner)):
+        return False
+    # "1,5" is one number, unless the user says that the comma is the separator.
+    is_told = options.separator == "," and options.decimal is None
+    if not is_told and all(cells.number(line.strip()) is not None for line in inner[1:] or inner):
+        return False
+    opened = list(map(_opened, sample))
+    dialect = guess_dialect(opened)
+    rows = [row for _, row in dialect.split(inner)]
+    widths = Counter(len(row) for _, row in dialect.split(opened))
+    width = max(widths, key=widths.__getitem__, default=0)
+    regular = [row for row in rows if len(row) == width > 1]
+    if len(regular) <= 0.7 * len(rows):
+        return False
+    # Sentences have spaces and commas too.
+    numbers = sum(cells.number(cell) is not None for cell in regular[-1])
+    return 2 * numbers >= width or (dialect.separator != SPACES and len(sample) > 3)
+
+
+def unwrapped(utf8: bytes) -> bytes:
+    """Line for line, so that messages still name the right one."""
+    return "".join(map(_opened, text_lines(utf8))).encode()
+
+
+def _opened(line: str) -> str:
+    cell = _ONE_CELL.fullmatch(line)
+    return cell[1].replace('""', '"') + "\n" if cell else line
