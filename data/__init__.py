@@ -17,7 +17,7 @@ def read_dataset(path: str | PathLike[str], options: ReadOptions | None = None) 
 
 
 def read_picture(path: str | PathLike[str]) -> Picture:
-    """One piece of ASCII art, as greys from 0 to 255."""
+    """One piece of ASCII art or one image, as greys from 0 (blank) to 255 (full ink)."""
     from .pictures import ascii
 
     return ascii.read_picture(Path(path))

@@ -45,6 +45,7 @@ class Ink:
     light: str = ""
     blank: str = ""
     only_hash: bool = False  # beside #, any other ink is light, as in the classic layout
+    images: str = ""  # if they were image files: "dark" or "light" ink, or "greys" with no paper
 
 
 def numbered_columns(count: int) -> tuple[Column, ...]:

@@ -9,6 +9,7 @@ FEATURES = 20_000
 VALUES = 200_000_000  # rows times features
 CLASSES = 200
 PICTURE_SIDE = 512
+IMAGE_PIXELS = 120_000_000  # a phone's photo has 12 to 108 million
 
 
 def check_limit(where: str, count: int, limit: int, what: str) -> None:

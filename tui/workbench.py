@@ -285,7 +285,7 @@ class Workbench(Screen[None]):
 
             open_path(self, path)
 
-    def open_picture(self, text: str, name: str) -> None:
+    def open_picture(self, text: str | Picture, name: str) -> None:
         if self.snapshot.dataset.shape:
             self.show_pane(self.draw)
             self.draw.pictures.open_text(text, name)

@@ -1,4 +1,4 @@
-"""One picture, from ASCII art to greys and back."""
+"""One picture, from ASCII art or an image to greys, and back to ASCII art."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,13 +7,14 @@ import numpy as np
 
 from .. import limits
 from ..dataset import Ink, Picture
-from ..files import display_name, read_bytes
-from .binary import picture_file_text
+from ..files import decode, display_name, read_bytes
 from .glyphs import BLANK, FULL, LIGHT, picture_rows, pixel_rows
+from .image_reader import ImageReader
+from .images import is_image
 
 __all__ = [
     "BLANK", "FULL", "FULL_FROM", "LARGEST_FILE", "LIGHT", "LIGHT_FROM", "PictureReader",
-    "parse_picture", "picture_text", "read_picture", "read_picture_text",
+    "as_art", "parse_picture", "picture_text", "read_picture",
 ]  # fmt: skip
 
 LIGHT_FROM, FULL_FROM = 20, 192  # the lightest greys that are written `+` and `#`
@@ -27,6 +28,13 @@ class PictureReader:
         self.ink = ink
         self.only_hash_is_full = False  # the classic layout's rule, also for a picture with no #
         self._met: set[tuple[str, int]] = set()
+        self.images = ImageReader(ink.images if ink else "")
+
+    def read(self, content: bytes, name: str) -> Picture:
+        """Any file of one picture."""
+        if is_image(content):
+            return self.images.read(content, name)
+        return self.parse(decode(content, name), name)
 
     def parse(self, text: str, name: str) -> Picture:
         rows, greys = picture_rows(text, name, self.ink or Ink())
@@ -42,8 +50,9 @@ class PictureReader:
             others = {glyph for glyph, each in self._met if each != grey}
             return "".join(sorted({glyph for glyph, _ in self._met} - others))
 
-        ink = Ink(glyphs(FULL), glyphs(LIGHT), glyphs(BLANK), self.only_hash_is_full)
-        return ink if self._met else None
+        style = self.images.style if self.images.styles_met else ""
+        ink = Ink(glyphs(FULL), glyphs(LIGHT), glyphs(BLANK), self.only_hash_is_full, style)
+        return ink if self._met or style else None
 
     def _picture(self, rows: list[str], greys: dict[str, int], name: str, max_rows: int) -> Picture:
         if self.only_hash_is_full:
@@ -62,16 +71,17 @@ class PictureReader:
         return grey_of_code[codes].reshape(len(rows), width)
 
 
-def read_picture_text(path: Path) -> str:
-    return picture_file_text(read_bytes(path), display_name(path))
-
-
 def read_picture(path: Path) -> Picture:
-    return parse_picture(read_picture_text(path), display_name(path))
+    return PictureReader().read(read_bytes(path), display_name(path))
 
 
 def parse_picture(text: str, name: str, ink: Ink | None = None) -> Picture:
     return PictureReader(ink).parse(text, name)
+
+
+def as_art(picture: Picture) -> Picture:
+    """With only the three greys that ASCII art has."""
+    return np.array([BLANK, LIGHT, FULL], np.uint8)[np.digitize(picture, (LIGHT_FROM, FULL_FROM))]
 
 
 def picture_text(picture: Picture) -> str:

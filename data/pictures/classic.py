@@ -40,6 +40,7 @@ def read_classic_folders(
 ) -> Dataset:
     notes: list[str] = []
     reader.only_hash_is_full = reader.ink is None
+    reader.images.grid = CLASSIC_SHAPE
 
     def read(key: str) -> list[tuple[str, Picture]]:
         listing = list_folder(folders[key])
@@ -52,7 +53,7 @@ def read_classic_folders(
                 f"in {listing.path.name}, such as {faint[0].name}, had none."
             )
         if not pictures and key != "test":
-            raise InputError(f"{listing.path}: the folder holds no ASCII art pictures.")
+            raise InputError(f"{listing.path}: the folder holds no pictures.")
         return [
             (printable(f"{path.parent.name}/{path.name}"), fit_to_grid(p, CLASSIC_SHAPE, str(path)))
             for path, p in pictures.items()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from ..dataset import Dataset, Part
@@ -21,6 +22,11 @@ _MAX_WRAPPERS = 4
 
 
 def read_folder(path: Path, reader: PictureReader, progress: Progress) -> Dataset:
+    dataset = _read_layout(path, reader, progress)
+    return replace(dataset, notes=(*dataset.notes, *reader.images.notes()))
+
+
+def _read_layout(path: Path, reader: PictureReader, progress: Progress) -> Dataset:
     listing = list_folder(path)
     for _ in range(_MAX_WRAPPERS):
         if classic := find_classic_folders(listing):
@@ -176,7 +182,7 @@ def _no_pictures(listing: Listing) -> InputError:
         if "ubyte" in path.name and is_idx(read_bytes(path)):
             return missing_partner(str(path))
     return InputError(
-        f"{listing.path}: the folder holds no set of pictures. Pictures must be ASCII art, "
+        f"{listing.path}: the folder holds no set of pictures. Pictures are ASCII art or images, "
         "in a folder per class or with labels in their names. For a table, name its file."
     )
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..dataset import Picture
+from ..dataset import Picture, Values
 from ..errors import InputError
 
 
-def crop_to_ink(picture: Picture) -> Picture:
+def crop_to_ink(picture: Values) -> Values:
     """The smallest rectangle that holds all the ink: 0 x 0 for a blank picture."""
     return picture[_ink_box(picture)]
 

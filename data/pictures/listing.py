@@ -2,23 +2,25 @@
 
 import os
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from .. import limits
 from ..dataset import Picture
 from ..errors import InputError
-from ..files import os_errors_as_messages, read_bytes
+from ..files import decode, os_errors_as_messages, read_bytes
 from ..labels import natural_order
 from ..progress import Progress
 from ..text import counted
 from .ascii import LARGEST_FILE, PictureReader
-from .binary import picture_file_text
 from .glyphs import NotAPicture
+from .images import is_image, is_image_name
 
 _SYSTEM_CLUTTER = re.compile(
     r"\..*|~\$.*|.*~|.*\.(bak|swp)|__\w+|thumbs\.db|desktop\.ini|icon\r", re.IGNORECASE
 )
+_IMAGES_SURVEYED = 24
 _DOCUMENT = re.compile(r"(read_?me|licen[cs]e|copying)\b", re.IGNORECASE)
 
 
@@ -59,40 +61,70 @@ def read_pictures(
 ) -> tuple[dict[Path, Picture], list[Path]]:
     """The pictures, and the stray files. One that is named like the pictures must be a picture."""
     pictures: dict[Path, Picture] = {}
-    strays: dict[Path, InputError | None] = {}
+    faults: dict[Path, InputError] = {}
     pixels = 0
-    for done, path in enumerate(files):
-        if done % 100 == 0:
-            progress("Reading pictures", done, len(files))
-        name = str(path)
-        if _DOCUMENT.match(path.name):
-            strays[path] = None
-            continue
-        try:
-            with os_errors_as_messages(path):
-                limits.check_limit(name, path.stat().st_size, LARGEST_FILE, "bytes of picture")
-            text = picture_file_text(read_bytes(path), name)
-        except InputError as error:
-            strays[path] = error
-            continue
-        try:
-            pictures[path] = reader.parse(text, name)
-        except NotAPicture as error:
-            strays[path] = error
-            continue
-        except InputError as error:
-            if path.suffix.lower() in ("", ".txt"):
-                raise
-            strays[path] = error
-            continue
-        pixels += pictures[path].size
-        limits.check_limit(str(path.parent), pixels, limits.VALUES, "pixels")
 
-    usual = {_name_pattern(path) for path in pictures} if strays else set()
-    for path, error in strays.items():
-        if error and _name_pattern(path) in usual and "0" in _name_pattern(path)[0]:
+    def read(paths: list[Path]) -> None:
+        nonlocal pixels
+        for path in paths:
+            if (done := len(pictures) + len(faults)) % (10 if is_image_name(path) else 100) == 0:
+                progress("Reading pictures", done, len(files))
+            picture = _picture_or_fault(path, reader)
+            if isinstance(picture, InputError):
+                faults[path] = picture
+                continue
+            pictures[path] = picture
+            pixels += picture.size
+            limits.check_limit(str(path.parent), pixels, limits.VALUES, "pixels")
+
+    wanted = [path for path in files if not _DOCUMENT.match(path.name)]
+    read([path for path in wanted if not is_image_name(path)])
+    images = [path for path in wanted if is_image_name(path)]
+    if len(images) <= len(pictures):
+        images = _belonging(images, pictures)
+    else:
+        pictures = {path: pictures[path] for path in _belonging(pictures, images)}
+    if images and not reader.images.styles_met:
+        progress("Reading pictures", 0, len(files))
+        step = -(-len(images) // _IMAGES_SURVEYED)
+        reader.images.survey((read_bytes(path), str(path)) for path in images[::step])
+    read(images)
+
+    usual = {_name_pattern(path) for path in pictures} if faults else set()
+    for path, error in faults.items():
+        if _name_pattern(path) in usual and "0" in _name_pattern(path)[0]:
             raise error
-    return pictures, list(strays)
+    strays = [path for path in files if path not in pictures]
+    return {path: pictures[path] for path in files if path in pictures}, strays
+
+
+def _picture_or_fault(path: Path, reader: PictureReader) -> Picture | InputError:
+    """The fault is raised where the file can only be a damaged picture."""
+    name = str(path)
+    if is_image_name(path):
+        return reader.read(read_bytes(path), name)
+    try:
+        with os_errors_as_messages(path):
+            limits.check_limit(name, path.stat().st_size, LARGEST_FILE, "bytes of picture")
+        if is_image(content := read_bytes(path)):
+            return reader.read(content, name)
+        text = decode(content, name)
+    except InputError as error:
+        return error
+    try:
+        return reader.parse(text, name)
+    except InputError as error:
+        if path.suffix.lower() in ("", ".txt") and not isinstance(error, NotAPicture):
+            raise
+        return error
+
+
+def _belonging(few: Collection[Path], many: Collection[Path]) -> list[Path]:
+    """Of images among ASCII art, or the reverse: those named like the rest, and no copy of one."""
+    if not few:
+        return []
+    patterns, stems = {_name_pattern(path)[0] for path in many}, {p.with_suffix("") for p in many}
+    return [p for p in few if _name_pattern(p)[0] in patterns and p.with_suffix("") not in stems]
 
 
 def _name_pattern(path: Path) -> tuple[str, str]:

@@ -15,7 +15,9 @@ from ..files import decode
 from ..text import counted
 from .ascii import PictureReader
 from .batch import Batch
+from .emnist import TURNED_UPRIGHT, as_characters, is_emnist
 from .glyphs import separated_cells, split_lines, without_spacing
+from .images import is_image_name
 
 _IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 _TABLE_SUFFIX = re.compile(r"\.(csv|tsv|xlsx?)(\.gz)?$", re.IGNORECASE)
@@ -32,7 +34,7 @@ def is_labels_name(path: Path) -> bool:
 
 def find_pairs(files: Iterable[Path]) -> list[tuple[Path, Path]]:
     """(pictures, labels) for each two files whose names differ only in saying which is which."""
-    files = [path for path in files if not _TABLE_SUFFIX.search(path.name)]
+    files = [path for path in files if not (_TABLE_SUFFIX.search(path.name) or is_image_name(path))]
     labels = {_set_name(path): path for path in files if is_labels_name(path)}
     if not labels:
         return []
@@ -62,6 +64,9 @@ def parse_pair(
                 f"but {labels.name} holds {counted(len(names), 'label')}."
             )
         note = f"The labels of {pictures.name} are in {labels.name}."
+        if is_emnist(pictures.name):
+            stack, names = stack.transpose(0, 2, 1), as_characters(names, pictures)
+            note += f" {TURNED_UPRIGHT}"
     else:
         lines = split_lines(decode(content, name))
         if not lines:

@@ -10,9 +10,9 @@ from ..errors import InputError
 from ..files import STANDARD_INPUT, decode, display_name, read_bytes
 from .ascii import LARGEST_FILE, PictureReader, parse_picture
 from .batch import assemble
-from .binary import refuse_image
 from .folders import missing_partner
 from .glyphs import NotAPicture, separated_cells, split_lines
+from .images import is_image
 from .pairs import find_pairs, is_idx, is_labels_name, parse_pair
 
 
@@ -21,6 +21,8 @@ def read_picture_set(
 ) -> Dataset | None:
     """None unless the file holds many pictures, or their labels."""
     name = display_name(path)
+    if is_image(content):
+        return None
     if pair := pair_with(path, content):
         pictures, labels = (content if file == path else read_bytes(file) for file in pair)
         return assemble(
@@ -32,7 +34,8 @@ def read_picture_set(
 
 
 def is_one_picture(content: bytes, name: str) -> bool:
-    refuse_image(content, name)
+    if is_image(content):
+        return True
     if len(content) > LARGEST_FILE or is_idx(content):
         return False
     return _is_picture(decode(content, name)) and not _is_stacked(content)
@@ -76,7 +79,7 @@ def _is_stacked(content: bytes) -> bool:
 
 def pair_with(path: Path, content: bytes) -> tuple[Path, Path] | None:
     """(pictures, labels), if the file is one of such a pair."""
-    if path == STANDARD_INPUT:
+    if path == STANDARD_INPUT or is_image(content):
         return None
     is_labels = is_labels_name(path)
     if not (is_labels or is_idx(content) or _may_be_stacked(path, content)):

@@ -56,8 +56,22 @@ class Classifier:
 
     def predict(self, values: Values) -> list[Any]:
         """A label for each sample, of the type that the training labels had."""
+        values = self._light_on_dark(values) if self.encoder.shape else values
         labels = [typed_label(name, self.label_type) for name in self.classes]
         return [labels[answer] for answer in self.model.answers(self.scores(values)).tolist()]
+
+    def _light_on_dark(self, values: Values) -> Values:
+        """Unless the training pictures may themselves have been mostly bright."""
+        from ...data.pictures.image_reader import NO_PAPER
+        from ...data.pictures.paper import light_on_dark
+
+        assert self.encoder.shape is not None
+        is_tiny = self.encoder.needs_grid and min(self.encoder.shape) < 12
+        if self.layout or is_tiny or self.picture_ink.images == NO_PAPER or not len(values):
+            return values
+        return light_on_dark(
+            values if values.ndim == 3 else values.reshape(-1, *self.encoder.shape)
+        )
 
     def names(self, answers: Indices) -> list[str]:
         return [self.classes[answer] for answer in answers.tolist()]

@@ -14,6 +14,7 @@ from ...data.files import display_name, read_bytes
 from ...data.labels import encode_labels
 from ...data.pictures.classic import CLASSIC_CLASSES
 from ...data.pictures.grid import fit_to_grid
+from ...data.pictures.scaling import scale_to_grid
 from ...data.progress import Progress
 from ...data.split import class_for, find_class, held_out
 from ...data.text import counted
@@ -112,10 +113,17 @@ def match_classes(
     return np.array(positions, np.intp)[dataset.labels], tuple(classes)
 
 
+def _is_of_images(dataset: Dataset) -> bool:
+    return bool(dataset.ink and dataset.ink.images)
+
+
 def on_grid(dataset: Dataset, shape: tuple[int, int]) -> Values:
     """The dataset's pictures on a grid of this shape."""
     if dataset.shape == shape:
         return dataset.values
+    if _is_of_images(dataset):
+        pictures = map(dataset.picture, range(len(dataset)))
+        return np.stack([scale_to_grid(picture, shape).ravel() for picture in pictures])
     names = dataset.sample_names or [f"picture {at + 1}" for at in range(len(dataset))]
     return np.stack(
         [
@@ -132,7 +140,7 @@ def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: P
     labels, classes = match_classes(test, dataset.classes, notes)
     values, test_values, shape = dataset.values, test.values, dataset.shape
     if shape and test.shape:
-        if not dataset.classic:
+        if not (dataset.classic or _is_of_images(test)):
             shape = (max(shape[0], test.shape[0]), max(shape[1], test.shape[1]))
         values, test_values = on_grid(dataset, shape), on_grid(test, shape)
 

@@ -136,7 +136,7 @@ def test_any_text_is_a_picture_or_a_message(text):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [(b"", "it is empty"), (b"\x89PNG\r\n\x1a\n\0", "must be ASCII art")]
+    ("content", "message"), [(b"", "it is empty"), (b"\x89PNG\r\n\x1a\n\0", "image is damaged")]
 )
 def test_files_that_hold_no_picture(tmp_path, content, message):
     (tmp_path / "a").write_bytes(content)

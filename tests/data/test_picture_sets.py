@@ -120,7 +120,7 @@ def test_a_test_folder_without_labels_is_kept_aside(tmp_path):
 def test_folders_that_hold_no_set(tmp_path):
     with pytest.raises(InputError, match="the folder is empty"):
         read_dataset(tmp_path)
-    with pytest.raises(InputError, match="must be ASCII art"):
+    with pytest.raises(InputError, match="image is damaged"):
         read_dataset(make(tmp_path, {"a/1.png": b"\x89PNG\0", "b/1.png": b"\x89PNG\0"}))
 
 

@@ -48,7 +48,7 @@ def test_kinds(text, kind, encoding):
         (b"0\n0.1\n0.5\n", "a weights.csv"),
         (b'{"version": 1}', "a run file"),
         (b"", "it is empty"),
-        (b"\x89PNG\r\n\x1a\n", "must be ASCII art"),
+        (b"\x89PNG\r\n\x1a\n", "one picture"),
         (bytes(range(256)), "binary file"),
     ],
 )

@@ -11,7 +11,9 @@ import click
 from ...data.dataset import Picture, ReadOptions
 from ...data.errors import InputError
 from ...data.files import decode, display_name, read_bytes
-from ...data.pictures.ascii import FULL, parse_picture
+from ...data.pictures.ascii import FULL, PictureReader, parse_picture
+from ...data.pictures.image_reader import NO_PAPER
+from ...data.pictures.images import is_image
 from ...data.source import content_kind, read_dataset
 from ...engine.model.classifier import Classifier
 from ...engine.model.matching import Conventions
@@ -35,7 +37,7 @@ Examples:
 @options.table_flags
 @options.json_flag
 def classify(files: Sequence[str], model: str, as_json: bool, **flags: Any) -> None:
-    """Say what ASCII pictures, or a table's rows, are.
+    """Say what pictures, images or a table's rows are.
 
     `-` is standard input, and a folder stands for its files. A file that cannot be read is
     reported, and the rest are still answered.
@@ -74,11 +76,15 @@ def _read(
         raise InputError(f"{name}: this folder has no files.")
     content = read_bytes(Path(file))
     if encoder.shape is None:
+        if is_image(content):
+            raise InputError(f"{name}: this is an image, but the model reads rows of a table.")
         rows = Conventions.of_model(classifier).rows(content, name, options)
         notes += [f"{name}: {line}" for line in rows.notes]
         return [
             Answer(file, at, scores=row) for at, row in enumerate(classifier.scores(rows.values))
         ]
+    if is_image(content):
+        return [Answer(file, picture=_image(classifier, content, name, notes))]
     try:
         picture = parse_picture(decode(content, name), name, classifier.picture_ink)
     except InputError as not_a_picture:
@@ -91,6 +97,15 @@ def _read(
     if encoder.features == "hashes" and 0 < picture.max() < FULL:
         notes.append(f"{name}: it has only light ink, which this model does not see.")
     return [Answer(file, picture=classifier.fit_picture(picture, name))]
+
+
+def _image(classifier: Classifier, content: bytes, name: str, notes: list[str]) -> Picture:
+    reader, encoder = PictureReader(classifier.picture_ink), classifier.encoder
+    reader.images.grid = encoder.shape if encoder.needs_grid else None
+    picture = reader.read(content, name)
+    if NO_PAPER in reader.images.styles_met and reader.images.style != NO_PAPER:
+        notes.append(f"{name}: no ink on paper was found in it, so the verdict means little.")
+    return picture
 
 
 def _many_pictures(

@@ -11,8 +11,9 @@ from textual.widget import Widget
 from ...data.dataset import Dataset, Picture
 from ...data.digits.sets import DIGITS
 from ...data.errors import InputError
-from ...data.pictures.ascii import FULL, parse_picture, picture_text
+from ...data.pictures.ascii import FULL, as_art, parse_picture, picture_text
 from ...data.pictures.classic import CLASSIC_SHAPE
+from ...data.pictures.scaling import scale_to_grid
 from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block
 from ..figures.palette import Palette
@@ -116,8 +117,11 @@ class PictureEditor(Widget):
         self.open_picture(self.readers.snapshot.dataset.picture(sample), "")
         self._saved = self.drawing.picture  # it is nobody's work until it is changed
 
-    def open_text(self, text: str, name: str) -> None:
-        """ASCII art, whose characters mean what they did in the run's own pictures."""
+    def open_text(self, text: str | Picture, name: str) -> None:
+        """ASCII art, whose characters mean what they did in the run's own pictures, or an image."""
+        if not isinstance(text, str):
+            self.open_picture(as_art(scale_to_grid(text, self.drawing.grid)), name)
+            return
         try:
             ink = self.readers.snapshot.classifier.picture_ink
             self.open_picture(parse_picture(text, name, ink), name)

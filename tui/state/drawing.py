@@ -18,7 +18,7 @@ class Drawing:
 
     def __init__(self) -> None:
         self.picture: Picture = np.zeros(CLASSIC_SHAPE, np.uint8)
-        self._grid = CLASSIC_SHAPE
+        self.grid = CLASSIC_SHAPE
         self._past: deque[Picture] = deque(maxlen=_UNDO_STEPS)
         self._future: list[Picture] = []
         self._example: Picture | None = None
@@ -55,8 +55,8 @@ class Drawing:
         self.load(np.zeros((0, 0), np.uint8))
 
     def set_grid(self, shape: tuple[int, int]) -> None:
-        if shape != self._grid:
-            self._grid = shape
+        if shape != self.grid:
+            self.grid = shape
             was_example, self.picture = self.is_example, self._on_grid(self.picture)
             self._example = self.picture if was_example else None
 
@@ -75,9 +75,9 @@ class Drawing:
     def _on_grid(self, picture: Picture) -> Picture:
         """The canvas grows where the ink needs it to: ink is never cut off."""
         try:
-            return fit_to_grid(picture, self._grid, "")
+            return fit_to_grid(picture, self.grid, "")
         except InputError:
-            rows, columns = np.maximum(crop_to_ink(picture).shape, self._grid).tolist()
+            rows, columns = np.maximum(crop_to_ink(picture).shape, self.grid).tolist()
             return fit_to_grid(picture, (rows, columns), "")
 
 

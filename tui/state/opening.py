@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...data.dataset import TableLayout
+from ...data.dataset import Picture, TableLayout
 from ...data.errors import LabelNeeded, NotADataset
-from ...data.pictures.ascii import read_picture_text
+from ...data.files import decode, read_bytes
+from ...data.pictures.ascii import PictureReader
+from ...data.pictures.images import is_image
 from ...data.progress import Progress, silent
 from ...engine.model.trained import load_classifier
 from ...engine.settings import Settings
@@ -21,7 +23,7 @@ from ...engine.training.run import Run
 
 @dataclass(frozen=True, eq=False)
 class OpenedPicture:
-    text: str
+    text: str | Picture  # ASCII art, or an image that is yet to be scaled to the canvas
     name: str
 
 
@@ -93,6 +95,8 @@ def open_anything(
         if not _can_read_again(other, source):
             raise
         if other.kind == "picture":
-            return OpenedPicture(read_picture_text(path), path.name)
+            content, name = read_bytes(path), str(path)
+            read = PictureReader().read if is_image(content) else decode
+            return OpenedPicture(read(content, name), path.name)
     why = f"{path.name} holds weights alone: it classifies."
     return ModelOnly.of(load_classifier(source.name), source.name, Settings(), why)

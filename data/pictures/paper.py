@@ -1,0 +1,83 @@
+"""Tells ink from paper where the paper is of one shade, as in a scan or a paint program."""
+
+import numpy as np
+
+from ..dataset import Values
+from .images import Shades
+
+LEAST_CONTRAST = 0.06  # below it, an image is blank
+SMALL = 64  # an image up to this side is taken pixel for pixel
+
+
+def border(image: Values) -> Values:
+    return np.concatenate([image[0], image[-1], image[1:-1, 0], image[1:-1, -1]])
+
+
+def stretched(greys: Values) -> Shades:
+    shades = greys.astype(np.float32) - np.float32(greys.min())
+    return shades / (shades.max() or 1)
+
+
+def without_frame(greys: Shades) -> Shades:
+    """A thin line round the edge, as a plot or a box on a form has, is painted over."""
+    if min(greys.shape) < 40:
+        return greys
+    is_light = stretched(greys) > 0.5
+    frame = bool(is_light[0, 0])
+    if (border(is_light) == frame).mean() < 0.95:
+        return greys
+    for width in range(1, min(greys.shape) // 25 + 1):
+        if (border(is_light[width:-width, width:-width]) != frame).mean() > 0.9:
+            inner = greys[width + 1 : -width - 1, width + 1 : -width - 1]
+            return np.pad(inner, width + 1, constant_values=np.median(border(inner)))
+    return greys
+
+
+def is_even(greys: Shades) -> bool:
+    """Whether the edge is all plain paper or full ink, with no light falling off along it."""
+    edge = border(stretched(greys))
+    if max(greys.shape) <= SMALL and max((edge < 0.1).mean(), (edge > 0.9).mean()) >= 0.5:
+        return True  # at this size, much of the ink is grey
+    return bool((abs(edge - 0.5) > 0.35).mean() > 0.92)
+
+
+def _light_shares(greys: Values) -> tuple[float, float, float]:
+    """Of the corners, of the edge and of the whole."""
+    is_light = greys > greys.min() / 2 + greys.max() / 2
+    corners = is_light[[0, 0, -1, -1], [0, -1, 0, -1]]
+    return float(corners.mean()), float(border(is_light).mean()), float(is_light.mean())
+
+
+def paper_is_light(greys: Values) -> tuple[bool, bool]:
+    """The guess, and whether it is sure. A glyph with no margin may be mostly ink."""
+    corners, edge, whole = _light_shares(greys)
+    if min(greys.shape) < 8:
+        return whole > 0.42, abs(whole - 0.5) > 0.15 and min(greys.shape) >= 5
+    is_light = corners + edge + whole >= 1.5
+    if not is_light:
+        corners, edge, whole = 1 - corners, 1 - edge, 1 - whole
+    return is_light, whole > 0.65 or (corners == 1 and edge > 0.6 and whole > 0.5)
+
+
+def ink_on_even_paper(greys: Shades, is_light: bool) -> Shades:
+    ink = 1 - greys if is_light else greys
+    blank = ink[ink <= ink.min() + 0.2 * np.ptp(ink)]
+    paper = np.median(blank)
+    ink = (ink - paper).clip(0)
+    if ink.max() < 0.95:  # or the greys of a set such as MNIST would shift
+        ink = ink / (ink.max() or 1)
+    is_noisy = (blank == paper).mean() < 0.8 or max(ink.shape) > SMALL
+    return np.where(ink < 0.2, 0, ink) if is_noisy else ink
+
+
+def light_on_dark(pictures: Values) -> Values:
+    """A stack of arrays, with those that are surely dark ink on light paper turned round."""
+    turned = pictures
+    # Being mostly dark spares nearly all of a usual stack a closer look.
+    flat = pictures.reshape(len(pictures), -1)
+    for at in np.flatnonzero(flat.mean(axis=1) > flat.max(axis=1) / 2):
+        if np.ptp(greys := stretched(pictures[at])) and all(paper_is_light(greys)):
+            turned = pictures.astype(np.float32) if turned is pictures else turned
+            full = 1 if pictures[at].max() <= 1 else 255
+            turned[at] = np.rint(255 * ink_on_even_paper(greys, True)) / (255 / full)
+    return turned

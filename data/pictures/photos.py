@@ -1,0 +1,95 @@
+"""Tells ink from paper in a photo: under uneven light, on a desk, and among specks."""
+
+from typing import Any
+
+import numpy as np
+from scipy import ndimage as _ndimage
+
+from ..dataset import Values
+from .images import Shades
+from .paper import LEAST_CONTRAST, SMALL, border
+from .scaling import resized, shrunk
+
+ndimage: Any = _ndimage  # its functions' types are inferred wrongly
+
+
+def sheet_alone(greys: Shades) -> Shades:
+    """With paper in place of what is round it: a desk, or the margin of a plot of white on black."""
+    if (light := _light_sheet_alone(greys)) is not None:
+        return light
+    dark = _light_sheet_alone(1 - greys)
+    return greys if dark is None else 1 - dark
+
+
+def _light_sheet_alone(greys: Shades) -> Shades | None:
+    small = shrunk(greys, 400)
+    desk, bright = np.median(border(small)), np.percentile(small, 95)
+    is_light = small > (desk + bright) / 2
+    if bright - desk < 0.2 or border(is_light).mean() > 0.45:
+        return None
+    pieces, _ = ndimage.label(is_light)
+    paper = pieces == 1 + np.bincount(pieces.ravel())[1:].argmax()
+    sheet = ndimage.binary_fill_holes(paper)
+    inside = ndimage.binary_erosion(sheet, iterations=4)
+    marks = inside & (small < 0.7 * np.median(small[paper]))
+    if marks.sum() < 12 or not _is_convex(sheet):
+        return None
+    # The hole in a fat 0 is about as wide as its stroke. A pen's line has room around it.
+    stroke, room = (ndimage.distance_transform_edt(each).max() for each in (marks, paper))
+    if room < 3 * stroke or (_is_convex(marks) and room < 6 * stroke):
+        return None
+    nearest = ndimage.distance_transform_edt(~inside, return_distances=False, return_indices=True)
+    beyond = resized(small[tuple(nearest)], greys.shape)
+    return np.where(resized(inside, greys.shape) > 0.5, greys, beyond)
+
+
+def _is_convex(area: Values) -> bool:
+    from scipy.spatial import ConvexHull
+
+    outline = np.argwhere(area & ~ndimage.binary_erosion(area))
+    corners = np.concatenate([outline + step for step in ((0, 0), (0, 1), (1, 0), (1, 1))])
+    return area.sum() > 0.88 * ConvexHull(corners).volume
+
+
+def photo_is_light(greys: Shades) -> bool:
+    """Ink is what stands out from its surroundings. A median follows the edge of a shadow."""
+    small = shrunk(greys, 40)
+    around = ndimage.median_filter(small, max(small.shape) // 2 | 1, mode="nearest")
+    coarse = float(((small - around) ** 3).mean())
+    # A fine pen is lost at that size.
+    large = shrunk(greys, 320)
+    fine = float(((large - ndimage.median_filter(large, 7, mode="nearest")) ** 3).mean())
+    return coarse + 4 * fine * (max(greys.shape) > 2 * SMALL) <= 0
+
+
+def ink_in_photo(greys: Shades, is_light: bool) -> Shades:
+    """From 0 to 1, by how far each pixel is from the paper near it."""
+    if max(greys.shape) > 4 * SMALL:
+        greys = ndimage.gaussian_filter(greys, 0.8)  # a sensor's grain
+    shades = greys if is_light else 1 - greys
+    # Closing fills in whatever is narrower than the window, and leaves slopes and shadows.
+    reach = max(min(shades.shape) * 3 // 10, 1)
+    closed = ndimage.grey_closing(np.pad(shades, reach, "edge"), 2 * reach + 1, mode="nearest")
+    paper = closed[reach:-reach, reach:-reach]
+    ink = paper - shades
+    if is_light:  # in shadow, ink and paper dim together
+        ink /= np.maximum(paper, 0.4 * paper.max())
+    ink = (ink - np.percentile(ink, 30)).clip(0)
+    if ink.max() < 1.5 * LEAST_CONTRAST:
+        return np.zeros_like(ink)
+    return (ink / np.percentile(ink[ink > ink.max() / 2], 75)).clip(max=1).astype(np.float32)
+
+
+def without_specks(ink: Shades) -> Shades:
+    """Dust, and whatever reaches in from the edge, far from the drawing."""
+    pieces, count = ndimage.label(ink > 0, np.ones((3, 3)))
+    if count < 2:
+        return ink
+    mass = np.bincount(pieces.ravel(), (ink * (ink > 0.5)).ravel())[1:]
+    at_edge = np.isin(np.arange(1, count + 1), border(pieces))
+    main = np.argmax(np.where(at_edge, mass / 5, mass))
+    boxes = np.array([(r.start, c.start, r.stop, c.stop) for r, c in ndimage.find_objects(pieces)])
+    gaps = np.maximum(boxes[:, :2] - boxes[main, 2:], boxes[main, :2] - boxes[:, 2:]).max(axis=1)
+    is_near = gaps < (boxes[main, 2:] - boxes[main, :2]).max() / 2
+    kept = np.where(is_near, mass > mass[main] / 100, ~at_edge & (mass > mass[main] / 4))
+    return ink * np.append(False, kept)[pieces]
