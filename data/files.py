@@ -1,15 +1,14 @@
-"""Reading and writing files: size limits, gzip, standard input, and writes that never half-land."""
+"""Reading and writing files: limits, compression, encodings, and writes that never half-land."""
 
-import gzip
 import io
-import math
 import os
 import re
 import shutil
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import TextIO
 
@@ -17,10 +16,12 @@ from . import limits
 from .errors import InputError
 
 STANDARD_INPUT = Path("-")
-WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_GZIP_MAGIC = b"\x1f\x8b"
-# What editors, Excel and Windows write in Western locales. A longer list misreads short files.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]
+# By the standard library's module for each.
+_COMPRESSIONS = {
+    "gzip": re.compile(rb"\x1f\x8b"),
+    "bz2": re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)"),
+    "lzma": re.compile(rb"\xfd7zXZ\0"),
+}
 
 
 def display_name(path: Path) -> str:
@@ -37,7 +38,7 @@ def os_errors_as_messages(path: Path, doing: str = "read") -> Iterator[None]:
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
-    """A file's content, unzipped if it is gzipped. `-` is standard input."""
+    """A file's content, unpacked if it is gzip, bz2 or xz. `-` is standard input."""
     name, limit = display_name(path), limit or limits.FILE_BYTES
     with os_errors_as_messages(path):
         if path == STANDARD_INPUT:
@@ -46,28 +47,61 @@ def read_bytes(path: Path, limit: int | None = None) -> bytes:
             limits.check_limit(name, path.stat().st_size, limit, "bytes")
             with path.open("rb") as file:
                 content = file.read(-1 if path.is_file() else limit + 1)
-    if content.startswith(_GZIP_MAGIC):
+    if module := next((each for each, magic in _COMPRESSIONS.items() if magic.match(content)), ""):
+        from lzma import LZMAError
+
         try:
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limit + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise InputError(f"{name}: the gzip file is damaged or cut short.") from error
+            content = import_module(module).open(io.BytesIO(content)).read(limit + 1)
+        except (OSError, EOFError, zlib.error, LZMAError) as error:
+            raise InputError(f"{name}: the compressed file is damaged or cut short.") from error
     if len(content) > limit:
         raise InputError(f"{name}: its content is over the limit of {limit:,} bytes.")
     return content
 
 
-def decode(content: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
+def encoding_of(content: bytes, name: str) -> str:
+    if b"\0" not in content:  # UTF-16 of plain letters is valid UTF-8 too
+        with suppress(UnicodeDecodeError):
+            content.decode()
+            return "utf-8"
+    import chardet
 
-    # The library ranks by likeness to prose, and would sooner read `*.*` as UTF-16 than as dots
-    # and stars. So no reading is too noisy, and the order of _ENCODINGS decides among them.
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, steps=1)
-    for match in sorted(matches, key=lambda match: _ENCODINGS.index(match.encoding)):
-        # With no byte-order mark, only a line end shows that UTF-16 is the right way round.
-        is_sure = not match.encoding.endswith(("_le", "_be")) or re.search("[\r\n]", str(match))
-        if is_sure and "\0" not in str(match):
-            return str(match)
-    raise InputError(f"{name}: this is a binary file, not text.")
+    # Among DOS and mainframe code pages as well, a short file's few accents are misread.
+    found = chardet.detect(
+        content,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(content),
+        prefer_superset=True,
+    )
+    if found["encoding"] is None:
+        raise InputError(f"{name}: this is a binary file, not text.")
+    return found["encoding"]
+
+
+def decode(content: bytes, name: str, encoding: str | None = None) -> str:
+    encoding = encoding or encoding_of(content, name)
+    try:
+        text = content.decode(encoding)
+    except UnicodeError as error:
+        raise InputError(
+            f"{name}: it is cut short, or not text in {encoding}. Name its --encoding."
+        ) from error
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"--encoding {encoding} is not known. Try utf-8, cp1252, cp1251 or gbk."
+        ) from error
+    if "\0" in text:
+        raise InputError(f"{name}: this is a binary file, not text in {encoding}.")
+    return text.removeprefix("\ufeff")
+
+
+def as_utf8(content: bytes, name: str, encoding: str | None) -> tuple[bytes, list[str]]:
+    """The text, and a note if its encoding was guessed to be another."""
+    used = encoding or encoding_of(content, name)
+    if not encoding and used == "utf-8":  # spares a big file two copies of itself
+        return content, []
+    notes = [] if encoding else [f"The encoding is {used} (--encoding names another)."]
+    return decode(content, name, used).encode(errors="replace"), notes
 
 
 def read_text(path: Path) -> str:

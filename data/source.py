@@ -1,6 +1,5 @@
 """Picks the reader for whatever a user names, by what is in it."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -9,7 +8,7 @@ from .dataset import Dataset, Ink, ReadOptions
 from .errors import InputError, NotADataset
 from .files import (
     STANDARD_INPUT,
-    WORKBOOK_MAGIC,
+    as_utf8,
     display_name,
     os_errors_as_messages,
     read_bytes,
@@ -17,14 +16,15 @@ from .files import (
 from .pictures.ascii import LARGEST_FILE, PictureReader
 from .pictures.classic import as_classic_features, looks_like_weights
 from .pictures.folders import read_folder
-from .pictures.listing import short_name
+from .pictures.listing import list_folder, short_name
 from .pictures.telling import is_one_picture, pair_with, read_picture_set
 from .progress import Progress, silent
+from .tables.partners import inputs_among
 from .text import printable
 
 Kind = Literal["dataset", "picture", "weights", "run"]
 
-_JSON_OBJECT = re.compile(rb'[\s\0\xef\xbb\xbf\xfe\xff]*\{[\s\0]*(["}]|$)')
+_RUN_KEYS = (b'"settings"', b'"position"', b'"history"', b'"edits"')
 _NOT_A_DATASET = {
     "picture": "this is one picture, not a set to learn from. Classify it, or name its folder.",
     "weights": "this is a weights.csv: a model, not a set to learn from. Give it to --model.",
@@ -39,24 +39,47 @@ def read_dataset(
     ink: Ink | None = None,
 ) -> Dataset:
     """`ink` is a model's, for pictures that are to be read as its own were."""
+    from .tables.formats import is_binary_table
+
     reader = PictureReader(ink)
     if _is_folder(path):
+        if inputs := table_in(path):
+            return read_dataset(inputs, options, progress, ink)
         return replace(read_folder(path, reader, progress), ink=reader.ink_met())
     name = display_name(path)
     short = name if path == STANDARD_INPUT else short_name(path)
     progress(f"Reading {printable(short)}", 0, 0)
-    content = read_bytes(path)
-    if pictures := read_picture_set(path, content, options, reader):
-        return replace(pictures, ink=reader.ink_met())
-    kind = content_kind(content, name)
-    # Naming a column settles that a grid of zeros and ones is a table.
-    if kind != "dataset" and not (kind == "picture" and options.label):
+    told = content = read_bytes(path)
+    if not is_binary_table(content):
+        if options.encoding:
+            told, _ = as_utf8(content, name, options.encoding)
+        if pictures := read_picture_set(path, told, options, reader):
+            return replace(pictures, ink=reader.ink_met())
+    kind = content_kind(told, name)
+    # Naming the labels settles that a grid of zeros and ones is a table.
+    if kind != "dataset" and not (kind == "picture" and (options.label or options.labels)):
         raise NotADataset(f"{name}: {_NOT_A_DATASET[kind]}", path, kind)
 
     from .tables.reader import read_table
 
     table = replace(read_table(content, name, options, progress), name=printable(short))
     return as_classic_features(table) or table
+
+
+def table_in(folder: Path) -> Path | None:
+    """The file of inputs, in a folder that holds a table as inputs and labels."""
+    listing = list_folder(folder)
+    inputs = None if listing.folders else inputs_among(listing.files)
+    if inputs is None:
+        return None
+    from .tables.formats import is_binary_table
+
+    # x1.txt and y1.txt may be pictures of two letters.
+    content = read_bytes(inputs)
+    is_table = is_binary_table(content) or not (
+        pair_with(inputs, content) or is_one_picture(content, str(inputs))
+    )
+    return inputs if is_table else None
 
 
 def kind_of(path: Path) -> Kind:
@@ -68,15 +91,27 @@ def kind_of(path: Path) -> Kind:
 
 def content_kind(content: bytes, name: str) -> Kind:
     """A damaged file still has its kind. An empty or binary one has none: an InputError."""
+    from .tables.formats import is_binary_table
+    from .tables.records import opens_json
+
     if not content:
         raise InputError(f"{name}: it is empty.")
-    if _JSON_OBJECT.match(content):
-        return "run"
-    if content.startswith(WORKBOOK_MAGIC):
+    if is_binary_table(content):
         return "dataset"
+    head = content[:4096].translate(None, b"\0\xef\xbb\xbf\xfe\xff")  # in any encoding
+    if opens_json(head):
+        return "run" if _is_run(head, content) else "dataset"
     if looks_like_weights(content[:LARGEST_FILE].decode("utf-8-sig", "ignore").replace("\0", "")):
         return "weights"
     return "picture" if is_one_picture(content, name) else "dataset"
+
+
+def _is_run(head: bytes, content: bytes) -> bool:
+    """Whether JSON is a run, even one cut short before it could say so."""
+    is_stub = len(content) < 100 and b"[" not in head and head.count(b"}") < 2
+    return head.lstrip().startswith(b"{") and (
+        is_stub or b'"perceptron-tui run"' in head or all(key in content for key in _RUN_KEYS)
+    )
 
 
 def _is_folder(path: Path) -> bool:

@@ -7,6 +7,7 @@ from ..data.dataset import Dataset, Ink, ReadOptions
 from ..data.errors import InputError
 from ..data.progress import Progress, silent
 from ..data.split import Point
+from ..data.tables.partners import labels_beside
 from .experiments import EXPERIMENTS, Experiment
 
 
@@ -24,7 +25,10 @@ class Source:
 
     @property
     def paths(self) -> list[Path]:
-        return [Path(name) for name in (self.name, self.test) if name and name not in EXPERIMENTS]
+        """Every input, with the files that hold the labels of others."""
+        named = [Path(name) for name in (self.name, self.test) if name and name not in EXPERIMENTS]
+        given = [Path(self.options.labels)] if self.options.labels else []
+        return [*named, *given, *filter(None, map(labels_beside, named))]
 
 
 def read_source(

@@ -1,15 +1,46 @@
-"""Tells the table formats apart, by content and not by file name."""
+"""The table formats, told apart by content and not by file name."""
 
-from collections.abc import Set
-from dataclasses import replace
+from collections.abc import Callable, Set
+from pathlib import Path
+from typing import NamedTuple
 
 from ..dataset import ReadOptions
 from ..errors import InputError
-from ..files import WORKBOOK_MAGIC, decode
+from ..files import as_utf8, display_name, read_bytes
 from ..progress import Progress, silent
+from .arff import is_arff, read_arff
 from .delimited import read_delimited
+from .labels_file import labels_options, with_labels_file
 from .libsvm import is_libsvm, read_libsvm
+from .matlab import is_matlab, read_matlab
+from .numpy_files import is_numpy, read_numpy
+from .records import is_json, read_json
+from .request import Request
+from .spreadsheet import is_workbook, read_workbook
 from .table import Table
+
+
+class Format(NamedTuple):
+    matches: Callable[[bytes], bool]
+    read: Callable[[Request], Table]
+    is_binary: bool = False
+    has_sheets: bool = False  # several tables or arrays, of which --sheet picks one
+
+
+# The first that matches is used. Any other text is delimited.
+FORMATS = (
+    Format(is_numpy, read_numpy, is_binary=True, has_sheets=True),
+    Format(is_matlab, read_matlab, is_binary=True, has_sheets=True),
+    Format(is_workbook, read_workbook, is_binary=True, has_sheets=True),
+    Format(is_json, read_json, has_sheets=True),
+    Format(is_arff, read_arff),
+    Format(is_libsvm, lambda asked: read_libsvm(asked.content, asked.name, asked.progress)),
+)
+_DELIMITED = Format(lambda _: True, lambda asked: read_delimited(*asked))
+
+
+def is_binary_table(content: bytes) -> bool:
+    return any(each.is_binary and each.matches(content) for each in FORMATS)
 
 
 def parse_table(
@@ -19,20 +50,26 @@ def parse_table(
     progress: Progress = silent,
     known_words: Set[str] = frozenset(),
 ) -> Table:
-    if content.startswith(WORKBOOK_MAGIC):
-        from .spreadsheet import sheet_as_csv
+    """The table, with the labels of --labels, or of a file beside the one called `name`."""
 
-        content, notes = sheet_as_csv(content, name, options.sheet, progress)
-        as_csv = replace(options, separator=",", decimal=options.decimal or ".")
-        table = read_delimited(content, name, as_csv, progress, known_words)
-        table.has_decimal_mark = options.decimal is not None  # a workbook's numbers have none
-        table.notes[:0] = notes
-        return table
-    if options.sheet is not None:
+    def read_labels(path: Path) -> Table:
+        labels = read_bytes(path)
+        chosen = labels_options(labels, options)
+        return _parse(Request(labels, display_name(path), chosen, silent, frozenset()))
+
+    table = _parse(Request(content, name, options, progress, known_words))
+    return with_labels_file(table, options, read_labels)
+
+
+def _parse(request: Request) -> Table:
+    content, name, options = request.content, request.name, request.options
+    notes, is_binary = [], is_binary_table(content)
+    if not is_binary:
+        content, notes = as_utf8(content, name, options.encoding)
+    candidates = FORMATS if is_binary or options.separator is None else ()
+    form = next((each for each in candidates if each.matches(content)), _DELIMITED)
+    if options.sheet is not None and not form.has_sheets:
         raise InputError(f"{name}: --sheet is for workbooks, and this is not one.")
-    # ASCII is UTF-8 already, which spares a big file two copies of itself.
-    if not content.isascii() or b"\0" in content:
-        content = decode(content, name).encode()
-    if options.separator is None and is_libsvm(content):
-        return read_libsvm(content, name, progress)
-    return read_delimited(content, name, options, progress, known_words)
+    table = form.read(request._replace(content=content))
+    table.notes[:0] = notes
+    return table

@@ -5,26 +5,50 @@ import io
 import re
 import zipfile
 import zlib
-
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from .. import limits
 from ..errors import InputError
 from ..progress import Progress
 from .cells import listed, number_text, quoted
+from .delimited import read_delimited
 from .notation import reads_two_ways
+from .request import Request
+from .table import Table
 
-_DIMENSION = re.compile(rb'<dimension ref="(?:[A-Z]+\d+:)?([A-Z]{1,3})(\d{1,9})"')
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+_DIMENSION = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>(?!</)')
+_EMPTY_CELLS = 4_000_000  # that a sheet's rectangle may hold, at some 50 bytes each
 
 
-def sheet_as_csv(
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def read_workbook(request: Request) -> Table:
+    content, name, options, progress, known_words = request
+    content, notes = _sheet_as_csv(content, name, options.sheet, progress)
+    as_csv = replace(options, separator=",", decimal=options.decimal or ".")
+    table = read_delimited(content, name, as_csv, progress, known_words)
+    table.has_decimal_mark = options.decimal is not None  # a workbook's numbers have none
+    table.notes[:0] = notes
+    return table
+
+
+def _sheet_as_csv(
     content: bytes, name: str, wanted: str | None, progress: Progress
 ) -> tuple[bytes, list[str]]:
     """One line for each row of the sheet, and notes on how it was read."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
     progress("Opening the workbook", 0, 0)
     try:
         if content.startswith(b"PK"):
-            _check_unzipped_size(content, name)
+            _check_sheets(content, name)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheet = _choose_sheet(workbook, name, wanted)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
@@ -35,7 +59,13 @@ def sheet_as_csv(
     limits.check_size(name, sheet.height - 1, sheet.width - 1)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    rows = sheet.to_python(skip_empty_area=False)
+    try:
+        rows = sheet.to_python(skip_empty_area=False)
+    except (OverflowError, ValueError) as error:
+        raise InputError(
+            f"{name}: a cell of {quoted(sheet.name)} is formatted as a time or a date, and its "
+            "value is too large for one. Format its column as numbers."
+        ) from error
     for done, row in enumerate(rows):
         if done % 2000 == 1999:
             progress("Reading the sheet", done, sheet.height)
@@ -59,22 +89,42 @@ def _cell_text(cell: object) -> str:
     return text + "0" if text[-4:-3] == "." and reads_two_ways(text) else text  # 1.234 is settled
 
 
-def _check_unzipped_size(content: bytes, name: str) -> None:
+def check_unzipped_size(archive: zipfile.ZipFile, name: str) -> None:
+    size = sum(member.file_size for member in archive.infolist())
+    limits.check_limit(name, size, limits.FILE_BYTES, "bytes after unzipping")
+
+
+def _check_sheets(content: bytes, name: str) -> None:
+    """A sheet is loaded as the full rectangle around its filled cells, however few they are."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        size = sum(member.file_size for member in archive.infolist())
-        limits.check_limit(name, size, limits.FILE_BYTES, "bytes after unzipping")
-        # A sheet is loaded as a full rectangle, however few of its cells are filled.
-        for member in archive.namelist():
-            if member.startswith("xl/worksheets/"):
-                with archive.open(member) as part:
-                    corner = _DIMENSION.search(part.read(4096))
-                if corner:
-                    letters = enumerate(reversed(corner[1]))
-                    width = sum((letter - ord("A") + 1) * 26**at for at, letter in letters)
-                    limits.check_limit(name, int(corner[2]) * width, limits.VALUES, "cells")
+        check_unzipped_size(archive, name)
+        for member in archive.infolist():
+            if not member.filename.startswith("xl/worksheets/"):
+                continue
+            most = _EMPTY_CELLS + member.file_size // 10
+            with archive.open(member) as part:
+                stated = _DIMENSION.search(part.read(4096))
+            # The stated corner also counts cells that are only formatted.
+            if stated and _column_number(stated[1]) * int(stated[2]) <= most:
+                continue
+            width = height = 0
+            for cell in _FILLED_CELL.finditer(archive.read(member)):
+                width, height = max(width, _column_number(cell[1])), max(height, int(cell[2]))
+                if width * height > most:
+                    raise InputError(
+                        f"{name}: with {(cell[1] + cell[2]).decode()}, a sheet spans "
+                        f"{width * height:,} cells, nearly all empty, which is over the limit. "
+                        "Delete what lies far from the table, or save the table as CSV."
+                    )
 
 
-def _choose_sheet(workbook: CalamineWorkbook, name: str, wanted: str | None) -> CalamineSheet:
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**at for at, letter in enumerate(reversed(letters)))
+
+
+def _choose_sheet(workbook: "CalamineWorkbook", name: str, wanted: str | None) -> "CalamineSheet":
+    from python_calamine import SheetVisibleEnum
+
     names = workbook.sheet_names
     if wanted is not None:
         known = {str(at): title for at, title in enumerate(names, 1)}

@@ -57,6 +57,10 @@ class Conventions:
 
 def read_like(name: str, like: Conventions, options: ReadOptions, progress: Progress) -> Dataset:
     """Labelled samples, without the training part of a source that has its own split."""
+    if name not in EXPERIMENTS and Path(name).is_dir():
+        from ...data.source import table_in
+
+        name = str(table_in(Path(name)) or name)
     if name not in EXPERIMENTS and not Path(name).is_dir():
         if like.columns or (like.layout and name == "-"):
             return _labelled_rows(name, like, options)
@@ -135,6 +139,7 @@ def on_grid(dataset: Dataset, shape: tuple[int, int]) -> Values:
 
 def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: Progress) -> Dataset:
     """The dataset, followed by another source's samples as its test part."""
+    options = replace(options, labels=None)  # those are the training set's
     test = read_like(name, Conventions.of_data(dataset), options, progress)
     notes = list(test.notes)
     labels, classes = match_classes(test, dataset.classes, notes)

@@ -62,6 +62,7 @@ class _Data:
     sha256: str
     parts: str = ""  # format 1 has neither
     order: str = ""
+    labels: _Place | None = None
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,7 @@ def export_run(run: Snapshot, path: Path, progress: Progress = silent) -> None:
         source.added,
         source.removed,
         *Identity.of(run.problem),
+        _Place.of(source.options.labels, path) if source.options.labels else None,
     )
     document = _Document(
         FORMAT,
@@ -178,10 +180,12 @@ def _saved_run(document: _Document, path: Path) -> SavedRun:
         tuple(Point(tuple(map(stored.harmless, v)), stored.harmless(label)) for v, label in points)
         for points in (data.added, data.removed)
     )
-    places = product(data.source.names(path), data.test.names(path) if data.test else [None])
+    tests, labels = (place.names(path) if place else [None] for place in (data.test, data.labels))
+    options = [replace(data.options, labels=name) for name in labels]
+    places = product(data.source.names(path), options, tests)
     return SavedRun(
         path,
-        tuple(Source(name, data.options, test, added, removed) for name, test in places),
+        tuple(Source(*place, added, removed) for place in places),
         Identity(data.sha256, data.parts, data.order),
         document.settings,
         document.classifier,

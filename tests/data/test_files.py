@@ -1,6 +1,8 @@
+import bz2
 import errno
 import gzip
 import io
+import lzma
 import os
 import subprocess
 import sys
@@ -64,9 +66,14 @@ def test_standard_input_may_be_gzipped(monkeypatch):
     assert read_text(Path("-")) == "1,2\n"
 
 
-def test_cut_gzip(tmp_path):
-    path = tmp_path / "cut.gz"
-    path.write_bytes(gzip.compress(bytes(range(256)))[:-12])
+@pytest.mark.parametrize("module", [gzip, bz2, lzma])
+def test_compressed_whole_too_large_and_cut(tmp_path, module):
+    path = tmp_path / "packed"
+    path.write_bytes(module.compress(b"1,2\n" * 1000))
+    assert read_bytes(path) == b"1,2\n" * 1000
+    with pytest.raises(InputError, match="content is over the limit"):
+        read_bytes(path, 3000)
+    path.write_bytes(module.compress(bytes(range(256)))[:-12])
     with pytest.raises(InputError, match="damaged or cut short"):
         read_bytes(path)
 

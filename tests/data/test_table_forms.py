@@ -120,7 +120,7 @@ def test_values_that_look_like_comments(sizes):
 
 
 def test_windows_encoding():
-    assert read(CSV.replace("pear", "pêche").encode("cp1252")).classes == ("fig", "pêche")
+    assert read(CSV.replace("pear", "poiré").encode("cp1252")).classes == ("fig", "poiré")
 
 
 def test_names_are_unique_and_harmless():

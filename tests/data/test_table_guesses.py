@@ -105,7 +105,6 @@ def test_the_user_is_asked(kinds, header, message):
         ("x,y,z\n0,0,0\n0,1,0\n1,0,0\n1,1,1\n", (4, 2)),
         (",,a\n1,2,b\n3,4,a\n5,1,b\n", (4, 2)),
         ("Made,today\nBy,me\n\nsky,air,go\nsun,hot,no\nrain,hot,yes\nsun,mild,yes\n", (3, 2)),
-        ("@relation r\n@attribute b {x,y,z}\n@data\n1.5,x,p\n2.5,y,q\n3.5,x,p\n", (3, 2)),
         ("".join(f"{n},{int(n > 9)}\n" for n in range(20)), (20, 1)),
         ("sunny,hot,no\nsunny,mild,no\nrain,hot,yes\nrain,mild,yes\n", (4, 2)),
     ],

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from textual import events
 from textual.binding import Binding
@@ -96,20 +97,29 @@ class Preview(Dialog[ReadOptions]):
             Field("separator", options.separator or "", "Such as ; or tab. Empty is a guess."),
             Field("decimal", options.decimal or "auto", "The decimal mark.", ("auto", ".", ",")),
             Field("sheet", options.sheet or "", "A workbook's sheet. Empty is a guess."),
+            Field("encoding", options.encoding or "", "Such as cp1252 or gbk. Empty is a guess."),
+            Field("labels file", options.labels or "", "If the labels are in another file."),
         ]
-        Form("How to read it", fields, _options).ask(
+        Form("How to read it", fields, partial(_options, options)).ask(
             self.app, lambda new: self.call_later(self.answer, new)
         )
 
 
-def _options(typed: dict[str, str]) -> ReadOptions:
+def _options(earlier: ReadOptions, typed: dict[str, str]) -> ReadOptions:
     drop, use = (
         tuple(filter(None, map(str.strip, typed[n].split(",")))) for n in ("leave out", "keep")
     )
-    decimal = None if typed["decimal"] == "auto" else typed["decimal"]
-    label, sheet = typed["label"].strip() or None, typed["sheet"].strip() or None
-    return ReadOptions(
-        label, drop, use, _HEADER[typed["header"]], typed["separator"] or None, decimal, sheet
+    return replace(
+        earlier,
+        label=typed["label"].strip() or None,
+        drop=drop,
+        use=use,
+        header=_HEADER[typed["header"]],
+        separator=typed["separator"] or None,
+        decimal=None if typed["decimal"] == "auto" else typed["decimal"],
+        sheet=typed["sheet"].strip() or None,
+        encoding=typed["encoding"].strip() or None,
+        labels=typed["labels file"].strip() or None,
     )
 
 

@@ -1,0 +1,153 @@
+"""Weka's ARFF: declared attributes, then dense or sparse rows."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import limits
+from ..dataset import Values
+from ..errors import InputError
+from ..text import counted
+from .cells import MISSING, listed, quoted
+from .columns import Categories, table_of
+from .delimited import text_lines
+from .request import Request
+from .table import Field, Table
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_COMMENT = re.compile(rf"({_QUOTED})|(?<![^\s,}}'\"])%.*")
+_BY_COMMAS = re.compile(rf"(?:^|,)\s*((?:{_QUOTED})(?=\s*(?:,|$))|[^,]*)")
+_BY_SPACES = re.compile(rf"{_QUOTED}|[^\s,]+")
+_SPARSE_CELL = re.compile(rf"[\s,]*(?:(\d{{1,9}})\s+({_QUOTED}|[^\s,]+)|(\S+))")
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{.*\}}|[a-z]+)", re.IGNORECASE)
+_WEIGHT = re.compile(r"(?<=.)\{\s*[\d.]+\s*\}$")
+_ESCAPES = {"n": " ", "r": " ", "t": " "}
+_NUMERIC = ("numeric", "real", "integer")
+
+
+@dataclass
+class _Attribute:
+    name: str
+    kind: str  # numeric, nominal or string
+    codes: dict[str, int]  # of the values that are not numbers; ? comes after the declared ones
+
+    def number(self, cell: str, where: str) -> float:
+        if self.kind == "string":
+            return self.codes.setdefault(cell, len(self.codes))
+        try:
+            return self.codes[cell or "?"] if self.kind == "nominal" else float(cell)
+        except KeyError:
+            fault = f"is not one of the values declared for it: {listed(list(self.codes)[:-1])}"
+        except ValueError:
+            if cell in MISSING:
+                return math.nan
+            fault = "is not a number. Write ? for a missing value"
+        raise InputError(f"{where}: {quoted(cell)} in {quoted(self.name)} {fault}.")
+
+    def field(self, numbers: Values) -> Field:
+        if self.kind == "numeric":
+            return Field("", 0, numbers)
+        used, stored = np.unique(numbers.astype(np.int32), return_inverse=True)
+        texts = list(self.codes)
+        kind = Categories if self.kind == "nominal" else Field
+        return kind("", 0, stored, [texts[code] for code in used.tolist()])
+
+
+def is_arff(utf8: bytes) -> bool:
+    return bool(re.search(rb"(?i)(^|[\r\n\xbf])[ \t]*@attribute\s", utf8[:200_000]))
+
+
+def read_arff(request: Request) -> Table:
+    name, lines = request.name, _lines(request.content)
+    attributes = _declarations(lines, name)
+    rows = list(lines)
+    limits.check_size(name, len(rows), len(attributes) - 1)
+    # What a sparse row leaves out is 0: of a nominal attribute, its first value.
+    numbers = np.zeros((len(attributes), len(rows)))
+    notes = ["This is ARFF: its attributes name the columns, and nominal ones are categories."]
+    for row, (line, text) in enumerate(rows):
+        if row % 2000 == 1999:
+            request.progress("Reading the table", row, len(rows))
+        if text.endswith("}") and (weight := _WEIGHT.search(text)):
+            text, notes[1:] = text[: weight.start()].rstrip(", \t"), ["Row weights are ignored."]
+        where = f"{name}, line {line}"
+        for at, cell in _cells(text, len(attributes), where):
+            numbers[at, row] = attributes[at].number(_unquoted(cell), where)
+    fields = [each.field(column) for each, column in zip(attributes, numbers, strict=True)]
+    table = table_of(name, fields, [each.name for each in attributes], [line for line, _ in rows])
+    table.notes += notes
+    return table
+
+
+def _lines(utf8: bytes) -> Iterator[tuple[int, str]]:
+    for line, text in enumerate(text_lines(utf8), 1):
+        text = _COMMENT.sub(r"\1", text) if "%" in text else text
+        if text.strip(" \t\n,\x1a"):
+            yield line, text.strip()
+
+
+def _declarations(lines: Iterator[tuple[int, str]], name: str) -> list[_Attribute]:
+    statements: list[tuple[int, str]] = []
+    for line, text in lines:
+        if text.lower().startswith("@data"):
+            declared = [each for each in statements if each[1].lower().startswith("@attribute")]
+            if declared:
+                return [_attribute(text, f"{name}, line {line}") for line, text in declared]
+            break
+        if statements and not text.startswith("@"):  # a long list of values runs on
+            line, start = statements.pop()
+            text = f"{start} {text}"
+        statements.append((line, text))
+    raise InputError(f"{name}: this ARFF file has no @data line after its attributes.")
+
+
+def _attribute(text: str, where: str) -> _Attribute:
+    if not (match := _ATTRIBUTE.match(text)):
+        raise InputError(f"{where}: an @attribute needs a name and a type, such as numeric.")
+    name, kind = _unquoted(match[1]), match[2]
+    if kind.startswith("{"):
+        values = dict.fromkeys([*filter(None, map(_unquoted, _split(kind[1:-1]))), "?"])
+        return _Attribute(name, "nominal", {value: at for at, value in enumerate(values)})
+    if kind.lower() in _NUMERIC:
+        return _Attribute(name, "numeric", {})
+    if kind.lower() in ("string", "date"):
+        return _Attribute(name, "string", {"": 0})
+    raise InputError(
+        f"{where}: the type {quoted(kind)} cannot be read. Use numeric, string, date or "
+        "a list such as {a,b}, and quote a name that has spaces."
+    )
+
+
+def _split(text: str) -> list[str]:
+    cells = _BY_COMMAS.findall(text) if "'" in text or '"' in text else text.split(",")
+    return cells if len(cells) > 1 else _BY_SPACES.findall(text)
+
+
+def _cells(text: str, width: int, where: str) -> Iterable[tuple[int, str]]:
+    if text.startswith("{"):
+        found = _SPARSE_CELL.findall(text[1:-1].strip(", \t"))
+        cells = {int(at): cell for at, cell, _ in found if at}
+        if not text.endswith("}") or len(cells) < len(found) or max(cells, default=0) >= width:
+            raise InputError(
+                f"{where}: a sparse row is {{index value, ...}}, with each index once and from "
+                f"0 to {width - 1}. Is the row damaged or cut short?"
+            )
+        return cells.items()
+    row = _split(text)
+    # Weka takes any run of commas and spaces for one separator.
+    if len(row) == width or len(row := _BY_SPACES.findall(text)) == width:
+        return enumerate(row)
+    raise InputError(
+        f"{where}: {counted(len(_split(text)), 'value')} for {counted(width, 'attribute')}. "
+        "Is the row cut short, or does a value with a comma lack its quotation marks?"
+    )
+
+
+def _unquoted(cell: str) -> str:
+    cell = cell.strip()
+    if len(cell) > 1 and cell[0] == cell[-1] and cell[0] in "'\"":
+        return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), cell[1:-1]).strip()
+    return cell
