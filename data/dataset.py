@@ -79,6 +79,7 @@ class TableLayout:
     label: str | None  # None where it could not be guessed
     left_out: tuple[str, ...]
     full_ink: int = 0  # in a table of pixels, the value that stands for it
+    one_hot: tuple[str, ...] = ()  # the columns that the label is made of, if it has several
 
 
 @dataclass(frozen=True, eq=False)

@@ -112,6 +112,11 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+|#", spaced.casefold())
 
 
+def name_stem(name: str) -> str:
+    """Equal for a family of names, such as `x1` and `X_2`."""
+    return re.sub(r"[\W\d_]+", "", name).casefold()
+
+
 def quoted(text: str) -> str:
     """Users' text inside a message, cut to a readable length."""
     return f"'{printable(text if len(text) <= 40 else text[:37] + '...')}'"

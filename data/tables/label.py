@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from .. import limits
-from .cells import listed, name_words, quoted
+from .cells import listed, name_stem, name_words, quoted
+from .one_hot import as_label, marks, run_from
 from .table import Field
 
 # Names that mean the label, from the surest to the weakest.
@@ -76,6 +77,36 @@ def guess_label(fields: list[Field], has_header: bool) -> Guess:
     return _by_place(varied, has_header)
 
 
+def one_hot_label(fields: list[Field], guess: Guess) -> Field | None:
+    """A column for each class at either end, where nothing else could well be the label.
+
+    A category among the features is often written in the same way.
+    """
+    for run in (run_from(fields[::-1]), run_from(fields)):
+        rest = [field for field in fields if field not in run]
+        if not run or not rest or guess.field not in (None, *run):
+            continue
+        if any(name_rank(field.name) == 0 for field in rest):
+            continue
+        if len(run) == 2 and len({name_rank(field.name) for field in run}) == 2:
+            continue  # y may just be the opposite of x2
+        rivals = list(filter(_is_candidate, rest))
+        is_all_bits = all(marks(field) is not None for field in rest)
+        if is_all_bits and len(rest) < 9:  # a truth table can come out so by chance
+            is_clear = len(run) > 2 and len(run[0].stored) >= 8
+        else:
+            is_clear = not rivals or (len(rivals) >= 9 and not run_from(rest[::-1]))
+        if is_clear or all(map(is_named_as_output, run)):
+            return as_label(run)
+    return None
+
+
+def is_named_as_output(field: Field) -> bool:
+    """Such as `y2` or `class_cat`."""
+    starts = {name_stem(field.name), *name_words(field.name)[:1]}
+    return field.is_named and bool(starts & (_LABEL_NAMES[0] | _LABEL_NAMES[1] | {"t", "d", "o"}))
+
+
 def _is_numbered(field: Field, rank: int) -> bool:
     """A column called `label` is believed even with one class, or few rows to a class."""
     if rank > 0:
@@ -95,6 +126,8 @@ def _is_candidate(field: Field) -> bool:
 
 def _by_place(fields: list[Field], has_header: bool) -> Guess:
     first, last = fields[0], fields[-1]
+    if not has_header and (label := _beside_bits(fields)):
+        return Guess(label, "as the column that differs from the rest")
     texts = [field for field in fields if field.is_text]
     if _is_candidate(last):
         if has_header or len(fields) < 3 or not _is_candidate(first):
@@ -111,6 +144,17 @@ def _by_place(fields: list[Field], has_header: bool) -> Guess:
     if last.is_text or holds_classes(last):
         return _undecided(candidates or [last])
     return _continuous(last, fields)
+
+
+def _beside_bits(fields: list[Field]) -> Field | None:
+    """The one column at an end of many bits that is not one, even with one row to a class."""
+    if len(fields) < 25 or any(marks(field) is None for field in fields[1:-1]):
+        return None
+    ends = [field for field in (fields[0], fields[-1]) if marks(field) is None]
+    if len(ends) != 1:
+        return None
+    is_numbered = ends[0] is fields[-1] and _is_numbered(ends[0], 0)
+    return ends[0] if is_numbered or holds_classes(ends[0]) else None
 
 
 def _first_or_last(fields: list[Field], texts: list[Field]) -> Guess:

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from ..dataset import Picture
+from ..dataset import Floats, Picture
 from ..errors import InputError
 from .cells import quoted
 from .label import holds_classes, name_rank
@@ -25,18 +25,50 @@ def picture_side(fields: list[Field]) -> int | None:
         return None
     if any(len(field.word_rows) for field in fields):
         return None
-    sample = np.nan_to_num(side_by_side([field.numbers[:300] for field in fields], np.float64))
+    sample = sample_of(fields)
+    # Inputs of just -1 and +1 are meant to be learnt as they are.
+    if _is_from_minus_one(sample) and (np.abs(sample) < 1).any():
+        sample = (sample + 1) / 2
     is_whole = bool((sample == np.round(sample)).all())
     if sample.min() < 0 or sample.max() > (255 if is_whole or is_named_so else 1):
         return None
     if is_named_so or (side == _MNIST_SIDE and sample.max() > 250):
         return side
-
-    def unlikeness(distance: int) -> float:
-        return float(np.abs(sample[:, distance:] - sample[:, :-distance]).mean())
-
     # A pixel is more like its neighbours beside and below it than like one half a row away.
-    return side if max(unlikeness(1), unlikeness(side)) < 0.75 * unlikeness(side // 2) else None
+    beside, below, far = (_unlikeness(sample, at) for at in (1, side, side // 2))
+    return side if max(beside, below) < 0.75 * far else None
+
+
+def sample_of(fields: list[Field]) -> Floats:
+    """Up to 300 rows from all over the table, which may be sorted by class."""
+    rows = slice(None, None, len(fields[0].stored) // 300 + 1)
+    return np.nan_to_num(side_by_side([field.numbers[rows] for field in fields], np.float64))
+
+
+def _unlikeness(sample: Floats, distance: int) -> float:
+    return float(np.abs(sample[:, distance:] - sample[:, :-distance]).mean())
+
+
+def picture_width(sample: Floats) -> int | None:
+    """The distance at which columns are alike again, as a pixel and the one below it are.
+
+    Only widths that leave no column over, or one for a label, are tried.
+    """
+    count = sample.shape[1]
+    by_depth: dict[float, int] = {}
+    for width in range(3, min(count // 3, 2 * math.isqrt(count)) + 1):
+        if count % width <= 1:
+            far, before, below, after = (
+                _unlikeness(sample, at) for at in ((width + 1) // 2, width - 1, width, width + 1)
+            )
+            chance = 3 / math.sqrt(sample.size)  # how far noise alone can move the ratio
+            if below < min(before, after, far * (1 - max(0.13, chance))):
+                by_depth[below] = width
+    return by_depth[min(by_depth)] if by_depth else None
+
+
+def _is_from_minus_one(sample: Floats) -> bool:
+    return bool(np.mean(sample < -0.99) > 0.2 and np.abs(sample).max() <= 1)
 
 
 def label_beside_pixels(fields: list[Field]) -> Field | None:
@@ -86,18 +118,20 @@ def greys(table: Table, fields: list[Field], trained: int = 0) -> tuple[Picture,
     """
     fields = _in_reading_order(table, fields)
     columns = [field.numbers for field in fields]
+    is_signed = columns[0].dtype != np.uint8 and _is_from_minus_one(sample_of(fields))
+    low, high = (-1, 1) if is_signed else (0, 255)
     top = 0.0
     gaps = 0
     for at, (field, column) in enumerate(zip(fields, columns, strict=True)):
-        if not 0 <= column.min() <= column.max() <= 255:  # also where there is a nan
+        if not low <= column.min() <= column.max() <= high:  # also where there is a nan
             table.checked_numbers(field)
-            if len(wrong := np.flatnonzero((column < 0) | (column > 255))):
+            if len(wrong := np.flatnonzero((column < low) | (column > high))):
                 raise InputError(
                     f"{table.where(wrong[0])}: {quoted(field.cell(wrong[0]))} in "
-                    f"{quoted(field.name)} is not a grey from 0 to 255."
+                    f"{quoted(field.name)} is not a grey from {low} to {high}."
                 )
             gaps += len(column) - field.number_count
-            columns[at] = np.nan_to_num(column)
+            columns[at] = np.nan_to_num(column, nan=low)
         top = max(top, float(columns[at].max()))
     full_ink = 1 if top <= 1 else 16 if top <= 16 else 255
     if 1 < top < trained and top != full_ink:  # faint pictures, not another scale
@@ -109,8 +143,8 @@ def greys(table: Table, fields: list[Field], trained: int = 0) -> tuple[Picture,
     if gaps:
         table.notes.append(f"Missing pixels are taken as blank ({gaps:,} in all).")
     if full_ink != 255:
-        table.notes.append(f"Greys run from 0 to {full_ink}, which is taken as full ink.")
+        table.notes.append(f"Greys run from {low} to {full_ink}, which is taken as full ink.")
     for at, column in enumerate(columns):
         if full_ink != 255 or column.dtype != np.uint8:
-            columns[at] = np.rint(column * (255 / full_ink)).astype(np.uint8)
+            columns[at] = np.rint((column - low) * (255 / (full_ink - low))).astype(np.uint8)
     return side_by_side(columns, np.uint8), full_ink

@@ -10,17 +10,22 @@ from ..errors import InputError, LabelNeeded
 from ..labels import encode_labels
 from ..progress import Progress, silent
 from ..text import counted, printable
-from .cells import quoted
+from .cells import listed, quoted
 from .formats import parse_table
-from .identifiers import is_unnamed_index, why_left_out
-from .label import Guess, guess_label, holds_classes, name_rank
+from .identifiers import NUMBERS_ROWS, is_unnamed_index, why_left_out
+from .label import Guess, guess_label, holds_classes, name_rank, one_hot_label
 from .notation import column_of
+from .one_hot import as_label, chosen_label, run_from, with_label
 from .pixels import greys, label_beside_pixels, picture_side, text_beside_pixels
 from .remarks import feature_notes, spelling_notes
 from .rows import Rows, read_picture_rows, read_rows
+from .signs import summing_run, warnings, why_doubted
+from .stacking import stacked
 from .table import HEAD_ROWS, Field, Table, side_by_side
 
 __all__ = ["LabelNeeded", "Rows", "read_picture_rows", "read_rows", "read_table"]
+
+_SMALLEST = 1e-200  # the weight of a column has to make up for its size, and stay finite
 
 
 def read_table(
@@ -29,23 +34,8 @@ def read_table(
     options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
     progress: Progress = silent,
 ) -> Dataset:
-    table = parse_table(content, name, options, progress)
-    chosen = None if options.label is None else table.find(options.label, "--label")
-    shown = [field for field in table.fields if not field.is_blank or field.is_named]
-    kept = _without_ids(table, shown, chosen, options)
-    guess = Guess(chosen, "") if chosen else _guess(table, kept)
-    label = guess.field
-    for field in text_beside_pixels([field for field in kept if field is not label]):
-        if field not in (table.find(wanted, "--use") for wanted in options.use):
-            kept.remove(field)
-            table.notes.append(f"Left out {quoted(field.name)}: it is no pixel (--use keeps it).")
-    layout = _layout(table, shown, kept, label)
-    if label is None:
-        raise LabelNeeded(f"{name}: {guess.reason}", layout)
-    if guess.reason:
-        table.notes.append(
-            f"The label is {quoted(label.name)}, {guess.reason} (--label picks another)."
-        )
+    table = stacked(parse_table(content, name, options, progress), options.label)
+    label, kept, layout = _roles(table, options)
     features = [field for field in kept if field is not label]
     limits.check_size(name, len(table), len(features))
     labels, classes = _classes(table, label, layout)
@@ -80,6 +70,35 @@ def read_table(
     )
 
 
+def _roles(table: Table, options: ReadOptions) -> tuple[Field, list[Field], TableLayout]:
+    """The label, and the columns in use, which include it. In doubt, the user is asked."""
+    chosen = chosen_label(table, options.label)
+    wanted = {table.find(wanted, "--use") for wanted in options.use}
+    shown = [field for field in table.fields if not field.is_blank or field.is_named]
+    kept = _without_ids(table, with_label(shown, chosen), chosen, options)
+    guess = Guess(chosen, "") if chosen else _guess(table, kept)
+    label = guess.field
+    kept = with_label(kept, label)
+    for field in text_beside_pixels([field for field in kept if field is not label]):
+        if field not in wanted:
+            kept.remove(field)
+            table.notes.append(f"Left out {quoted(field.name)}: it is no pixel (--use keeps it).")
+    if label is None:
+        raise LabelNeeded(f"{table.name}: {guess.reason}", _layout(table, shown, kept, None))
+    shown = with_label(shown, label)
+    if chosen:
+        table.notes += warnings(label, kept, wanted)
+    elif guess.reason:
+        if doubt := why_doubted(label, kept, wanted):
+            if run := summing_run(label, kept):  # to be among the preview's choices
+                shown.append(as_label(run))
+            raise LabelNeeded(f"{table.name}: {doubt}", _layout(table, shown, kept, None))
+        table.notes.append(
+            f"The label is {quoted(label.name)}, {guess.reason} (--label picks another)."
+        )
+    return label, kept, _layout(table, shown, kept, label)
+
+
 def _without_ids(
     table: Table, fields: list[Field], label: Field | None, options: ReadOptions
 ) -> list[Field]:
@@ -91,7 +110,7 @@ def _without_ids(
     reasons: dict[Field, str] = {}
     is_first = True
     for field in fields:
-        reason = why_left_out(field, is_first and not table.is_sparse)
+        reason = why_left_out(field, is_first and not table.is_sparse, fields)
         if is_first and is_unnamed_index(field, table.has_header):
             reason = "it is a row index"
         is_first = is_first and reason is not None
@@ -101,7 +120,7 @@ def _without_ids(
             reasons[field] = reason
     kept = [field for field in fields if field not in dropped and field not in reasons]
     if len(kept) == 1:  # then 1, 2, 3... is the feature, or there would be nothing to learn from
-        counters = [field for field in reasons if reasons[field] == "it numbers the rows"]
+        counters = [field for field in reasons if reasons[field] == NUMBERS_ROWS]
         kept = [field for field in fields if field in kept or field in counters]
     for field, reason in reasons.items():
         if field not in kept:
@@ -137,10 +156,16 @@ def _guess(table: Table, fields: list[Field]) -> Guess:
         if name_rank(field.name) in (0, 1) and not field.present_count and not is_any_named:
             return Guess(field, "")  # to be refused, rather than passed over for a feature
     if label := label_beside_pixels(fields):
-        return Guess(label, "as the column beside the pixels")
-    if picture_side(fields):
-        return Guess(None, "these are pictures with no label column. If one is, give --label.")
-    return guess_label(fields, table.has_header)
+        guess = Guess(label, "as the column beside the pixels")
+    elif picture_side(fields):
+        guess = Guess(None, "these are pictures with no label column. If one is, give --label.")
+    else:
+        guess = guess_label(fields, table.has_header)
+    run = run_from(fields)
+    is_before_pixels = run and picture_side(fields[len(run) :])
+    if label := as_label(run) if is_before_pixels else one_hot_label(fields, guess):
+        return Guess(label, f"of which each row marks one: {listed(label.categories)}")
+    return guess
 
 
 def _layout(
@@ -156,6 +181,7 @@ def _layout(
         has_header=table.has_header,
         label=label.name if label else None,
         left_out=tuple(field.name for field in shown if field not in in_use),
+        one_hot=tuple(part.name for part in label.parts) if label else (),
     )
 
 
@@ -197,4 +223,9 @@ def _feature_values(table: Table, features: list[Field]) -> tuple[Values, tuple[
         else:
             values.append(table.checked_numbers(field, " --drop leaves the column out."))
         columns.append(column_of(table, field))
+        if 0 < columns[-1].reach[1] < _SMALLEST:
+            raise InputError(
+                f"{table.name}: the numbers in {quoted(field.name)} are all below {_SMALLEST}, too "
+                f"small to compute with. Scale them up, or give --drop {field.position + 1}."
+            )
     return side_by_side(values, np.float64), tuple(columns)

@@ -12,8 +12,10 @@ from .cells import is_word, listed, name_words, quoted, signs_in, spelling_key, 
 from .formats import parse_table
 from .label import name_rank
 from .notation import marks_in
+from .one_hot import chosen_label, label_as_trained, with_label
 from .pixels import greys, label_beside_pixels
 from .sparse_rows import by_index
+from .stacking import stacked
 from .table import Field, Table, side_by_side
 
 Match = tuple[list[Field], Field | None]  # the features in the model's order, and the label
@@ -40,10 +42,13 @@ def read_rows(
     # With a mark to go by, the parser leaves every doubtful number to `read_cells`.
     mark = options.decimal or ("," if any(column.decimal == "," for column in columns) else ".")
     table = parse_table(content, name, replace(options, decimal=mark), known_words=known)
+    if not any(column.name.endswith(" (2)") for column in columns):
+        table = stacked(table, options.label)
     chosen_mark = options.decimal and table.fields[0].decimal
     dropped = {table.find(wanted, "--drop") for wanted in options.drop}
-    chosen = None if options.label is None else table.find(options.label, "--label")
-    fields = [field for field in table.fields if field not in dropped and field is not chosen]
+    chosen = chosen_label(table, options.label, layout) or label_as_trained(table, layout)
+    fields = with_label(table.fields, chosen)
+    fields = [field for field in fields if field not in dropped and field is not chosen]
     if table.is_sparse:
         features, label = by_index(table, columns, layout, options.first_index)
     elif table.has_header and (
@@ -79,10 +84,10 @@ def read_picture_rows(
     table = parse_table(content, name, options)
     size = shape[0] * shape[1]
     dropped = {table.find(wanted, "--drop") for wanted in options.drop}
-    fields = [field for field in table.fields if field not in dropped]
+    label = chosen_label(table, options.label, layout) or label_as_trained(table, layout)
+    fields = [field for field in with_label(table.fields, label) if field not in dropped]
     if len(fields) > size:
         fields = [field for field in fields if not field.is_blank]
-    label = None if options.label is None else table.find(options.label, "--label")
     if label is None and table.has_header and len(fields) > size:
         label = _named_label([fields[0], fields[1], fields[-1]], layout)
     fields = [field for field in fields if field is not label]

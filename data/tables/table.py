@@ -26,6 +26,7 @@ class Field:
     decimal: str = "."
     is_named: bool = False  # by the file's header
     with_unit: list[str] | None = None  # `texts` as written, where a unit was taken off them
+    parts: "tuple[Field, ...]" = ()  # of a one-hot label: the columns that it is made of
 
     @cached_property
     def spelled(self) -> tuple[list[str], Indices]:

@@ -177,6 +177,7 @@ def test_units_in_cells():
         (BODY.replace("1.5", "l.5"), "line 1: 'l.5'"),
         (HEADER + "nan,nan,fig\nnan,nan,pear\n", "missing"),
         ("nan,nan,nan\n" * 3, "missing"),
+        ("a,b,class\n1e-320,0,x\n2e-320,1,y\n", "'a' are all below.*--drop 1"),
         ("1\n2\n3\n", "one column"),
         ("1 1:2 2:3\n0 1:4 2:", "line 2: '2:' is not index:number"),
         ("1 1:2\n0 99999999999:1", "limit"),
@@ -263,7 +264,11 @@ class TestBigFiles:
 
 
 @given(
-    st.lists(st.tuples(*[st.floats(-1e6, 1e6)] * 2), min_size=2, max_size=12),
+    st.lists(
+        st.tuples(*[st.floats(-1e6, 1e6).filter(lambda x: not 0 < abs(x) < 1e-199)] * 2),
+        min_size=2,
+        max_size=12,
+    ),
     st.sampled_from([",", ";", "\t", " ", "|"]),
     st.booleans(),
 )
