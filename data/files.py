@@ -10,10 +10,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from . import limits
 from .errors import InputError
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 STANDARD_INPUT = Path("-")
 # By the standard library's module for each.
@@ -57,6 +60,11 @@ def read_bytes(path: Path, limit: int | None = None) -> bytes:
     if len(content) > limit:
         raise InputError(f"{name}: its content is over the limit of {limit:,} bytes.")
     return content
+
+
+def check_unzipped_size(archive: "ZipFile", name: str) -> None:
+    size = sum(member.file_size for member in archive.infolist())
+    limits.check_limit(name, size, limits.FILE_BYTES, "bytes after unzipping")
 
 
 def encoding_of(content: bytes, name: str) -> str:

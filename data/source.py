@@ -16,10 +16,10 @@ from .files import (
 from .pictures.ascii import LARGEST_FILE, PictureReader
 from .pictures.classic import as_classic_features, looks_like_weights
 from .pictures.folders import read_folder
-from .pictures.listing import list_folder, short_name
+from .pictures.listing import list_folder, short_name, skipped_note
 from .pictures.telling import is_one_picture, pair_with, read_picture_set
 from .progress import Progress, silent
-from .tables.partners import inputs_among
+from .tables.partners import inputs_among, labels_beside
 from .text import printable
 
 Kind = Literal["dataset", "picture", "weights", "run"]
@@ -44,7 +44,10 @@ def read_dataset(
     reader = PictureReader(ink)
     if _is_folder(path):
         if inputs := table_in(path):
-            return read_dataset(inputs, options, progress, ink)
+            table = read_dataset(inputs, options, progress, ink)
+            rest = [f for f in list_folder(path).files if f not in (inputs, labels_beside(inputs))]
+            notes = skipped_note(rest, "not part of this table (--test names one to test on)")
+            return replace(table, notes=(*table.notes, *map(printable, notes)))
         return replace(read_folder(path, reader, progress), ink=reader.ink_met())
     name = display_name(path)
     short = name if path == STANDARD_INPUT else short_name(path)

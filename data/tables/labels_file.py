@@ -1,6 +1,7 @@
 """Labels that are kept apart from their inputs, joined to them as a last column called `label`."""
 
 import re
+import shlex
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -41,16 +42,33 @@ def with_labels_file(table: Table, options: ReadOptions, read: Callable[[Path], 
         return table
     if not (path := labels_beside(Path(table.name))):
         return table
+    is_sure = is_named_as_inputs(Path(table.name))
     try:
         whole = joined(table, read(path))
     except InputError as error:
-        if is_named_as_inputs(Path(table.name)):
+        if is_sure:
             raise InputError(
                 f"{error} Name another file with --labels, or a column with --label."
             ) from error
         # labels.txt beside data.csv may only list the names of the classes.
         return _noted(table, f"{path.name} is not used: it does not hold one label for each row.")
+    if not is_sure and (rival := _rival(whole)):
+        raise InputError(
+            f"{table.name}: its labels may be {quoted(rival.name)} or be in {path.name}. "
+            f"Give --label {rival.position + 1} or --labels {shlex.quote(str(path))}."
+        )
     return _noted(whole, f"The labels are in {path.name} (--labels names another file).")
+
+
+def _rival(table: Table) -> Field | None:
+    """A column that alone has the label's classes: output.txt may hold a program's answers."""
+    *fields, label = table.fields
+    alike = [
+        field
+        for field in fields
+        if field.distinct_count == label.distinct_count and field.categories == label.categories
+    ]
+    return alike[0] if alike in ([fields[0]], [fields[-1]]) else None
 
 
 def _noted(table: Table, note: str) -> Table:

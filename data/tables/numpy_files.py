@@ -8,10 +8,10 @@ from tokenize import TokenError
 import numpy as np
 
 from ..errors import InputError
+from ..files import check_unzipped_size
 from .arrays import table_of_arrays
 from .columns import table_of_array
 from .request import Request
-from .spreadsheet import check_unzipped_size
 from .table import Table
 
 # A damaged header may fail to parse in several ways, or promise more than there is memory for.

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -24,10 +25,11 @@ _OPENING = re.compile(
     rb'|\[[-\d\s.,"\w+]*,[-\d\s.,"\w+]*\]\s*(\[|$))'
 )
 _GAP = re.compile(r"[\s,]*")
+_REMARK = re.compile(rb"^(\xef\xbb\xbf)?[ \t]*(//|#|```).*", re.MULTILINE)
 
 
 def opens_json(head: bytes) -> bool:
-    return bool(_OPENING.match(head))
+    return bool(_OPENING.match(_REMARK.sub(b"", head)))
 
 
 def is_json(utf8: bytes) -> bool:
@@ -37,7 +39,7 @@ def is_json(utf8: bytes) -> bool:
 def read_json(request: Request) -> Table:
     name = request.name
     try:
-        values = list(_values(request.content.decode("utf-8-sig")))
+        values = list(_values(_REMARK.sub(b"", request.content).decode("utf-8-sig")))
         whole = values[0] if len(values) == 1 else values
         records, notes = _records(whole, name, request.options.sheet)
         table = _table(records, name)
@@ -133,12 +135,18 @@ def _table(records: list[Any], name: str) -> Table:
 def _flat_table(records: list[Any], name: str) -> Table:
     columns: dict[str, list[Any]] = {}
     lengths: dict[str, int] = {}
+    orders = Counter[tuple[str, ...]]()
     for row, record in enumerate(records):
-        for key, cell in _cells(record, "", lengths, f"{name}, record {row + 1}"):
+        cells = dict(_cells(record, "", lengths, f"{name}, record {row + 1}"))
+        orders[tuple(cells)] += 1
+        for key, cell in cells.items():
             if key not in columns:
                 limits.check_size(name, len(records), len(columns))
                 columns[key] = [None] * len(records)
             columns[key][row] = cell
+    # The usual record says which column is last, and so likely to be the label.
+    for key in max(orders, key=lambda order: (orders[order], len(order)), default=()):
+        columns[key] = columns.pop(key)
     is_named = not all(key.isdecimal() or not key for key in columns) or "0" in columns
     return table_of(name, list(map(_field, columns.values())), list(columns) if is_named else None)
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from .. import limits
 from ..errors import InputError
+from ..files import check_unzipped_size
 from ..progress import Progress
 from .cells import listed, number_text, quoted
 from .delimited import read_delimited
@@ -87,11 +88,6 @@ def _cell_text(cell: object) -> str:
         return str(cell).replace("\n", " ")
     text = number_text(cell)
     return text + "0" if text[-4:-3] == "." and reads_two_ways(text) else text  # 1.234 is settled
-
-
-def check_unzipped_size(archive: zipfile.ZipFile, name: str) -> None:
-    size = sum(member.file_size for member in archive.infolist())
-    limits.check_limit(name, size, limits.FILE_BYTES, "bytes after unzipping")
 
 
 def _check_sheets(content: bytes, name: str) -> None:

@@ -102,6 +102,10 @@ PAIRS = list(zip(X.tolist(), Y.tolist(), strict=True))
         "\n".join(json.dumps([*x, y]) for x, y in PAIRS),
         json.dumps(FRAME.to_dict("list")),
         json.dumps(PAIRS),
+        f"```json\n// by hand\n{FRAME.to_json(orient='records', lines=True)}```\n",
+        FRAME.rename(columns={"label": "c"})
+        .to_json(orient="records")
+        .replace('"b":1.0,"c":0', '"c":0,"b":1', 1),
         json.dumps({"name": "and", "data": [{"output": [y], "input": x} for x, y in PAIRS]}),
         json.dumps([{"x": x, "y": ONE_HOT[at].tolist()} for at, (x, _) in enumerate(PAIRS)]),
         json.dumps({"inputs": X.tolist(), "targets": ONE_HOT.tolist()}),

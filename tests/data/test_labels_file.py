@@ -8,7 +8,7 @@ from perceptron_tui.engine.sources import Source
 from perceptron_tui.engine.storage.run_file import read_run
 from perceptron_tui.tui.commands.main import cli
 
-INPUTS = "0.5,1\n1.5,0\n2.5,1\n3.5,0\n4.5,1\n5.5,1\n"
+INPUTS = "0.5,1\n1.5,0\n2.5,1\n3.5,0\n4.5,2\n5.5,1\n"
 LABELS = "0\n1\n1\n0\n0\n1\n"
 
 
@@ -97,6 +97,15 @@ def test_a_wrong_count_is_refused_unless_the_file_may_only_list_the_classes(writ
     assert len(read_dataset(inputs, ReadOptions(label="2")).columns) == 1
     write("labels.csv", "no\nyes\n")
     assert len(read_dataset(write("data.csv", INPUTS)).columns) == 1
+
+
+def test_a_file_that_may_be_a_programs_answers_is_asked_about(write):
+    inputs = write("input.csv", INPUTS.replace(",2", ",1"))
+    options = ReadOptions(labels=str(write("output.csv", LABELS)))
+    with pytest.raises(InputError, match=r"Give --label 2 or --labels .*output\.csv"):
+        read_dataset(inputs)
+    assert len(read_dataset(inputs, ReadOptions(label="2")).columns) == 1
+    assert_is_joined(read_dataset(inputs, options))
 
 
 def test_a_run_keeps_its_labels_file_when_moved_and_nothing_is_saved_over_it(write, tmp_path):
