@@ -8,7 +8,8 @@ import numpy as np
 from .. import limits
 from ..dataset import Ink, Picture
 from ..files import decode, display_name, read_bytes
-from .glyphs import BLANK, FULL, LIGHT, picture_rows, pixel_rows
+from ..text import printable
+from .glyphs import BLANK, FULL, LIGHT, picture_rows, pixel_rows, split_lines, title_end
 from .image_reader import ImageReader
 from .images import is_image
 
@@ -28,6 +29,7 @@ class PictureReader:
         self.ink = ink
         self.only_hash_is_full = False  # the classic layout's rule, also for a picture with no #
         self._met: set[tuple[str, int]] = set()
+        self.titles: list[str] = []
         self.images = ImageReader(ink.images if ink else "")
 
     def read(self, content: bytes, name: str) -> Picture:
@@ -38,10 +40,18 @@ class PictureReader:
 
     def parse(self, text: str, name: str) -> Picture:
         rows, greys = picture_rows(text, name, self.ink or Ink())
+        lines = split_lines(text)
+        if start := title_end(lines):
+            self.titles.append(printable(" ".join(" ".join(lines[:start]).split())[:60]))
         return self._picture(rows, greys, name, limits.PICTURE_SIDE)
 
     def parse_stacked(self, lines: Sequence[str], name: str) -> Picture:
         return self._picture(*pixel_rows(lines, name, self.ink or Ink()), name, limits.VALUES)
+
+    def title_notes(self) -> list[str]:
+        if len(self.titles) > 1:
+            return [f"Left out {len(self.titles):,} titles, such as '{self.titles[0]}'."]
+        return [f"Left out the title '{title}'." for title in self.titles]
 
     def ink_met(self) -> Ink | None:
         """Without the characters that were ink in one picture and blank in another."""

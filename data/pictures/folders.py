@@ -13,6 +13,7 @@ from ..text import counted
 from .ascii import PictureReader
 from .batch import Batch, assemble, part_named
 from .classic import find_classic_folders, read_classic_folders
+from .emnist import is_emnist, mapping_file
 from .file_names import labels_in_names, odd_names
 from .listing import Listing, list_folder, read_pictures, short_name, skipped_note
 from .pairs import distinct_sets, find_pairs, is_idx, parse_pair
@@ -23,7 +24,7 @@ _MAX_WRAPPERS = 4
 
 def read_folder(path: Path, reader: PictureReader, progress: Progress) -> Dataset:
     dataset = _read_layout(path, reader, progress)
-    return replace(dataset, notes=(*dataset.notes, *reader.images.notes()))
+    return replace(dataset, notes=(*dataset.notes, *reader.title_notes(), *reader.images.notes()))
 
 
 def _read_layout(path: Path, reader: PictureReader, progress: Progress) -> Dataset:
@@ -63,6 +64,7 @@ def _read_pairs(listing: Listing, reader: PictureReader, progress: Progress) -> 
         )
     if batches:
         paired = {path.name.removesuffix(".gz") for pair in pairs for path in pair}
+        paired |= {mapping_file(pictures).name for pictures, _ in pairs if is_emnist(pictures.name)}
         others = [path for path in listing.files if path.name.removesuffix(".gz") not in paired]
         batches[-1].notes += skipped_note(others, "not one of a pair of pictures and labels files")
     return batches

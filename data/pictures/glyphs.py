@@ -30,11 +30,49 @@ def picture_rows(text: str, name: str, ink: Ink) -> tuple[list[str], dict[str, i
     lines = split_lines(text)
     if not lines:
         raise NotAPicture(f"{name}: it is empty.")
+    start = title_end(lines)
+    lines = lines[start:]
     cells = separated_cells(lines)
-    rows, greys = pixel_rows(without_spacing(cells or lines), name, ink)
+    rows, greys = pixel_rows(without_spacing(cells or lines), name, ink, start)
     if _is_table_of_bits(cells or lines, separated=bool(cells)):
         raise NotAPicture(f"{name}: this is a table of numbers, not a picture.")
     return rows, greys
+
+
+def title_end(lines: Sequence[str]) -> int:
+    """How many lines at the top are a title, with the blank ones around it."""
+    filled = [at for at, line in enumerate(lines[:60]) if line.strip(" \t,;")]
+    for count in (3, 2, 1):
+        below = [lines[at] for at in filled[count:]]
+        if len(below) > 2 and all(is_title(lines[at], below) for at in filled[:count]):
+            return filled[count]
+    return 0
+
+
+def is_title(line: str, below: Sequence[str]) -> bool:
+    """Words or a number above rows of ink. Not a row with a slip in it, nor a table's header."""
+    title, used = line.strip(" \t,;"), set("".join(below))
+    if not any(map(str.isalnum, title)):
+        return False
+    cells = separated_cells(below)
+    rows = [row.rstrip() for row in cells or below]
+    glyphs, widths = set("".join(rows)), set(map(len, rows))
+    if len(glyphs - _GREYS.keys()) > 1 or max(widths) < 2:
+        return False
+    if cells and len(re.split(r"[\s,;]+", title)) >= max(max(widths) - 1, 3):
+        return False
+    if len(title) < 3 and len(widths) == 1 and " " not in glyphs and min(widths) >= 4:
+        return True  # too short for a row, where all are written out
+    marks = title.replace(" ", "")
+    foreign = [glyph for glyph in marks if glyph not in used and glyph.isalnum()]
+    if len(marks) < 3:
+        return len(foreign) == len(marks)
+    is_ink = all(glyph in _GREYS for glyph in marks)
+    return (
+        not is_ink
+        and 2 * len(foreign) >= sum(map(str.isalnum, marks))
+        and (len(foreign) > 2 or 2 * len(foreign) > len(marks))
+    )
 
 
 def split_lines(text: str) -> list[str]:
@@ -82,6 +120,12 @@ def _has_spaced_blanks(text: str) -> bool:
     return bool(re.search(r"([.0])[ \t]+\1", text) and re.search(r"[.0][ \t]+[^\s.0]", text))
 
 
+def stacked_rows(lines: list[str]) -> list[str]:
+    """The lines of a file of many pictures, as `pixel_rows` takes them."""
+    lines = lines[title_end(lines) :]
+    return without_spacing(separated_cells(lines) or lines)
+
+
 def without_spacing(lines: list[str]) -> list[str]:
     """Where blanks are written out, as dots or zeros, an empty line is not a row."""
     rows = [row for line in lines if (row := line.rstrip())]
@@ -91,12 +135,14 @@ def without_spacing(lines: list[str]) -> list[str]:
     return rows if is_written_out and glyphs <= _GREYS.keys() else lines
 
 
-def pixel_rows(lines: Sequence[str], name: str, ink: Ink) -> tuple[list[str], dict[str, int]]:
+def pixel_rows(
+    lines: Sequence[str], name: str, ink: Ink, skipped: int = 0
+) -> tuple[list[str], dict[str, int]]:
     """Rows that hold one character for each pixel, and the grey of each character."""
     lines = [line.expandtabs() for line in lines]
     rows = [line.rstrip() for line in lines]
     greys = _as_trained(_greys_of_glyphs(rows), set("".join(rows)), ink)
-    _refuse_foreign_lines(rows, greys, name)
+    _refuse_foreign_lines(rows, greys, name, skipped)
 
     # Spaces that fill out a rectangle are the picture's margin. Any others are an editor's litter.
     drawn_on_spaces = not any(grey == BLANK for glyph, grey in greys.items() if glyph != " ")
@@ -144,7 +190,9 @@ def _greys_of_glyphs(rows: Sequence[str]) -> dict[str, int]:
     return greys
 
 
-def _refuse_foreign_lines(rows: Sequence[str], greys: dict[str, int], name: str) -> None:
+def _refuse_foreign_lines(
+    rows: Sequence[str], greys: dict[str, int], name: str, skipped: int
+) -> None:
     filled = [row for row in rows if row]
     known = "".join(greys)
     # Among zeros and ones, a point or a gap makes numbers of them.
@@ -157,20 +205,13 @@ def _refuse_foreign_lines(rows: Sequence[str], greys: dict[str, int], name: str)
             f"{name}: this is text or a table, not a picture. "
             "Draw with # on spaces, 1 on 0, or * on dots."
         )
-    if not foreign and len(filled) > 2 and _is_caption(filled[0].strip(), filled[1:]):
-        foreign = filled[:1]
     if foreign:
         shown = foreign[0].strip()
         raise InputError(
-            f"{name}, line {rows.index(foreign[0]) + 1}: "
+            f"{name}, line {skipped + rows.index(foreign[0]) + 1}: "
             f"'{shown[:40]}{'…' * (len(shown) > 40)}' is not a row of the picture. "
             "Remove it, or leave only ink and blanks in it."
         )
-
-
-def _is_caption(first: str, rest: Sequence[str]) -> bool:
-    """A `1` or an `X` above a picture that is drawn with something else."""
-    return len(first) < 3 and first.isalnum() and set(first).isdisjoint("".join(rest))
 
 
 def _is_table_of_bits(lines: Sequence[str], separated: bool) -> bool:

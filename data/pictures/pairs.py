@@ -16,7 +16,7 @@ from ..text import counted
 from .ascii import PictureReader
 from .batch import Batch
 from .emnist import TURNED_UPRIGHT, as_characters, is_emnist
-from .glyphs import separated_cells, split_lines, without_spacing
+from .glyphs import split_lines, stacked_rows
 from .images import is_image_name
 
 _IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
@@ -57,7 +57,7 @@ def parse_pair(
     name = str(pictures)
     if is_idx(content):
         stack = _idx_pictures(content, name)
-        names = _labels(labels_content, str(labels))
+        names = parse_labels(labels_content, str(labels))
         if len(stack) != len(names):
             raise InputError(
                 f"{name}: it holds {counted(len(stack), 'picture')}, "
@@ -71,9 +71,9 @@ def parse_pair(
         lines = split_lines(decode(content, name))
         if not lines:
             raise InputError(f"{name}: it is empty.")
-        lines = without_spacing(separated_cells(lines) or lines)
+        lines = stacked_rows(lines)
         rows = reader.parse_stacked(lines, name)
-        names = _labels(labels_content, str(labels))
+        names = parse_labels(labels_content, str(labels))
         stack = _unstack(rows, len(lines), len(names), name, labels.name)
         note = (
             f"{pictures.name} is cut into pictures of {counted(stack.shape[1], 'line')}, "
@@ -82,7 +82,7 @@ def parse_pair(
     return Batch(pictures.name, stack, names, notes=[note])
 
 
-def _labels(content: bytes, name: str) -> list[str]:
+def parse_labels(content: bytes, name: str) -> list[str]:
     if is_idx(content):
         values = _idx_array(content, name)
         if values.ndim != 1:

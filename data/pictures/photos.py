@@ -14,7 +14,7 @@ ndimage: Any = _ndimage  # its functions' types are inferred wrongly
 
 
 def sheet_alone(greys: Shades) -> Shades:
-    """With paper in place of what is round it: a desk, or the margin of a plot of white on black."""
+    """With paper in place of what is round it: a desk, or the white margin of a dark plot."""
     if (light := _light_sheet_alone(greys)) is not None:
         return light
     dark = _light_sheet_alone(1 - greys)
@@ -32,23 +32,26 @@ def _light_sheet_alone(greys: Shades) -> Shades | None:
     sheet = ndimage.binary_fill_holes(paper)
     inside = ndimage.binary_erosion(sheet, iterations=4)
     marks = inside & (small < 0.7 * np.median(small[paper]))
-    if marks.sum() < 12 or not _is_convex(sheet):
+    if marks.sum() < 12 or (solidity := _solidity(sheet)) < 0.88:
         return None
     # The hole in a fat 0 is about as wide as its stroke. A pen's line has room around it.
     stroke, room = (ndimage.distance_transform_edt(each).max() for each in (marks, paper))
-    if room < 3 * stroke or (_is_convex(marks) and room < 6 * stroke):
+    is_oblong = sheet.sum() > 0.97 * sheet.any(axis=0).sum() * sheet.any(axis=1).sum()
+    is_hole = _solidity(marks) > 0.88 and not is_oblong
+    if room < stroke * (6 if is_hole else 1.8 if solidity > 0.97 else 3):
         return None
     nearest = ndimage.distance_transform_edt(~inside, return_distances=False, return_indices=True)
     beyond = resized(small[tuple(nearest)], greys.shape)
     return np.where(resized(inside, greys.shape) > 0.5, greys, beyond)
 
 
-def _is_convex(area: Values) -> bool:
+def _solidity(area: Values) -> float:
+    """1 for a convex area."""
     from scipy.spatial import ConvexHull
 
     outline = np.argwhere(area & ~ndimage.binary_erosion(area))
     corners = np.concatenate([outline + step for step in ((0, 0), (0, 1), (1, 0), (1, 1))])
-    return area.sum() > 0.88 * ConvexHull(corners).volume
+    return area.sum() / ConvexHull(corners).volume
 
 
 def photo_is_light(greys: Shades) -> bool:

@@ -1,5 +1,7 @@
 """Tells files of pictures from all others, by what is in them."""
 
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +15,10 @@ from .batch import assemble
 from .folders import missing_partner
 from .glyphs import NotAPicture, separated_cells, split_lines
 from .images import is_image
+from .one_file import read_several
 from .pairs import find_pairs, is_idx, is_labels_name, parse_pair
+
+_LARGEST_SEVERAL = 50_000_000  # bytes
 
 
 def read_picture_set(
@@ -28,8 +33,27 @@ def read_picture_set(
         return assemble(
             [parse_pair(pair[0], pictures, pair[1], labels, reader)], pair[0].name, name
         )
-    if is_idx(content) or _is_stacked(content):
+    if is_idx(content):
         raise missing_partner(name)
+    # Naming a column or a header settles that a grid of zeros and ones is a table.
+    if options.label or options.header or not (text := art_text(content, name)):
+        return None
+    if _is_stacked(content) and not (options.shape or options.labels):
+        with suppress(InputError):
+            if several := read_several(text, path, options, reader):
+                return several
+        raise InputError(f"{missing_partner(name)} Or give --shape ROWSxCOLUMNS and --labels FILE.")
+    return read_several(text, path, options, reader)
+
+
+def art_text(content: bytes, name: str) -> str | None:
+    """The text, unless its start shows that it is no pictures: a table is not decoded twice."""
+    start = content[:2048].replace(b"\0", b"")
+    usual = sum(count for _, count in Counter(start).most_common(8))
+    if is_image(content) or usual < 0.85 * len(start) or len(content) > _LARGEST_SEVERAL:
+        return None
+    with suppress(InputError):
+        return decode(content, name)
     return None
 
 

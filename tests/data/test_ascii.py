@@ -112,15 +112,20 @@ def test_prose_and_tables_are_no_pictures(text):
 
 
 @pytest.mark.parametrize("title", ["My seven", "7", "1", "X", "# digit 7"])
-def test_a_title_is_named_by_line(title):
-    with pytest.raises(InputError, match=f"x, line 2: '{title}' is not a row"):
-        parse_picture(f"\n{title}\n{drawn()}", "x")
+def test_a_title_is_left_out(title):
+    assert np.array_equal(parse_picture(f"\n{title}\n\n{drawn()}", "x"), SEVEN * 255)
 
 
-@pytest.mark.parametrize("between", [",", " ", "\t"])
-def test_a_title_above_separated_cells_is_named_by_line(between):
-    with pytest.raises(InputError, match="x, line 1: 'My seven' is not a row"):
-        parse_picture("My seven\n" + drawn("1", "0", between), "x")
+@pytest.mark.parametrize("title", ["My seven", "7", "1", "Digit: 7\nby me"])
+@pytest.mark.parametrize("between", [",", " ", "\t", ""])
+def test_a_title_above_bits_is_left_out(title, between):
+    assert np.array_equal(parse_picture(f"{title}\n" + drawn("1", "0", between), "x"), SEVEN * 255)
+
+
+@pytest.mark.parametrize(("top", "line"), [("##?##", 1), ("##a##", 1), ("Seven\n#####\n#?#", 3)])
+def test_a_row_with_a_slip_is_no_title(top, line):
+    with pytest.raises(InputError, match=f"x, line {line}: .* is not a row"):
+        parse_picture(f"{top}\n{drawn()}", "x")
 
 
 @pytest.mark.parametrize("text", ["#" * 513, "#\n" * 513])

@@ -1,6 +1,7 @@
 import pytest
-from drawings import SEVEN, TOO_LARGE
+from drawings import FONT, SEVEN, TOO_LARGE
 from driving import SMALL, opened
+from PIL import Image, ImageOps
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -133,3 +134,15 @@ async def test_awkward_names_stay_text_on_screen(here):
             seen += user.text()
         assert all(text in seen for text in ("[red].csv", "[/b]", "[/i]", "[b]x", "\\x1b[31m"))
         assert "\x1b" not in seen
+
+
+@pytest.mark.parametrize("start", ["digits", "eight"])
+async def test_an_image_opens_as_ascii_art_on_the_canvas(here, start):
+    glyph = Image.fromarray((255 - 255 * FONT["8"]).astype("uint8")).resize((150, 210))
+    ImageOps.expand(glyph, 200, 255).save(here / "photo.jpg")
+    async with opened(start) as user:
+        await open_file(user, "photo.jpg")
+        picture = user.bench.draw.pictures.drawing.picture
+        assert picture.shape == (20, 30)
+        assert {0, 255} <= set(picture.ravel().tolist()) <= {0, 128, 255}
+        assert start == "eight" or "It is 8" in user.text()

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,12 @@ import click
 
 from ...data.dataset import Picture, ReadOptions
 from ...data.errors import InputError
-from ...data.files import decode, display_name, read_bytes
-from ...data.pictures.ascii import FULL, PictureReader, parse_picture
+from ...data.files import display_name, read_bytes
+from ...data.pictures.ascii import FULL_FROM, PictureReader
 from ...data.pictures.image_reader import NO_PAPER
 from ...data.pictures.images import is_image
+from ...data.pictures.several import find_several, parse_shape
+from ...data.pictures.telling import art_text, pair_with
 from ...data.source import content_kind, read_dataset
 from ...engine.model.classifier import Classifier
 from ...engine.model.matching import Conventions
@@ -26,7 +29,7 @@ from .output import note, progress_bar, say, say_json
 @click.command(
     epilog="""\b
 Examples:
-  perceptron-tui classify drawing.txt
+  perceptron-tui classify drawing.txt photo.jpg
   figlet -f banner 7 | perceptron-tui classify -
   perceptron-tui classify new-rows.csv --model run.json"""
 )
@@ -83,41 +86,54 @@ def _read(
         return [
             Answer(file, at, scores=row) for at, row in enumerate(classifier.scores(rows.values))
         ]
-    if is_image(content):
-        return [Answer(file, picture=_image(classifier, content, name, notes))]
+    reader = PictureReader(classifier.picture_ink)
+    reader.images.grid = encoder.shape if encoder.needs_grid else None
+    if pair_with(Path(file), content):
+        dataset = read_dataset(Path(file), options, ink=reader.ink)
+        notes += dataset.notes
+        return _numbered(classifier, file, map(dataset.picture, range(len(dataset))))
+    shape = parse_shape(options.shape) if options.shape else None
+    text = None if options.label or options.header else art_text(content, name)
+    if several := text and find_several(text, name, reader, shape, encoder.shape):
+        notes.append(f"{name}: {several.note}")
+        return _numbered(classifier, file, several.pictures)
     try:
-        picture = parse_picture(decode(content, name), name, classifier.picture_ink)
+        picture = reader.read(content, name)
     except InputError as not_a_picture:
         if content_kind(content, name) != "dataset":
             raise
-        pictures, guesses = _many_pictures(classifier, file, content, options, not_a_picture)
-        notes += guesses
-        fitted = (classifier.fit_picture(each, name) for each in pictures)
-        return [Answer(file, at, picture) for at, picture in enumerate(fitted)]
-    if encoder.features == "hashes" and 0 < picture.max() < FULL:
-        notes.append(f"{name}: it has only light ink, which this model does not see.")
+        like = replace(Conventions.of_model(classifier), shape=shape or encoder.shape)
+        try:
+            rows = like.rows(content, name, options)
+        except InputError:
+            if shape:
+                raise
+            return _numbered(classifier, file, _of_other_size(file, options, notes, not_a_picture))
+        notes += rows.notes
+        return _numbered(classifier, file, rows.values.reshape(-1, *(shape or encoder.shape)))
+    notes += [f"{name}: {line}" for line in _remarks(classifier, reader, picture)]
     return [Answer(file, picture=classifier.fit_picture(picture, name))]
 
 
-def _image(classifier: Classifier, content: bytes, name: str, notes: list[str]) -> Picture:
-    reader, encoder = PictureReader(classifier.picture_ink), classifier.encoder
-    reader.images.grid = encoder.shape if encoder.needs_grid else None
-    picture = reader.read(content, name)
+def _numbered(classifier: Classifier, file: str, pictures: Iterable[Picture]) -> list[Answer]:
+    fitted = (classifier.fit_picture(each, display_name(Path(file))) for each in pictures)
+    return [Answer(file, at, picture) for at, picture in enumerate(fitted)]
+
+
+def _remarks(classifier: Classifier, reader: PictureReader, picture: Picture) -> Iterator[str]:
+    yield from reader.title_notes()
     if NO_PAPER in reader.images.styles_met and reader.images.style != NO_PAPER:
-        notes.append(f"{name}: no ink on paper was found in it, so the verdict means little.")
-    return picture
+        yield "no ink on paper was found in it, so the verdict means little."
+    if classifier.encoder.features == "hashes" and 0 < picture.max() < FULL_FROM:
+        yield "it has only light ink, which this model does not see."
 
 
-def _many_pictures(
-    classifier: Classifier, file: str, content: bytes, options: ReadOptions, otherwise: InputError
-) -> tuple[Iterable[Picture], Sequence[str]]:
-    """A table of pixels, with or without labels, or a stacked or IDX file beside its labels."""
-    shape, ink = classifier.encoder.shape, classifier.picture_ink
-    assert shape is not None
+def _of_other_size(
+    file: str, options: ReadOptions, notes: list[str], otherwise: InputError
+) -> Iterable[Picture]:
+    """A labelled table of pixels that are not on the model's grid."""
     with suppress(InputError):
-        rows = Conventions.of_model(classifier).rows(content, file, options)
-        return rows.values.reshape(-1, *shape), rows.notes
-    with suppress(InputError):
-        if file != "-" and (dataset := read_dataset(Path(file), options, ink=ink)).shape:
-            return dataset.values.reshape(-1, *dataset.shape), dataset.notes
+        if file != "-" and (dataset := read_dataset(Path(file), options)).shape:
+            notes += dataset.notes
+            return dataset.values.reshape(-1, *dataset.shape)
     raise otherwise

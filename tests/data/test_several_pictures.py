@@ -1,0 +1,91 @@
+import struct
+
+import numpy as np
+import pytest
+from drawings import FONT, SEVEN
+from perceptron_tui.data import InputError, ReadOptions, read_dataset
+from perceptron_tui.data.errors import LabelNeeded
+from running import document, run
+
+BITS = np.stack(list(FONT.values()))
+LABELS = list(FONT)
+
+
+def lines(rows, between="", glyphs="01"):
+    return "".join(between.join(glyphs[bit] for bit in row) + "\n" for row in rows)
+
+
+def answers(path, *flags):
+    return [each["label"] for each in document("classify", path, *flags)]
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "names").write_text("\n".join(LABELS))
+    return tmp_path / "font.txt"
+
+
+@pytest.mark.parametrize(("between", "glyphs"), [("", " #"), ("", ".*"), (" ", "01"), (",", "01")])
+def test_blank_lines_or_titles_set_pictures_apart(file, between, glyphs):
+    file.write_text("\n".join(lines(each, between, glyphs) for each in BITS))
+    assert answers(file) == LABELS
+    with pytest.raises(InputError, match="6 pictures and no labels"):
+        read_dataset(file)
+    file.write_text("".join(f"Digit {n}:\n{lines(FONT[n], between, glyphs)}\n" for n in FONT))
+    dataset = read_dataset(file)
+    assert (list(dataset.classes), answers(file)) == (LABELS, LABELS)
+    assert np.array_equal(dataset.values, BITS.reshape(6, -1) * 255)
+
+
+@pytest.mark.parametrize(("between", "glyphs"), [("", " #"), ("", "01"), (" ", "01")])
+def test_a_stack_asks_for_its_shape_and_the_advice_works(file, between, glyphs):
+    file.write_text(lines(BITS.reshape(-1, 5), between, glyphs))
+    assert "--shape 7x5" in run("classify", file, code=1).output
+    assert answers(file, "--shape", "7x5") == LABELS
+    with pytest.raises(InputError, match=r"--shape 7x5.*--labels FILE"):
+        read_dataset(file)
+    dataset = read_dataset(file, ReadOptions(shape="7x5", labels=str(file.with_name("names"))))
+    assert np.array_equal(dataset.values, BITS.reshape(6, -1) * 255)
+
+
+def test_one_a_row_is_told_by_its_strokes_unless_it_is_called_a_table(file):
+    file.write_text(lines(BITS.reshape(6, -1), ","))
+    assert answers(file) == LABELS
+    with pytest.raises(LabelNeeded, match=r"6 pictures and no labels.*--label 35"):
+        read_dataset(file)
+    assert read_dataset(file, ReadOptions(label="35")).values.shape == (6, 34)
+
+
+@pytest.mark.parametrize(
+    ("shape", "message"),
+    [("5x7", "do not make"), ("8x5", "do not make"), ("seven", "such as 7x5"), ("0x5", "such as")],
+)
+def test_a_shape_that_does_not_fit(file, shape, message):
+    file.write_text(lines(BITS.reshape(-1, 5), " "))
+    assert message in run("classify", file, "--shape", shape, code=1).output
+
+
+@pytest.mark.parametrize("text", [SEVEN.replace("\n", "\n\n", 1), "##\n" * 9 + "\n" + " #\n" * 6])
+def test_a_gap_in_a_stroke_or_a_thin_one_is_one_picture(file, text):
+    file.write_text(text)
+    assert len(answers(file)) == 1
+
+
+@pytest.mark.parametrize("shape", [(70, 5), (10, 35), (200, 16)])
+def test_a_table_of_bits_stays_a_table(file, shape):
+    bits = np.random.default_rng(0).integers(0, 2, shape)
+    for rows in (bits, bits[np.lexsort(bits.T[::-1])]):
+        file.write_text(lines(rows, ","))
+        assert read_dataset(file).kind == "table"
+
+
+def test_emnist_is_turned_upright_and_its_letters_are_named(tmp_path):
+    pictures = (BITS[:2] * 255).astype(np.uint8)
+    stored = struct.pack(">4I", 0x803, 2, 5, 7) + pictures.transpose(0, 2, 1).tobytes()
+    (tmp_path / "emnist-letters-test-images-idx3-ubyte").write_bytes(stored)
+    labels = struct.pack(">2I2B", 0x801, 2, 1, 2)
+    (tmp_path / "emnist-letters-test-labels-idx1-ubyte").write_bytes(labels)
+    (tmp_path / "emnist-letters-mapping.txt").write_text("1 65 97\n2 66 98\n")
+    dataset = read_dataset(tmp_path)
+    assert dataset.classes == ("A", "B")
+    assert np.array_equal(dataset.picture(1), pictures[1])
