@@ -3,14 +3,24 @@
 import re
 from pathlib import Path
 
+from ..dataset import Picture
 from ..files import read_text
 
 TURNED_UPRIGHT = "EMNIST stores its pictures transposed, so they are turned upright."
+_SIDE = 28
 _MAPPED = re.compile(r"^(\d+) +(\d{2,3})\b", re.MULTILINE)
 
 
 def is_emnist(file_name: str) -> bool:
     return bool(re.search("(?<![a-z])emnist", file_name.lower()))
+
+
+def upright_rows(rows: Picture, name: str, notes: list[str]) -> Picture:
+    """A table's rows of pixels, since EMNIST is handed out as CSV too."""
+    if rows.shape[1] != _SIDE**2 or not is_emnist(Path(name).name):
+        return rows
+    notes.append(TURNED_UPRIGHT)
+    return rows.reshape(-1, _SIDE, _SIDE).transpose(0, 2, 1).reshape(rows.shape)
 
 
 def mapping_file(pictures: Path) -> Path:

@@ -1,17 +1,20 @@
 """A set to learn from in one file of several pictures, which needs labels from somewhere."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from .. import limits
 from ..dataset import Dataset, ReadOptions, TableLayout
 from ..errors import InputError, LabelNeeded
 from ..files import display_name, read_bytes
+from ..tables.partners import labels_beside
 from ..text import counted
 from .ascii import PictureReader
 from .batch import Batch, assemble
 from .glyphs import separated_cells, split_lines
 from .pairs import parse_labels
-from .several import Several, ShapeNeeded, find_several, parse_shape
+from .several import Several, ShapeNeeded, find_several
+from .shape_flag import parse_shape
 
 
 def read_several(
@@ -23,21 +26,24 @@ def read_several(
     try:
         several = find_several(text, name, reader, shape)
     except ShapeNeeded as error:
-        if options.labels and len(_labels_in(options.labels)) >= text.count("\n") - 1:
-            return None  # a label for each line
-        advice = "" if options.labels else " Their labels go in a file: --labels FILE."
+        file = options.labels or labels_beside(path)
+        if file and _has_one_a_line(file, text):
+            return None
+        advice = "" if file else " Their labels go in a file: --labels FILE."
         raise _or_a_table(f"{error}{advice}", text) from error
-    if several is None or (several.are_rows and options.labels):
+    if several is None:
+        return None
+    file = options.labels or (None if several.titles else labels_beside(path))
+    if several.are_rows and file:
         return None  # the table reader joins rows to their labels
     count = counted(len(several.pictures), "picture")
-    if options.labels:
-        labels = _labels_in(options.labels)
+    if file:
+        labels = _labels_in(file)
         if len(labels) != len(several.pictures):
             raise InputError(
-                f"{name}: it holds {count}, but {options.labels} holds "
-                f"{counted(len(labels), 'label')}."
+                f"{name}: it holds {count}, but {file} holds {counted(len(labels), 'label')}."
             )
-        note = f"The labels are in {options.labels}."
+        note = f"The labels are in {file}."
     elif several.titles:
         labels, note = _labels_in_titles(several, name), "Each picture's label is in its title."
     else:
@@ -50,8 +56,15 @@ def read_several(
     return assemble([batch], Path(name).name, name)
 
 
-def _labels_in(file: str) -> list[str]:
-    return parse_labels(read_bytes(Path(file)), file)
+def _labels_in(file: str | Path) -> list[str]:
+    return parse_labels(read_bytes(Path(file)), str(file))
+
+
+def _has_one_a_line(labels: str | Path, text: str) -> bool:
+    """Then it is a table. So it is with labels in a form that only the table reader knows."""
+    with suppress(InputError):
+        return len(_labels_in(labels)) >= text.strip().count("\n")
+    return True
 
 
 def _labels_in_titles(several: Several, name: str) -> list[str]:

@@ -1,20 +1,19 @@
 """A file of several pictures: with blank lines or titles between them, stacked, or one a row."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
-from .. import limits
 from ..dataset import Picture
 from ..errors import InputError
 from ..text import counted
 from .ascii import PictureReader
 from .glyphs import is_title, separated_cells, split_lines, stacked_rows
 from .grid import crop_to_ink
-from .shape_signs import Shape, row_shape, stacked_height
+from .shape_flag import Shape
+from .shape_signs import row_shape, stacked_height
 
 _LEAST_HEIGHT = 5
 
@@ -29,14 +28,6 @@ class Several:
 
 class ShapeNeeded(InputError):
     """The file shows signs of several pictures, but not their size."""
-
-
-def parse_shape(text: str) -> Shape:
-    if not (match := re.fullmatch(r"\s*([1-9]\d{0,5})\s*[xX×*, ]\s*([1-9]\d{0,5})\s*", text)):
-        raise InputError(f"--shape is rows x columns, such as 7x5, not '{text[:40]}'.")
-    shape = int(match[1]), int(match[2])
-    limits.check_limit("--shape", max(shape), limits.PICTURE_SIDE, "pixels a side")
-    return shape
 
 
 def find_several(

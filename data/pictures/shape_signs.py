@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..dataset import Picture, Values
+from .shape_flag import Shape
 
-Shape = tuple[int, int]
 _ROWS_COMPARED = 2000
 
 

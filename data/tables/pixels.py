@@ -7,6 +7,7 @@ import numpy as np
 
 from ..dataset import Floats, Picture
 from ..errors import InputError
+from ..pictures.emnist import upright_rows
 from .cells import quoted
 from .label import holds_classes, name_rank
 from .table import Field, Table, side_by_side
@@ -147,4 +148,4 @@ def greys(table: Table, fields: list[Field], trained: int = 0) -> tuple[Picture,
     for at, column in enumerate(columns):
         if full_ink != 255 or column.dtype != np.uint8:
             columns[at] = np.rint((column - low) * (255 / (full_ink - low))).astype(np.uint8)
-    return side_by_side(columns, np.uint8), full_ink
+    return upright_rows(side_by_side(columns, np.uint8), table.name, table.notes), full_ink

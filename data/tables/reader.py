@@ -8,6 +8,7 @@ from .. import limits
 from ..dataset import Column, Dataset, Indices, ReadOptions, TableLayout, Values
 from ..errors import InputError, LabelNeeded
 from ..labels import encode_labels
+from ..pictures.shape_flag import shape_of_rows
 from ..progress import Progress, silent
 from ..text import counted, printable
 from .cells import listed, quoted
@@ -40,8 +41,9 @@ def read_table(
     limits.check_size(name, len(table), len(features))
     labels, classes = _classes(table, label, layout)
     side = None if table.is_sparse else picture_side(features)
-    if side:
-        table.notes.append(f"Each row is a picture of {side} x {side} pixels.")
+    shape = shape_of_rows(options.shape, len(features), name) or ((side, side) if side else None)
+    if shape:
+        table.notes.append(f"Each row is a picture of {shape[0]} x {shape[1]} pixels.")
         (values, full_ink), columns = greys(table, features), ()
         layout = replace(layout, full_ink=full_ink)
     else:
@@ -53,7 +55,7 @@ def read_table(
             f"(first on line {table.lines[unlabelled[0]]})."
         )
         values, labels = values[labels >= 0], labels[labels >= 0]
-    if not side and (gaps := int(np.isnan(values).any(axis=1).sum())):
+    if not shape and (gaps := int(np.isnan(values).any(axis=1).sum())):
         table.notes.append(
             f"Kept {counted(gaps, 'row')} with missing values, to be filled from the training part."
         )
@@ -62,9 +64,9 @@ def read_table(
         values=values,
         labels=labels,
         classes=classes,
-        kind="pictures" if side else "table",
+        kind="pictures" if shape else "table",
         columns=columns,
-        shape=(side, side) if side else None,
+        shape=shape,
         notes=tuple(map(printable, table.notes)),
         layout=layout,
     )

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from drawings import FONT, SEVEN
 from perceptron_tui.data import InputError, ReadOptions, read_dataset
+from perceptron_tui.data.digits.bundled import bundled_digits
 from perceptron_tui.data.errors import LabelNeeded
 from running import document, run
 
@@ -89,3 +90,24 @@ def test_emnist_is_turned_upright_and_its_letters_are_named(tmp_path):
     dataset = read_dataset(tmp_path)
     assert dataset.classes == ("A", "B")
     assert np.array_equal(dataset.picture(1), pictures[1])
+
+
+def test_emnist_as_a_table_is_turned_upright_too(tmp_path):
+    pictures, labels = (each[::100] for each in bundled_digits()[:2])
+    rows = np.column_stack([labels, pictures.transpose(0, 2, 1).reshape(len(labels), -1)])
+    np.savetxt(path := tmp_path / "emnist-digits-test.csv", rows, "%d", ",")
+    assert np.array_equal(read_dataset(path).picture(3), pictures[3])
+    assert answers(path)[3] == str(labels[3])
+
+
+@pytest.mark.parametrize("glyphs", [("0", "1"), ("-1", "1"), ("0", "255")])
+def test_shape_makes_pictures_of_a_tables_rows(file, glyphs):
+    rows = lines(BITS.reshape(6, -1), ",", glyphs)
+    file.write_text(rows)
+    assert answers(file, "--shape", "7x5") == LABELS
+    apart = read_dataset(file, ReadOptions(shape="7x5", labels=str(file.with_name("names"))))
+    file.write_text("".join(f"{row},d{n}\n" for row, n in zip(rows.split(), FONT, strict=True)) * 2)
+    for dataset in (apart, read_dataset(file, ReadOptions(shape="7x5"))):
+        assert np.array_equal(dataset.picture(2), BITS[2] * 255)
+    with pytest.raises(InputError, match="30 pixels, but each row has 35"):
+        read_dataset(file, ReadOptions(shape="6x5"))

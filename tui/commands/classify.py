@@ -15,7 +15,8 @@ from ...data.files import display_name, read_bytes
 from ...data.pictures.ascii import FULL_FROM, PictureReader
 from ...data.pictures.image_reader import NO_PAPER
 from ...data.pictures.images import is_image
-from ...data.pictures.several import find_several, parse_shape
+from ...data.pictures.several import find_several
+from ...data.pictures.shape_flag import parse_shape
 from ...data.pictures.telling import art_text, pair_with
 from ...data.source import content_kind, read_dataset
 from ...engine.model.classifier import Classifier
