@@ -29,6 +29,10 @@ class Column:
     decimal: str = ""  # its decimal mark, if the table showed one
     units: tuple[str, ...] | None = None  # such as kg, $ or %; "" for none; None if unknown
     reach: tuple[float, float] = (0.0, 0.0)  # roughly, the least and the greatest magnitude
+    # A bag is a dataset's only column, and each of its cells is a text that gives many inputs:
+    # a sentence, or LIBSVM's index:value pairs.
+    bag: Literal["", "words", "pairs"] = ""
+    indices: tuple[int, int] = (0, 0)  # the first and the last, of pairs
 
 
 def reach_of(numbers: Values) -> tuple[float, float]:
@@ -65,6 +69,8 @@ class ReadOptions:
     sheet: str | None = None
     first_index: int | None = None  # of LIBSVM rows for a trained model: 0 or 1
     encoding: str | None = None
+    text: str | None = None  # the column of sentences
+    dense: bool = False  # no column is a bag
     labels: str | None = None  # the file that holds them, if it is another
     shape: str | None = None  # of each picture, as rows x columns
 
@@ -87,8 +93,8 @@ class Dataset:
     """Samples as the source gave them. Filling, scaling and splitting are the engine's work.
 
     `values` has one row per sample: a picture's greys row by row (uint8), or a table's cells
-    (float64, nan where missing). `labels` are positions in `classes`; of two classes, the second
-    is the positive one. Every name has been through `printable`.
+    (float64, nan where missing), or a bag's one text. `labels` are positions in `classes`; of two
+    classes, the second is the positive one. Every name has been through `printable`.
     """
 
     name: str
@@ -130,6 +136,10 @@ class Dataset:
     def is_plane(self) -> bool:
         """Whether each sample is a point: two numbers."""
         return len(self.columns) == 2 and not any(each.categories for each in self.columns)
+
+    @property
+    def bag(self) -> str:
+        return self.columns[0].bag if self.columns else ""
 
     def picture(self, sample: int) -> Picture:
         assert self.shape is not None

@@ -12,7 +12,8 @@ from ..data import limits
 from ..data.dataset import Dataset, Floats, Values, numbered_columns
 from ..data.errors import InputError
 from .experiments import tuned
-from .features.encoder import Encoder, fit_encoder
+from .features.encoder import Encoder
+from .features.fitting import fit_encoder
 from .features.inputs import Inputs
 from .model.classifier import Classifier
 from .settings import Settings

@@ -94,6 +94,12 @@ def _shape(name: str, title: str, watch: str, **changes: object) -> Experiment:
     )
 
 
+def _reviews(_: Settings) -> Dataset:
+    from ..data.reviews import reviews
+
+    return reviews()
+
+
 def _my_drawings(_: Settings) -> Dataset:
     from ..data.user.collection import read_collection
 
@@ -112,6 +118,7 @@ EIGHT = Settings(
     features="hashes",
 )
 _STROKES = Settings(epochs=10, keep="average", features="directions", margin=_DIRECTIONS_MARGIN)
+_BAGS = Settings(epochs=10, keep="average")
 _picture_set = partial(Experiment, data="pictures")
 
 EXPERIMENTS = {
@@ -191,6 +198,15 @@ EXPERIMENTS = {
             noise=0.03,
         ),
         Experiment(
+            "reviews",
+            "Is this review good or bad?",
+            "Each word is an input. Type a sentence, and see which words decide it.",
+            "text",
+            _reviews,
+            _BAGS,
+            watch_survives=("seed", "rate", "epochs", "keep", "margin"),
+        ),
+        Experiment(
             "empty",
             "An empty plane, for points of your own",
             "Click to add points of either class, then train.",
@@ -217,6 +233,8 @@ def suited_to(dataset: Dataset, learner: object = "perceptron") -> Settings:
     """The defaults for a user's file."""
     if dataset.classic:
         return EIGHT.changed({"order": "file" if dataset.classic == "features" else "once"})
+    if dataset.bag:
+        return Settings(order="file") if len(dataset) < TINY else _BAGS
     if dataset.shape is None:
         is_linear = Settings().changed({"learner": learner}).rule.is_linear
         if len(dataset) < TINY and (is_linear or np.isin(dataset.values, (-1, 0, 1)).all()):

@@ -16,6 +16,7 @@ from .matlab import is_matlab, read_matlab
 from .numpy_files import is_numpy, read_numpy
 from .records import is_json, read_json
 from .request import Request
+from .sentence_lines import has_sentence_lines, read_sentence_lines
 from .spreadsheet import is_workbook, read_workbook
 from .table import Table
 
@@ -35,6 +36,7 @@ FORMATS = (
     Format(is_json, read_json, has_sheets=True),
     Format(is_arff, read_arff),
     Format(is_libsvm, lambda asked: read_libsvm(asked.content, asked.name, asked.progress)),
+    Format(has_sentence_lines, read_sentence_lines),
 )
 _DELIMITED = Format(lambda _: True, lambda asked: read_delimited(*asked))
 

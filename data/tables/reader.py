@@ -11,10 +11,12 @@ from ..labels import encode_labels
 from ..pictures.shape_flag import shape_of_rows
 from ..progress import Progress, silent
 from ..text import counted, printable
+from .bag_columns import bag_field, bag_values, label_beside_bag
 from .cells import listed, quoted
 from .formats import parse_table
 from .identifiers import NUMBERS_ROWS, is_unnamed_index, why_left_out
 from .label import Guess, guess_label, holds_classes, name_rank, one_hot_label
+from .libsvm import spread_out
 from .notation import column_of
 from .one_hot import as_label, chosen_label, run_from, with_label
 from .pixels import greys, label_beside_pixels, picture_side, text_beside_pixels
@@ -35,7 +37,10 @@ def read_table(
     options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
     progress: Progress = silent,
 ) -> Dataset:
-    table = stacked(parse_table(content, name, options, progress), options.label)
+    table = parse_table(content, name, options, progress)
+    if bag := bag_field(table, options):
+        return _of_bags(table, bag, options)
+    table = stacked(spread_out(table), options.label)
     label, kept, layout = _roles(table, options)
     features = [field for field in kept if field is not label]
     limits.check_size(name, len(table), len(features))
@@ -231,3 +236,33 @@ def _feature_values(table: Table, features: list[Field]) -> tuple[Values, tuple[
                 f"small to compute with. Scale them up, or give --drop {field.position + 1}."
             )
     return side_by_side(values, np.float64), tuple(columns)
+
+
+def _of_bags(table: Table, bag: Field, options: ReadOptions) -> Dataset:
+    guess = label_beside_bag(table, bag, options)
+    label, reason = guess.field, guess.reason
+    shown = [field for field in table.fields if not field.is_blank]
+    layout = _layout(table, shown, [bag, label or bag], label)
+    if label is None:
+        raise LabelNeeded(f"{table.name}: {reason}", layout)
+    (values, column), notes = bag_values(table, bag), table.notes
+    labels, classes = _classes(table, label, layout)
+    if column.bag == "words":
+        notes.append(f"Each word of {quoted(bag.name)} is an input (--text picks another column).")
+    else:
+        notes.append("Most features are absent, so they are kept sparse and are not scaled.")
+    if reason:
+        notes.append(f"The label is {quoted(label.name)}, {reason} (--label picks another).")
+    if layout.left_out:
+        notes.append(f"Left out beside the text: {listed(list(layout.left_out))}.")
+    if unlabelled := int((labels < 0).sum()):
+        notes.append(f"Left out {counted(unlabelled, 'row')} with no label.")
+    return Dataset(
+        printable(table.name),
+        values[labels >= 0],
+        labels[labels >= 0],
+        classes,
+        columns=(column,),
+        notes=tuple(map(printable, notes)),
+        layout=layout,
+    )

@@ -8,9 +8,11 @@ from ..dataset import Column, ReadOptions, TableLayout, Values
 from ..errors import InputError
 from ..text import counted, printable
 from .as_trained import CellError, read_cells
+from .bag_columns import new_bags
 from .cells import is_word, listed, name_words, quoted, signs_in, spelling_key, split_unit, tidy
 from .formats import parse_table
 from .label import name_rank
+from .libsvm import spread_out
 from .notation import marks_in
 from .one_hot import chosen_label, label_as_trained, with_label
 from .pixels import greys, label_beside_pixels
@@ -37,11 +39,15 @@ def read_rows(
     classes: tuple[str, ...] = (),
 ) -> Rows:
     """Given the model's `classes`, labels are spelled as they are: `1.0` comes back as `+1`."""
+    if columns[0].bag:
+        table, values, label = new_bags(content, name, columns[0], options, classes)
+        return _rows(table, values, label, classes)
     known = {spelling_key(word) for column in columns for word in column.categories}
     known -= {spelling_key(column.name) for column in columns}
     # With a mark to go by, the parser leaves every doubtful number to `read_cells`.
     mark = options.decimal or ("," if any(column.decimal == "," for column in columns) else ".")
-    table = parse_table(content, name, replace(options, decimal=mark), known_words=known)
+    as_table = replace(options, decimal=mark, dense=True)
+    table = spread_out(parse_table(content, name, as_table, known_words=known))
     if not any(column.name.endswith(" (2)") for column in columns):
         table = stacked(table, options.label)
     chosen_mark = options.decimal and table.fields[0].decimal
@@ -81,7 +87,7 @@ def read_picture_rows(
     options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
     classes: tuple[str, ...] = (),
 ) -> Rows:
-    table = parse_table(content, name, options)
+    table = spread_out(parse_table(content, name, options))
     size = shape[0] * shape[1]
     dropped = {table.find(wanted, "--drop") for wanted in options.drop}
     label = chosen_label(table, options.label, layout) or label_as_trained(table, layout)

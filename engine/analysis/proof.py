@@ -99,7 +99,7 @@ def prove(problem: Problem, progress: Progress = silent) -> list[Proof]:
 
 class _PlaneProver:
     def __init__(self, problem: Problem) -> None:
-        self._problem, self._stored = problem, problem.inputs.stored[problem.train]
+        self._problem, self._stored = problem, problem.inputs.as_stored(problem.train)
 
     def prove(self, label: int, positive: NDArray[np.bool_], progress: Progress) -> Proof:
         problem, bias = self._problem, held_bias(self._problem.settings)

@@ -1,22 +1,19 @@
 """From a sample's values to a learner's inputs: features, extra terms, scaling, then a kernel."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from ...data import limits
-from ...data.dataset import Column, Dataset, Floats, Indices, Values
-from ...data.errors import InputError
+from ...data.bags import END, as_bags
+from ...data.dataset import Column, Floats, Values
 from ...data.pictures.ascii import FULL_FROM
 from ...data.progress import Progress, silent
-from ..settings import Settings
-from .inputs import Inputs
-from .kernel import Kernel, check_kernel_size, fit_kernel
+from .kernel import Kernel
 
-_CHUNK = 1024
+_WIDE = 500  # inputs, from which a table's categories are kept sparse
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +28,43 @@ class Encoder:
     centre: Floats | None = None
     spread: Floats | None = None
     kernel: Kernel | None = None
+    words: tuple[str, ...] = ()  # of the training sentences
+
+    @property
+    def bag(self) -> str:
+        return self.columns[0].bag if self.columns else ""
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether the inputs are mostly 0, and stay so."""
+        if self.kernel or self.extra != "none" or self.shape:
+            return False
+        if self.bag:
+            return self.centre is None
+        return self.base_width > max(_WIDE, 8 * len(self.columns))
+
+    def compact(self, values: Values, progress: Progress = silent) -> Any:
+        """As `encode`, but sparse if they can be."""
+        if not self.is_sparse:
+            return self.encode(values)
+        terms = self._sparse_terms(values, progress)
+        if self.centre is not None and self.spread is not None:  # only numbers are moved
+            terms.data = (terms.data - self.centre[terms.indices]) / self.spread[terms.indices]
+        return terms
+
+    def _sparse_terms(self, values: Values, progress: Progress = silent) -> Any:
+        from . import sparse
+
+        if not self.bag:
+            return sparse.of_categories(self._filled(values), self.columns)
+        texts = np.ravel(np.asarray(values, object)).tolist()
+        if self.bag == "words":
+            return sparse.of_words(texts, self._column_of_word)
+        return sparse.of_pairs(texts, self.columns[0], progress)
+
+    @cached_property
+    def _column_of_word(self) -> dict[str, int]:
+        return {END: -2} | {word: at for at, word in enumerate(self.words)}
 
     @property
     def needs_grid(self) -> bool:
@@ -65,7 +99,9 @@ class Encoder:
         return weights / self.spread, bias - weights @ (self.centre / self.spread)
 
     def term_names(self) -> list[str]:
-        if self.shape is None:
+        if self.bag:
+            names = self._names_in_bag
+        elif self.shape is None:
             names = [
                 name
                 for column in self.columns
@@ -76,6 +112,12 @@ class Encoder:
         squares = [f"{name}²" for name in names] if self.extra in ("squares", "both") else []
         pairs = combinations(names, 2) if self.extra in ("products", "both") else []
         return [*names, *squares, *(f"{first}·{second}" for first, second in pairs)]
+
+    @cached_property
+    def _names_in_bag(self) -> list[str]:
+        first, last = self.columns[0].indices
+        is_words = self.bag == "words"
+        return list(self.words) if is_words else [f"feature {at}" for at in range(first, last + 1)]
 
     def input_names(self) -> list[str]:
         if self.kernel:
@@ -92,11 +134,16 @@ class Encoder:
         """Samples that say nothing: blank pictures, or rows of the usual values."""
         if self.shape:
             return np.zeros((count, self.shape[0] * self.shape[1]), np.uint8)
+        if self.bag:
+            return as_bags([""] * count)
         return np.tile(np.zeros(len(self.columns)) if self.fill is None else self.fill, (count, 1))
 
     @cached_property
     def base_width(self) -> int:
         """The number of inputs before any extra ones."""
+        if self.bag:
+            first, last = self.columns[0].indices
+            return len(self.words) if self.bag == "words" else last - first + 1
         if self.shape is None:
             return sum(len(column.categories) or 1 for column in self.columns)
         return self._of_pictures(self.blank(1)).shape[1]
@@ -113,10 +160,14 @@ class Encoder:
         extract = vision.normalise if self.features == "normalised" else vision.stroke_directions
         return extract(pictures).reshape(len(values), -1).astype(np.float64)
 
-    def _of_table(self, values: Values) -> Floats:
+    def _filled(self, values: Values) -> Floats:
         values = np.asarray(values, dtype=np.float64)
-        if self.fill is not None:
-            values = np.where(np.isnan(values), self.fill, values)
+        return values if self.fill is None else np.where(np.isnan(values), self.fill, values)
+
+    def _of_table(self, values: Values) -> Floats:
+        if self.bag:
+            return self._sparse_terms(values).toarray()
+        values = self._filled(values)
         if not any(column.categories for column in self.columns):
             return values
         return np.hstack(
@@ -128,73 +179,3 @@ class Encoder:
             ],
             dtype=np.float64,
         )
-
-
-@np.errstate(all="ignore")
-def fit_encoder(
-    dataset: Dataset,
-    train: Indices,
-    settings: Settings,
-    progress: Progress = silent,
-    like: Encoder | None = None,
-) -> tuple[Encoder, Inputs]:
-    """An encoder fitted on the `train` samples, and the inputs that it gives for all samples."""
-    if settings.rule.has_kernel:
-        check_kernel_size(dataset.name, len(dataset), len(train))
-    fill = None if dataset.shape else _fillers(dataset.columns, dataset.values[train])
-    fill = like.fill if like else fill
-    encoder = Encoder(dataset.columns, fill, dataset.shape, settings.features, settings.extra)
-    as_it_is = settings.extra == settings.scale == "none" and not settings.rule.has_kernel
-    if dataset.shape and encoder.needs_grid and as_it_is:
-        if settings.features == "pixels":
-            return encoder, Inputs(dataset.values, 1 / 255)
-        return encoder, Inputs((dataset.values >= FULL_FROM).view(np.uint8))
-
-    width = encoder.term_count()
-    where = dataset.name if settings.extra == "none" else f"{dataset.name} with extra features"
-    limits.check_size(where, len(dataset), width)
-    # Features of pictures are worked out in single precision, so nothing is lost by storing it.
-    single = dataset.shape and not encoder.needs_grid and as_it_is
-    terms: Values = np.empty((len(dataset), width), np.float32 if single else np.float64)
-    for start in range(0, len(dataset), _CHUNK):
-        progress("Working out features", start, len(dataset))
-        terms[start : start + _CHUNK] = encoder.terms(dataset.values[start : start + _CHUNK])
-    if settings.scale == "standard":
-        like = like or _with_scaling(encoder, terms[train])
-        encoder = replace(encoder, centre=like.centre, spread=like.spread)
-        terms = encoder.scaled(terms)
-    if settings.rule.has_kernel:
-        kernel = fit_kernel(terms[train], settings)
-        encoder = replace(encoder, kernel=kernel)
-        inputs = Inputs(kernel.likeness(terms, progress), landmarks=train)
-    else:
-        inputs = Inputs(terms)
-    if not np.isfinite(inputs.largest):
-        raise InputError(f"{dataset.name}: its values overflow once they are multiplied together.")
-    return encoder, inputs
-
-
-def _fillers(columns: tuple[Column, ...], training: Values) -> Floats:
-    """Each column's median, or its commonest text."""
-    fill = np.zeros(len(columns))
-    for position, (column, cells) in enumerate(zip(columns, training.T, strict=True)):
-        known = np.sort(cells[~np.isnan(cells)])
-        if len(known) and column.categories:
-            fill[position] = np.bincount(known.astype(np.intp)).argmax()
-        elif len(known):
-            fill[position] = known[(len(known) - 1) // 2] / 2 + known[len(known) // 2] / 2
-    return fill
-
-
-def _with_scaling(encoder: Encoder, training: Floats) -> Encoder:
-    low, high = training.min(axis=0), training.max(axis=0)
-    size = np.maximum(np.maximum(high, -low), 1e-300)  # dividing by it keeps the squares finite
-    shrunk = training / size
-    centre, spread = shrunk.mean(axis=0) * size, shrunk.std(axis=0) * size
-    constant = low == high
-    centre[constant], spread[constant] = low[constant], 1.0
-    # A text column's 0/1 inputs stay so: scaled, a rare category would drown the rest.
-    is_text = [bool(each.categories) for each in encoder.columns for _ in each.categories or "x"]
-    text = np.flatnonzero(is_text)
-    centre[text], spread[text] = 0.0, 1.0
-    return replace(encoder, centre=centre, spread=spread)

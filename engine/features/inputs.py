@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +31,19 @@ class Inputs:
     def width(self) -> int:
         return self.stored.shape[1]
 
+    @property
+    def for_the_loop(self) -> Any:
+        return self.stored
+
+    @property
+    def values_in_a_row(self) -> int:
+        """That have to be multiplied."""
+        return self.width
+
+    def as_stored(self, samples: Indices) -> Values:
+        """Many rows at once, in `unit`s."""
+        return self.stored[samples]
+
     def rows(self, samples: Indices) -> Floats:
         rows = self.stored.take(samples, axis=0).astype(np.float64, copy=False)
         if self.unit != 1:
@@ -49,6 +63,14 @@ class Inputs:
         directions = np.zeros((len(samples), self.width))
         directions[np.arange(len(samples)), self.own_column[samples]] = 1.0
         return directions
+
+    def moves(self, samples: Indices, changes: Floats) -> Floats:
+        """The sum of these updates, as units x inputs."""
+        return changes.T @ self.directions(samples)
+
+    @property
+    def moves_at_once(self) -> int:
+        return 256
 
     def blocks(self) -> Iterator[Floats]:
         size = max(32, _VALUES_IN_CACHE // self.width)
@@ -117,6 +139,9 @@ class Inputs:
         """How far an update at rate 1 moves its own sample's score: x·x for the usual x."""
         samples = np.arange(len(self)) if self.landmarks is None else self.landmarks
         samples = samples[:: len(samples) // 32 + 1]
-        effects = np.einsum("ij,ij->i", self.rows(samples), self.directions(samples))
+        effects = self._effects(samples)
         effects = np.sort(effects[effects > 0])
         return float(effects[len(effects) // 2]) if len(effects) else 1.0
+
+    def _effects(self, samples: Indices) -> Floats:
+        return np.einsum("ij,ij->i", self.rows(samples), self.directions(samples))

@@ -46,10 +46,10 @@ class Classifier:
         scores = np.empty((len(values), self.model.units))
         for start in range(0, len(values), _CHUNK):
             progress("Classifying", start, len(values))
-            inputs = self.encoder.encode(values[start : start + _CHUNK])
+            inputs = self.encoder.compact(values[start : start + _CHUNK])
             scores[start : start + _CHUNK] = self.model.scores(inputs)
         if not np.isfinite(scores).all():
-            if self.encoder.fill is None and np.isnan(values).any():
+            if self.encoder.fill is None and not self.encoder.bag and np.isnan(values).any():
                 raise InputError("A value is missing, and a weights.csv has none to fill in.")
             raise InputError("These values are so large that their scores overflow.")
         return scores

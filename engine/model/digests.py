@@ -3,6 +3,8 @@
 Run files keep these numbers, so the way they are worked out must never change.
 """
 
+from hashlib import blake2b
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,6 +21,11 @@ _VALUES_AT_ONCE = 500_000
 def digests(dataset: Dataset, samples: Indices) -> Digests:
     """Labels play no part: a model has seen a sample whatever it is called now."""
     found = np.empty(len(samples), np.uint64)
+    if dataset.bag:
+        hashes = [
+            blake2b(text.encode(), digest_size=8).digest() for text in dataset.values[samples, 0]
+        ]
+        return (np.frombuffer(b"".join(hashes), "<u8") >> np.uint64(64 - _BITS)).astype(np.int64)
     size = _VALUES_AT_ONCE // dataset.values.shape[1] + 1
     for start in range(0, len(samples), size):
         values = dataset.values[samples[start : start + size]]

@@ -55,7 +55,9 @@ def check_one_unit(problem: Problem) -> None:
         cause = "no picture model but the classic 8-detector"
     elif not _keeps_its_classes(problem):
         cause = "no class names, and would be read back with the wrong ones"
-    elif encoder.extra != "none" or any(column.categories for column in encoder.columns):
+    elif encoder.extra != "none" or any(
+        column.categories or column.bag for column in encoder.columns
+    ):
         cause = "one weight for each column of numbers"
     elif any(column.decimal == "," or any(column.units or ()) for column in encoder.columns):
         cause = "no units and no decimal comma, so new rows would be read another way"

@@ -22,17 +22,37 @@ _CACHE_LINE, _TURNS_AHEAD = 64, 2
 _known: set[Callable[..., Any]] = set()
 
 
-def _form_of(plain: Callable[..., Any], **options: Any) -> Callable[[Callable[..., Any]], None]:
+def _form_of(
+    plain: Callable[..., Any], sparse: Callable[..., Any] | None = None, **options: Any
+) -> Callable[[Callable[..., Any]], None]:
+    """`sparse` is the form for when an argument is a tuple."""
+
     def register(form: Callable[..., Any]) -> None:
+        def choose(*kinds: Any) -> Any:
+            is_sparse = any(isinstance(kind, numba.types.BaseTuple) for kind in kinds)
+            return sparse if is_sparse else form
+
         _known.add(plain)
         jit_options: Any = _INLINE | options
-        overload(plain, jit_options=jit_options, strict=False)(lambda *_: form)
+        overload(plain, jit_options=jit_options, strict=False)(choose)
 
     return register
 
 
+@_form_of(loop.row, loop.sparse_row)
+def _row(inputs: Any, sample: int) -> Any:
+    return inputs[sample]
+
+
+def _sparse_dot(weights: Any, x: Any) -> float:
+    total = 0.0
+    for at in range(len(x[0])):
+        total += weights[x[0][at]] * x[1][at]
+    return total
+
+
 # Only this sum may be reordered: updates must round as they do uncompiled.
-@_form_of(loop.dot, fastmath={"reassoc", "contract"})
+@_form_of(loop.dot, _sparse_dot, fastmath={"reassoc", "contract"})
 def _dot(weights: Any, x: Any) -> float:
     total = 0.0
     for at in range(len(x)):
@@ -40,7 +60,12 @@ def _dot(weights: Any, x: Any) -> float:
     return total
 
 
-@_form_of(loop.add)
+def _sparse_add(weights: Any, c: float, x: Any) -> None:
+    for at in range(len(x[0])):
+        weights[x[0][at]] += c * x[1][at]
+
+
+@_form_of(loop.add, _sparse_add)
 def _add(weights: Any, c: float, x: Any) -> None:
     for at in range(len(x)):
         weights[at] += c * x[at]
@@ -63,7 +88,7 @@ def _prefetch(typing: Any, address: Any) -> Any:
     return numba.void(address), emit
 
 
-@_form_of(loop.fetch_ahead)
+@_form_of(loop.fetch_ahead, loop.fetch_ahead)
 def _fetch_ahead(inputs: Any, order: Any, turn: int) -> None:
     """Shuffled pictures come from main memory, and waiting for them would double the time."""
     size = inputs.strides[0]

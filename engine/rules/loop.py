@@ -13,7 +13,7 @@ from .classes import Change, Form, Judge, without_rounding
 class Samples(NamedTuple):
     """So that greys stay whole numbers, inputs and weights alike are counted in `unit`s."""
 
-    inputs: Values
+    inputs: Any  # an array or, if sparse, where each row starts, their columns and their values
     unit: float
     labels: Any  # Any spares each of the loop's reads a cast
     lengths: Any  # x · x
@@ -53,7 +53,7 @@ def make_loop(form: Form, change: Change, move: Move) -> Loop:
         units, mistakes, updates = range(units_if_fixed or len(weights)), 0, 0
         for turn in range(len(plan.order)):
             sample, rate = plan.order[turn], plan.rates[turn]
-            x, scores, c = samples.inputs[sample], record.scores[turn], record.changes[turn]
+            x, scores, c = row(samples.inputs, sample), record.scores[turn], record.changes[turn]
             fetch_ahead(samples.inputs, plan.order, turn)
 
             for unit in units:
@@ -107,18 +107,32 @@ def score(weights: Floats, x: Values, unit: float) -> float:
 
 def score_all(weights: Floats, samples: Samples, scores: Floats) -> None:
     for sample in range(len(scores)):
-        scores[sample] = score(weights, samples.inputs[sample], samples.unit)
+        scores[sample] = score(weights, row(samples.inputs, sample), samples.unit)
 
 
-# These four leave the bias alone, but for `copy`. Each has a compiled form.
+# Each of these has a compiled form. A sparse x is its columns and its values.
 
 
-def dot(weights: Floats, x: Values) -> float:
-    return float(weights[:-1].dot(x))
+def row(inputs: Any, sample: int) -> Any:
+    return sparse_row(inputs, sample) if type(inputs) is tuple else inputs[sample]
 
 
-def add(weights: Floats, c: float, x: Values) -> None:
-    weights[:-1] += c * x
+def sparse_row(inputs: Any, sample: int) -> Any:
+    starts, columns, values = inputs
+    start, end = starts[sample], starts[sample + 1]
+    return columns[start:end], values[start:end]
+
+
+def dot(weights: Floats, x: Any) -> float:
+    """Without the bias, as is `add`."""
+    return float(weights[x[0]].dot(x[1]) if type(x) is tuple else weights[:-1].dot(x))
+
+
+def add(weights: Floats, c: float, x: Any) -> None:
+    if type(x) is tuple:
+        weights[x[0]] += c * x[1]
+    else:
+        weights[:-1] += c * x
 
 
 def copy(weights: Floats, to: Floats) -> None:

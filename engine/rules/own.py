@@ -85,6 +85,8 @@ def _move_in(name: str, progress: Progress) -> Move:
         sample: int,
         plan: Plan,
     ) -> bool:
+        if isinstance(x, tuple):  # a rule of one's own sees every input
+            x = np.bincount(*x, minlength=len(weights) - 1)
         before, label = weights * samples.unit, 1 if c > 0 else -1
         result = update(
             before[:-1].copy(), float(before[-1]), x * np.float64(samples.unit), label, float(rate)

@@ -33,12 +33,12 @@ class SingleLayer(Learner):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         rule, settings, inputs = self.rule, self.settings, self.inputs
-        form, self._kind = rule.form(self.units), inputs.stored.dtype.str
+        form, self._kind = rule.form(self.units), f"{type(inputs).__name__} {inputs.stored.dtype}"
         self._loop = _loop(
             form, form.change or rule.change, rule.move, self._kind, settings.draws_mistakes
         )
         self.samples = Samples(
-            inputs.stored,
+            inputs.for_the_loop,
             inputs.unit,
             self.labels,
             inputs.lengths(settings.learns_bias),
@@ -174,7 +174,7 @@ class SingleLayer(Learner):
     def expect(self, samples: int, progress: Progress, may_wait: bool = True) -> None:
         if self.rule.is_users_own:
             return
-        seconds = samples * (1.5e-6 + self.units * (1.7e-6 + 1e-9 * self.inputs.width))
+        seconds = samples * (1.5e-6 + self.units * (1.7e-6 + 1e-9 * self.inputs.values_in_a_row))
         if may_wait or seconds >= WORTH_IMPORTING:
             self._loop.expect(seconds, self._no_work, progress)
         elif seconds >= WORTH_LOADING:

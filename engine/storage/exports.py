@@ -87,6 +87,8 @@ def export_table(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
 def check_is_table(problem: Problem) -> None:
     if problem.dataset.shape:
         raise InputError("These samples are pictures, not a table.")
+    if problem.dataset.bag:
+        raise InputError("These samples are lines of text, not a table.")
 
 
 def table_cells(problem: Problem) -> list[list[str]]:

@@ -171,6 +171,7 @@ def _upgrade_from_1(document: dict[str, Any]) -> None:
     if not Settings(settings["learner"]).rule.has_layers:  # only a network took notice of these
         settings.update(batch=1, decay=0.0)
     kept["count"] = kept["tally"]
+    document["data"]["options"]["dense"] = True  # as every table was read then
 
 
 def _saved_run(document: _Document, path: Path) -> SavedRun:
@@ -214,6 +215,7 @@ def _check(document: _Document) -> None:
             raise ValueError(f"its {name} is misspelt")
     if encoder.shape:
         limits.check_limit("its pictures", max(encoder.shape), limits.PICTURE_SIDE, "pixels a side")
+    limits.check_limit("its inputs", encoder.base_width, limits.SPARSE_FEATURES, "features")
     vectors = [each for each in (encoder.centre, encoder.spread) if each is not None]
     positions = [(0, 0), *((edit.epoch, edit.offset) for edit in edits)]
     steps = np.ravel(start.state.get("steps", []))

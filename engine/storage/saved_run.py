@@ -57,7 +57,9 @@ class Identity(NamedTuple):
 
 def _fingerprint(dataset: Dataset) -> str:
     values = dataset.values
-    if values.dtype.kind == "f":  # nan and zero each have more than one spelling in bytes
+    if dataset.bag:
+        values = np.frombuffer("\n".join(values[:, 0]).encode(), np.uint8)
+    elif values.dtype.kind == "f":  # nan and zero each have more than one spelling in bytes
         values = np.where(np.isnan(values), np.inf, values + 0.0)
     digest = hashlib.sha256(np.ascontiguousarray(values).data)
     digest.update(dataset.labels.astype("<i8").data)

@@ -103,6 +103,8 @@ def check_standalone(problem: Problem) -> None:
         raise InputError(
             "Only a single layer, with no kernel and no vote, can be exported as Python."
         )
+    if problem.encoder.bag:
+        raise InputError("A model of words or sparse rows has no Python export. Save a run file.")
     if not problem.encoder.needs_grid and problem.encoder.shape:
         raise InputError(
             f"The {problem.encoder.features} features are too much code for a short program. "

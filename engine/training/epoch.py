@@ -123,7 +123,9 @@ class EpochUnderWay:
 
     def _most_samples(self, wants_trail: bool) -> int:
         batch, size = self._learner.batch, sum(array.size for array in self._state.values())
-        work = size * (len(self._problem.train) if self._problem.settings.draws_mistakes else 1)
+        inputs, is_drawn = self._problem.inputs, self._problem.settings.draws_mistakes
+        work = size * inputs.values_in_a_row // inputs.width if self._learner.is_additive else size
+        work = max(work, 1) * (len(self._problem.train) if is_drawn else 1)
         steps = min(_MOST_SAMPLES, _MOST_WORK // work) // batch
         if (wants_trail or not self._learner.is_additive) and not self._problem.rule.has_layers:
             steps = min(steps, _MOST_TRAIL // size)

@@ -15,7 +15,6 @@ from .problem import Problem
 # Up to these sizes the pocket tries the weights after every update; past them, after every epoch.
 _POCKET_SCORES, _POCKET_PRODUCTS = 2000, 250_000
 MAX_VOTING_WEIGHTS = 25_000_000
-_CHUNK = 256
 
 
 class Keeper:
@@ -121,10 +120,10 @@ class Average(Keeper):
         """An update at turn t was not yet in the weights after the t samples before it."""
         problem, absent = self._problem, np.zeros_like(self._total)
         updated = np.flatnonzero(turns.changes.any(axis=1))
-        for start in range(0, len(updated), _CHUNK):
-            chunk = updated[start : start + _CHUNK]
+        for start in range(0, len(updated), size := problem.inputs.moves_at_once):
+            chunk = updated[start : start + size]
             missed = turns.changes[chunk] * chunk[:, None]
-            absent[:, :-1] += missed.T @ problem.inputs.directions(turns.samples[chunk])
+            absent[:, :-1] += problem.inputs.moves(turns.samples[chunk], missed)
             absent[:, -1] += missed.sum(axis=0) * problem.settings.learns_bias
         return absent
 

@@ -216,7 +216,8 @@ class Problem:
 
     def _has_the_inputs_for(self, settings: Settings, dataset: Dataset) -> bool:
         old, has_kernel = self.settings, settings.rule.has_kernel
-        names = ["features", "scale", "extra", *(["kernel", "degree", "gamma"] * has_kernel)]
+        names = ["features", "scale", "extra", *["learner", "hidden"] * self.encoder.is_sparse]
+        names += ["kernel", "degree", "gamma"] * has_kernel
         if dataset.values is not self.dataset.values or has_kernel != old.rule.has_kernel:
             return False
         is_fitted = depends_on_training_part(settings, dataset)

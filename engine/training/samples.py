@@ -16,7 +16,8 @@ from ...data.split import (
     with_points,
     with_train_size,
 )
-from ..features.encoder import Encoder, fit_encoder
+from ..features.encoder import Encoder
+from ..features.fitting import fit_encoder
 from ..features.inputs import Inputs
 from ..model.matching import with_test_set
 from ..settings import Settings

@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from ...data import limits
 from ...data.dataset import Floats
 from ...data.text import counted
 from ..model.model import Layer, Model
 from ..spec import SettingError, numbers_in
 from .problem import Problem
 
+_MOST_FITTED = 10_000  # of sparse inputs, since the fit holds their square
 _CHUNK = 2048
 
 
@@ -66,6 +68,8 @@ def _least_squares(problem: Problem, usual: Model) -> Floats:
     """The fit to labels of -1 and +1. A bias that is not learned stays as it is."""
     learns_bias, units = problem.settings.learns_bias, problem.units
     width = problem.inputs.width + learns_bias
+    if problem.encoder.is_sparse:
+        limits.check_limit("A least-squares start", width, _MOST_FITTED, "inputs")
     reduced: Any = np.zeros((0, width + units))
     for start in range(0, len(problem.train), _CHUNK):
         samples = problem.train[start : start + _CHUNK]

@@ -7,7 +7,9 @@ import numpy as np
 
 from ...data.dataset import Dataset, Part
 from ...data.text import counted
+from ...engine.features.fitting import fit_encoder
 from ...engine.model.trained import is_shipped, load_classifier, with_training_record
+from ...engine.settings import Settings
 from ...engine.sources import read_source
 from ...engine.training.metrics import Confusion
 from ..text import tables, wording
@@ -24,6 +26,8 @@ def inspect(**flags: Any) -> None:
     with progress_bar() as progress:
         dataset = read_source(flags["source"], options.read_options(flags), progress)
     width, counts = dataset.values.shape[1], dataset.class_counts()
+    if dataset.bag:
+        width = fit_encoder(dataset, np.arange(len(dataset)), Settings())[0].base_width
     sizes = np.bincount(np.zeros(0, int) if dataset.parts is None else dataset.parts, minlength=3)
     parts = {wording.PART_NAMES[part]: int(sizes[part]) for part in Part if sizes[part]}
     if flags["as_json"]:
@@ -46,7 +50,7 @@ def inspect(**flags: Any) -> None:
         say("Its own split: " + ", ".join(f"{size:,} {name}" for name, size in parts.items()))
     rows = [[name, f"{n:,}", wording.percent(n / len(dataset))] for name, n in counts.items()]
     say("", tables.Table(["class", "samples", "share"], rows, 1))
-    if dataset.columns:
+    if dataset.columns and not dataset.bag:
         say("", _columns_table(dataset))
     if dataset.notes:
         say("", *(f"- {line}" for line in dataset.notes))

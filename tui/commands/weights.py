@@ -51,7 +51,8 @@ def weights(of: str | None, against: str | None, top: int | None, **flags: Any) 
     )
     if label is not None and label == rival:
         raise click.UsageError("--of and --against name the same class.")
-    labels = range(len(classes))[-classifier.model.units :] if label is None else [label]
+    every = range(len(classes))[0 if encoder.bag else -classifier.model.units :]
+    labels = every if label is None else [label]
     is_drawn = bool(encoder.shape) and not flags["as_json"]
     note(
         ["The weights are on the scaled inputs, so they can be compared."]

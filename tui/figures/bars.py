@@ -66,7 +66,10 @@ def progress_text(task: str, share: float | None) -> str:
 
 def largest(values: Floats, count: int) -> Indices:
     """The positions of the `count` values furthest from zero, in their own order."""
-    return np.sort(np.argsort(-np.abs(values), kind="stable")[: max(count, 0)])
+    sizes = np.nan_to_num(np.abs(values))
+    least = np.partition(sizes, -count)[-count] if 0 < count < len(sizes) else 0
+    near = np.flatnonzero(sizes >= least)  # which spares sorting a million of them
+    return np.sort(near[np.argsort(-sizes[near], kind="stable")[: max(count, 0)]])
 
 
 def histogram(groups: Sequence[tuple[str, Floats]], p: Palette, width: int, height: int) -> Block:

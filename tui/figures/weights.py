@@ -8,6 +8,7 @@ from rich.segment import Segment
 from ...data.dataset import Floats, Picture, Values
 from ...engine.model import explain
 from ...engine.model.classifier import Classifier
+from ...engine.model.strongest import weights_for
 from ...engine.training.snapshot import Snapshot
 from ..text.hints import key_of
 from ..text.wording import number, signed
@@ -83,6 +84,9 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
             key_to_signs(p, key[0], key[1] + more),
         ]
 
+    if encoder.bag and not (model.hidden or encoder.kernel):
+        return _strongest(classifier, page, p, width, height)
+
     count = model.weights.shape[1]
     if model.hidden:
         names = [f"unit {at}" for at in range(count)]
@@ -100,6 +104,26 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
     title += "   ←→ other classes" if model.units > 1 else ""
     bars = _named_bars(names, model.weights[unit], model.bias[unit], p, width, height - 1)
     return _title(title, p, width) + bars
+
+
+def _strongest(classifier: Classifier, page: int, p: Palette, width: int, height: int) -> Block:
+    """Side by side, the words that speak most for each class."""
+    count, names = len(classifier.classes), classifier.encoder.term_names()
+    across, columns = min(max(width // 18, 1), count), []
+    each, start = (width + 1) // across - 1, page % -(-count // across) * across
+    for label in range(start, min(start + across, count)):
+        values = weights_for(replace(classifier, model=replace(classifier.model, voters=())), label)
+        shown = largest(values.clip(0), height - 1)
+        shown = [at for at in sorted(shown, key=lambda at: -values[at]) if values[at] > 0]
+        sign = -1 if count == 2 and not label else 1
+        bars = (
+            bar_chart([names[at] for at in shown], (sign * values[shown]).tolist(), p, each)
+            if shown
+            else []
+        )
+        title = f"for {classifier.classes[label]}" + "  ←→" * (across < count)
+        columns.append(_title(title, p, each) + bars)
+    return beside(columns, 1, p.text)
 
 
 def against_view(
@@ -195,6 +219,9 @@ def contributions(
     title = (
         f"weight × input, toward {classifier.classes[unit - model.units]}: {signed(scores[unit])}"
     )
+    if encoder.bag and not (model.hidden or encoder.kernel):  # only what the sample has
+        present = np.flatnonzero(inputs[0])
+        names, terms = [names[at] for at in present], terms[present]
     return _title(title, p, width) + _named_bars(
         names, terms, model.bias[unit], p, width, height - 1
     )

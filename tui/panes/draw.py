@@ -1,5 +1,7 @@
 """The Draw pane: whichever editor suits the data, with the verdict following every edit."""
 
+from typing import TYPE_CHECKING, TypeAlias
+
 from textual.app import ComposeResult
 from textual.widget import Widget
 
@@ -9,7 +11,10 @@ from ..editors.plane import PlaneEditor
 from ..editors.values import BitsEditor, RowEditor
 from .pane import Pane
 
-Editor = PictureEditor | BitsEditor | PlaneEditor | RowEditor
+if TYPE_CHECKING:
+    from ..editors.sentence import SentenceEditor
+
+Editor: TypeAlias = "PictureEditor | BitsEditor | PlaneEditor | RowEditor | SentenceEditor"
 
 
 class DrawPane(Pane):
@@ -31,6 +36,8 @@ class DrawPane(Pane):
             return self.pictures
         kind = PlaneEditor if dataset.is_plane and snapshot.has_data else RowEditor
         kind = BitsEditor if dataset.kind == "bits" else kind
+        if dataset.bag:  # only then is a text box worth its import
+            from ..editors.sentence import SentenceEditor as kind
         return self.editor if isinstance(self.editor, kind) else kind(snapshot)
 
     @property

@@ -70,6 +70,8 @@ def cell_text(dataset: Dataset, column: int, value: float) -> str:
 
 
 def sample_values(dataset: Dataset, values: Floats, most: int = 12) -> str:
+    if dataset.bag:
+        return str(values[0])[: 12 * most]
     if dataset.kind == "bits":
         return " ".join("+" if bit > 0 else "-" for bit in values)
     cells = [cell_text(dataset, at, value) for at, value in enumerate(values[:most].tolist())]
@@ -87,6 +89,8 @@ def data_summary(problem: Problem) -> str:
     parts = [f"{len(at):,} {PART_NAMES[part]}" for part, at in problem.members.items() if len(at)]
     if dataset.shape:
         each = "{} x {} pictures".format(*dataset.shape) + f" as {problem.settings.features}"
+    elif dataset.bag:
+        each = counted(problem.encoder.base_width, "word" if dataset.bag == "words" else "feature")
     else:
         each = counted(len(dataset.columns), "feature")
     return f"{dataset.name}: {', '.join(parts)}; {each}; {len(dataset.classes)} classes"

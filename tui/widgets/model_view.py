@@ -71,7 +71,7 @@ class ModelView(Figure, can_focus=True):
             "network": True,
             "neuron": self._is_alone or not is_bits,
             "samples": not has_learned or len(problem.train) <= 8 or has_only_begun,
-            "curve": bool(snapshot.history) and not (dataset.shape and not is_network),
+            "curve": bool(snapshot.history) and (is_network or not (dataset.shape or dataset.bag)),
             "hidden": True,
             "weights": True,
         }

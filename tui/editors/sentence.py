@@ -1,0 +1,104 @@
+"""The editor for text: a line to type in, where each word is tinted by its weight."""
+
+import re
+
+import numpy as np
+from rich.highlighter import Highlighter
+from rich.style import Style
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widget import Widget
+from textual.widgets import Input
+
+from ...data.bags import as_bags
+from ...data.dataset import Floats
+from ...data.errors import InputError
+from ...engine.model.explain import pull
+from ...engine.training.snapshot import Snapshot
+from ..figures.lines import Block, wrapped
+from ..figures.palette import Palette
+from ..figures.verdict import verdict
+from ..figures.weights import contributions, which_weights
+from ..widgets.figure import Figure, palette_of
+
+_PAIR = re.compile(r"\d{1,9}:[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
+_LONGEST = 5000  # characters
+_STRONG = 0.5  # of the strongest word's weight
+
+
+class _Tint(Highlighter):
+    def __init__(self, editor: "SentenceEditor") -> None:
+        self._editor = editor
+
+    def highlight(self, text: Text) -> None:
+        tokens, p = list(re.finditer(r"\S+", text.plain)), palette_of(self._editor.app)
+        says = self._editor.evidence([token[0] for token in tokens])
+        for token, said in zip(tokens, says.tolist(), strict=True):
+            is_strong = abs(said) >= _STRONG * abs(says).max() > 0
+            style = Style(color=p.by_sign(said).color, bold=is_strong, underline=is_strong)
+            text.stylize(style, *token.span())
+
+
+class SentenceEditor(Widget):
+    purpose = "type a line"
+    BINDINGS = [Binding("escape", "screen.pane(2)", "stop typing", tooltip="Free the other keys.")]
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__()
+        self.snapshot = snapshot
+        self.main_widget = Input(self._first_text(), highlighter=_Tint(self), max_length=_LONGEST)
+        self._readout = Figure(self._paint_readout, id="readout")
+
+    def compose(self) -> ComposeResult:
+        yield self.main_widget
+        yield self._readout
+
+    def _first_text(self) -> str:
+        """A short one, which shows whole."""
+        texts = self.snapshot.dataset.values[:20, 0].tolist() or [""]
+        return min(texts, key=lambda text: abs(len(text) - 40))[:_LONGEST]
+
+    def show(self, snapshot: Snapshot) -> None:
+        is_new, self.snapshot = snapshot.dataset.name != self.snapshot.dataset.name, snapshot
+        if is_new:
+            self.main_widget.value = self._first_text()
+        self.main_widget.refresh()
+        self._readout.redraw()
+
+    def open_sample(self, sample: int) -> None:
+        self.main_widget.value = self.snapshot.dataset.values[sample, 0][:_LONGEST]
+
+    def on_input_changed(self) -> None:
+        self._readout.redraw()
+
+    def _readable(self, text: str) -> str:
+        """Without a pair that is only half typed."""
+        if self.snapshot.dataset.bag == "words":
+            return text
+        return " ".join(filter(_PAIR.fullmatch, text.split()))
+
+    @np.errstate(all="ignore")
+    def evidence(self, tokens: list[str]) -> Floats:
+        """What each adds to the answer's score, or with two classes to the positive one's."""
+        classifier = self.snapshot.classifier
+        encoder, whole = classifier.encoder, as_bags([self._readable(" ".join(tokens))])
+        if not (tokens and encoder.is_sparse):
+            return np.zeros(len(tokens))
+        inputs = encoder.encode(whole)
+        toward = pull(
+            classifier, inputs[0], classifier.model.answer(classifier.model.scores(inputs)[0])
+        )
+        return np.nan_to_num(encoder.compact(as_bags(list(map(self._readable, tokens)))) @ toward)
+
+    def _paint_readout(self, p: Palette, width: int, height: int) -> Block:
+        snapshot, values = self.snapshot, as_bags([self._readable(self.main_widget.value)])
+        try:
+            scores = snapshot.classifier.scores(values)[0]
+        except InputError as error:
+            return wrapped(str(error), width, p.wrong)
+        block = verdict(
+            snapshot.classifier, scores, snapshot.score_reach, p, width, min(height, 12)
+        )
+        block += [[], *which_weights(snapshot, p, width)]
+        return block + contributions(snapshot.classifier, values[0], p, width, height - len(block))
