@@ -84,9 +84,12 @@ class Model:
     def tally(self, voters: Voters, inputs: Values) -> Floats:
         """The votes for each class; with one unit, those for it less those against."""
         rows = inputs.reshape(-1, inputs.shape[-1])
-        tally, size = np.empty((len(rows), self.units)), 1 + _SCORES_AT_ONCE // voters.members.size
+        tally, size = (
+            np.empty((rows.shape[0], self.units)),
+            1 + _SCORES_AT_ONCE // voters.members.size,
+        )
         everyone = self.with_weights(voters.rows)
-        for start in range(0, len(rows), size):
+        for start in range(0, len(tally), size):
             scores = everyone.scores(rows[start : start + size])
             if self.units == 1:
                 tally[start : start + size, 0] = np.sign(scores) @ voters.votes

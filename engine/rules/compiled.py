@@ -39,34 +39,31 @@ def _form_of(
     return register
 
 
-@_form_of(loop.row, loop.sparse_row)
-def _row(inputs: Any, sample: int) -> Any:
-    return inputs[sample]
-
-
-def _sparse_dot(weights: Any, x: Any) -> float:
-    total = 0.0
-    for at in range(len(x[0])):
-        total += weights[x[0][at]] * x[1][at]
+def _sparse_dot(weights: Any, inputs: Any, sample: int) -> float:
+    (starts, columns, values), total = inputs, 0.0
+    for at in range(starts[sample], starts[sample + 1]):
+        total += weights[columns[at]] * values[at]
     return total
 
 
 # Only this sum may be reordered: updates must round as they do uncompiled.
 @_form_of(loop.dot, _sparse_dot, fastmath={"reassoc", "contract"})
-def _dot(weights: Any, x: Any) -> float:
-    total = 0.0
+def _dot(weights: Any, inputs: Any, sample: int) -> float:
+    x, total = inputs[sample], 0.0
     for at in range(len(x)):
         total += weights[at] * x[at]
     return total
 
 
-def _sparse_add(weights: Any, c: float, x: Any) -> None:
-    for at in range(len(x[0])):
-        weights[x[0][at]] += c * x[1][at]
+def _sparse_add(weights: Any, c: float, inputs: Any, sample: int) -> None:
+    starts, columns, values = inputs
+    for at in range(starts[sample], starts[sample + 1]):
+        weights[columns[at]] += c * values[at]
 
 
 @_form_of(loop.add, _sparse_add)
-def _add(weights: Any, c: float, x: Any) -> None:
+def _add(weights: Any, c: float, inputs: Any, sample: int) -> None:
+    x = inputs[sample]
     for at in range(len(x)):
         weights[at] += c * x[at]
 

@@ -36,7 +36,7 @@ class Record(NamedTuple):
     trail: Floats  # the weights after it; empty if nobody needs them
 
 
-Move = Callable[[Floats, Floats, Values, float, float, Samples, int, Plan], bool]
+Move = Callable[[Floats, Floats, float, float, Samples, int, Plan], bool]
 Loop = Callable[[Floats, Floats, Samples, Plan, Judge, Record], tuple[int, int, int]]
 
 
@@ -53,12 +53,12 @@ def make_loop(form: Form, change: Change, move: Move) -> Loop:
         units, mistakes, updates = range(units_if_fixed or len(weights)), 0, 0
         for turn in range(len(plan.order)):
             sample, rate = plan.order[turn], plan.rates[turn]
-            x, scores, c = row(samples.inputs, sample), record.scores[turn], record.changes[turn]
+            scores, c = record.scores[turn], record.changes[turn]
             fetch_ahead(samples.inputs, plan.order, turn)
 
             for unit in units:
                 scores[unit] = without_rounding(
-                    score(weights[unit], x, samples.unit), judge.tolerance
+                    score(weights[unit], samples, sample), judge.tolerance
                 )
             label, xx = samples.labels[sample], samples.lengths[sample]
             mistakes += share(change, label, scores, rate, xx, judge, c)
@@ -66,10 +66,10 @@ def make_loop(form: Form, change: Change, move: Move) -> Loop:
             is_update = False
             for unit in units:
                 if plan.decay:
-                    add(moved[unit], -min(rate * plan.decay, 1.0), weights[unit, :-1])
+                    add(moved[unit], -min(rate * plan.decay, 1.0), weights[:, :-1], unit)
                 if c[unit]:
                     is_update |= move(
-                        weights[unit], moved[unit], x, c[unit], rate, samples, sample, plan
+                        weights[unit], moved[unit], c[unit], rate, samples, sample, plan
                     )
                 if len(record.trail):
                     copy(moved[unit], record.trail[turn, unit])
@@ -84,7 +84,6 @@ def make_loop(form: Form, change: Change, move: Move) -> Loop:
 def along_the_sample(
     weights: Floats,
     moved: Floats,
-    x: Values,
     c: float,
     rate: float,
     samples: Samples,
@@ -95,44 +94,37 @@ def along_the_sample(
     if len(samples.own_column):
         moved[samples.own_column[sample]] += c
     else:
-        add(moved, c, x)
+        add(moved, c, samples.inputs, sample)
     if plan.learns_bias:
         moved[-1] += c * (1 / samples.unit)
     return True
 
 
-def score(weights: Floats, x: Values, unit: float) -> float:
-    return (dot(weights, x) * unit + float(weights[-1])) * unit
+def score(weights: Floats, samples: Samples, sample: int) -> float:
+    return (dot(weights, samples.inputs, sample) * samples.unit + float(weights[-1])) * samples.unit
 
 
 def score_all(weights: Floats, samples: Samples, scores: Floats) -> None:
     for sample in range(len(scores)):
-        scores[sample] = score(weights, row(samples.inputs, sample), samples.unit)
+        scores[sample] = score(weights, samples, sample)
 
 
-# Each of these has a compiled form. A sparse x is its columns and its values.
+# These four leave the bias alone, but for `copy`. Each has a compiled form.
 
 
-def row(inputs: Any, sample: int) -> Any:
-    return sparse_row(inputs, sample) if type(inputs) is tuple else inputs[sample]
+def dot(weights: Floats, inputs: Any, sample: int) -> float:
+    if type(inputs) is not tuple:
+        return float(weights[:-1].dot(inputs[sample]))
+    columns, values = sparse_row(inputs, sample)
+    return float(weights[columns].dot(values))
 
 
-def sparse_row(inputs: Any, sample: int) -> Any:
-    starts, columns, values = inputs
-    start, end = starts[sample], starts[sample + 1]
-    return columns[start:end], values[start:end]
-
-
-def dot(weights: Floats, x: Any) -> float:
-    """Without the bias, as is `add`."""
-    return float(weights[x[0]].dot(x[1]) if type(x) is tuple else weights[:-1].dot(x))
-
-
-def add(weights: Floats, c: float, x: Any) -> None:
-    if type(x) is tuple:
-        weights[x[0]] += c * x[1]
+def add(weights: Floats, c: float, inputs: Any, sample: int) -> None:
+    if type(inputs) is not tuple:
+        weights[:-1] += c * inputs[sample]
     else:
-        weights[:-1] += c * x
+        columns, values = sparse_row(inputs, sample)
+        weights[columns] += c * values
 
 
 def copy(weights: Floats, to: Floats) -> None:
@@ -141,3 +133,9 @@ def copy(weights: Floats, to: Floats) -> None:
 
 def fetch_ahead(inputs: Values, order: Indices, turn: int) -> None:
     """Compiled, this has the processor fetch a later sample while it works on the present one."""
+
+
+def sparse_row(inputs: Any, sample: int) -> tuple[Indices, Floats]:
+    starts, columns, values = inputs
+    start, end = starts[sample], starts[sample + 1]
+    return columns[start:end], values[start:end]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...data.dataset import Floats, Indices
 from .classes import Judge, contest, is_inside_margin, is_wrong, without_rounding
-from .loop import Loop, Plan, Record, Samples, row, score
+from .loop import Loop, Plan, Record, Samples, score
 
 
 class Pool(NamedTuple):
@@ -24,7 +24,7 @@ def make_mistake_loop(loop: Loop) -> Callable[..., tuple[int, int, int]]:
             count, scores = 0, record.scores[turn]
             for sample in pool.train:
                 for unit in range(len(weights)):
-                    found = score(weights[unit], row(samples.inputs, sample), samples.unit)
+                    found = score(weights[unit], samples, sample)
                     scores[unit] = without_rounding(found, judge.tolerance)
                 pool.wrong[count] = sample
                 count += needs_update(samples.labels[sample], scores, judge)

@@ -17,12 +17,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...data.dataset import Floats, Values
+from ...data.dataset import Floats
 from ...data.errors import InputError
 from ...data.files import read_bytes
 from ...data.progress import Progress, silent
 from ...data.waiting import wait_for
-from .loop import Move, Plan, Samples
+from .loop import Move, Plan, Samples, sparse_row
 from .rule import OWN_RULE, SIGNATURE, Rule
 
 T = TypeVar("T")
@@ -78,15 +78,16 @@ def _move_in(name: str, progress: Progress) -> Move:
     def move(
         weights: Floats,
         moved: Floats,
-        x: Values,
         c: float,
         rate: float,
         samples: Samples,
         sample: int,
         plan: Plan,
     ) -> bool:
-        if isinstance(x, tuple):  # a rule of one's own sees every input
-            x = np.bincount(*x, minlength=len(weights) - 1)
+        if isinstance(samples.inputs, tuple):  # a rule of one's own sees every input
+            x = np.bincount(*sparse_row(samples.inputs, sample), minlength=len(weights) - 1)
+        else:
+            x = samples.inputs[sample]
         before, label = weights * samples.unit, 1 if c > 0 else -1
         result = update(
             before[:-1].copy(), float(before[-1]), x * np.float64(samples.unit), label, float(rate)

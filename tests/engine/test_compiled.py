@@ -18,6 +18,7 @@ JOBS = [
     ("moons", {"learner": "adaline", "batch": 16}),
     ("moons", {"keep": "vote"}),
     ("moons", {"order": "random-mistake", "keep": "best", "samples": 40}),
+    ("reviews", {}),
     ("eight", {}),
     *(("digits", DIGITS | {"learner": name}) for name in ("perceptron", "logistic", "adaline")),
 ]

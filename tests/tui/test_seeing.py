@@ -110,3 +110,18 @@ async def test_a_dropped_file_opens_though_its_name_has_spaces(tmp_path, quoted)
         await user.paste(quoted(str(path)))
         await user.press("enter")
         assert user.bench.snapshot.dataset.name == "my table.csv"
+
+
+async def test_the_verdict_on_a_sentence_follows_each_key():
+    async with opened("reviews", USUAL) as user:
+        await user.press("f")
+        assert re.search(r"for bad for good.*great", user.text(user.bench.train.model))
+        await user.press("3")
+        await user.type("great [b]food")
+        assert "It is good" in user.text()
+        await user.press(*", poor bland")
+        assert "It is bad" in user.text()
+        tints = user.bench.draw.editor.evidence(["great", "poor", "zzz"])
+        assert list(np.sign(tints)) == [1, -1, 0]
+        await user.press("escape", "r")
+        assert "untrained" in user.text()

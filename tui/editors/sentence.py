@@ -47,12 +47,15 @@ class SentenceEditor(Widget):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
         self.snapshot = snapshot
-        self.main_widget = Input(self._first_text(), highlighter=_Tint(self), max_length=_LONGEST)
+        self.main_widget = Input(highlighter=_Tint(self), max_length=_LONGEST)
         self._readout = Figure(self._paint_readout, id="readout")
 
     def compose(self) -> ComposeResult:
         yield self.main_widget
         yield self._readout
+
+    def on_mount(self) -> None:
+        self.main_widget.value = self._first_text()
 
     def _first_text(self) -> str:
         """A short one, which shows whole."""
