@@ -48,6 +48,8 @@ def read_dataset(
             rest = [f for f in list_folder(path).files if f not in (inputs, labels_beside(inputs))]
             notes = skipped_note(rest, "not part of this table (--test names one to test on)")
             return replace(table, notes=(*table.notes, *map(printable, notes)))
+        if options.labels:
+            raise InputError(f"{path}: --labels goes with a file of inputs, not with a folder.")
         return replace(read_folder(path, reader, progress), ink=reader.ink_met())
     name = display_name(path)
     short = name if path == STANDARD_INPUT else short_name(path)

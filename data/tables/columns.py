@@ -50,7 +50,7 @@ def table_of_array(name: str, array: Values) -> Table:
     array = np.atleast_1d(array)
     width = math.prod(array.shape[1:])
     limits.check_size(name, len(array), width - 1)
-    if (names := array.dtype.names) and array.ndim == 1:
+    if (names := array.dtype.names) and all(array[each].ndim == 1 for each in names):
         return table_of(name, [field_of(array[each]) for each in names], list(names))
     if array.dtype.kind in "cV":
         raise InputError(f"{name}: it holds complex or compound values, not numbers or words.")

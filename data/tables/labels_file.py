@@ -12,10 +12,11 @@ from ..dataset import ReadOptions
 from ..errors import InputError
 from ..text import counted
 from .cells import is_word, listed, quoted
-from .columns import field_of, table_of_array, text_field
+from .columns import table_of_array, text_field
 from .label import name_rank
+from .one_hot import as_label, run_from
 from .partners import is_named_as_inputs, labels_beside
-from .table import Field, Table, side_by_side
+from .table import Field, Table
 
 _LABEL = "label"
 _PHRASE = re.compile(rb"[A-Za-z][^,;\t\0]*")
@@ -117,7 +118,7 @@ def _without_heading(labels: Table, table: Table) -> Table:
         return labels
     fields = [text_field(_cells(each)[1:]) for each in labels.fields]
     for new, old in zip(fields, labels.fields, strict=True):
-        new.name = old.cell(0)
+        new.name, new.position, new.is_named = old.cell(0), old.position, True
     return replace(labels, fields=fields, lines=labels.lines[1:], has_header=True)
 
 
@@ -134,7 +135,11 @@ def _label_column(labels: Table, table: Table) -> Field:
     named = [field for field in fields if name_rank(field.name) == 0]
     if len(fields) == 1:
         label = fields[0]
-    elif not (label := _from_one_hot(fields, labels.has_header) or (len(named) == 1 and named[0])):
+    elif len(run_from(fields)) == len(fields):
+        label = replace(as_label(fields), parts=())  # they are no columns of the inputs
+    elif len(named) == 1:
+        label = named[0]
+    else:
         raise InputError(
             f"{labels.name}: it has several columns ({listed([each.name for each in fields])}), "
             "and they are not one-hot. Each row needs one label."
@@ -152,11 +157,3 @@ def _order_by_id(ids: Field, labels: Table, table: Table) -> np.ndarray:
     if namesakes:
         raise InputError(f"{labels.name}: its {quoted(ids.name)} values are not {table.name}'s.")
     return np.arange(len(labels))
-
-
-def _from_one_hot(fields: list[Field], has_header: bool) -> Field | None:
-    marks = side_by_side([field.numbers for field in fields], np.float64)
-    if not (np.isin(marks, (-1, 0, 1)).all() and ((marks == 1).sum(axis=1) == 1).all()):
-        return None
-    classes = marks.argmax(axis=1)
-    return field_of(np.array([each.name for each in fields])[classes] if has_header else classes)
