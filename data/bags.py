@@ -8,7 +8,9 @@ import numpy as np
 from .dataset import Floats, Indices, Values
 
 END = "\0"  # stands after each text's words
-_APOSTROPHES = "'’"
+_AS_IN_A_WORD = bytes(
+    byte if byte > 127 or not byte or chr(byte).isalnum() else ord(" ") for byte in range(256)
+).lower()
 
 
 def as_bags(texts: Sequence[str]) -> Values:
@@ -20,17 +22,18 @@ def as_bags(texts: Sequence[str]) -> Values:
 
 def words_in(texts: Sequence[str]) -> list[str]:
     """Runs of letters and digits, in lower case and without apostrophes; `END` after each text."""
-    joined = "".join([f"{text.replace(END, ' ')} {END} " for text in texts]).casefold()
-    if not joined.isascii():
-        joined = unicodedata.normalize("NFC", joined)
-    # One pass of `translate` and `split` is several times faster than a regular expression.
-    present = map(chr, range(128)) if joined.isascii() else set(joined)
-    table = {
-        ord(each): None if each in _APOSTROPHES else " "
-        for each in present
-        if each != END and unicodedata.category(each)[0] not in "LMN"
-    }
-    return joined.translate(table).split()
+    texts = [text if text.isascii() else _without_odd_signs(text) for text in texts]
+    joined = "".join([f"{text.replace(END, ' ')} {END} " for text in texts]).encode()
+    # Several times faster than a regular expression.
+    return joined.translate(_AS_IN_A_WORD, b"'").decode().split()
+
+
+def _without_odd_signs(text: str) -> str:
+    text = unicodedata.normalize("NFC", text.casefold()).replace("’", "'")
+    for each in set(text):
+        if each > "\x7f" and unicodedata.category(each)[0] not in "LMN":
+            text = text.replace(each, " ")
+    return text
 
 
 def pairs_in(rows: Sequence[str]) -> tuple[Indices, Indices, Floats]:

@@ -10,6 +10,8 @@ _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?%?|[+-]")
 
 def printable(text: str) -> str:
     """Spell out whatever a terminal would obey: ESC becomes the four characters `\\x1b`."""
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 

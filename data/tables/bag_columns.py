@@ -10,7 +10,7 @@ from ..dataset import Column, ReadOptions, Values
 from ..errors import InputError
 from ..files import decode
 from ..text import printable
-from .cells import listed, quoted, spelling_key
+from .cells import MISSING, listed, quoted, spelling_key
 from .formats import parse_table
 from .label import Guess, holds_classes, name_rank
 from .libsvm import Pairs, is_mostly_absent
@@ -27,7 +27,15 @@ def _length(field: Field) -> float:
 
 def _filled(table: Table, options: ReadOptions) -> list[Field]:
     dropped = {table.find(wanted, "--drop") for wanted in options.drop}
-    return [f for f in table.fields if f not in dropped and 2 * f.present_count >= len(table)]
+    kept = [field for field in table.fields if field not in dropped]
+    return [field for field in kept if 2 * _filled_count(field) >= len(table)]
+
+
+def _filled_count(field: Field) -> int:
+    """Without trying each sentence as a number."""
+    if field.texts is None:
+        return field.present_count
+    return int(np.array([text not in MISSING for text in field.texts])[field.stored].sum())
 
 
 def bag_field(table: Table, options: ReadOptions) -> Field | None:
@@ -87,7 +95,9 @@ def bag_values(table: Table, bag: Field) -> tuple[Values, Column]:
                 raise InputError(f"{table.where(at)}: a value is not a finite number.")
         return as_bags(rows), Column(bag.name, bag="pairs", indices=bag.indices)
     texts, codes = bag.spelled
-    tidy = [printable(" ".join(text.split())) for text in texts]
+    tidy = [
+        text.strip() if text.isprintable() else printable(" ".join(text.split())) for text in texts
+    ]
     return as_bags(tidy)[codes], Column(bag.name, bag="words")
 
 

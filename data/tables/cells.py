@@ -25,6 +25,7 @@ _STYLES = {
     mark: re.compile(f"[+-]?({_PLAIN}|{_GROUPED})".format(re.escape(mark), other))
     for mark, other in (".,", ",.")
 }
+_LONG = 24  # characters
 _DIGIT = re.compile(r"\d")
 _INTEGER = re.compile(r"[-+]?[0-9]{1,99}")
 _NOTATION = re.compile(r"[-+−(]?[\d.,]+([eE][-+]?\d+)?[-)]?")
@@ -32,6 +33,8 @@ _NOTATION = re.compile(r"[-+−(]?[\d.,]+([eE][-+]?\d+)?[-)]?")
 
 def readings(text: str) -> dict[str, float]:
     """The number in `text` under each decimal mark that fits: `1,234` has two, a word none."""
+    if len(text) > _LONG and text[:_LONG].count(" ") > 1 and text[0].isalpha():  # a sentence
+        return {}
     if not _DIGIT.search(text):
         is_infinite = text.lower().lstrip("+-") in ("inf", "infinity", "∞")
         return dict.fromkeys(_STYLES, math.inf) if is_infinite else {}

@@ -71,7 +71,11 @@ def settle_decimal_mark(table: Table, chosen: str | None, separator: str) -> Non
 
 
 def reads_two_ways(text: str) -> bool:
-    return bool(_TWO_WAYS.search(text)) and len(set(cells.readings(text).values())) == 2
+    return (
+        len(text) < 24
+        and bool(_TWO_WAYS.search(text))
+        and len(set(cells.readings(text).values())) == 2
+    )
 
 
 def marks_in(field: Field) -> set[str]:

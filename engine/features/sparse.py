@@ -35,11 +35,12 @@ def _matrix(rows: Indices, columns: Indices, values: Floats, shape: tuple[int, i
 
 
 def _present(codes: Indices, texts: int, width: int) -> Matrix:
-    """A 1 for each word that a text has. Each text's codes end in -2."""
-    matrix = _matrix(np.cumsum(codes == -2), codes, np.ones(len(codes)), (texts, width))
-    matrix.sum_duplicates()
-    matrix.data[:] = 1
-    return matrix
+    """A 1 for each word that a text has. Each text's codes end in -2, and -1 is no known word."""
+    lengths = np.diff(np.flatnonzero(codes == -2), prepend=-1)
+    places = np.sort((np.arange(texts).repeat(lengths) * width + codes)[codes >= 0])
+    places = places[np.diff(places, prepend=-1) > 0]
+    starts = places.searchsorted(np.arange(texts + 1) * width)
+    return csr_array((np.ones(len(places)), places % max(width, 1), starts), (texts, width))
 
 
 def of_words(texts: Sequence[str], known: Mapping[str, int]) -> Matrix:
@@ -53,15 +54,18 @@ def with_vocabulary(
 ) -> tuple[tuple[str, ...], Matrix]:
     """The words of the training texts in order, and which of them each of all the texts has."""
     known = defaultdict(count().__next__, {END: -2})
-    codes = [
-        np.fromiter(map(known.__getitem__, words_in(chunk)), np.intp)
-        for chunk in _chunks(texts, progress)
-    ]
-    met = list(known)[1:]
-    matrix = _present(np.concatenate(codes), len(texts), len(met))
-    used = np.bincount(matrix[train].indices, minlength=len(met)).nonzero()[0]
+    chunks = _chunks(texts, progress)
+    codes = np.concatenate(
+        [np.fromiter(map(known.__getitem__, words_in(c)), np.intp) for c in chunks]
+    )
+    met, is_train = list(known)[1:], np.zeros(len(texts), bool)
+    is_train[train] = True
+    is_train = is_train.repeat(np.diff(np.flatnonzero(codes == -2), prepend=-1))
+    used = np.bincount(codes[is_train & (codes >= 0)]).nonzero()[0]
     kept = sorted(used.tolist(), key=met.__getitem__)
-    return tuple(met[at] for at in kept), matrix[:, kept].sorted_indices()
+    column = np.append(np.full(len(met), -1), [-2, -1])  # so that -2 stays -2
+    column[kept] = np.arange(len(kept))
+    return tuple(met[at] for at in kept), _present(column[codes], len(texts), len(kept))
 
 
 def of_pairs(rows: Sequence[str], column: Column, progress: Progress) -> Matrix:

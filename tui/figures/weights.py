@@ -115,12 +115,11 @@ def _strongest(classifier: Classifier, page: int, p: Palette, width: int, height
         values = weights_for(replace(classifier, model=replace(classifier.model, voters=())), label)
         shown = largest(values.clip(0), height - 1)
         shown = [at for at in sorted(shown, key=lambda at: -values[at]) if values[at] > 0]
-        sign = -1 if count == 2 and not label else 1
-        bars = (
-            bar_chart([names[at] for at in shown], (sign * values[shown]).tolist(), p, each)
-            if shown
-            else []
-        )
+        look, room = p.style(p.class_colour(label)), max(each - 10, 1)
+        bars = [
+            [Segment(fitted(names[at], room), p.text), Segment(f"{signed(values[at], 3):>8}", look)]
+            for at in shown
+        ]
         title = f"for {classifier.classes[label]}" + "  ←→" * (across < count)
         columns.append(_title(title, p, each) + bars)
     return beside(columns, 1, p.text)

@@ -8,7 +8,7 @@ from textual.containers import Container
 from textual.widget import Widget
 
 from ...engine.training.snapshot import Snapshot
-from ..figures.lines import Block, fitted
+from ..figures.lines import Block, fitted, wrapped
 from ..figures.palette import Palette
 from ..figures.weights import contributions, picture_and_evidence, which_weights
 from ..keys import bind
@@ -139,7 +139,9 @@ class DataPane(Pane):
             return which + picture_and_evidence(
                 classifier, dataset.picture(sample), answer, p, width, height
             )
-        return which + contributions(classifier, dataset.values[sample], p, width, height)
+        text = wrapped(dataset.values[sample, 0][:300], width, p.strong)[:4] if dataset.bag else []
+        terms = contributions(classifier, dataset.values[sample], p, width, height - len(text))
+        return text + which + terms
 
     def on_sample_list_highlighted(self) -> None:
         self._detail.redraw()
