@@ -26,7 +26,8 @@ Kind = Literal["dataset", "picture", "weights", "run"]
 
 _RUN_KEYS = (b'"settings"', b'"position"', b'"history"', b'"edits"')
 _NOT_A_DATASET = {
-    "picture": "this is one picture, not a set to learn from. Classify it, or name its folder.",
+    "picture": "this is one picture, not a set to learn from. Classify it, or name its folder. "
+    "If it is a table, give --label with the number of the label's column.",
     "weights": "this is a weights.csv: a model, not a set to learn from. Give it to --model.",
     "run": "this is a run file, not a set to learn from. Open it, or give it to --model.",
 }

@@ -64,7 +64,8 @@ def may_number_rows(field: Field, fields: list[Field]) -> bool:
 
 def _counts_up(field: Field, share: float = 1) -> bool:
     """Whether this share of the rows is one more than the row above."""
-    if field.is_text or (share == 1 and field.numbers[-1] <= field.numbers[0]):
+    rise = float(field.numbers[-1]) - float(field.numbers[0])
+    if field.is_text or (share == 1 and not 0 < rise == len(field.stored) - 1):
         return False
     return all(
         np.mean(np.diff(numbers.astype(np.float64)) == 1) >= share

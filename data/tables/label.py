@@ -148,10 +148,10 @@ def _by_place(fields: list[Field], has_header: bool) -> Guess:
 
 def _beside_bits(fields: list[Field]) -> Field | None:
     """The one column at an end of many bits that is not one, even with one row to a class."""
-    if len(fields) < 25 or any(marks(field) is None for field in fields[1:-1]):
+    if len(fields) < 25:
         return None
     ends = [field for field in (fields[0], fields[-1]) if marks(field) is None]
-    if len(ends) != 1:
+    if len(ends) != 1 or any(marks(field) is None for field in fields[1:-1]):
         return None
     is_numbered = ends[0] is fields[-1] and _is_numbered(ends[0], 0)
     return ends[0] if is_numbered or holds_classes(ends[0]) else None

@@ -24,7 +24,7 @@ def marks(field: Field) -> NDArray[np.bool_] | None:
         return np.array([text.lower() == "true" for text in texts])[codes]
     for off, on in ((0, 1), (-1, 1), (0.1, 0.9)):  # the last are targets that a sigmoid can reach
         hot = field.numbers == on
-        if (hot | (field.numbers == off)).all():
+        if (hot | (field.numbers == off) | np.isnan(field.numbers)).all():
             return hot
     return None
 
@@ -60,7 +60,7 @@ def as_label(run: Sequence[Field], like: TableLayout | None = None) -> Field:
     """
     parts = like.one_hot if like else tuple(field.name for field in run)
     is_named = like.has_header if like else all(field.is_named for field in run)
-    hot = np.array([marks(field) if field.is_text else field.numbers > 0.5 for field in run])
+    hot = np.array([marks(field) for field in run])
     chosen = np.where(hot.sum(axis=0) == 1, hot.argmax(axis=0), len(run))
     used, codes = np.unique(chosen, return_inverse=True)
     classes = [*(_class_names(parts) if is_named else map(str, range(len(run)))), ""]
@@ -94,9 +94,7 @@ def chosen_label(table: Table, wanted: str | None, like: TableLayout | None = No
 
 
 def _holds_marks(field: Field) -> bool:
-    return marks(field) is not None or (
-        not field.is_text and set(field.distinct_numbers.tolist()) <= {-1, 0, 1}
-    )
+    return marks(field) is not None
 
 
 def label_as_trained(table: Table, layout: TableLayout | None) -> Field | None:

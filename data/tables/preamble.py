@@ -51,7 +51,9 @@ class Splitter:
         if self.dialect.separator == SPACES and not row[0].strip("#%/"):
             return False
         row = [cell.strip() for cell in row]
-        return not any(cells.is_word(row[at]) for at in start.numeric) and any(
+        # One stray word is a fault to report, not a reason to skip the row.
+        is_prose = 2 * sum(cells.is_word(row[at]) for at in start.numeric) > len(start.numeric)
+        return not is_prose and any(
             cells.number(cell) is not None or (at, cell) in self.seen
             for at, cell in enumerate(row)
             if cell

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .cells import listed
+from .cells import listed, stands_for_no_number
 from .collector import Collector
 from .label import name_rank
 from .table import Field, Table
@@ -29,8 +29,8 @@ def stacked(table: Table, label: str | None) -> Table:
     names = titles if has_titles else [str(number + 1) for number in range(len(blocks))]
     collector = Collector(len(blocks[0]) + 1, plain=set())
     for name, block in zip(names, rows, strict=True):
-        collector.add_rows([[*row, name] for row in block if any(row)])
-    lines = [table.lines[[any(row) for row in block]] for block in rows]
+        collector.add_rows([[*row, name] for row in block if _is_row(row)])
+    lines = [table.lines[list(map(_is_row, block))] for block in rows]
     fields = [collector.field(at, field.name) for at, field in enumerate(blocks[0])]
     for field, original in zip(fields, blocks[0], strict=True):
         field.decimal, field.is_named = original.decimal, True
@@ -39,6 +39,11 @@ def stacked(table: Table, label: str | None) -> Table:
         fields.append(replace(collector.field(len(fields), _CLASS), is_named=True))
         note += f" The column '{_CLASS}' says which a row is from: {listed(names)}."
     return replace(table, fields=fields, lines=np.concatenate(lines), notes=[*table.notes, note])
+
+
+def _is_row(cells: list[str]) -> bool:
+    """One table may be shorter than the next."""
+    return not all(map(stands_for_no_number, cells))
 
 
 def _blocks(table: Table) -> list[list[Field]]:

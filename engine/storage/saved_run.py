@@ -113,11 +113,20 @@ class SavedRun:
     def _reopened(self, data: str | None, progress: Progress) -> Run:
         sources = dict.fromkeys(replace(each, name=data or each.name) for each in self.sources)
         present = [each for each in sources if all(map(_exists, each.paths))]
+        present += [self._read_as_then(each) for each in present if self.classifier.layout]
         *likelier, last = present or list(sources)[-1:]
         for source in likelier:
             with suppress(DataUnavailable):
                 return self._on(source, bool(data), progress)
         return self._on(last, bool(data), progress)
+
+    def _read_as_then(self, source: Source) -> Source:
+        """A newer reader may doubt a guess that an older one made."""
+        layout, options = self.classifier.layout, source.options
+        assert layout
+        ends = [name for name in (layout.names[0], layout.names[-1]) if name not in layout.left_out]
+        use = (*options.use, *(name for name in ends if name != layout.label))
+        return replace(source, options=replace(options, label=layout.label, use=use))
 
     def _on(self, source: Source, is_named: bool, progress: Progress) -> Run:
         if source.name == "-" and not is_named:

@@ -1,12 +1,15 @@
 """Tables that invite a wrong reading: each is read rightly, or stops with advice that works."""
 
+import json
 import re
 
 import numpy as np
 import pytest
 from perceptron_tui.data.dataset import ReadOptions
 from perceptron_tui.data.errors import InputError, LabelNeeded
+from perceptron_tui.data.source import read_dataset
 from perceptron_tui.data.tables.reader import read_picture_rows, read_rows, read_table
+from perceptron_tui.engine import Run, Source, load, read_run, save_run
 from sklearn.datasets import load_digits
 
 RANDOM = np.random.default_rng(0)
@@ -84,6 +87,7 @@ DOUBTFUL = {
     "lopsided": (table(CLASSES, POINTS, np.arange(60) == 7), "in 59 rows.*only 1", (60, 3)),
     "or a category": (table(POINTS, BIT, HOT), "add up to one", (60, 3)),
     "a row with no class": (table(POINTS, SLIPPED), "add up to one", (59, 2)),
+    "an empty cell": (table(POINTS, HOT)[:-1], "add up to one", (59, 2)),
     "outputs": (table(POINTS, BIT, HOT[:, 0], header="a,b,t1,t2"), "outputs", (60, 2)),
     "a code": (table(POINTS, HOT[:, :2]), "outputs", (60, 2)),
     "no label": (table(NARROW), "pictures 6 pixels wide", (60, 47)),
@@ -114,6 +118,24 @@ def test_a_chosen_label_is_obeyed():
     assert any("give the label away (--label 3-5)" in note for note in dataset.notes)
     with pytest.raises(InputError, match="one for each class"):
         read(table(POINTS, HOT), label="2-5")
+
+
+def test_a_run_from_before_the_signs_carries_on(tmp_path):
+    (data := tmp_path / "t.csv").write_bytes(table(POINTS, HOT))
+    save_run(
+        Run(load(Source(str(data), options=ReadOptions(label="5")))).finish(), tmp_path / "run.json"
+    )
+    text = json.dumps(json.loads((tmp_path / "run.json").read_text()))
+    assert '"label": "5"' in text
+    (tmp_path / "run.json").write_text(text.replace('"label": "5"', '"label": null'))
+    assert read_run(tmp_path / "run.json").reopen().problem.dataset.values.shape == (60, 4)
+
+
+def test_a_small_table_of_bits_that_could_be_a_picture(tmp_path):
+    (path := tmp_path / "t.csv").write_bytes(table(RANDOM.integers(0, 2, (10, 7))).strip())
+    with pytest.raises(InputError, match="If it is a table, give --label"):
+        read_dataset(path)
+    assert read_dataset(path, ReadOptions(label="7")).values.shape == (10, 6)
 
 
 AND = np.array([[int(bit) for bit in f"{number:05b}"] for number in range(32)])

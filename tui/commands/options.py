@@ -52,7 +52,9 @@ source_argument = click.argument("source", shell_complete=complete_source)
 settings_flags = _all(*(_flag(name, spec) for name, spec in SPECS.items()))
 table_flags = _all(
     click.option(
-        "--label", metavar="COLUMN", help="The label's column: a name, or a number from 1."
+        "--label",
+        metavar="COLUMN",
+        help="The label's column: a name, a number from 1, or 3-5 if one-hot.",
     ),
     click.option("--drop", metavar="COLUMN", multiple=True, help="Leave this column out."),
     click.option(
