@@ -40,7 +40,9 @@ class ImageReader:
         if not self.style:
             votes = Counter(each.style for each in seen if each.is_sure)
             styles = votes or Counter(each.style for each in seen)
-            self.style = styles.most_common(1)[0][0]
+            # Many a portrait passes for a drawing, but hardly a drawing for a portrait.
+            is_shaded = 3 * styles[NO_PAPER] >= len(seen)
+            self.style = NO_PAPER if is_shaded else styles.most_common(1)[0][0]
         if self.style == NO_PAPER:
             seen = [_see(greys, NO_PAPER) for greys in sample]
         sizes = Counter(each.picture.shape for each in seen)
@@ -78,11 +80,11 @@ def _see(greys: Shades, usual: str) -> _Seen:
             is_light = usual == DARK_INK
         ink = ink_on_even_paper(greys, is_light)
     else:
-        from .photos import ink_in_photo, photo_is_light
+        from .photos import ink_in_photo, is_shaded, photo_is_light
 
         is_light, is_sure = photo_is_light(greys), True
         ink = ink_in_photo(greys, is_light)
-        if not usual and ((ink > 0.1) & (ink < 0.7)).mean() > 0.35:  # a face, say
+        if not usual and is_shaded(ink):
             return _see(greys, NO_PAPER)
         ink = ((ink - 0.3) / 0.5).clip(0, 1)
     if max(ink.shape) > 2 * SMALL:

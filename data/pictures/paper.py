@@ -35,7 +35,10 @@ def without_frame(greys: Shades) -> Shades:
 
 def is_even(greys: Shades) -> bool:
     """Whether the edge is all plain paper or full ink, with no light falling off along it."""
-    edge = border(stretched(greys))
+    shades = stretched(greys)
+    edge = border(shades)
+    if (abs(shades - 0.5) > 0.48).mean() > 0.9 and 0.1 < shades.mean() < 0.9:
+        return True  # black and white, even if a close crop runs along the ink's soft outline
     if max(greys.shape) <= SMALL and max((edge < 0.1).mean(), (edge > 0.9).mean()) >= 0.5:
         return True  # at this size, much of the ink is grey
     return bool((abs(edge - 0.5) > 0.35).mean() > 0.92)

@@ -83,6 +83,12 @@ def ink_in_photo(greys: Shades, is_light: bool) -> Shades:
     return (ink / np.percentile(ink[ink > ink.max() / 2], 75)).clip(max=1).astype(np.float32)
 
 
+def is_shaded(ink: Shades) -> bool:
+    """Whether much of it is neither ink nor paper, as in a portrait."""
+    between = ((ink > 0.1) & (ink < 0.6)).mean()
+    return bool(between > max(0.2, (ink >= 0.6).mean()))
+
+
 def without_specks(ink: Shades) -> Shades:
     """Dust, and whatever reaches in from the edge, far from the drawing."""
     pieces, count = ndimage.label(ink > 0, np.ones((3, 3)))

@@ -111,3 +111,10 @@ def test_shape_makes_pictures_of_a_tables_rows(file, glyphs):
         assert np.array_equal(dataset.picture(2), BITS[2] * 255)
     with pytest.raises(InputError, match="30 pixels, but each row has 35"):
         read_dataset(file, ReadOptions(shape="6x5"))
+
+
+def test_wide_rows_of_bits_are_not_taken_for_one_picture(file):
+    file.write_text(lines(np.column_stack([BITS.reshape(6, -1), [0, 1] * 3]), ","))
+    assert "--shape 6x36" in run("classify", file, code=1).output
+    assert len(answers(file, "--shape", "6x36")) == 1
+    assert answers(file, "--shape", "7x5", "--label", "36") == LABELS

@@ -100,6 +100,8 @@ def _read(
         return _numbered(classifier, file, several.pictures)
     try:
         picture = reader.read(content, name)
+        if picture.shape != shape:
+            _refuse_rows_of_bits(picture, content, name)
     except InputError as not_a_picture:
         if content_kind(content, name) != "dataset":
             raise
@@ -114,6 +116,16 @@ def _read(
         return _numbered(classifier, file, rows.values.reshape(-1, *(shape or encoder.shape)))
     notes += [f"{name}: {line}" for line in _remarks(classifier, reader, picture)]
     return [Answer(file, picture=classifier.fit_picture(picture, name))]
+
+
+def _refuse_rows_of_bits(picture: Picture, content: bytes, name: str) -> None:
+    """A low, wide grid of separated bits is likelier a picture in each row than one in all."""
+    rows, columns = picture.shape
+    if columns >= max(15, 2.5 * rows) and content_kind(content, name) == "dataset":
+        raise InputError(
+            f"{name}: if each of its rows of {columns} values is a picture, give its size with "
+            f"--shape ROWSxCOLUMNS. If it is all one picture, give --shape {rows}x{columns}."
+        )
 
 
 def _numbered(classifier: Classifier, file: str, pictures: Iterable[Picture]) -> list[Answer]:
