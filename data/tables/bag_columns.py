@@ -1,6 +1,7 @@
 """Which column of a table, if any, is a bag: sentences, or LIBSVM's pairs."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -83,6 +84,17 @@ def label_beside_bag(table: Table, bag: Field, options: ReadOptions) -> Guess:
             return Guess(found[0], "as the column of classes beside the text")
     choices = f" It may be {listed([field.name for field in others])}." * bool(others)
     return Guess(None, f"which column labels the text is not clear. Give --label.{choices}")
+
+
+def without_margins(table: Table, label: Field, texts: Values) -> Field:
+    """A row of units or a total has no sentence, and a label that no other row has."""
+    spellings, codes = label.spelled
+    for row in (0, len(table) - 1) if len(table) >= 8 else ():
+        if len(texts[row, 0].split()) < 2 and np.count_nonzero(codes == codes[row]) == 1:
+            table.notes.append(f"Line {table.lines[row]} is no sample, but a total or the like.")
+            spellings = ["" if at == codes[row] else each for at, each in enumerate(spellings)]
+    is_same = spellings is label.spelled[0]
+    return label if is_same else replace(label, stored=codes, texts=spellings)
 
 
 def bag_values(table: Table, bag: Field) -> tuple[Values, Column]:

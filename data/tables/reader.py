@@ -11,7 +11,7 @@ from ..labels import encode_labels
 from ..pictures.shape_flag import shape_of_rows
 from ..progress import Progress, silent
 from ..text import counted, printable
-from .bag_columns import bag_field, bag_values, label_beside_bag
+from .bag_columns import bag_field, bag_values, label_beside_bag, without_margins
 from .cells import listed, quoted
 from .formats import parse_table
 from .identifiers import NUMBERS_ROWS, is_unnamed_index, why_left_out
@@ -246,6 +246,7 @@ def _of_bags(table: Table, bag: Field, options: ReadOptions) -> Dataset:
     if label is None:
         raise LabelNeeded(f"{table.name}: {reason}", layout)
     (values, column), notes = bag_values(table, bag), table.notes
+    label = without_margins(table, label, values) if column.bag == "words" else label
     labels, classes = _classes(table, label, layout)
     if column.bag == "words":
         notes.append(f"Each word of {quoted(bag.name)} is an input (--text picks another column).")

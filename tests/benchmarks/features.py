@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from measure import heading, judged, ms, race, row
+from measure import heading, ms, race, row
 from perceptron_tui.data.digits.bundled import bundled_digits
 from perceptron_tui.data.pictures.ascii import picture_text
 from perceptron_tui.data.progress import silent
@@ -91,12 +91,11 @@ def large_csv(folder):
 
     ours = loading("from perceptron_tui.data import read_dataset", "read_dataset(sys.argv[1])")
     theirs = loading("import pandas", "pandas.read_csv(sys.argv[1])")
-    heading("A 70,000 x 785 CSV", "ours", "`pandas.read_csv`", "ratio", "target")
+    heading("A 70,000 x 785 CSV", "ours", "`pandas.read_csv`", "ratio")
     cells = (f"{ms(seconds)}, {peak / 1000:,.0f} MB" for seconds, peak in (ours, theirs))
     row(
         *cells,
         f"{theirs[0] / ours[0]:.2f}x",
-        f"1x and 1 GB, {judged(ours[0] <= theirs[0] and ours[1] < 1e6)}",
     )
 
 

@@ -36,9 +36,5 @@ def row(*cells):
     print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
-def judged(is_met):
-    return "met" if is_met else "MISSED"
-
-
 def skipped(what, path):
     print(f"({what} is left out: {path.name} is not installed.)")

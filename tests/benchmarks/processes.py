@@ -2,8 +2,11 @@
 
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 from measure import FASHION, SONAR, heading, ms, race, row, skipped
+from perceptron_tui.data import reviews
 
 HOMEWORK = SONAR.with_name("hw1_15_train.dat")
 START = "import numpy as np\nfrom sklearn.linear_model import Perceptron, SGDClassifier\n"
@@ -35,6 +38,14 @@ model = SGDClassifier("perceptron", penalty=None, learning_rate="constant", eta0
 model.set_params(max_iter=10, tol=None, n_jobs=2).fit(*train)
 model.score(*train), model.score(*test)
 """
+REVIEWS = Path(reviews.__file__).with_name("reviews.tsv")
+TEXT = """
+from sklearn.feature_extraction.text import CountVectorizer
+texts, y = zip(*(line.rstrip().rsplit("\\t", 1) for line in open({!r}, encoding="utf-8")))
+words, cut = CountVectorizer(binary=True), len(y) * 4 // 5
+model = Perceptron(max_iter=10, tol=None).fit(words.fit_transform(texts[:cut]), y[:cut])
+model.score(words.transform(texts[cut:]), y[cut:])
+"""
 AS_GIVEN = "--init zeros --rate 1 --scale none --validation 0 --tie negative --keep last"
 
 
@@ -43,6 +54,10 @@ def process(*words):
 
 
 def main():
+    folder = tempfile.TemporaryDirectory()
+    many = Path(folder.name, "many.tsv")
+    lines = REVIEWS.read_text(encoding="utf-8").splitlines()
+    many.write_text("".join(f"n{at} {line}\n" for at in range(10) for line in lines), "utf-8")
     heading("Whole processes, against a scikit-learn script", "work", "ours", "script", "ratio")
     for name, needed, words, script in [
         (
@@ -58,6 +73,8 @@ def main():
             PARITY,
         ),
         ("Fashion-MNIST, 10 epochs, averaged", FASHION, ["train", FASHION], PICTURES),
+        ("3,000 sentences, 10 epochs", None, ["train", REVIEWS], TEXT.format(str(REVIEWS))),
+        ("30,000 sentences", None, ["train", many], TEXT.format(str(many))),
     ]:
         if needed and not needed.exists():
             skipped(name, needed)

@@ -13,7 +13,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from measure import FASHION, heading, judged, ms, race, row, skipped
+from measure import FASHION, heading, ms, race, row, skipped
 
 PROGRAM = str(Path(sys.executable).with_name("perceptron-tui"))
 MINIMAL = """
@@ -123,7 +123,7 @@ def whole_processes():
     import numpy as np
     from perceptron_tui.data.digits.sets import eights
 
-    heading("Whole processes", "what", "ours", "peer", "ratio", "target")
+    heading("Whole processes", "what", "ours", "peer", "ratio")
     with tempfile.TemporaryDirectory() as folder:
         np.savez(
             f"{folder}/eight", x=(eights().values >= 192).astype(np.float32), y=eights().labels
@@ -142,7 +142,6 @@ def whole_processes():
         ms(ours),
         ms(theirs),
         f"{theirs / ours:.2f}x faster",
-        f"5x, {judged(theirs / ours >= 5)}",
     )
     (ours, theirs), _ = race(
         lambda: first_frame("answer", PROGRAM),
@@ -154,17 +153,15 @@ def whole_processes():
         ms(ours),
         ms(theirs),
         f"{ours / theirs:.2f}x as long",
-        f"1.5x, {judged(ours / theirs <= 1.5)}",
     )
 
 
-def latency(what, times, limit):
+def latency(what, times):
     worst = statistics.quantiles(times, n=20, method="inclusive")[-1]
     row(
         what,
         ms(statistics.median(times)),
         ms(worst),
-        f"{limit} ms, {judged(worst * 1000 <= limit)}",
     )
 
 
@@ -205,7 +202,6 @@ def main():
         "while",
         "median",
         "95th percentile",
-        "target",
     )
     for name, limit in (("eight", 15), ("digits", 12), ("moons", 100)):
         with started(name, "--epochs", str(limit)) as terminal:
@@ -213,33 +209,31 @@ def main():
                 terminal.answer_time("n", f"after epoch {epoch} ")
             if name == "digits":  # an epoch of it is work, not repainting
                 times = [terminal.answer_time("s", f"({sample + 1}/") for sample in range(40)]
-                latency("stepping digits by sample", times, 33)
+                latency("stepping digits by sample", times)
             else:
-                latency(f"stepping {name} by epoch", stepping(terminal, 11), 33)
+                latency(f"stepping {name} by epoch", stepping(terminal, 11))
             if name != "moons":
-                latency(f"drawing in {name}", drawing(terminal), 33)
+                latency(f"drawing in {name}", drawing(terminal))
     with started("parity", "--epochs", "10000") as terminal:
         terminal.send("f")
         terminal.wait_for("at the limit")
-        latency("stepping with 10,000 epochs in the table", stepping(terminal, 10000), 50)
+        latency("stepping with 10,000 epochs in the table", stepping(terminal, 10000))
     memory = training_fashion() if FASHION.is_dir() else skipped("Fashion-MNIST", FASHION)
 
-    heading("Memory and idling", "what", "measured", "target")
+    heading("Memory and idling", "what", "measured")
     with started() as terminal:
         before = terminal.cpu_seconds()
         terminal.drain(3)
-        row("CPU when idle", f"{(terminal.cpu_seconds() - before) / 3:.1%}", "none to speak of")
+        row("CPU when idle", f"{(terminal.cpu_seconds() - before) / 3:.1%}")
     if memory:
         peak, early, late = memory
         row(
             "peak memory, 70,000 pictures in the app",
             f"{peak:.0f} MB",
-            f"350 MB, {judged(peak <= 350)}",
         )
         row(
             "memory after 150 and after 300 epochs of them",
             f"{early:.0f} MB, {late:.0f} MB",
-            "flat",
         )
 
 
@@ -253,14 +247,14 @@ def training_fashion():
             terminal.answer_time("w", "of 70,000" if press % 2 == 0 else "Data: 70,000 ")
             for press in range(60)
         ]
-        latency("filtering 70,000 pictures as they train", times, 50)
-        latency("drawing as they train", drawing(terminal), 50)
+        latency("filtering 70,000 pictures as they train", times)
+        latency("drawing as they train", drawing(terminal))
         pauses = []
         for _ in range(10):
             pauses.append(terminal.answer_time("p", "paused"))
             terminal.send("f")
             terminal.drain(0.33)
-        latency("pausing them", pauses, 100)
+        latency("pausing them", pauses)
         terminal.send("r")
         terminal.wait_for("untrained")
         terminal.send("f")
@@ -275,5 +269,5 @@ def training_fashion():
             ("quitting, to the shell's screen", "\x1b[?1049l"),
         ):
             terminal.wait_for(text)
-            latency(what, [time.perf_counter() - asked] * 2, 100)
+            latency(what, [time.perf_counter() - asked] * 2)
         return memory

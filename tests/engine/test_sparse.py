@@ -56,6 +56,12 @@ def test_sentences_are_read_however_they_are_laid_out(tmp_path, header, line):
     assert [dataset.classes[at] for at in dataset.labels] == [row[2] for row in ROWS]
 
 
+def test_a_total_under_the_sentences_is_no_sample(tmp_path):
+    rows = [f"{quoted(text)},{at % 2}" for at, text in enumerate(TEXTS)]
+    (path := tmp_path / "texts.csv").write_text("\n".join(["text,label", *rows, "Total,4"]))
+    assert read_dataset(path).class_counts() == {"0": 4, "1": 4}
+
+
 def test_two_labels_before_the_words_are_asked_about(tmp_path):
     path = tmp_path / "hotels.txt"
     lines = [

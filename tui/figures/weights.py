@@ -117,7 +117,10 @@ def _strongest(classifier: Classifier, page: int, p: Palette, width: int, height
         shown = [at for at in sorted(shown, key=lambda at: -values[at]) if values[at] > 0]
         look, room = p.style(p.class_colour(label)), max(each - 10, 1)
         bars = [
-            [Segment(fitted(names[at], room), p.text), Segment(f"{signed(values[at], 3):>8}", look)]
+            [
+                Segment(fitted(names[at], room), p.text),
+                Segment(f"{signed(float(values[at]), 3):>8}", look),
+            ]
             for at in shown
         ]
         title = f"for {classifier.classes[label]}" + "  ←→" * (across < count)
