@@ -62,8 +62,10 @@ def read_dataset(
         if pictures := read_picture_set(path, told, options, reader):
             return replace(pictures, ink=reader.ink_met())
     kind = content_kind(told, name)
-    # Naming the labels settles that a grid of zeros and ones is a table.
-    if kind != "dataset" and not (kind == "picture" and (options.label or options.labels)):
+    # Labels, named or beside it, settle that a grid of zeros and ones is a table.
+    if kind == "picture" and (options.label or options.labels or _has_row_labels(path, content)):
+        kind = "dataset"
+    if kind != "dataset":
         raise NotADataset(f"{name}: {_NOT_A_DATASET[kind]}", path, kind)
 
     from .tables.reader import read_table
@@ -82,10 +84,17 @@ def table_in(folder: Path) -> Path | None:
 
     # x1.txt and y1.txt may be pictures of two letters.
     content = read_bytes(inputs)
-    is_table = is_binary_table(content) or not (
-        pair_with(inputs, content) or is_one_picture(content, str(inputs))
-    )
-    return inputs if is_table else None
+    if is_binary_table(content) or _has_row_labels(inputs, content):
+        return inputs
+    return None if pair_with(inputs, content) or is_one_picture(content, str(inputs)) else inputs
+
+
+def _has_row_labels(path: Path, content: bytes) -> bool:
+    """Whether the labels file beside it has a short line for each of its own."""
+    if len(content) > LARGEST_FILE or not (beside := labels_beside(path)):
+        return False
+    rows, labels = content.strip().splitlines(), read_bytes(beside).strip().splitlines()
+    return len(rows) == len(labels) > 1 and 2 * max(map(len, labels)) < min(map(len, rows))
 
 
 def kind_of(path: Path) -> Kind:

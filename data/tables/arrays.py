@@ -18,7 +18,7 @@ def table_of_arrays(name: str, arrays: Mapping[str, Values], wanted: str | None)
     if not arrays:
         raise InputError(f"{name}: it holds no array of numbers.")
     paired = [key for key in arrays if labels_for(key, arrays)]
-    matrices = [key for key, array in arrays.items() if not _is_vector(array)]
+    matrices = [key for key, array in arrays.items() if not _may_be_labels(array)]
     likely = [key for key in paired if key in matrices] or matrices or paired or list(arrays)
     key = chosen(name, list(arrays), likely, wanted)
     inputs, labels = arrays[key], _labels_key(name, key, arrays)
@@ -58,14 +58,21 @@ def _is_vector(array: Values) -> bool:
     return array.size == max(array.shape) and not array.dtype.names
 
 
+def _may_be_labels(array: Values) -> bool:
+    is_numbers = array.ndim == 2 and array.dtype.kind in "biuf"
+    return _is_vector(array) or (
+        is_numbers and bool((np.sum(array == 1, axis=1) == 1).all()) and np.unique(array).size == 2
+    )
+
+
 def _labels_key(name: str, key: str, arrays: Mapping[str, Values]) -> str | None:
     if named := labels_for(key, arrays):
         return named[0]
     shape = arrays[key].shape
-    vectors = [other for other, array in arrays.items() if other != key and _is_vector(array)]
-    fitting = [other for other in vectors if arrays[other].size == shape[0]]
+    vectors = [other for other, array in arrays.items() if other != key and _may_be_labels(array)]
+    fitting = [other for other in vectors if max(arrays[other].shape) == shape[0]]
     if not fitting and shape[-1] > shape[0]:  # else it may be the names of the columns
-        fitting = [other for other in vectors if arrays[other].size == shape[-1]]
+        fitting = [other for other in vectors if max(arrays[other].shape) == shape[-1]]
     fitting = labels_for("", fitting) or fitting
     if len(fitting) > 1:
         raise InputError(

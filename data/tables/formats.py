@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..files import as_utf8, display_name, read_bytes
 from ..progress import Progress, silent
 from .arff import is_arff, read_arff
+from .bare_sentences import has_bare_sentences, read_bare_sentences
 from .delimited import read_delimited
 from .labels_file import labels_options, with_labels_file
 from .libsvm import is_libsvm, read_libsvm
@@ -38,6 +39,8 @@ FORMATS = (
     Format(is_libsvm, lambda asked: read_libsvm(asked.content, asked.name, asked.progress)),
     Format(has_sentence_lines, read_sentence_lines),
 )
+# With the labels in another file, no word of a sentence is its label.
+_BESIDE_LABELS = (*FORMATS[:-1], Format(has_bare_sentences, read_bare_sentences), FORMATS[-1])
 _DELIMITED = Format(lambda _: True, lambda asked: read_delimited(*asked))
 
 
@@ -59,16 +62,17 @@ def parse_table(
         chosen = labels_options(labels, options)
         return _parse(Request(labels, display_name(path), chosen, silent, frozenset()))
 
-    table = _parse(Request(content, name, options, progress, known_words))
+    request = Request(content, name, options, progress, known_words)
+    table = _parse(request, _BESIDE_LABELS if options.labels else FORMATS)
     return with_labels_file(table, options, read_labels)
 
 
-def _parse(request: Request) -> Table:
+def _parse(request: Request, formats: tuple[Format, ...] = FORMATS) -> Table:
     content, name, options = request.content, request.name, request.options
     notes, is_binary = [], is_binary_table(content)
     if not is_binary:
         content, notes = as_utf8(content, name, options.encoding)
-    candidates = FORMATS if is_binary or options.separator is None else ()
+    candidates = formats if is_binary or options.separator is None else ()
     form = next((each for each in candidates if each.matches(content)), _DELIMITED)
     if options.sheet is not None and not form.has_sheets:
         raise InputError(f"{name}: --sheet is for workbooks, and this is not one.")

@@ -83,7 +83,8 @@ def joined(table: Table, labels: Table) -> Table:
     if len(labels) != len(table) and (len(labels) == 1 or len(labels.fields) == len(table) > 3):
         labels = _turned(labels)
     labels = _without_heading(labels, table)
-    if len(table) != len(labels) == len(table.fields) and not table.has_header:
+    may_turn = not table.has_header and labels.fields[-1].distinct_count < len(labels)
+    if may_turn and len(table) != len(labels) == len(table.fields):
         table = _noted(_turned(table), "Each column is a sample, as there is a label for each.")
     if len(labels) != len(table):
         raise InputError(

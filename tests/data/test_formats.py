@@ -149,6 +149,7 @@ def test_a_damaged_run_is_still_a_run(text):
         saved(np.save, np.column_stack([X, Y])),
         saved(np.save, FRAME.to_records(index=False)),
         saved(np.savez, X, Y),
+        saved(np.savez, X, ONE_HOT),
         saved(np.savez_compressed, y_test=Y[::-1], x_test=-X, y_train=Y, x_train=X),
         saved(np.savez, data=X, target=Y.astype("S1"), feature_names=["a", "b"]),
         saved(scipy.io.savemat, {"X": X, "y": Y, "rate": 0.1}),
@@ -156,7 +157,7 @@ def test_a_damaged_run_is_still_a_run(text):
         saved(scipy.io.savemat, {"set": {"fea": scipy.sparse.csc_matrix(X), "gnd": Y}}),
         saved(scipy.io.savemat, {"meas": X, "species": Y.astype(str).astype(object)}),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_arrays(read, content):
     assert_is_the_sample(read(content))

@@ -84,6 +84,23 @@ def test_ids_say_which_label_is_whose(write):
     assert_is_joined(read_dataset(write("X.csv", "id,a,b\n" + "".join(rows))))
 
 
+def test_a_table_of_bits_is_no_picture_and_two_letters_are_no_table(write):
+    grid = "1 0 0 0 1\n0 1 0 1 0\n0 0 1 0 0\n0 0 1 0 0\n0 1 0 1 0\n1 0 0 0 1\n"
+    folder = write("set/x.txt", grid).parent
+    write("set/y.txt", LABELS)
+    assert read_dataset(folder).values.shape == (6, 5)
+    write("set/y.txt", grid.replace("1 0 0 0 1", "0 1 1 1 0"))
+    assert read_dataset(folder).classes == ("x", "y")
+
+
+def test_sentences_with_their_labels_apart(write):
+    text = "".join(
+        f'"Well, it was good" said n{at}\nit is so very bad, dull, long n{at}\n' for at in range(9)
+    )
+    options = ReadOptions(labels=str(write("key", "up\ndown\n" * 9)))
+    assert read_dataset(write("reviews", text), options).class_counts() == {"down": 9, "up": 9}
+
+
 def test_samples_in_columns(write, tmp_path):
     np.save("X.npy", np.loadtxt(INPUTS.split(), delimiter=",").T)
     np.save("y.npy", np.loadtxt(LABELS.split()))
