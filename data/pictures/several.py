@@ -6,16 +6,17 @@ from itertools import groupby
 
 import numpy as np
 
-from ..dataset import Picture
+from ..dataset import Ink, Picture
 from ..errors import InputError
 from ..text import counted
 from .ascii import PictureReader
 from .glyphs import is_title, separated_cells, split_lines, stacked_rows
 from .grid import crop_to_ink
 from .shape_flag import Shape
-from .shape_signs import row_shape, stacked_height
+from .shape_signs import row_shape, rows_run_on, stacked_height
 
 _LEAST_HEIGHT = 5
+_HEAD = 50_000  # characters
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ def find_several(
     text: str, name: str, reader: PictureReader, shape: Shape | None, likely: Shape | None = None
 ) -> Several | None:
     """None for one picture, or for no picture. `shape` is the user's word, `likely` a model's."""
+    if len(text) > _HEAD and not _starts_like_pictures(text, reader.ink, bool(shape or likely)):
+        return None
     lines = split_lines(text)
     apart = _set_apart(lines, name, reader)
     if apart and (not shape or apart.titles or len(apart.pictures[0]) == shape[0]):
@@ -55,6 +58,20 @@ def find_several(
             f"Give the size of each as rows x columns, such as --shape {height}x{columns}."
         )
     return None
+
+
+def _starts_like_pictures(text: str, ink: Ink | None, has_size: bool) -> bool:
+    """Spares a large table a second reading, cell by cell."""
+    lines, reader = split_lines(text[:_HEAD])[:-1], PictureReader(ink)
+    if len(lines) < 10:
+        return False  # far wider than a picture
+    if _titled_blocks(lines)[1]:
+        return True
+    try:
+        grid, is_separated = _grid(lines, "", reader)
+    except InputError:
+        return False
+    return has_size or not is_separated or bool(row_shape(grid)) or rows_run_on(grid > 0)
 
 
 def _suits(grid: Picture, shape: Shape) -> bool:

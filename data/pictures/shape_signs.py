@@ -66,7 +66,7 @@ def stacked_height(grid: Picture, could_be_table: bool) -> int | None:
         return None
     if not could_be_table and rows <= 40 and not is_two_squares and not _is_font(bits):
         return None  # a thin 1 is as tall
-    if could_be_table and not _rows_run_on(bits):
+    if could_be_table and not rows_run_on(bits):
         return None
     heights = [height for height in range(3, min(rows // 2, 3 * columns) + 1) if rows % height == 0]
     if not heights:
@@ -90,7 +90,7 @@ def _unlikeness(bits: Values, distance: int) -> float:
     return float((bits[distance:] != bits[:-distance]).mean())
 
 
-def _rows_run_on(bits: Values) -> bool:
+def rows_run_on(bits: Values) -> bool:
     """Strokes carry on into the next row. In a table, sorted or not, they do not."""
     runs = 1 + np.count_nonzero((bits[1:] != bits[:-1]).any(axis=1))
     rows = np.unique(bits, axis=0, return_inverse=True)[1].ravel()

@@ -118,3 +118,10 @@ def test_wide_rows_of_bits_are_not_taken_for_one_picture(file):
     assert "--shape 6x36" in run("classify", file, code=1).output
     assert len(answers(file, "--shape", "6x36")) == 1
     assert answers(file, "--shape", "7x5", "--label", "36") == LABELS
+
+
+@pytest.mark.parametrize("width", [5, 35])
+def test_a_long_file_is_told_by_its_start(file, width):
+    file.write_text(lines(BITS.reshape(-1, width), " ") * 200)
+    with pytest.raises(LabelNeeded, match="pictures"):
+        read_dataset(file)
