@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from highspy import Highs
 
 TASK = "Checking whether a plane separates the classes"
+SLACK = 1e-4  # a margin within this share of the widest counts as the widest
 _BLOCK_VALUES = 500_000
 _QUICK_PROGRAM_VALUES = 20_000
 _SOLVER_TOLERANCE = 1e-10  # the tightest that HiGHS takes
@@ -36,7 +37,7 @@ def scores(inputs: Values, weights: Floats, progress: Progress) -> Floats:
     return np.concatenate([block @ weights for block in blocks(inputs, progress)])
 
 
-def _lowest(values: Floats, below: float, count: int) -> Indices:
+def lowest(values: Floats, below: float, count: int) -> Indices:
     found = np.flatnonzero(values < below)
     return found[np.argsort(values[found], kind="stable")[:count]]
 
@@ -98,7 +99,7 @@ def solve_linear_program(
         bias = constant * plane[-1] - weights @ frame.centre
         clearance = signs * (scores(inputs, weights, progress) + bias) / lengths
         clearance[working] = np.inf
-        new = _lowest(clearance - np.where(must_clear, distance / 2, -1e-13), 0, batch)
+        new = lowest(clearance - np.where(must_clear, distance / 2, -1e-13), 0, batch)
     return weights, shares
 
 
@@ -214,8 +215,8 @@ def widest_plane(inputs: Values, signs: Floats, progress: Progress) -> Floats:
     working = np.empty(0, np.intp)
     while True:
         score = scores(inputs, shortest.weights, progress)
-        low = _lowest(np.where(signs > 0, score, np.inf), np.inf, batch)
-        high = _lowest(np.where(signs < 0, -score, np.inf), np.inf, batch)
+        low = lowest(np.where(signs > 0, score, np.inf), np.inf, batch)
+        high = lowest(np.where(signs < 0, -score, np.inf), np.inf, batch)
         if np.isin(np.append(low[:1], high[:1]), working).all():
             return shortest.weights
         working = np.union1d(working, np.append(low, high))
@@ -224,7 +225,7 @@ def widest_plane(inputs: Values, signs: Floats, progress: Progress) -> Floats:
             progress(TASK, 0, 0)
             gap = above[(above @ shortest.weights).argmin()]
             gap = gap - below[(below @ shortest.weights).argmax()]
-            if shortest.weights @ gap > 1 - 1e-4:
+            if shortest.weights @ gap > 1 - SLACK:
                 break
             steps_left -= 1
             if steps_left < 0 or not shortest.require(gap):

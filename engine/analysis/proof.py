@@ -20,6 +20,7 @@ from .separability import (
     Witness,
     check_separable,
     find_twins,
+    has_quick_search,
     is_too_large,
     mistake_bound,
     widest_separator,
@@ -55,7 +56,8 @@ def is_slow_to_prove(problem: Problem) -> bool:
     samples, inputs = len(problem.train), problem.inputs.width
     if problem.encoder.kernel and is_too_large(samples, samples):
         return False  # no plane is looked for
-    return samples * min(inputs, samples) * inputs * problem.units > 3e9
+    is_quick = not problem.encoder.kernel and has_quick_search(samples, inputs)
+    return samples * min(inputs, samples) * inputs * problem.units > (2e11 if is_quick else 3e9)
 
 
 def why_no_bound(problem: Problem) -> str | None:

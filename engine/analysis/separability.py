@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 from ...data.dataset import Floats, Indices, Values
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
+from .newton_search import Plane, nearest_mixtures, proposals
 from .plane_search import TASK, Frame, blocks, scores, solve_linear_program, widest_plane
 
 TOO_CLOSE = "The data is too close to call: rounding hides whether the classes touch."
 _EPSILON = float(np.finfo(np.float64).eps)
 _ATTEMPTS = 4
 _SOLVER_VALUES = 10_000_000
+_NEWTON_VALUES = 25_000_000
+_UNINTERRUPTED_WORK = 1e10  # some seconds in which `nearest_mixtures` cannot be cancelled
 _XOR_SAMPLES = 1000  # of each class: every pair of them is tried
 
 
@@ -47,6 +50,20 @@ def is_too_large(samples: int, features: int) -> bool:
     return min(samples, features) * features > _SOLVER_VALUES
 
 
+def _suits_newton(samples: int, features: int) -> bool:
+    side = min(samples, features)
+    # On less, the other searches are done before SciPy has been imported.
+    is_worth_it = side >= 150 and samples * side**2 >= 1e8
+    return is_worth_it and side * features <= _NEWTON_VALUES
+
+
+def has_quick_search(samples: int, features: int) -> bool:
+    """Whether Newton's search can be expected to find the answer, whichever it is."""
+    may_need_witness = samples > features
+    witness_work = min(samples, 3 * features) * features**2 if may_need_witness else 0
+    return _suits_newton(samples, features) and witness_work <= _UNINTERRUPTED_WORK
+
+
 def check_size(samples: int, features: int) -> None:
     if is_too_large(samples, features):
         raise InputError(
@@ -65,6 +82,9 @@ def check_separable(
         keys = _keys(inputs, frame, progress)
         if twins := _find_twins(inputs, signs, keys):
             return twins
+        found = _quick_answer(inputs, signs, progress) if _suits_newton(*inputs.shape) else None
+        if found:
+            return _simplest(found, inputs, signs, keys, progress)
         check_size(*inputs.shape)
         # Fewer samples than features can nearly always be separated, and make a slow program.
         if len(inputs) < inputs.shape[1] and (widest := _widest(inputs, signs, progress)):
@@ -75,8 +95,7 @@ def check_separable(
                 widest = _widest(inputs, signs, progress)
                 return widest if widest and widest.margin > separator.margin else separator
             if witness := _witness_from_shares(inputs, signs, shares, progress):
-                is_small = len(witness.samples) < 4
-                return witness if is_small else _find_xor(inputs, signs, keys, progress) or witness
+                return _simplest(witness, inputs, signs, keys, progress)
             # The classes nearly touch: look again, closer to where they do.
             frame = _frame_around(inputs[shares > 0], inputs[shares.argmax()], frame.scale)
     return widest_separator(inputs, positive, progress)
@@ -140,6 +159,28 @@ def _frame_around(points: Values, centre: Values, fallback: Floats | float) -> F
 
 def _widest(inputs: Values, signs: Floats, progress: Progress) -> Separator | None:
     return _checked_separator(inputs, signs, widest_plane(inputs, signs, progress), progress)
+
+
+def _quick_answer(inputs: Values, signs: Floats, progress: Progress) -> Separator | Witness | None:
+    for proposal in proposals(inputs, signs, progress):
+        if isinstance(proposal, Plane):
+            return _checked_separator(inputs, signs, proposal.weights, progress)
+        points, shares = inputs[proposal.samples], np.zeros(len(inputs))
+        if points.size * min(points.shape) > _UNINTERRUPTED_WORK:
+            continue
+        mixed = nearest_mixtures(_first_frame(points)(points), signs[proposal.samples])
+        shares[proposal.samples] = mixed
+        if witness := _witness_from_shares(inputs, signs, shares, progress):
+            return witness
+    return None
+
+
+def _simplest(
+    found: Separator | Witness, inputs: Values, signs: Floats, keys: Floats, progress: Progress
+) -> Separator | Witness:
+    if isinstance(found, Separator) or len(found.samples) < 4:
+        return found
+    return _find_xor(inputs, signs, keys, progress) or found
 
 
 def _checked_separator(

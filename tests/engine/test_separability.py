@@ -8,6 +8,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.progress import Cancelled
+from perceptron_tui.engine.analysis import separability
 from perceptron_tui.engine.analysis.separability import (
     Separator,
     Witness,
@@ -91,7 +92,7 @@ def test_more_features_than_samples():
 
 def test_hopeless_sizes_are_refused():
     with pytest.raises(InputError, match="limit"):
-        check_separable(np.eye(3200, dtype=np.uint8), np.arange(3200) < 9)
+        check_separable(np.eye(5100, dtype=np.uint8), np.arange(5100) < 9)
 
 
 @given(seeds, st.integers(3, 20), st.integers(1, 5))
@@ -143,9 +144,47 @@ def test_cancelling_stops_the_solver_and_leaves_no_thread():
     random = np.random.default_rng(0)
     with pytest.raises(Cancelled):
         check_separable(
-            random.normal(size=(2000, 400)), random.random(2000) < 0.5, cancel_while_solving
+            random.normal(size=(2000, 140)), random.random(2000) < 0.5, cancel_while_solving
         )
     assert threading.active_count() == threads
+
+
+@pytest.fixture
+def newton_alone(monkeypatch):
+    monkeypatch.setattr(separability, "_suits_newton", lambda *_: True)
+    monkeypatch.setattr(separability, "check_size", lambda *_: pytest.fail("It fell back."))
+
+
+@pytest.mark.parametrize("shape", [(1500, 30), (300, 200), (80, 300)])
+@pytest.mark.parametrize("offset", [0, 2020])
+def test_newtons_margin_is_a_support_vector_machines(newton_alone, shape, offset):
+    inputs = np.random.default_rng(0).normal(size=shape)
+    positive = inputs.sum(axis=1) > 2
+    machine = SVC(kernel="linear", C=1e8, tol=1e-6).fit(inputs, positive)
+    widest = 1 / np.linalg.norm(machine.coef_)
+    assert proven(inputs + offset, positive).margin == pytest.approx(widest, rel=2e-4)
+
+
+@pytest.mark.parametrize("flipped", [1, 30, 700])
+def test_newton_finds_a_witness_among_sparse_greys(newton_alone, flipped):
+    random = np.random.default_rng(flipped)
+    greys = random.integers(0, 256, (1500, 40)) * (random.random((1500, 40)) < np.arange(40) / 60)
+    score = greys @ random.normal(size=40)
+    positive = score > np.median(score)
+    positive[np.argsort(np.abs(score - np.median(score)))[750 : 750 + flipped]] ^= True
+    assert isinstance(proven(greys.astype(np.uint8), positive), Witness)
+
+
+@given(seeds, st.integers(3, 40), st.integers(1, 8), st.sampled_from([0, 6, 150]))
+def test_trying_newton_first_changes_no_answer(seed, count, features, decades):
+    random = np.random.default_rng(seed)
+    inputs, positive = random.integers(0, 6, (count, features)), random.random(count) < 0.3
+    assume(0 < positive.sum() < count)
+    expected = type(proven(inputs, positive))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(separability, "_suits_newton", lambda *_: True)
+        units = 8.0 ** random.integers(0, decades + 1) * 8.0 ** random.integers(0, 4, features)
+        assert isinstance(proven(inputs * units, positive), expected)
 
 
 def test_the_bound_from_zero_is_r_over_gamma_squared():
