@@ -10,21 +10,36 @@ from ...data.errors import InputError
 from ...engine.experiments import EXPERIMENTS
 from ...engine.spec import SettingError
 from .options import complete_source
+from .sections import SectionedCommand, write_sections
 
-# Each command's module, which is imported only when it is needed, and its function there.
-_COMMANDS = {
-    "open": ("app", "open_app"),
-    "train": ("train", "train"),
-    "steps": ("steps", "steps"),
-    "weights": ("weights", "weights"),
-    "classify": ("classify", "classify"),
-    "evaluate": ("datasets", "evaluate"),
-    "inspect": ("datasets", "inspect"),
-    "separable": ("separable", "separable"),
-    "compare": ("compare", "compare"),
-    "check": ("check", "check"),
-    "features": ("features", "features"),
+# By task: each command's module, which is imported only when it is needed, and its function there.
+_TASKS = {
+    "Watch it learn": {
+        "open": ("app", "open_app"),
+        "train": ("train", "train"),
+        "steps": ("steps", "steps"),
+    },
+    "Use a trained model": {
+        "classify": ("classify", "classify"),
+        "evaluate": ("datasets", "evaluate"),
+        "weights": ("weights", "weights"),
+    },
+    "Test an idea": {
+        "separable": ("separable", "separable"),
+        "compare": ("compare", "compare"),
+        "check": ("check", "check"),
+    },
+    "Prepare data": {
+        "inspect": ("datasets", "inspect"),
+        "features": ("features", "features"),
+    },
 }
+_COMMANDS = {name: place for commands in _TASKS.values() for name, place in commands.items()}
+
+
+def _command(name: str) -> click.Command:
+    module, function = _COMMANDS[name]
+    return SectionedCommand.of(getattr(import_module(f".{module}", __package__), function))
 
 
 class _BadUsage(click.ClickException):
@@ -69,10 +84,14 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        module, function = _COMMANDS[cmd_name]
-        return getattr(import_module(f".{module}", __package__), function)
+        return _command(cmd_name) if cmd_name in _COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = {
+            task: [(name, _command(name).get_short_help_str(limit=100)) for name in names]
+            for task, names in _TASKS.items()
+        }
+        write_sections(formatter, rows)
 
 
 @click.group(
