@@ -114,6 +114,7 @@ class Dataset:
     label_type: LabelType = "str"
 
     rows: Indices | None = None  # where these samples are in the set that `only` took them from
+    keys: Indices | None = None  # of pictures that the user has changed: see `Change`
 
     def only(self, samples: Indices) -> "Dataset":
         if len(samples) == len(self):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..data.dataset import Dataset, Ink, ReadOptions
 from ..data.errors import InputError
+from ..data.pictures.changes import Change
 from ..data.progress import Progress, silent
 from ..data.split import Point
 from ..data.tables.partners import labels_beside
@@ -18,6 +19,11 @@ class Source:
     test: str | None = None
     added: tuple[Point, ...] = ()
     removed: tuple[Point, ...] = ()
+    changes: tuple[Change, ...] = ()  # to pictures, in the order made
+
+    @property
+    def is_changed(self) -> bool:
+        return bool(self.added or self.removed or self.changes)
 
     @property
     def experiment(self) -> Experiment | None:

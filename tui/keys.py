@@ -101,6 +101,7 @@ SCREEN_KEYS = [
     bind("draw-pane", "pane(3)", "Draw pane", "Try the model."),
     bind("next-pane", "next_pane(1)", "next pane", ""),
     bind("previous-pane", "next_pane(-1)", "previous pane", ""),
+    bind("blocks", "blocks", "blocks", "Show pictures as blocks, or as their characters."),
     bind("zoom", "zoom", "zoom", "Give one pane the whole screen, or go back."),
     bind("tour", "tour(1)", "tour", "Start the guided tour, or its next lesson."),
     bind("end-tour", "tour(0)", "end tour", "Leave the guided tour."),

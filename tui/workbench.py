@@ -1,16 +1,11 @@
-"""The main screen. It lays out the panes, and carries messages between them and the trainer."""
+"""The main screen. It carries messages between the panes and the trainer."""
 
 import asyncio
 import math
 from collections.abc import Callable
 
 from textual import events
-from textual.app import ComposeResult
-from textual.binding import BindingType
-from textual.containers import Horizontal
 from textual.message import Message
-from textual.screen import Screen
-from textual.widgets import Static
 
 from ..data.dataset import Picture
 from ..data.errors import InputError
@@ -22,64 +17,38 @@ from ..engine.training.problem import load
 from ..engine.training.run import Run
 from ..engine.training.snapshot import Snapshot
 from .editors.picture import PictureEditor
-from .editors.plane import PlaneEditor
 from .keys import RUN_KEYS, SCREEN_KEYS
-from .panes.data import DataPane
-from .panes.draw import DrawPane
-from .panes.pane import Pane
-from .panes.train import TrainPane
+from .layout import Layout
 from .state import moves
 from .state.dropped import dropped_file
+from .state.samples import SamplesChanged
 from .state.teaching import teach_run
 from .state.ticket import REPLACED, Ticket
 from .state.trainer import Finished, Moved, Trainer, Working
 from .text.hints import hint, key_of, names_in
-from .tour.bar import TourBar
 from .tour.lessons import Lesson
 from .tour.scene import Scene
-from .widgets.chips import KeyBar
 from .widgets.epoch_list import EpochList
 from .widgets.model_view import ModelView
 from .widgets.sample_list import Filter, SampleList
-from .widgets.status_bar import Status, StatusBar
+from .widgets.status_bar import Status
 from .widgets.step_list import StepList
 
-SMALLEST, TWO_PANES, THREE_PANES = (80, 24), 100, (150, 38)
-_ROOM_FOR_CELLS = 116  # columns, from which the canvas has two for each pixel
 
-
-class Workbench(Screen[None]):
-    AUTO_FOCUS = ""
+class Workbench(Layout):
     BINDINGS = [*RUN_KEYS, *SCREEN_KEYS]
 
     def __init__(
         self, start: Run | Snapshot, source: Source, when_ready: Callable[["Workbench"], None]
     ) -> None:
-        super().__init__()
-        self.snapshot = start.snapshot() if isinstance(start, Run) else start
+        super().__init__(start.snapshot() if isinstance(start, Run) else start)
         self.trainer = Trainer(start if isinstance(start, Run) else None, self)
         if isinstance(start, Run):
             self.trainer.keeper.opened(start, source)
         self.ticket = Ticket()  # of the run on the screen
         self._shown_since = [(-math.inf, self.ticket)]
-        self.data, self.train = DataPane(self.snapshot), TrainPane(self.snapshot)
-        self.draw = DrawPane(self.snapshot)
-        self.panes: list[Pane] = [self.data, self.train, self.draw]
-        self.current: Pane = self.train
-        self._beside_draw: Pane = self.train
-        self.is_zoomed = False
-        self.status, self.tour = StatusBar(Status(self.snapshot)), TourBar()
         self.train.offers_tour = not preferences().get("toured")
-        self._keys = KeyBar()
-        self._too_small = Static(id="too-small")
         self._when_ready = when_ready
-
-    def compose(self) -> ComposeResult:
-        self._arrange()
-        yield self.status
-        yield Horizontal(*self.panes, self._too_small, id="panes")
-        yield self.tour
-        yield self._keys
 
     def on_mount(self) -> None:
         self.set_focus(self.train.main_widget)
@@ -94,38 +63,6 @@ class Workbench(Screen[None]):
     def on_unmount(self) -> None:
         self.trainer.close()
 
-    def on_resize(self) -> None:
-        self._arrange()
-
-    @property
-    def shown_panes(self) -> list[Pane]:
-        """With room for two, the Draw pane stays, beside whichever other was used last."""
-        width, height = self.app.size
-        if self.is_zoomed or width < TWO_PANES:
-            return [self.current]
-        is_roomy = width >= THREE_PANES[0] and height >= THREE_PANES[1]
-        return self.panes if is_roomy else [self._beside_draw, self.draw]
-
-    def _arrange(self) -> None:
-        width, height = self.app.size
-        self._too_small.display = is_tiny = width < SMALLEST[0] or height < SMALLEST[1]
-        if is_tiny:
-            needed = "{} x {}".format(*SMALLEST)
-            self._too_small.update(
-                f"This terminal is {width} x {height}.\nPlease make it at least {needed}."
-            )
-        if self.current is not self.draw:
-            self._beside_draw = self.current
-        shown = self.shown_panes
-        self.set_class(len(shown) == 1, "-one-pane")
-        self.set_class(len(shown) == 2, "-two-panes")
-        self.set_class(width >= _ROOM_FOR_CELLS, "-room-for-cells")
-        for pane in self.panes:
-            pane.display = not is_tiny and pane in shown
-        if not is_tiny and self.is_mounted and not self.current.has_focus_within:
-            self.set_focus(self.current.main_widget)
-        self._show_status()
-
     def _show_status(self) -> None:
         trainer = self.trainer
         shown = tuple(self.panes.index(pane) + 1 for pane in self.shown_panes)
@@ -133,13 +70,6 @@ class Workbench(Screen[None]):
         pace = pace if trainer.is_playing else ""
         facts = bool(trainer.previous), trainer.keeper.is_failing
         self.status.show(Status(self.snapshot, shown, pace, *facts))
-
-    def show_pane(self, pane: Pane) -> None:
-        self.current = pane
-        self._arrange()
-
-    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        self.current = next((pane for pane in self.panes if pane.has_focus_within), self.current)
 
     async def on_moved(self, message: Moved) -> None:
         await self.draw.change_editor(message.snapshot)
@@ -258,14 +188,6 @@ class Workbench(Screen[None]):
     def drawing(self) -> tuple[Picture, bool]:
         return self.draw.pictures.drawing.picture, self.draw.has_focus_within
 
-    def pane_keys(self) -> list[tuple[str, list[BindingType]]]:
-        """The present pane's first."""
-        panes = sorted(self.panes, key=lambda pane: pane is not self.current)
-        return [
-            (pane.heading, [key for each in pane.with_keys for key in each.BINDINGS])
-            for pane in panes
-        ]
-
     def follow_tour(self, has_seen_proof: bool = False, set_up: Lesson | None = None) -> None:
         editor = self.draw.pictures
         is_drawing = self.app.mouse_captured is editor.canvas
@@ -275,7 +197,7 @@ class Workbench(Screen[None]):
             self.action_pane(pane)
         self._keys.insist_on(names_in(self.tour.words))
 
-    def on_plane_editor_points_changed(self, message: PlaneEditor.PointsChanged) -> None:
+    def on_samples_changed(self, message: SamplesChanged) -> None:
         self.trainer.change_points(message.change, self._ticket_of(message).any_run)
 
     def on_paste(self, event: events.Paste) -> None:
@@ -334,22 +256,6 @@ class Workbench(Screen[None]):
         self.trainer.cancel()
         self.app.clear_notifications()
         self._show_status()
-
-    def action_pane(self, number: int) -> None:
-        self.show_pane(self.panes[number - 1])
-
-    def action_next_pane(self, step: int) -> None:
-        """Tab goes through the panes, hidden or not, and through the Train pane's two parts."""
-        stops = [(pane, pane.main_widget) for pane in self.panes]
-        stops.insert(2, (self.train, self.train.model))
-        here = next((at for at, (_, widget) in enumerate(stops) if widget is self.focused), 0)
-        pane, widget = stops[(here + step) % len(stops)]
-        self.show_pane(pane)
-        self.set_focus(widget)
-
-    def action_zoom(self) -> None:
-        self.is_zoomed = not self.is_zoomed
-        self._arrange()
 
     def action_pin(self) -> None:
         self.notify(self.train.toggle_pin())

@@ -8,12 +8,12 @@ from ..errors import InputError
 
 def crop_to_ink(picture: Values) -> Values:
     """The smallest rectangle that holds all the ink: 0 x 0 for a blank picture."""
-    return picture[_ink_box(picture)]
+    return picture[ink_box(picture)]
 
 
 def fit_to_grid(picture: Picture, shape: tuple[int, int], name: str) -> Picture:
     """Ink that fits stays where it is. Ink that sticks out moves up to the top, or to the left."""
-    rows, columns = _ink_box(picture)
+    rows, columns = ink_box(picture)
     ink = picture[rows, columns]
     height, width = ink.shape
     top, left = place_on_grid(rows, columns, shape, name)
@@ -36,7 +36,7 @@ def place_on_grid(
     return rows.start if rows.stop <= shape[0] else 0, min(columns.start, shape[1] - width)
 
 
-def _ink_box(picture: Picture) -> tuple[slice, slice]:
+def ink_box(picture: Picture) -> tuple[slice, slice]:
     rows, columns = np.flatnonzero(picture.any(axis=1)), np.flatnonzero(picture.any(axis=0))
     if not rows.size:
         return slice(0, 0), slice(0, 0)

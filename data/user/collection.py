@@ -14,15 +14,15 @@ from .home import files_in, fresh_name, home, new_unsaved_drawing, store
 
 
 def collection_folder(name: str = "digits") -> Path:
-    return home() / "drawings" / _folder_name(name)
+    return home() / "drawings" / folder_name(name)
 
 
-def _folder_name(text: str) -> str:
+def folder_name(text: str) -> str:
     return quote(text, safe=" +").replace(".", "%2E")
 
 
 def add_drawing(picture: Picture, label: str, collection: str = "digits") -> Path:
-    path = collection_folder(collection) / _folder_name(label) / fresh_name()
+    path = collection_folder(collection) / folder_name(label) / fresh_name()
     store(path, picture_text(picture))
     return path
 

@@ -14,6 +14,7 @@ from ...data import limits
 from ...data.dataset import ReadOptions
 from ...data.errors import InputError
 from ...data.files import atomic_writer, read_bytes
+from ...data.pictures.changes import Change
 from ...data.progress import Progress, silent
 from ...data.split import Point
 from ..experiments import EXPERIMENTS
@@ -63,6 +64,7 @@ class _Data:
     parts: str = ""  # format 1 has neither
     order: str = ""
     labels: _Place | None = None
+    changes: tuple[Change, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,7 @@ def export_run(run: Snapshot, path: Path, progress: Progress = silent) -> None:
         source.removed,
         *Identity.of(run.problem),
         _Place.of(source.options.labels, path) if source.options.labels else None,
+        source.changes,
     )
     document = _Document(
         FORMAT,
@@ -186,7 +189,7 @@ def _saved_run(document: _Document, path: Path) -> SavedRun:
     places = product(data.source.names(path), options, tests)
     return SavedRun(
         path,
-        tuple(Source(*place, added, removed) for place in places),
+        tuple(Source(*place, added, removed, data.changes) for place in places),
         Identity(data.sha256, data.parts, data.order),
         document.settings,
         document.classifier,

@@ -23,6 +23,7 @@ class Outline:
     epochs: int
     added: int
     removed: int
+    changes: int
     edits: int
     notes: tuple[str, ...]  # of the first edits
 
@@ -50,6 +51,7 @@ def read_outline(path: Path) -> Outline:
             history.count(b'"epoch"'),
             len(data["added"]),
             len(data["removed"]),
+            len(data.get("changes", ())),
             max(len(notes), int(position["edits_made"])),
             notes,
         )

@@ -88,7 +88,7 @@ class Run:
     @property
     def holds_users_work(self) -> bool:
         """Whether it has edits or points, which running it again would not bring back."""
-        return bool(self.edits or self.problem.source.added or self.problem.source.removed)
+        return bool(self.edits) or self.problem.source.is_changed
 
     def step_sample(self, progress: Progress = silent) -> None:
         """One sample, or one batch."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...data.dataset import Dataset, Values
 from ...data.errors import InputError
+from ...data.pictures.changes import with_changes
 from ...data.progress import Progress
 from ...data.split import (
     fold_parts,
@@ -51,6 +52,8 @@ def arranged(source: Source, original: Dataset, settings: Settings) -> Dataset:
         dataset = with_train_size(dataset, settings.train_size, settings.seed)
     if source.added or source.removed:
         dataset = with_points(dataset, source.added, source.removed)
+    if source.changes:
+        dataset = with_changes(dataset, original, source.changes)
     return dataset
 
 

@@ -88,7 +88,7 @@ async def test_the_whole_tour_at_the_smallest_size():
 
 
 KEYS = [
-    *"nnnssmmbpfrikKCyxtoSI123333zgGT?avcwdeljhuUYEABM,PNL[]078-<>(}",
+    *"nnnssmmbpfrikKCyxtoSI123333zgGT?avcwdeljhuUYEABM,PNL[]078-<>(}#+VF",
     *[
         "space",
         "enter",

@@ -21,6 +21,11 @@ class Choice:
     preview: str = ""  # shown below while it is highlighted
 
 
+def named_choices(names: Sequence[str]) -> list[Choice]:
+    """A name of one character is its own key."""
+    return [Choice(name, key=name.lower() if len(name) == 1 else "") for name in names]
+
+
 class Choose(Dialog[int]):
     BINDINGS = [Binding("enter", "choose", "choose", priority=True)]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from ...data.errors import InputError
 from ...data.files import write_text
 from ...data.pictures.ascii import picture_text
+from ...data.pictures.writing import write_pictures
 from ...data.progress import Progress
 from ...data.text import printable
 from ...data.user.home import kept_work
@@ -151,6 +152,22 @@ def savers(bench: Bench) -> list[Saver]:
                 )
 
             found.append(Saver(format.file_name, format.title, format.suffixes, inputs, save))
+    if problem.dataset.shape and bench.snapshot.has_data:
+
+        def save_pictures(path: Path) -> None:
+            # Once the source holds the changes, they must not be made to it again.
+            then = (lambda _: open_path(bench, path)) if path.exists() else saved(bench, path)
+            bench.trainer.do(
+                lambda run, progress: write_pictures(
+                    run.problem.dataset, run.problem.original, path, progress
+                ),
+                ticket,
+                then,
+            )
+
+        title = "The samples with your changes, as a folder of ASCII files"
+        own = [] if problem.source.experiment else inputs
+        found.insert(1, Saver("pictures", title, (), own, save_pictures, is_folder=True))
     if problem.dataset.shape and picture.any():
 
         def save_drawing(path: Path) -> None:

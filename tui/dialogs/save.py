@@ -9,7 +9,7 @@ from textual.app import App
 
 from ...data.text import printable
 from ..state.bench import Bench
-from ..state.destination import check_destination
+from ..state.destination import check_destination, check_folder
 from .choose import Choice, Choose
 from .path_prompt import PathPrompt
 
@@ -21,6 +21,7 @@ class Saver:
     suffixes: tuple[str, ...]
     inputs: Sequence[Path]  # which it must not replace
     save: Callable[[Path], object]  # sets it going, off the screen's thread
+    is_folder: bool = False
 
 
 def saved(bench: Bench, path: Path) -> Callable[[object], None]:
@@ -43,14 +44,16 @@ def ask_where(app: App[Any], saver: Saver) -> None:
         if not path.exists():
             saver.save(path)
             return
-        choices = [Choice("No, keep it", key="n"), Choice("Yes, replace it", key="y")]
+        yes = "Yes, replace it" + "; the old one is kept beside it" * saver.is_folder
+        choices = [Choice("No, keep it", key="n"), Choice(yes, key="y")]
         Choose(f"{path.name} exists. Replace it?", choices).ask(
             app, lambda yes: yes and saver.save(path), suits_any_data=True
         )
 
-    prompt = PathPrompt(
-        "Save as",
-        saver.file_name,
-        lambda path: check_destination(path, saver.inputs, saver.suffixes),
-    )
-    prompt.ask(app, confirm, suits_any_data=True)
+    def check(path: Path) -> None:
+        if saver.is_folder:
+            check_folder(path, next(iter(saver.inputs), None))
+        else:
+            check_destination(path, saver.inputs, saver.suffixes)
+
+    PathPrompt("Save as", saver.file_name, check).ask(app, confirm, suits_any_data=True)

@@ -9,9 +9,9 @@ from textual import events
 from textual.binding import Binding
 from textual.message import Message
 
-from ...data.dataset import Floats, Picture
+from ...data.dataset import Floats, Picture, Values
 from ...data.pictures.ascii import BLANK, FULL, FULL_FROM, LIGHT, LIGHT_FROM
-from ..figures.heat import levels
+from ..figures.art import glyph, tints
 from ..figures.lines import Block, merged, window_start
 from ..figures.palette import LEVELS, Palette
 from ..keys import bind
@@ -20,12 +20,12 @@ from ..widgets.figure import Figure
 
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 _DIAGONALS = {"up-left": (-1, -1), "up-right": (-1, 1), "down-left": (1, -1), "down-right": (1, 1)}
-_LARGEST_BRUSH = 3
+_LARGEST_BRUSH, _MARKED = 3, 2
 
 
 @cache
 def _style(colour: Color, background: Color) -> Style:
-    return Style.from_color(colour, background)
+    return Style(color=colour, bgcolor=background, bold=True)
 
 
 class Canvas(Figure, can_focus=True):
@@ -40,6 +40,8 @@ class Canvas(Figure, can_focus=True):
             for key, way in _ARROWS.items()
         ),
         bind("ink", "press", "ink", "Ink or blank a pixel; start or end a line.", show=True),
+        bind("type-full", f"type({FULL})", "type #", "Ink the cell, and move right."),
+        bind("type-light", f"type({LIGHT})", "type +", "The same, in light ink."),
         bind("pen-down", "pen_down", "pen down", "The arrows draw as they move."),
         bind("eraser", "tool('erase')", "eraser", "The right button erases too."),
         bind("line-tool", "tool('line')", "line", "Drag, or ink each end."),
@@ -63,6 +65,8 @@ class Canvas(Figure, can_focus=True):
         self.drawing = drawing
         self.tool, self.ink, self.brush, self.is_pen_down = "pen", FULL, 1, False
         self.evidence: Floats | None = None  # tints the ink
+        self.marks: Values | None = None  # pixels to point out
+        self.as_blocks = False
         self._cursor: Cell = (3, 14)
         self._corner: Cell = (0, 0)  # of the part in view, for a picture larger than the screen
         self._anchor: tuple[Cell, Picture] | None = None  # where a gesture began, and on what
@@ -88,11 +92,13 @@ class Canvas(Figure, can_focus=True):
             self._corner = top, left
         tint = np.zeros(picture.shape, int)
         if self.evidence is not None and self.evidence.shape == picture.shape:
-            tint = levels(self.evidence, float(np.abs(self.evidence).max()) * 0.6)
+            tint = tints(self.evidence)
         under_brush = (
             stroked(np.zeros_like(picture), self.cursor, self.cursor, 1, self.brush)
             * self.has_focus
         )
+        if self.marks is not None and self.marks.shape == picture.shape:
+            under_brush = np.where(self.marks, _MARKED, under_brush)
         view = tuple(
             slice(start, start + size) for start, size in zip(self._corner, room, strict=True)
         )
@@ -106,33 +112,27 @@ class Canvas(Figure, can_focus=True):
         paper, block = p.colours["panel"], []
         for row in rows:
             texts, styles = [], []
-            for grey, tint, is_cursor in row:
-                is_full = grey >= FULL_FROM
-                glyph = "  " if grey < LIGHT_FROM else "██" if is_full else "▒▒"
-                if not p.has_colour:
-                    glyph = (
-                        "· "
-                        if grey < LIGHT_FROM
-                        else "--"
-                        if tint < 0
-                        else "##"
-                        if is_full
-                        else "++"
-                    )
-                colour = p.tinted_ink[tint + LEVELS] if grey >= LIGHT_FROM else p.colours["muted"]
-                if is_cursor:
-                    texts.append((("[]" if grey < LIGHT_FROM else "<>") * zoom)[:across])
-                    styles.append(p.chosen)
-                else:
-                    texts.append((glyph * zoom)[:across])
-                    styles.append(_style(colour, colour if is_full and p.has_colour else paper))
+            for grey, tint, pointed in row:
+                is_blank, is_solid = grey < LIGHT_FROM, self.as_blocks and p.has_colour
+                text, colour = glyph(grey, tint, p) * 2, p.tinted_ink[tint + LEVELS]
+                style = _style(colour, colour if is_solid and grey >= FULL_FROM else paper)
+                if pointed == _MARKED:
+                    text, style = "()" if is_blank else "><", p.wrong + p.cursor
+                elif pointed:
+                    text, style = "[]" if is_blank else "<>", p.chosen
+                elif is_blank and not p.has_colour:
+                    text = "· "
+                elif is_solid and not is_blank:
+                    text = "██" if grey >= FULL_FROM else "▒▒"
+                texts.append((text * zoom)[:across])
+                styles.append(style)
             block += [merged(texts, styles)] * zoom
         return block
 
     def _half_blocks(self, rows: list[list[tuple[int, int, int]]], p: Palette) -> Block:
         def colour(grey: int, tint: int, is_cursor: int) -> Color:
             if is_cursor or grey < LIGHT_FROM:
-                return p.colours["accent" if is_cursor else "panel"]
+                return p.colours[("panel", "accent", "wrong")[is_cursor]]
             return p.tinted_ink[tint + LEVELS] if grey >= FULL_FROM or tint else p.colours["muted"]
 
         colours = [[colour(*pixel) for pixel in row] for row in rows]
@@ -220,6 +220,14 @@ class Canvas(Figure, can_focus=True):
         self._drag_to(self.cursor)
         if self.tool != "line":
             self.lift()
+
+    def action_type(self, ink: int) -> None:
+        self.lift()
+        self.tool, self.ink = "pen", ink
+        self._begin()
+        self._drag_to(self.cursor)
+        self._cursor = self.cursor[0], self.cursor[1] + 1
+        self.lift()
 
     def action_pen_down(self) -> None:
         was_down = self.is_pen_down

@@ -12,10 +12,13 @@ from ...data.dataset import Dataset, Picture
 from ...data.digits.sets import DIGITS
 from ...data.errors import InputError
 from ...data.pictures.ascii import FULL, as_art, parse_picture, picture_text
+from ...data.pictures.changes import keys_of
 from ...data.pictures.classic import CLASSIC_SHAPE
 from ...data.pictures.scaling import scale_to_grid
+from ...data.text import counted
+from ...engine.model.flips import Flips, fewest_flips, has_a_weight_per_pixel
 from ...engine.training.snapshot import Snapshot
-from ..figures.lines import Block
+from ..figures.lines import Block, wrapped
 from ..figures.palette import Palette
 from ..figures.reading import readout
 from ..keys import bind
@@ -28,8 +31,7 @@ from ..text.hints import hint, key_of
 from ..widgets.chips import Chip, Chips
 from ..widgets.figure import Figure
 from .canvas import Canvas
-
-_SIDE_WIDTH, _BELOW_HEIGHT = 17, 5  # the least room for the readout
+from .canvas_size import canvas_size
 
 
 class PictureEditor(Widget):
@@ -48,6 +50,15 @@ class PictureEditor(Widget):
             "model",
             "Answer with this run, or the shipped recogniser.",
             show=True,
+        ),
+        bind(
+            "into-the-data", "keep", "into the data", "Replace the sample, or add one.", show=True
+        ),
+        bind(
+            "fewest-flips",
+            "flips",
+            "fewest flips",
+            "Pixels that change the verdict; again flips them.",
         ),
         bind("take-back", "unlabel", "take back", "Undo your last labelled digit."),
         bind("why", "why", "why", "Tint the ink: for or against the answer."),
@@ -82,6 +93,8 @@ class PictureEditor(Widget):
         )
         self._shows_why, self._arranged_for = True, None
         self._example_of: Dataset | None = None
+        self._opened: tuple[Dataset, int] | None = None  # the set as read, and the sample's key
+        self._flips: Flips | None = None
         if (unsaved := self._autosave.latest()) is not None:
             self.drawing.load(unsaved)
         self._saved = self.drawing.picture
@@ -116,6 +129,16 @@ class PictureEditor(Widget):
         self.readers.choose_run()
         self.open_picture(self.readers.snapshot.dataset.picture(sample), "")
         self._saved = self.drawing.picture  # it is nobody's work until it is changed
+        problem = self.readers.snapshot.problem
+        self._opened = problem.original, int(keys_of(problem.dataset)[sample])
+
+    @property
+    def _sample(self) -> int | None:
+        """Where the sample that was opened is now."""
+        problem = self.readers.snapshot.problem
+        if self._opened is None or self._opened[0] is not problem.original:
+            return None
+        return next(iter((keys_of(problem.dataset) == self._opened[1]).nonzero()[0].tolist()), None)
 
     def open_text(self, text: str | Picture, name: str) -> None:
         """ASCII art, whose characters mean what they did in the run's own pictures, or an image."""
@@ -138,6 +161,7 @@ class PictureEditor(Widget):
             return
         self._keep_safe()
         self._autosave.start_another()
+        self._opened = None
         self.drawing.load(picture)
         self.canvas.lift()
 
@@ -145,6 +169,7 @@ class PictureEditor(Widget):
         self._keep_safe()
         self._arrange()
         self.readers.read(self.drawing.picture)
+        self._flips = self.canvas.marks = None
         self.canvas.evidence = self.readers.evidence() if self._shows_why else None
         for figure in (self.canvas, self._readout, self._tools):
             figure.redraw()
@@ -159,7 +184,6 @@ class PictureEditor(Widget):
         self._arrange()
 
     def _arrange(self) -> None:
-        """Give the canvas the largest pixels that leave room for the readout."""
         (rows, columns), width, height = (
             self.drawing.picture.shape,
             self.size.width,
@@ -168,20 +192,7 @@ class PictureEditor(Widget):
         if self._arranged_for == (rows, columns, width, height) or not width:
             return
         self._arranged_for = rows, columns, width, height
-        sizes = [(2 * zoom * columns, zoom * rows) for zoom in (3, 2, 1)]
-        sizes += [(columns, rows), (columns, -(-rows // 2))]
-        for across, down in sizes:
-            is_beside = across + 1 + _SIDE_WIDTH <= width and down <= height
-            is_below = across <= width and down + _BELOW_HEIGHT <= height
-            if is_beside or is_below:
-                is_beside = is_beside and (not is_below or width - across > 40)
-                break
-        else:
-            across, down, is_beside = (
-                min(columns, width - 1 - _SIDE_WIDTH),
-                min(-(-rows // 2), height),
-                True,
-            )
+        across, down, is_beside = canvas_size(rows, columns, width, height)
         self.canvas.styles.width, self.canvas.styles.height = across, down
         self._body.set_class(is_beside, "-beside")
 
@@ -206,7 +217,25 @@ class PictureEditor(Widget):
         ]
 
     def _paint_readout(self, p: Palette, width: int, height: int) -> Block:
-        return readout(self.readers, self._shows_why, self.drawing.is_example, p, width, height)
+        snapshot, above = self.readers.snapshot, []
+        if self._flips and self.canvas.marks is not None:
+            count, verdict = (
+                int(self.canvas.marks.sum()),
+                snapshot.classifier.verdict(self._flips.answer),
+            )
+            above = wrapped(
+                f"{key_of('fewest-flips')} flips {counted(count, 'pixel')}: {verdict}",
+                width,
+                p.wrong,
+            )
+        elif (sample := self._sample) is not None:
+            label = snapshot.dataset.classes[snapshot.dataset.labels[sample]]
+            words = f"Sample {sample}, label {label}: {key_of('into-the-data')} saves to it"
+            above = wrapped(words, width, p.accent)
+        room = height - len(above)
+        return above + readout(
+            self.readers, self._shows_why, self.drawing.is_example, p, width, room
+        )
 
     def on_paste(self, event: events.Paste) -> None:
         if dropped_file(event.text):
@@ -241,14 +270,45 @@ class PictureEditor(Widget):
         )
 
     def action_label(self) -> None:
-        from ..dialogs.choose import Choice, Choose
+        from ..dialogs.choose import Choose, named_choices
 
         picture, labels = self.drawing.picture, self.readers.labels
         if not picture.any() or self.drawing.is_example:
             self.notify("Draw something first.")
             return
-        choices = [Choice(name, key=name.lower() if len(name) == 1 else "") for name in labels]
-        Choose("That was…", choices).ask(self.app, lambda at: self._teach(picture, labels[at]))
+        Choose("That was…", named_choices(labels)).ask(
+            self.app, lambda at: self._teach(picture, labels[at])
+        )
+
+    def action_keep(self) -> None:
+        from ..dialogs.samples import ask_to_keep
+
+        snapshot, picture = self.readers.snapshot, self.drawing.picture
+        if snapshot.has_data and picture.any() and not self.drawing.is_example:
+            ask_to_keep(self, snapshot.problem, self._sample, picture)
+        else:
+            self.notify("Draw something first, in a run that has its data.")
+
+    def action_flips(self) -> None:
+        if self._flips:
+            self.drawing.load(self._flips.picture)
+            self.canvas.lift()
+            return
+        classifier, picture = self.readers.snapshot.classifier, self.drawing.picture
+        if not has_a_weight_per_pixel(classifier) or picture.shape != classifier.encoder.shape:
+            self.notify(
+                hint("This needs a weight for each pixel: set the features ([settings]) to pixels.")
+            )
+            return
+        self.readers.choose_run()
+        self.on_canvas_changed()
+        self._flips = fewest_flips(classifier, picture)
+        if self._flips is None:
+            self.notify(hint("No flips change this run's answer. Train it first ([epoch])."))
+            return
+        self.canvas.marks = self._flips.picture != picture
+        for figure in (self.canvas, self._readout):
+            figure.redraw()
 
     def action_unlabel(self) -> None:
         self.post_message(self.TakenBack())

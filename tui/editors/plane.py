@@ -1,14 +1,12 @@
 """The editor for two features: the points and the line, live, with points to add and remove."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 from rich.segment import Segment
 from textual import events
 from textual.binding import Binding
-from textual.message import Message
 
 from ...data.split import Point
 from ...engine.model.model import Model
@@ -19,6 +17,7 @@ from ..figures.palette import Palette
 from ..figures.plane import GLYPHS, legend, plane
 from ..figures.window import AXIS_ROWS, GUTTER, ROWS_ABOVE, Window
 from ..keys import bind
+from ..state.samples import SamplesChanged
 from ..text.arithmetic import last_step
 from ..text.hints import key_of
 from ..text.wording import equation, number, signed
@@ -46,11 +45,6 @@ class PlaneEditor(Figure, can_focus=True):
         bind("class", "class", "class", "The class of the points that you add.", show=True),
         bind("restore", "restore", "restore", "Go back to the original points."),
     ]
-
-    class PointsChanged(Message):
-        def __init__(self, change: Callable[[Source], Source]) -> None:
-            super().__init__()
-            self.change = change
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
@@ -161,7 +155,7 @@ class PlaneEditor(Figure, can_focus=True):
     def action_add(self) -> None:
         row = Point(tuple(self._point(self._window())), self.snapshot.dataset.classes[self._label])
         self.post_message(
-            self.PointsChanged(lambda source: replace(source, added=(*source.added, row)))
+            SamplesChanged(lambda source: replace(source, added=(*source.added, row)))
         )
 
     def action_remove(self) -> None:
@@ -184,10 +178,10 @@ class PlaneEditor(Figure, can_focus=True):
             at = source.added.index(row)
             return replace(source, added=source.added[:at] + source.added[at + 1 :])
 
-        self.post_message(self.PointsChanged(without))
+        self.post_message(SamplesChanged(without))
 
     def action_restore(self) -> None:
-        self.post_message(self.PointsChanged(lambda source: replace(source, added=(), removed=())))
+        self.post_message(SamplesChanged(lambda source: replace(source, added=(), removed=())))
 
     def on_click(self, event: events.Click) -> None:
         (x, y), window = event.get_content_offset_capture(self), self._window()

@@ -7,19 +7,27 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widget import Widget
 
+from ...data.pictures.changes import keys_of
+from ...data.pictures.grid import ink_box
+from ...data.text import counted
+from ...engine.model.explain import evidence
 from ...engine.training.snapshot import Snapshot
+from ..figures.art import art
+from ..figures.heat import key_to_signs
 from ..figures.lines import Block, fitted, wrapped
 from ..figures.palette import Palette
 from ..figures.weights import contributions, picture_and_evidence, which_weights
 from ..keys import bind
+from ..state.samples import changed, undone
 from ..text.hints import key_of
 from ..text.wording import SHORT_PART_NAMES
 from ..widgets.chips import Chip, Chips
 from ..widgets.figure import Figure
-from ..widgets.sample_list import Filter, SampleList
+from ..widgets.sample_list import Filter, SampleList, is_same_set
 from .pane import Pane
 
 T = TypeVar("T")
+_INKED_ROWS = 20  # of the usual digit
 
 
 def _after(value: T | None, values: list[T]) -> T | None:
@@ -36,11 +44,14 @@ class DataPane(Pane):
             "wrong-only", "wrong", "wrong only", "Only the samples that it gets wrong.", show=True
         ),
         bind("by-margin", "sort", "by margin", "Sort by margin, the worst first.", show=True),
+        bind("relabel", "relabel", "relabel", "Give this picture another label.", show=True),
+        bind("remove", "remove", "remove", "Take this picture out of the data."),
+        bind("undo", "undo", "undo", "Undo the last change to the pictures."),
     ]
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
-        self.filter = Filter()
+        self.filter, self.as_blocks = Filter(), False
         self.samples = SampleList(snapshot)
         self._chips, self._detail = (
             Chips(self._filter_chips),
@@ -57,7 +68,7 @@ class DataPane(Pane):
         return self.samples
 
     def show(self, snapshot: Snapshot) -> None:
-        is_new = snapshot.dataset is not self.snapshot.dataset
+        is_new = not is_same_set(snapshot, self.snapshot)
         has_new_settings = snapshot.problem is not self.snapshot.problem
         self.snapshot = snapshot
         self.apply(Filter() if is_new else self.filter)
@@ -70,15 +81,21 @@ class DataPane(Pane):
     def _size_detail(self) -> None:
         """Below the list, the detail takes the rows that it needs, up to half."""
         shape, height = self.snapshot.dataset.shape, self.size.height
+        as_art = bool(shape) and not self.as_blocks
         if shape:
             zoom = min(max((self.size.width - 1) // 2 // shape[1], 1), 4)
-            needed = -(-shape[0] * zoom // 2) + 3
+            needed = min(shape[0], _INKED_ROWS) + 1 if as_art else -(-shape[0] * zoom // 2) + 3
         else:
             needed = self.snapshot.classifier.model.weights.shape[1] + 3
         needed += bool(self.snapshot.kept_name)
-        self._detail.styles.height = (
-            "100%" if self.screen.has_class("-one-pane") else min(needed, height // 2)
-        )
+        is_beside = self.screen.has_class("-one-pane") or (as_art and 2 * needed > height + 8)
+        self.set_class(is_beside, "-beside")
+        self._detail.styles.height = "100%" if is_beside else min(needed, height // 2 + 4 * as_art)
+
+    def show_blocks(self, as_blocks: bool) -> None:
+        self.as_blocks = as_blocks
+        self._size_detail()
+        self._detail.redraw()
 
     def apply(self, filter: Filter) -> None:
         self.filter = filter
@@ -89,9 +106,10 @@ class DataPane(Pane):
 
     def _entitle(self) -> None:
         shown, total = self.samples.count, len(self.snapshot.dataset)
-        self.set_title(
-            f"1 Data: {total:,}" if shown == total else f"1 Data: {shown:,} of {total:,}"
-        )
+        title = f"1 Data: {total:,}" if shown == total else f"1 Data: {shown:,} of {total:,}"
+        if changes := len(self.snapshot.problem.source.changes):
+            title += f"; {counted(changes, 'change')} ({key_of('undo')} undoes)"
+        self.set_title(title)
 
     def _filter_chips(self) -> list[Chip]:
         filter, classes = self.filter, self.snapshot.dataset.classes
@@ -135,13 +153,47 @@ class DataPane(Pane):
         which = which_weights(snapshot, p, width)
         height -= len(which)
         if dataset.shape:
-            answer = int(snapshot.answers[sample])
-            return which + picture_and_evidence(
-                classifier, dataset.picture(sample), answer, p, width, height
+            picture, answer = dataset.picture(sample), int(snapshot.answers[sample])
+            rows, columns = ink_box(picture)
+            spare = height + len(which) - (rows.stop - rows.start)
+            if self.as_blocks or spare < 0 or columns.stop - columns.start > width:
+                return which + picture_and_evidence(classifier, picture, answer, p, width, height)
+            start = max(
+                min(
+                    columns.start,
+                    (columns.start + columns.stop - width) // 2,
+                    picture.shape[1] - width,
+                ),
+                0,
+            )
+            view = rows, slice(start, start + width)
+            toward = dataset.classes[answer if classifier.model.units > 1 else 1]
+            below = [key_to_signs(p, f"for {toward}", "against"), *which]
+            return (
+                art(picture[view], evidence(classifier, picture, answer)[view], p) + below[:spare]
             )
         text = wrapped(dataset.values[sample, 0][:300], width, p.strong)[:4] if dataset.bag else []
         terms = contributions(classifier, dataset.values[sample], p, width, height - len(text))
         return text + which + terms
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        has_pictures = bool(self.snapshot.dataset.shape) and self.snapshot.has_data
+        return has_pictures or action not in ("relabel", "remove", "undo")
+
+    def action_relabel(self) -> None:
+        from ..dialogs.samples import ask_label
+
+        if self.samples.sample is not None:
+            ask_label(self, self.snapshot.problem, self.samples.sample, None)
+
+    def action_remove(self) -> None:
+        problem = self.snapshot.problem
+        if (sample := self.samples.sample) is not None:
+            self.post_message(changed(problem, int(keys_of(problem.dataset)[sample]), None))
+
+    def action_undo(self) -> None:
+        if self.snapshot.problem.source.changes:
+            self.post_message(undone())
 
     def on_sample_list_highlighted(self) -> None:
         self._detail.redraw()

@@ -82,7 +82,7 @@ def _parts(snapshot: Snapshot, offers_tour: bool, p: Palette) -> list[list[tuple
 def _introduction(snapshot: Snapshot) -> list[str]:
     source = snapshot.problem.source
     lines = source.experiment.introduction(snapshot.problem.settings) if source.experiment else []
-    return lines[:1] if source.added or source.removed else lines
+    return lines[:1] if source.is_changed else lines
 
 
 def _without_a_step(snapshot: Snapshot) -> str:

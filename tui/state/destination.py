@@ -40,6 +40,17 @@ def check_destination(path: Path, inputs: Sequence[Path], suffixes: Sequence[str
             raise InputError(f"{path}: this is an input. Choose another name, so it is not lost.")
 
 
+def check_folder(path: Path, source: Path | None) -> None:
+    """A new folder, or the source's own, which is then kept under another name."""
+    with os_errors_as_messages(path, "write"):
+        if not path.resolve().parent.is_dir():
+            raise InputError(f"{path}: there is no folder {path.parent}.")
+        if path.exists() and not (source and source.is_dir() and path.samefile(source)):
+            raise InputError(f"{path}: this exists. Name a new folder, or the source's own.")
+        if Path.cwd().is_relative_to(path.resolve()):
+            raise InputError(f"{path}: the app was started inside this folder. Name another.")
+
+
 def _is_part_of(file: Path, source: Path) -> bool:
     if source == STANDARD_INPUT:
         return os.path.samestat(file.stat(), os.fstat(0))

@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 
 from ...data.errors import InputError
 from ...data.files import os_errors_as_messages
+from ...data.pictures.changes import Change
 from ...data.split import Point
 from ...data.user.home import files_in, new_kept_run, runs_folder
 from ...engine.settings import SPECS, Settings
@@ -32,7 +33,7 @@ _DAY = 86_400  # seconds
 class _Work:
     """What running it again would not bring back."""
 
-    added: Counter[Point]
+    added: Counter[Point | Change]
     removed: Counter[Point]
     edits: tuple[object, ...]
     samples: tuple[object, ...]  # the settings that make the samples among which the points lie
@@ -47,7 +48,7 @@ class _Work:
         ]
         names += ["seed"] if source.experiment else []
         return _Work(
-            Counter(source.added),
+            Counter((*source.added, *source.changes)),
             Counter(source.removed),
             tuple((edit.epoch, edit.offset, edit.note, edit.rate) for edit in edits),
             tuple(getattr(settings, name) for name in names),
@@ -145,7 +146,7 @@ class Keeper:
         if file and new.holds_users_work and file.work == _Work.in_run(old):
             self._files[new] = file
             if _Work.in_run(new).corrects(file.work):
-                file.work = replace(file.work, added=Counter(new.problem.source.added))
+                file.work = replace(file.work, added=_Work.in_run(new).added)
 
     def keep(self, run: Run, snapshot: Snapshot) -> None:
         if not run.holds_users_work or self._kept_states.get(run) == _state(run):

@@ -49,9 +49,11 @@ class Readers:
 
     @property
     def run_answers(self) -> bool:
-        """Unless the user has chosen, a run on digits takes over once it has begun to learn."""
+        """Unless the user has chosen, a run on digits takes over after its first epoch."""
         if self._wants_run is None:
-            return self.snapshot.has_started or not self.is_about_digits
+            snapshot = self.snapshot
+            has_learned = snapshot.epoch or snapshot.edits_made or not snapshot.has_data
+            return bool(has_learned) or not self.is_about_digits
         return self._wants_run
 
     @property

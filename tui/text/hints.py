@@ -57,6 +57,12 @@ KEYS = {
     "take-back": "A",
     "why": "w",
     "copy": "Y",
+    "blocks": "V",
+    "fewest-flips": "F",
+    "into-the-data": "enter",
+    "relabel": "l",
+    "type-full": "number_sign",
+    "type-light": "plus",
     "earlier-drawings": "E",
     "add": "space,enter",
     "remove": "e,delete",
@@ -82,7 +88,7 @@ KEYS = {
     "down-left": "end,left_curly_bracket",
     "down-right": "pagedown,right_curly_bracket",
 }
-_SHORT = {"escape": "esc"}
+_SHORT = {"escape": "esc", "plus": "+"}
 _NAMED = re.compile(r"\[([a-z-]+)\]")
 _changed: dict[str, str] = {}
 

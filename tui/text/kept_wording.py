@@ -29,6 +29,7 @@ def kept_run_words(path: Path) -> tuple[str, str]:
         facts.append(
             f"{run.removed:,} removed" if facts else f"{counted(run.removed, 'point')} removed"
         )
+    facts += [counted(run.changes, "change") + " to pictures"] if run.changes else []
     facts += [counted(run.edits, "edit")] if run.edits else []
     facts.append(counted(run.epochs, "epoch"))
     name = fitted(printable(Path(run.source).name), _NAME_WIDTH).rstrip()

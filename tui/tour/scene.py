@@ -57,7 +57,7 @@ def task_text(lesson: Lesson, task: Task, scene: Scene) -> str:
     """The task's words, if they are true of the live run."""
     snapshot, experiment = scene.snapshot, EXPERIMENTS[lesson.experiment]
     source, settings = snapshot.problem.source, snapshot.problem.settings
-    has_other_points = (source.added or source.removed) and task.given != "a new point"
+    has_other_points = source.is_changed and task.given != "a new point"
     is_as_set_up = settings == tuned(experiment.settings, lesson.settings, experiment)
     if snapshot.edits or has_other_points or not is_as_set_up:
         return _OWN_WAY

@@ -38,6 +38,12 @@ class Filter:
         return samples[np.argsort(snapshot.margins[samples])] if self.by_margin else samples
 
 
+def is_same_set(one: Snapshot, other: Snapshot) -> bool:
+    """The same samples, but for any that the user has changed."""
+    a, b = one.problem, other.problem
+    return a.dataset is b.dataset or (a.original is b.original and a.settings == b.settings)
+
+
 class SampleList(Rows):
     BINDINGS = [
         Binding("enter", "open", "edit", tooltip="Open this sample in the Draw pane."),
@@ -66,7 +72,7 @@ class SampleList(Rows):
         return int(self._samples[self.cursor]) if self.count else None
 
     def show(self, snapshot: Snapshot, filter: Filter) -> None:
-        is_same_list = filter == self._filter and snapshot.dataset is self._snapshot.dataset
+        is_same_list = filter == self._filter and is_same_set(snapshot, self._snapshot)
         # The cursor goes to a sample that has just had its turn, or else stays with its own.
         had_its_turn = (
             snapshot.offset and snapshot.step and snapshot.step is not self._snapshot.step
@@ -151,4 +157,8 @@ class SampleList(Rows):
         )
         style = p.text if label == answer else p.wrong
         mark = " ✗" if label != answer else ""
+        changes, number = snapshot.problem.source.changes, self._widths(width)[0]
+        if dataset.keys is not None and any(each.key == dataset.keys[sample] for each in changes):
+            marked = [Segment(f"{start[:number]}*", p.key), Segment(start[number + 1 :], p.muted)]
+            return [*marked, Segment(names + figure + mark, style)]
         return [Segment(start, p.muted), Segment(names + figure + mark, style)]

@@ -1,0 +1,37 @@
+"""Asking how a picture is to go into the data."""
+
+from textual.widget import Widget
+
+from ...data.dataset import Picture
+from ...data.pictures.changes import keys_of
+from ...engine.training.problem import Problem
+from ..state.samples import changed
+from .choose import Choice, Choose, named_choices
+
+
+def ask_label(pane: Widget, problem: Problem, sample: int | None, picture: Picture | None) -> None:
+    """For a sample, or for a picture that is to be a new one."""
+    classes = problem.dataset.classes
+    key = None if sample is None else int(keys_of(problem.dataset)[sample])
+    title = "Add it as…" if sample is None else f"Sample {sample} is…"
+    Choose(title, named_choices(classes)).ask(
+        pane.app, lambda at: pane.post_message(changed(problem, key, classes[at], picture))
+    )
+
+
+def ask_to_keep(pane: Widget, problem: Problem, sample: int | None, picture: Picture) -> None:
+    """`sample` is the one that the drawing began as."""
+    dataset = problem.dataset
+
+    def keep(is_new: int) -> None:
+        if is_new or sample is None:
+            ask_label(pane, problem, None, picture)
+        else:
+            key, label = int(keys_of(dataset)[sample]), dataset.classes[dataset.labels[sample]]
+            pane.post_message(changed(problem, key, label, picture))
+
+    if sample is None:
+        keep(True)
+    else:
+        choices = [Choice(f"Replace sample {sample}", key="r"), Choice("Add a sample", key="a")]
+        Choose("Into the data", choices).ask(pane.app, keep)
