@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint bench recogniser screenshot
+.PHONY: run test lint bench recogniser animation
 
 run: .venv/installed
 	@$(BIN)/perceptron-tui $(ARGS)
@@ -21,8 +21,8 @@ bench: .venv/installed-dev
 recogniser: .venv/installed
 	$(BIN)/perceptron-tui train digits --validation 0 --save engine/model/recogniser.json
 
-screenshot: .venv/installed-dev
-	$(BIN)/python tests/screenshot.py docs/screenshot.svg
+animation: .venv/installed-dev
+	$(BIN)/python tests/animation.py docs/app.gif
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
