@@ -136,6 +136,7 @@ async def test_filtering_and_sorting_the_samples():
         await user.click("a all")
         await user.press("c")
         assert f"Data: {wrong[86:215].sum()} of 2,215" in user.text()
+        await user.press("V")
         assert "weight × input" in user.text()
 
 
