@@ -13,7 +13,8 @@ from .model.model import Model
 from .settings import Settings
 from .sources import Source
 from .training.history import Epoch
-from .training.problem import Problem, from_arrays, load
+from .training.loading import from_arrays, load
+from .training.problem import Problem
 from .training.run import Run
 from .training.snapshot import Snapshot
 

@@ -16,7 +16,7 @@ from ..data.text import printable
 from ..data.user.home import preferences, remember
 from ..engine.experiments import EXPERIMENTS
 from ..engine.sources import Source
-from ..engine.training.problem import load
+from ..engine.training.loading import load
 from ..engine.training.run import Run
 from .figures.palette import DARK, LIGHT
 from .state.keymap import read_keymap

@@ -13,7 +13,7 @@ from ..data.progress import Cancelled
 from ..data.text import printable
 from ..data.user.home import preferences, remember
 from ..engine.sources import Source
-from ..engine.training.problem import load
+from ..engine.training.loading import load
 from ..engine.training.run import Run
 from ..engine.training.snapshot import Snapshot
 from .editors.picture import PictureEditor

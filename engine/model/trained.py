@@ -14,7 +14,7 @@ from ...data.pictures.classic import read_weights
 from ...data.progress import Progress, silent
 from ..experiments import EXPERIMENTS
 from ..storage.run_file import is_run_file, read_run
-from ..training.problem import load
+from ..training.loading import load
 from ..training.run import Run
 from ..training.samples import arranged, read_original
 from .classifier import Classifier

@@ -79,8 +79,7 @@ class Window:
 
 
 def _filled(problem: Problem, samples: Indices, features: list[int]) -> Floats:
-    points = problem.dataset.values[samples[:, None], features]
-    return np.where(np.isnan(points), problem.encoder.blank(1)[:, features], points)
+    return problem.points(problem.dataset.values, features)[samples]
 
 
 def _most_telling(problem: Problem) -> list[int]:

@@ -1,16 +1,13 @@
 """A dataset made ready to learn from: split into parts and turned into inputs."""
 
-from collections.abc import Container, Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ...data.dataset import Dataset, Floats, Indices, Part, Values, numbered_columns, reach_of
-from ...data.errors import InputError
-from ...data.labels import encode_labels, label_names
+from ...data.dataset import Dataset, Floats, Indices, Part, Values
 from ...data.progress import Progress, silent
 from ..experiments import suited_to, tuned
 from ..features.encoder import Encoder
@@ -104,6 +101,11 @@ class Problem:
     @cached_property
     def training_rows(self) -> Floats:
         return self.inputs.rows(self.train)
+
+    def points(self, values: Values, features: Sequence[int]) -> Floats:
+        """These columns of the values, as they are plotted: with any gaps filled."""
+        points = values[:, features]
+        return np.where(np.isnan(points), self.encoder.blank(1)[:, features], points)
 
     @cached_property
     def members(self) -> dict[Part, Indices]:
@@ -246,40 +248,6 @@ def rule_named(settings: Settings, progress: Progress = silent) -> Rule:
     from ..rules.own import load_rule
 
     return load_rule(settings.learner, progress)
-
-
-def load(
-    source: Source | str, changes: Mapping[str, object] | None = None, progress: Progress = silent
-) -> Problem:
-    """An experiment or a user's data, with its default settings and any `changes` to them."""
-    source = Source(source) if isinstance(source, str) else source
-    changes = changes or {}
-    experiment = source.experiment
-    # For a file this only checks the changes, before any time is spent on reading.
-    settings = tuned(experiment.settings if experiment else Settings(), changes, experiment)
-    dataset = read_original(source, settings, progress)
-    if not experiment:
-        settings = tuned(suited_to(dataset, settings.learner), changes)
-    return prepare(source, dataset, settings, progress)
-
-
-def from_arrays(
-    values: ArrayLike, labels: Iterable[object], changes: Mapping[str, object] | None = None
-) -> Problem:
-    """A table of numbers (nan where missing) and a label for each row, with a table's defaults."""
-    table = np.array(values, dtype=np.float64)
-    names, label_type = label_names(labels)
-    codes, classes = encode_labels(names, "labels")
-    if table.ndim != 2 or len(table) != len(codes) or not table.size or np.isinf(table).any():
-        raise InputError("values must be a table of finite numbers, with a row for each label.")
-    columns = tuple(
-        replace(column, units=("",), reach=reach_of(cells))
-        for column, cells in zip(numbered_columns(table.shape[1]), table.T, strict=True)
-    )
-    dataset = Dataset("arrays", table, codes, classes, columns=columns, label_type=label_type)
-    changes = changes or {}
-    defaults = suited_to(dataset, changes.get("learner", Settings.learner))
-    return prepare(Source("-"), dataset, tuned(defaults, changes))
 
 
 def prepare(

@@ -6,7 +6,7 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from perceptron_tui.engine import Run, load
 from perceptron_tui.engine.analysis.proof import prove
-from perceptron_tui.engine.training.problem import from_arrays
+from perceptron_tui.engine.training.loading import from_arrays
 from scipy.optimize import linprog
 from sklearn.preprocessing import PolynomialFeatures
 

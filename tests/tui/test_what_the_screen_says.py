@@ -8,7 +8,7 @@ import pytest
 from driving import SMALL, WIDE, opened
 from perceptron_tui.engine import Run
 from perceptron_tui.engine.experiments import EXPERIMENTS, tuned
-from perceptron_tui.engine.training.problem import from_arrays
+from perceptron_tui.engine.training.loading import from_arrays
 from perceptron_tui.tui.figures.plane import plane
 from perceptron_tui.tui.figures.window import GUTTER
 from perceptron_tui.tui.text.arithmetic import last_step

@@ -7,7 +7,7 @@ import click
 from ...engine.analysis.check import check as run_both
 from ...engine.rules.formulas import RULES
 from ...engine.spec import SettingError
-from ...engine.training.problem import load
+from ...engine.training.loading import load
 from ..text.check_wording import check_lines
 from . import options
 from .output import note, progress_bar, say, say_json

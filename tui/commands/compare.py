@@ -10,7 +10,7 @@ from ...engine.analysis.compare import FIGURES, LEARNING_CURVE, Variant, parse_v
 from ...engine.analysis.compare import compare as run_all
 from ...engine.plots.figures import save_figure
 from ...engine.plots.views import COMPARISON_VIEWS, STILL_SUFFIXES, comparison_view
-from ...engine.training.problem import load
+from ...engine.training.loading import load
 from ..state.destination import check_destination
 from ..text.comparison import comparison, repeats_words
 from . import options

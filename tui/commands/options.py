@@ -13,7 +13,7 @@ from ...engine.experiments import EXPERIMENTS
 from ...engine.settings import SPECS
 from ...engine.sources import Source
 from ...engine.spec import Spec
-from ...engine.training.problem import load
+from ...engine.training.loading import load
 from ...engine.training.run import Run
 
 Function = TypeVar("Function", bound=Callable[..., Any])

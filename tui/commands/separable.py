@@ -10,7 +10,8 @@ from ...engine.analysis.proof import Proof, held_bias, is_slow_to_prove, prove
 from ...engine.analysis.separability import Separator, Witness
 from ...engine.settings import Settings
 from ...engine.sources import Source
-from ...engine.training.problem import Problem, load
+from ...engine.training.loading import load
+from ...engine.training.problem import Problem
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from ..text.proof_wording import SLOW, explanation, headline

@@ -99,6 +99,8 @@ class Preview(Dialog[ReadOptions]):
             Field("sheet", options.sheet or "", "A workbook's sheet. Empty is a guess."),
             Field("encoding", options.encoding or "", "Such as cp1252 or gbk. Empty is a guess."),
             Field("labels file", options.labels or "", "If the labels are in another file."),
+            Field("text", options.text or "", "The column of sentences, to learn from its words."),
+            Field("shape", options.shape or "", "If these are pictures: rows x columns, as 7x5."),
         ]
         Form("How to read it", fields, partial(_options, options)).ask(
             self.app, lambda new: self.call_later(self.answer, new)
@@ -120,6 +122,8 @@ def _options(earlier: ReadOptions, typed: dict[str, str]) -> ReadOptions:
         sheet=typed["sheet"].strip() or None,
         encoding=typed["encoding"].strip() or None,
         labels=typed["labels file"].strip() or None,
+        text=typed["text"].strip() or None,
+        shape=typed["shape"].strip() or None,
     )
 
 

@@ -22,7 +22,8 @@ from ...data.user.home import new_typed_table, store, typed_tables
 from ...engine.sources import Source
 from ...engine.spec import SettingError
 from ...engine.storage.exports import table_cells
-from ...engine.training.problem import Problem, load
+from ...engine.training.loading import load
+from ...engine.training.problem import Problem
 from ...engine.training.run import Run
 from ..state.bench import Bench
 from ..text.hints import hint

@@ -28,7 +28,7 @@ class Window:
     def around(problem: Problem, features: tuple[int, int], columns: int, rows: int) -> "Window":
         """Around the data as it was read, so that it holds still while points come and go."""
         values = problem.original.values
-        points = np.nan_to_num(_filled(problem, values[:: len(values) // 2000 + 1], features))
+        points = np.nan_to_num(problem.points(values[:: len(values) // 2000 + 1], features))
         low, high = (
             (points.min(axis=0), points.max(axis=0))
             if len(points)
@@ -65,7 +65,7 @@ class Window:
 
     def cells(self, problem: Problem, values: Values) -> tuple[Values, Values]:
         """The column and the row of each sample."""
-        across, down = self.places(_filled(problem, values, self.features)).T
+        across, down = self.places(problem.points(values, self.features)).T
         return across.clip(0, self.columns - 1).astype(int), down.clip(0, self.rows - 1).astype(int)
 
     def samples(self, problem: Problem, columns: int, rows: int) -> Floats:
@@ -93,11 +93,6 @@ class Window:
 def _tick(value: float) -> str:
     text = number(value)
     return text if len(text) < GUTTER else f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-")
-
-
-def _filled(problem: Problem, values: Values, features: tuple[int, int]) -> Floats:
-    points = values[:, features]
-    return np.where(np.isnan(points), problem.encoder.blank(1)[:, features], points)
 
 
 def with_axes(picture: Block, window: Window, names: tuple[str, str], p: Palette) -> Block:

@@ -16,8 +16,8 @@ from ...engine.sources import Source
 from ...engine.spec import SettingError
 from ...engine.storage.run_file import is_run_file, read_run
 from ...engine.storage.saved_run import DataUnavailable
+from ...engine.training.loading import load
 from ...engine.training.model_only import ModelOnly
-from ...engine.training.problem import load
 from ...engine.training.run import Run
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...data.dataset import Part
 from ...engine.experiments import EXPERIMENTS, tuned
-from ...engine.training.problem import load
+from ...engine.training.loading import load
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from ..state.readers import Readers
