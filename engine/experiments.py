@@ -12,6 +12,7 @@ from ..data.digits.sets import eights, ten_digits
 from ..data.split import TINY
 from .rules.formulas import RULES
 from .settings import SPECS, Settings
+from .spec import SettingError
 
 _DIRECTIONS_UP_TO = 20_000  # more pictures than this take seconds to turn into stroke directions
 _DIRECTIONS_MARGIN = 3.0
@@ -121,6 +122,16 @@ _STROKES = Settings(epochs=10, keep="average", features="directions", margin=_DI
 _BAGS = Settings(epochs=10, keep="average")
 _picture_set = partial(Experiment, data="pictures")
 
+
+def _digits(settings: Settings) -> Dataset:
+    if settings.warped and (settings.validation or settings.fold):
+        raise SettingError(
+            "Warped copies of held-out digits would be trained on. "
+            "Set validation to 0, and test on other pictures."
+        )
+    return ten_digits(settings.generated, settings.warped)
+
+
 EXPERIMENTS = {
     each.name: each
     for each in [
@@ -136,7 +147,7 @@ EXPERIMENTS = {
             "All ten digits, drawn anywhere in any size",
             "Still one layer. Switch the features between pixels and directions, and compare.",
             "digits",
-            lambda settings: ten_digits(settings.generated),
+            _digits,
             _STROKES.changed({"validation": 0.1}),
             is_shipped=True,
             watch_survives=("features", "seed", "rate", "epochs", "keep", "generated", "margin"),
@@ -255,7 +266,8 @@ def tuned(
     """`defaults`, adapted to the learner that `changes` names, and then changed."""
     rule = Settings().changed({"learner": changes.get("learner", defaults.learner)}).rule
     adapted = dict(rule.defaults)
-    if rule.has_layers and defaults.features in ("pixels", "directions") and defaults.epochs <= 20:
+    is_wide = defaults.features in ("pixels", "directions", "strokes")
+    if rule.has_layers and is_wide and defaults.epochs <= 20:
         adapted["rate"] = 0.002  # hundreds of inputs move a hidden unit together
     adapted |= experiment.tuning.get(rule.name, {}) if experiment else {}
     optimiser = Settings().changed({"optimiser": changes.get("optimiser", "adam")}).optimiser

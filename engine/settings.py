@@ -109,8 +109,9 @@ class Settings:
     decay: float = _setting(0.0, "Each step shrinks the weights by rate times this.", least=0)
     features: str = _setting(
         "pixels",
-        "What is seen of a picture: only its #, its greys, a centred copy, or stroke directions.",
-        choices=("hashes", "pixels", "normalised", "directions"),
+        "What is seen of a picture: only its #, its greys, a centred copy, its edges' directions, "
+        "or those in two frames and by pen.",
+        choices=("hashes", "pixels", "normalised", "directions", "strokes"),
         data=("pictures",),
     )
     extra: str = _setting(
@@ -149,6 +150,9 @@ class Settings:
     noise: float = _setting(0.05, "How far points stray.", least=0, most=2, data=("shapes",))
     generated: int = _setting(
         5000, "Stroke-drawn digits to generate.", least=0, most=200_000, data=("digits",)
+    )
+    warped: int = _setting(
+        0, "Bent copies of the MNIST digits to add.", least=0, most=200_000, data=("digits",)
     )
 
     def __post_init__(self) -> None:

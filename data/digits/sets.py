@@ -42,11 +42,13 @@ def eights() -> Dataset:
 
 
 @lru_cache(maxsize=1)
-def ten_digits(generated: int) -> Dataset:
-    """The bundled handwriting, followed by generated stroke-drawn digits."""
+def ten_digits(generated: int, warped: int = 0) -> Dataset:
+    """The bundled handwriting, followed by generated stroke-drawn digits and warped copies."""
     from .strokes import stroke_digits
+    from .warps import warped_digits
 
-    sets = [bundled_digits(), *([stroke_digits(generated, seed=0)] if generated else [])]
+    sets = [bundled_digits(), stroke_digits(generated, seed=0)]
+    sets += [warped_digits(warped, seed=0)] if warped else []
     pictures, labels = (np.concatenate(arrays) for arrays in zip(*sets, strict=True))
     _, rows, columns = pictures.shape
     values = pictures.reshape(len(pictures), -1)

@@ -71,6 +71,11 @@ class Encoder:
         """Whether each input is a fixed pixel, so that a picture's size and place matter."""
         return self.features in ("hashes", "pixels")
 
+    @property
+    def sees_edges(self) -> bool:
+        """Whether the inputs are directions of the ink's edges, so that weights are no picture."""
+        return self.features in ("directions", "strokes")
+
     def encode(self, values: Values) -> Floats:
         """Rows of a table, or pictures (flat in the grid's size, or stacked in any size)."""
         inputs = self.scaled(self.terms(values))
@@ -154,10 +159,14 @@ class Encoder:
             return (values.reshape(len(values), -1) >= FULL_FROM).astype(np.float64)
         if self.features == "pixels":
             return values.reshape(len(values), -1) * (1 / 255)
-        from . import vision
+        from . import strokes, vision
 
         pictures = values if values.ndim == 3 else values.reshape(-1, *self.shape)
-        extract = vision.normalise if self.features == "normalised" else vision.stroke_directions
+        extract = {
+            "normalised": vision.normalise,
+            "directions": vision.stroke_directions,
+            "strokes": strokes.stroke_features,
+        }[self.features]
         return extract(pictures).reshape(len(values), -1).astype(np.float64)
 
     def _filled(self, values: Values) -> Floats:

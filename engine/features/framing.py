@@ -21,6 +21,9 @@ SPREADS_ACROSS = 4.2  # the frame's size, in standard deviations of the ink
 NARROW_STRETCH = 0.4
 WIDE_STRETCH = 0.9
 STEEPEST_SLANT = 1.5  # columns per row; beyond that a stroke is lying down, not leaning
+_EVENNESS = 0.5  # 0 gives each row of a box the same height, and 1 gives it the same ink
+_BOX_MARGIN = 0.1  # on each side, as a share of the ink's extent
+_NARROWEST_BOX = 0.4  # of its height, so that a 1 stays a bar
 _PIXEL_VARIANCE = 1 / 12  # a pixel is a square, not a point, so even a dot has a spread
 
 
@@ -63,6 +66,35 @@ def find_frames(pictures: Picture) -> Frames:
     return Frames(top, left, centre_y + height * edges, column_edges)
 
 
+def find_boxes(pictures: Picture) -> Frames:
+    """Frames that fit the ink's extent, do not lean, and give more cells to where ink is dense.
+
+    A long tail drags the other frame's centre and slant with it, and a small loop gets few cells.
+    """
+    ink = pictures > 0
+    top, height, row_edges = _even_edges(ink.sum(axis=2))
+    left, width, column_edges = _even_edges(ink.sum(axis=1))
+    widening = np.maximum(_NARROWEST_BOX * height / width, 1)
+    column_edges = width / 2 + (column_edges - width / 2) * widening
+    return Frames(top, left, row_edges, np.repeat(column_edges[:, None], SIDE, axis=1))
+
+
+def _even_edges(ink: Indices) -> tuple[Indices, Indices, Floats]:
+    """From the ink in each of (n, lines): the first inked one, the extent, the cells' edges."""
+    ink = np.where(ink.any(axis=1, keepdims=True), ink, 1)  # any frame will do for a blank
+    first = (ink > 0).argmax(axis=1)[:, None]
+    extent = ink.shape[1] - (ink[:, ::-1] > 0).argmax(axis=1)[:, None] - first
+    ink_before = np.pad(ink.cumsum(axis=1), ((0, 0), (1, 0)))
+    lines_before = (np.arange(ink.shape[1] + 1) - first).clip(0, extent)
+    before = _EVENNESS * ink_before / ink_before[:, -1:] + (1 - _EVENNESS) * lines_before / extent
+    shares = np.linspace(-_BOX_MARGIN, 1 + _BOX_MARGIN, SIDE + 1)
+    inside = shares.clip(1e-9, 1 - 1e-9)
+    line = (before[:, None, 1:] < inside[:, None]).sum(axis=2)
+    start, end = (np.take_along_axis(before, at, axis=1) for at in (line, line + 1))
+    edges = line - first + (inside - start) / (end - start) + (shares - inside) * extent
+    return first[:, 0], extent, edges
+
+
 def resample(pictures: Picture, frames: Frames) -> Images:
     """The ink that falls in each cell, (n, SIDE, SIDE). No stroke is too thin to be counted."""
     count, rows, columns = pictures.shape
@@ -80,9 +112,8 @@ def resample(pictures: Picture, frames: Frames) -> Images:
     return np.maximum(cells, 0)
 
 
-def trace_back(picture: Picture, worth: Floats) -> Floats:
+def trace_back(picture: Picture, frames: Frames, worth: Floats) -> Floats:
     """Each pixel's part of `(worth * cells).sum()`, where `cells` is the resampled picture."""
-    frames = find_frames(picture[None])
     in_row = _overlaps(frames.row_edges[0], np.arange(picture.shape[0]) - frames.top[0])
     in_cell = _overlaps(frames.column_edges[0], np.arange(picture.shape[1]) - frames.left[0])
     return picture * (in_row.T @ np.einsum("rc,rcx->rx", worth, in_cell))

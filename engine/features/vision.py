@@ -5,13 +5,14 @@ size and slant. `stroke_directions` then keeps only which way the edges of the i
 region, and how they bend, which thin and thick pens have in common. Nothing here is learned.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from ...data.dataset import Floats, Picture
 from .edges import BENDS, DIRECTIONS, SLOPE, by_bend, by_direction, find_edges, slopes
-from .framing import SIDE, Images, find_frames, resample, trace_back
+from .framing import SIDE, Frames, Images, find_boxes, find_frames, resample, trace_back
 
 GRID = 5
 DIRECTION_FEATURES = BENDS * DIRECTIONS * GRID * GRID
@@ -35,20 +36,35 @@ _REACH = _bells(SIDE, width=1.5)  # from an edge to the ink that made it
 _SOFTEN = _bells(SIDE, width=0.5)
 
 
-def normalise(pictures: Picture) -> Images:
+class View(NamedTuple):
+    """One way to look at the ink: a frame round it, and the regions that edges are pooled in."""
+
+    frame: Callable[[Picture], Frames]
+    pool: Images
+
+    @property
+    def width(self) -> int:
+        return BENDS * DIRECTIONS * len(self.pool) ** 2
+
+
+LEANING = View(find_frames, _POOL)
+BOXED = View(find_boxes, _bells(4, width=2.5))
+
+
+def normalise(pictures: Picture, view: View = LEANING) -> Images:
     """(n, rows, columns) greys to (n, 24, 24): centred, scaled, upright, blurred, from 0 to 1."""
     images = np.zeros((len(pictures), SIDE, SIDE), np.float32)
     for chunk in _chunks(pictures):
-        blurred = _blurred(pictures[chunk])
+        blurred = _blurred(pictures[chunk], view)
         images[chunk] = blurred / np.maximum(blurred.max(axis=(1, 2), keepdims=True), _TINY)
     return images
 
 
-def stroke_directions(pictures: Picture) -> Images:
-    """(n, rows, columns) greys to (n, DIRECTION_FEATURES), by bend, direction and place."""
-    features = np.zeros((len(pictures), DIRECTION_FEATURES), np.float32)
+def stroke_directions(pictures: Picture, view: View = LEANING) -> Images:
+    """(n, rows, columns) greys to (n, view.width), by bend, direction and place."""
+    features = np.zeros((len(pictures), view.width), np.float32)
     for chunk in _chunks(pictures):
-        features[chunk] = _unit_roots(_pooled(find_edges(normalise(pictures[chunk]))))
+        features[chunk] = _unit_roots(_pooled(find_edges(normalise(pictures[chunk], view)), view))
     return features
 
 
@@ -56,11 +72,12 @@ def normalised_evidence(picture: Picture, weights: Floats) -> Floats:
     """Each pixel's part of the score that `weights` give to the normalised picture."""
     if not picture.any():
         return np.zeros(picture.shape)
-    peak = _blurred(picture[None]).max()
-    return trace_back(picture, _BLUR.T @ weights.reshape(SIDE, SIDE) @ _BLUR) / peak
+    peak = _blurred(picture[None], LEANING).max()
+    worth = _BLUR.T @ weights.reshape(SIDE, SIDE) @ _BLUR
+    return trace_back(picture, find_frames(picture[None]), worth) / peak
 
 
-def direction_evidence(picture: Picture, weights: Floats) -> Floats:
+def direction_evidence(picture: Picture, weights: Floats, view: View = LEANING) -> Floats:
     """Each pixel's part of the score that `weights` give to the picture's stroke directions.
 
     A feature's weight times value is shared among the edges that were pooled into it, and each
@@ -68,13 +85,13 @@ def direction_evidence(picture: Picture, weights: Floats) -> Floats:
     """
     if not picture.any():
         return np.zeros(picture.shape)
-    edges = find_edges(normalise(picture[None]))
-    pooled = _pooled(edges)
-    worth = _ratio(weights * _unit_roots(pooled), pooled).reshape(-1, GRID, GRID)
-    by_edge = (edges.reshape(-1, SIDE, SIDE) * (_POOL.T @ worth @ _POOL)).sum(axis=0)
-    cells = resample(picture[None], find_frames(picture[None]))[0]
+    edges = find_edges(normalise(picture[None], view))
+    pooled, pool, frames = _pooled(edges, view), view.pool, view.frame(picture[None])
+    worth = _ratio(weights * _unit_roots(pooled), pooled).reshape(-1, len(pool), len(pool))
+    by_edge = (edges.reshape(-1, SIDE, SIDE) * (pool.T @ worth @ pool)).sum(axis=0)
+    cells = resample(picture[None], frames)[0]
     ink_near = _REACH @ cells @ _REACH.T
-    return trace_back(picture, _REACH.T @ _ratio(by_edge, ink_near) @ _REACH)
+    return trace_back(picture, frames, _REACH.T @ _ratio(by_edge, ink_near) @ _REACH)
 
 
 def direction_picture(weights: Floats) -> Floats:
@@ -118,13 +135,13 @@ def _chunks(pictures: Picture) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, count if pictures.size else 0, step))
 
 
-def _blurred(pictures: Picture) -> Images:
-    return _BLUR @ resample(pictures, find_frames(pictures)) @ _BLUR.T
+def _blurred(pictures: Picture, view: View) -> Images:
+    return _BLUR @ resample(pictures, view.frame(pictures)) @ _BLUR.T
 
 
-def _pooled(edges: Images) -> Images:
-    along_rows = edges.reshape(len(edges), -1, SIDE) @ _POOL.T
-    return (_POOL @ along_rows.reshape(-1, SIDE, GRID)).reshape(len(edges), DIRECTION_FEATURES)
+def _pooled(edges: Images, view: View) -> Images:
+    along_rows = edges.reshape(len(edges), -1, SIDE) @ view.pool.T
+    return (view.pool @ along_rows.reshape(-1, SIDE, len(view.pool))).reshape(len(edges), -1)
 
 
 def _unit_roots(pooled: Images) -> Images:

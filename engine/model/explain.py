@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...data.dataset import Floats, Picture, Values
-from ..features import vision
+from ..features import strokes, vision
 from ..features.encoder import Encoder
 from ..features.framing import SIDE
 from ..rules.network import SLOPES
@@ -19,6 +19,8 @@ def picture_shape(encoder: Encoder) -> tuple[int, int]:
 def weight_pictures(encoder: Encoder, weights: Floats) -> Floats:
     """Each unit's weights on a picture's features, laid out where they look."""
     weights = weights[:, : encoder.base_width]
+    if encoder.features == "strokes":
+        return strokes.stroke_picture(weights)
     if encoder.features == "directions":
         return vision.direction_picture(weights)
     return weights.reshape(-1, *picture_shape(encoder))
@@ -57,6 +59,8 @@ def evidence(classifier: Classifier, picture: Picture, answer: int) -> Floats:
         return toward.reshape(picture.shape) * as_seen(encoder, picture)
     if encoder.features == "normalised":
         return vision.normalised_evidence(picture, toward)
+    if encoder.features == "strokes":
+        return strokes.stroke_evidence(picture, toward)
     return vision.direction_evidence(picture, toward)
 
 

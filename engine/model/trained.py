@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...data.dataset import Part, Picture
+from ...data.dataset import Floats, Picture
 from ...data.errors import InputError
 from ...data.pictures.classic import read_weights
 from ...data.progress import Progress, silent
@@ -16,19 +16,28 @@ from ..experiments import EXPERIMENTS
 from ..storage.run_file import is_run_file, read_run
 from ..training.loading import load
 from ..training.run import Run
-from ..training.samples import arranged, read_original
 from .classifier import Classifier
-from .digests import digests
 from .teaching import taught
 from .weights_file import from_weights
 
 RECOGNISER_FILE = Path(__file__).with_name("recogniser.json")  # `make recogniser` rebuilds it
+# About one real digit in twenty is less convincing than this. It goes with the shipped weights.
+_SURE_FROM = 13.0
 
 
 @cache
 def recogniser() -> Classifier:
     """The ten-digit recogniser that comes with the program."""
     return read_run(RECOGNISER_FILE).classifier
+
+
+def is_unsure(scores: Floats) -> bool:
+    """Whether the recogniser's scores are those of a scribble, a letter or a doubtful digit.
+
+    A scribble has no high score, and a doubtful digit has two, so add the best score and its lead.
+    """
+    second, best = np.sort(scores)[-2:]
+    return bool(best + (best - second) < _SURE_FROM)
 
 
 def is_shipped(name: str) -> bool:
@@ -72,12 +81,6 @@ def with_training_record(
     """
     if classifier.trained_on is not None:
         return classifier
-    if is_shipped(name):  # from today's samples, since one generated pixel may differ by machine
-        saved = read_run(RECOGNISER_FILE)
-        original = read_original(saved.sources[0], saved.settings, progress)
-        dataset = arranged(saved.sources[0], original, saved.settings)
-        train = np.flatnonzero(dataset.parts == Part.TRAIN)
-        return replace(classifier, trained_on=digests(dataset, train))
     if not is_run_file(Path(name)):
         return classifier
     for place in (None, source) if source != "-" else (None,):

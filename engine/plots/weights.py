@@ -73,7 +73,7 @@ def _pictures(slide: Slide, snapshot: Snapshot, finale: Snapshot) -> str:
     corner = grid[(rows - 1) * columns]
     corner.set(xlabel="pixel column", ylabel="pixel row")
 
-    if snapshot.problem.encoder.features == "directions":
+    if snapshot.problem.encoder.sees_edges:
         # These weights are not a picture; what is shown is one that they score highly.
         meaning = "preference\nblue wants blank, orange wants ink"
     elif model.hidden:

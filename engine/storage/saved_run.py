@@ -124,7 +124,8 @@ class SavedRun:
         """A newer reader may doubt a guess that an older one made."""
         layout, options = self.classifier.layout, source.options
         assert layout
-        ends = [name for name in (layout.names[0], layout.names[-1]) if name not in layout.left_out]
+        outer = (*layout.names[:1], *layout.names[-1:])
+        ends = [name for name in outer if name not in layout.left_out]
         use = (*options.use, *(name for name in ends if name != layout.label))
         return replace(source, options=replace(options, label=layout.label, use=use))
 

@@ -230,7 +230,7 @@ class Problem:
 
 # The settings that decide the samples, their labels and their parts.
 _SAMPLE_SETTINGS = ["seed", "validation", "fold", "train_size", "classes", "positive"]
-_SAMPLE_SETTINGS += ["inputs", "bits", "samples", "noise", "generated"]
+_SAMPLE_SETTINGS += ["inputs", "bits", "samples", "noise", "generated", "warped"]
 
 
 def _differ(one: Settings, other: Settings, names: Iterable[str]) -> bool:

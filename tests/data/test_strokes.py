@@ -4,8 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from perceptron_tui.data.digits.pen import enlarge, thicken, trace
-from perceptron_tui.data.digits.stroke_styles import BLOCKY, WRITTEN
+from perceptron_tui.data.digits.stroke_styles import BLOCKY, RARE, WRITTEN
 from perceptron_tui.data.digits.strokes import stroke_digits
+from perceptron_tui.data.digits.warps import warped_digits
 
 
 def art(ink):
@@ -27,16 +28,28 @@ def test_the_seed_decides_the_pictures():
 
 
 def test_sizes_proportions_and_pens_vary():
-    ink = stroke_digits(1000, seed=0)[0] > 0
+    ink = stroke_digits(2000, seed=0)[0] > 0
     heights, widths = ink.any(axis=2).sum(axis=1), ink.any(axis=1).sum(axis=1)
     thick = (ink[:, 1:, 1:] & ink[:, :-1, 1:] & ink[:, 1:, :-1] & ink[:, :-1, :-1]).sum(axis=(1, 2))
     for kind in (heights < 10, heights > 22, widths > 1.3 * heights, thick == 0, thick > 50):
         assert kind.sum() >= 20
 
 
+def test_no_nine_has_its_loop_filled_in():
+    for picture in stroke_digits(3000, seed=0)[0][9::10]:
+        assert any(re.search(r"#\.+#", row) for row in art(picture > 0))
+
+
+def test_warped_copies_are_balanced_and_new():
+    pictures, labels = warped_digits(5010, seed=0)
+    assert np.bincount(labels).tolist() == [501] * 10
+    assert np.unique(pictures).tolist() == [0, 128, 255]
+    assert len({picture.tobytes() for picture in pictures}) == 5010
+
+
 def test_every_digit_has_well_formed_styles():
     stroke = r"\d\d( \d\d!?)+"
-    for styles in (WRITTEN, BLOCKY):
+    for styles in (WRITTEN, RARE, BLOCKY):
         assert list(styles) == list(range(10))
         for style in (style for named in styles.values() for style in named.values()):
             assert re.fullmatch(rf"{stroke}( \| {stroke})*", style)

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 from perceptron_tui.data.dataset import Part, ReadOptions
@@ -72,15 +75,23 @@ def test_stroke_directions_beat_raw_pixels():
     assert directions > 0.96 > 0.92 > pixels
 
 
+def test_warped_copies_of_held_out_digits_are_refused():
+    with pytest.raises(SettingError, match="validation to 0"):
+        load("digits", {"warped": 10})
+
+
 def test_the_shipped_recogniser_is_what_its_command_builds():
-    rebuilt, shipped = finished("digits", validation=0), load_classifier("digits")
+    recipe = (Path(__file__).parents[2] / "Makefile").read_text().split("train digits")[1]
+    flags = dict(re.findall(r"--(\w+) (\w+)", recipe.split("--save")[0]))
+    rebuilt, shipped = finished("digits", **flags), load_classifier("digits")
     # Another processor rounds the features differently, and then a run takes another path.
     agreement = shipped.model.answers(shipped.scores(rebuilt.dataset.values)) == rebuilt.answers
     assert agreement.mean() > 0.99
 
 
 @pytest.mark.parametrize(
-    ("folder", "least"), [("digitdata", 0.98), ("scanned", 0.975), ("pen-strokes", 0.93)]
+    ("folder", "least"),
+    [("digitdata", 0.98), ("scanned", 0.975), ("pen-strokes", 0.94), ("pen-paths", 0.972)],
 )
 def test_the_shipped_recogniser_on_real_digits(samples, folder, least):
     confusion, *_ = evaluate(

@@ -44,8 +44,8 @@ def test_a_test_set_of_training_rows_is_not_unseen(here):
     assert [trained[key] for key in keys] == [1, 4, None]
 
 
-def test_the_recogniser_trained_on_all_of_digits_and_eight():
-    assert counts("digits") == [10_000, 10_000, 0, None]
+def test_the_recogniser_trained_on_all_the_handwriting_of_digits_and_eight():
+    assert 5000 <= counts("digits")[1] < 5050  # its generated digits are others, but for a few bars
     assert counts("eight") == [2000, 2000, 0, None]
     assert counts("eight", "--model", "eight")[:3] == [2000, 0, 2000]
 

@@ -7,6 +7,7 @@ from perceptron_tui.data.digits.bundled import bundled_digits
 from perceptron_tui.data.digits.strokes import stroke_digits
 from perceptron_tui.engine.features.edges import find_edges
 from perceptron_tui.engine.features.framing import find_frames, resample
+from perceptron_tui.engine.features.strokes import stroke_evidence, stroke_features
 from perceptron_tui.engine.features.vision import (
     DIRECTION_FEATURES,
     direction_evidence,
@@ -22,7 +23,7 @@ drawings = arrays(
     elements=st.sampled_from([0, 0, 128, 255]),
 )
 margins = st.tuples(st.integers(0, 40), st.integers(0, 40))
-both_features = pytest.mark.parametrize("features", [normalise, stroke_directions])
+all_features = pytest.mark.parametrize("features", [normalise, stroke_directions, stroke_features])
 ROWS, COLUMNS = np.mgrid[:24, :24] - 11.5
 RADIUS = np.hypot(ROWS, COLUMNS)
 
@@ -31,28 +32,28 @@ def ink(mask):
     return mask.astype(np.uint8)[None] * 255
 
 
-@both_features
+@all_features
 @given(drawings, margins, margins)
 def test_moving_and_padding_change_nothing(features, drawing, vertical, horizontal):
     moved = np.pad(drawing, (vertical, horizontal))
     assert np.array_equal(features(moved[None]), features(drawing[None]))
 
 
-@both_features
+@all_features
 def test_a_picture_reads_the_same_alone_and_in_a_batch(features):
     pictures = bundled_digits()[0][::33]
     alone = np.concatenate([features(picture[None]) for picture in pictures])
     assert np.array_equal(features(pictures), alone)
 
 
-@both_features
+@all_features
 @given(drawings)
 def test_light_ink_reads_like_full_ink(features, drawing):
     full = ink(drawing > 0)
     assert np.allclose(features(full & 128), features(full), atol=2e-3)
 
 
-@both_features
+@all_features
 @pytest.mark.parametrize("shape", [(2, 9, 7), (1, 0, 0), (0, 28, 28)])
 def test_no_ink_gives_zeros(features, shape):
     result = features(np.zeros(shape, np.uint8))
@@ -114,7 +115,11 @@ def test_a_blob_bulges_and_a_hole_is_hollow():
 
 @pytest.mark.parametrize(
     ("features", "evidence"),
-    [(normalise, normalised_evidence), (stroke_directions, direction_evidence)],
+    [
+        (normalise, normalised_evidence),
+        (stroke_directions, direction_evidence),
+        (stroke_features, stroke_evidence),
+    ],
 )
 @given(drawings, st.integers(0, 99))
 def test_evidence_lies_on_the_ink_and_adds_up_to_the_score(features, evidence, drawing, seed):
@@ -138,6 +143,12 @@ def test_the_picture_of_weights_for_a_ring_is_a_ring():
     picture = direction_picture(ring - ring.mean())
     assert picture[abs(RADIUS - 8) < 1].mean() > 0.5
     assert picture[RADIUS < 3].mean() < 0
+
+
+def test_only_a_broad_pen_fills_the_last_block():
+    fine, broad = (stroke_features(ink(abs(RADIUS - 9) < half))[0] for half in (0.5, 1.5))
+    assert not fine[-DIRECTION_FEATURES:].any()
+    assert np.linalg.norm(broad[-DIRECTION_FEATURES:]) > 0.5
 
 
 def test_zero_weights_have_a_blank_picture():

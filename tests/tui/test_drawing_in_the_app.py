@@ -25,6 +25,14 @@ async def test_a_first_drawing_is_read_before_any_training():
         assert "this run, untrained It is a 8 score +0.1" in readout(user)
 
 
+async def test_the_recogniser_is_not_sure_of_a_scribble():
+    async with opened(size=SMALL) as user:
+        await user.press("3")
+        corners = [(2, 3), (17, 9), (3, 14), (16, 22), (9, 2), (4, 24), (15, 4), (10, 25)]
+        await user.drag(*(user.pixel(*corner) for corner in corners))
+        assert "shipped recogniser Not sure" in readout(user)
+
+
 async def test_the_verdict_follows_every_epoch():
     async with opened() as user:
         await user.press("1", "down", "enter")

@@ -68,11 +68,7 @@ def weights(of: str | None, against: str | None, top: int | None, **flags: Any) 
         title = f"For {classes[each]}" + (f" against {classes[rival]}" if rival is not None else "")
         if is_drawn:
             drawn = strongest[values[strongest] > 0]
-            what = (
-                "pixels that it most wants inked"
-                if encoder.features == "directions"
-                else "strongest weights"
-            )
+            what = "pixels that it most wants inked" if encoder.sees_edges else "strongest weights"
             say(
                 f"{title}, the {len(drawn)} {what}:",
                 *_picture(values, drawn, picture_shape(encoder)),

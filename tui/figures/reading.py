@@ -37,7 +37,15 @@ def readout(
         return [*block, [], *wrapped(reading.trouble or invitation, min(width, 60), style)]
 
     reach = readers.snapshot.score_reach if readers.run_answers else 0.0
-    block += verdict(reading.classifier, reading.scores, reach, p, text_width, height - len(block))
+    block += verdict(
+        reading.classifier,
+        reading.scores,
+        reach,
+        p,
+        text_width,
+        height - len(block),
+        reading.verdict,
+    )
     footer = [key_to_signs(p, "for", "against")] if shows_why else []
     if other.verdict and readers.is_about_digits and readers.snapshot.has_started:
         footer += wrapped(

@@ -12,11 +12,20 @@ from .palette import Palette
 
 
 def verdict(
-    classifier: Classifier, scores: Floats, reach: float, p: Palette, width: int, height: int
+    classifier: Classifier,
+    scores: Floats,
+    reach: float,
+    p: Palette,
+    width: int,
+    height: int,
+    says: str | None = None,
 ) -> Block:
-    """The words, then the score as a bar that is full at `reach`, or a bar for each class."""
+    """The words, then the score as a bar that is full at `reach`, or a bar for each class.
+
+    `says` stands in for the classifier's own words.
+    """
     answer = classifier.model.answer(scores)
-    words = wrapped(classifier.verdict(answer), width - 2, p.chosen)
+    words = wrapped(says or classifier.verdict(answer), width - 2, p.chosen)
     block = [[Segment(f" {line[0].text} ", p.chosen)] for line in words]
     if len(scores) == 1:
         score = Segment(f"score {signed(scores[0])}", p.by_sign(scores[0]))

@@ -75,9 +75,7 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
         pictures = explain.weight_pictures(encoder, weights[list(shown)])
         tiles = [(classes[at], picture) for at, picture in zip(shown, pictures, strict=True)]
         # Direction weights are not a picture; what is shown is one that they score highly.
-        key = (
-            ("wants ink", "wants blank") if encoder.features == "directions" else ("for", "against")
-        )
+        key = ("wants ink", "wants blank") if encoder.sees_edges else ("for", "against")
         more = ("  ←→" + " more" * (width >= 40)) if len(shown) < model.units else ""
         return [
             *gallery(tiles, p, width, height - 1, grid),

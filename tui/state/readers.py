@@ -1,6 +1,6 @@
 """The two models that can read a drawing: the run in progress, and the shipped recogniser."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...data.dataset import Floats, Picture
 from ...data.digits.sets import DIGITS
@@ -22,12 +22,16 @@ class Reading:
     picture: Picture | None = None  # as it fits the model
     scores: Floats | None = None
     trouble: str = ""  # why there are no scores, unless the canvas is simply blank
+    is_unsure: bool = False
 
     @property
     def verdict(self) -> str | None:
         if self.classifier is None or self.scores is None:
             return None
-        return self.classifier.verdict(self.classifier.model.answer(self.scores))
+        answer = self.classifier.model.answer(self.scores)
+        if self.is_unsure:
+            return f"Not sure: {self.classifier.classes[answer]}?"
+        return self.classifier.verdict(answer)
 
 
 class Readers:
@@ -80,6 +84,9 @@ class Readers:
         self.by_recogniser = _read(
             f"shipped recogniser{yours}", shipped and shipped.classifier, picture
         )
+        scores = self.by_recogniser.scores
+        if shipped and scores is not None and shipped.doubts(picture, scores):
+            self.by_recogniser = replace(self.by_recogniser, is_unsure=True)
 
     def evidence(self) -> Floats | None:
         """Each pixel's part in the answer: positive speaks for it."""

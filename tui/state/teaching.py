@@ -3,14 +3,16 @@
 import threading
 from dataclasses import dataclass
 
-from ...data.dataset import Picture
+import numpy as np
+
+from ...data.dataset import Floats, Picture
 from ...data.progress import Progress
 from ...data.split import class_for
 from ...data.text import counted
 from ...data.user.collection import add_drawing, labelled_digits, take_back_last_digit
 from ...engine.model.classifier import Classifier
 from ...engine.model.teaching import taught
-from ...engine.model.trained import personalised
+from ...engine.model.trained import is_unsure, personalised
 from ...engine.rules.formulas import PERCEPTRON
 from ...engine.rules.rule import Rule
 from ...engine.training.run import Run
@@ -24,6 +26,17 @@ class Recogniser:
 
     classifier: Classifier
     drawings: int
+    labelled: frozenset[bytes] = frozenset()  # the `_shape` of each of those drawings
+
+    def doubts(self, picture: Picture, scores: Floats) -> bool:
+        """Teaching stops as soon as the answer is right, but what the user said is not in doubt."""
+        return is_unsure(scores) and _shape(picture) not in self.labelled
+
+
+def _shape(picture: Picture) -> bytes:
+    """The same wherever the ink lies on its canvas."""
+    inked = np.argwhere(picture)
+    return (inked - inked[:1]).tobytes()
 
 
 class Teacher:
@@ -37,7 +50,8 @@ class Teacher:
         with self._lock:
             if self._recogniser is None:
                 drawings = labelled_digits()
-                self._recogniser = Recogniser(personalised(drawings), len(drawings))
+                labelled = frozenset(_shape(picture) for picture, _ in drawings)
+                self._recogniser = Recogniser(personalised(drawings), len(drawings), labelled)
             return self._recogniser
 
     def keep(self, picture: Picture, label: str, dataset: str | None) -> tuple[str, str]:
@@ -49,7 +63,9 @@ class Teacher:
             add_drawing(picture, label)
             after, updates = taught(before.classifier, picture, int(label))
             lesson = _lesson(before.classifier, after, picture, int(label), updates, PERCEPTRON, 1)
-            self._recogniser = Recogniser(after, before.drawings + 1)
+            self._recogniser = Recogniser(
+                after, before.drawings + 1, before.labelled | {_shape(picture)}
+            )
         return hint("Added to your collection ([take-back] takes it back)."), lesson
 
     def take_back(self) -> str:
