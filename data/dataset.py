@@ -115,6 +115,7 @@ class Dataset:
 
     rows: Indices | None = None  # where these samples are in the set that `only` took them from
     keys: Indices | None = None  # of pictures that the user has changed: see `Change`
+    changed: frozenset[int] = frozenset()  # of those keys
 
     def only(self, samples: Indices) -> "Dataset":
         if len(samples) == len(self):

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -63,13 +64,17 @@ def with_changes(dataset: Dataset, original: Dataset, changes: Sequence[Change])
     keys = np.append(keys_of(dataset), np.array(new, np.intp))
     values = np.pad(dataset.values, ((0, len(new)), (0, 0)))
     labels = np.pad(dataset.labels, (0, len(new)), constant_values=-1)
-    lost = 0
+    lost, changed = 0, set()
+    moved = cache(lambda: {_check(original, key): key for key in range(len(original))})
     for key, check, name, art in changes:
+        if check != _check(original, key):  # files have come or gone
+            key = moved().get(check, key)
         label = -1 if name is None else class_for(dataset.classes, name)
         if label is None or check != _check(original, key):
             lost += 1
             continue
         labels[keys == key] = label
+        changed.add(key)
         if art:
             values[keys == key] = _picture(art, dataset.shape).ravel()
     note = f"Left out {counted(lost, 'change')} of yours: the sample or its class is not there now."
@@ -82,5 +87,6 @@ def with_changes(dataset: Dataset, original: Dataset, changes: Sequence[Change])
         sample_names=names,
         notes=(*dataset.notes, *[note] * bool(lost)),
         rows=None,
+        changed=frozenset(changed),
     )
     return replace(whole.only(np.flatnonzero(labels >= 0)), rows=None, keys=keys[labels >= 0])

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from time import strftime
 
 from ..dataset import Dataset, Part, Picture
 from ..files import os_errors_as_messages
@@ -24,8 +25,10 @@ def _files(dataset: Dataset, original: Dataset) -> Iterator[tuple[str, str, Pict
         if dataset.classes != CLASSIC_CLASSES:
             above = "" if original.parts is None else f"{part.name.lower()}/"
             yield above + folder_name(dataset.classes[label]), name, dataset.picture(at)
-        elif part == Part.TRAIN:  # the classic layout has no place for others with their labels
+        elif part == Part.TRAIN:
             yield ("trainOthers", "train8")[label], name, dataset.picture(at)
+        else:  # the classic layout has no place for these, and its reader passes over this one
+            yield f"heldOut/{part.name.lower()}/{dataset.classes[label]}", name, dataset.picture(at)
     yield from (("test", name, picture) for name, picture in dataset.unlabelled)
 
 
@@ -44,7 +47,7 @@ def write_pictures(dataset: Dataset, original: Dataset, path: Path, progress: Pr
                 rows = picture_text(picture).splitlines()
                 file.write_text("".join(f"{row:{picture.shape[1]}}\n" for row in rows), "ascii")
             if path.exists():
-                path.rename(path.with_name(f"{path.name} before {stamp}"))
+                path.rename(path.with_name(f"{path.name} before {strftime('%Y-%m-%d %H.%M.%S')}"))
             draft.rename(path)
         finally:
             shutil.rmtree(draft, ignore_errors=True)

@@ -11,13 +11,14 @@ from ..dataset import Column, ReadOptions, Values
 from ..errors import InputError
 from ..files import decode
 from ..text import printable
-from .cells import MISSING, listed, quoted, spelling_key
+from .cells import MISSING, listed, name_words, quoted, spelling_key
 from .formats import parse_table
 from .label import Guess, holds_classes, name_rank
 from .libsvm import Pairs, is_mostly_absent
 from .sentence_lines import words_per_cell
 from .table import Field, Table
 
+_TITLES = {"text", "sentence", "review", "message", "tweet", "comment", "sms", "body", "content"}
 _FEW_OTHERS = 3  # columns; with more, a text is a name or a remark in an ordinary table
 
 
@@ -124,12 +125,13 @@ def new_bags(
         values = _counted_as(bag_values(table, pairs)[0], table, pairs, column, options)
         return table, values, table.fields[0]
     try:
-        table = parse_table(content, name, options)
+        table = parse_table(content, name, options, known_words=set(map(spelling_key, classes)))
         named = [field for field in table.fields if field.is_named and field.name == column.name]
         text = max(named or table.fields, key=_length)
         text = table.find(options.text, "--text") if options.text else text
         label = None if options.label else _with_classes(table, classes)
-        if label or named or options.text or options.label:
+        is_headed = table.has_header and len(table.fields) > 1 and _is_title(text.name)
+        if label or named or is_headed or options.text or options.label:
             label = label or label_beside_bag(table, text, options).field
             return table, bag_values(table, text)[0], label
     except InputError:
@@ -139,11 +141,19 @@ def new_bags(
     lines = {
         at: line for at, line in enumerate(decode(content, name).split("\n"), 1) if line.strip()
     }
+    notes = ["Each line is one text."]
+    if len(lines) > 1 and options.header is not False and _is_title(lines[min(lines)]):
+        notes.append(f"{quoted(lines.pop(min(lines)).strip())} is a heading (--no-header if not).")
     if not lines:
         raise InputError(f"{name}: it is empty.")
     text = Field(column.name, 0, np.arange(len(lines)), list(lines.values()))
-    table = Table(name, [text], np.array(list(lines)), False, ["Each line is one text."])
+    table = Table(name, [text], np.array(list(lines)), False, notes)
     return table, bag_values(table, text)[0], None
+
+
+def _is_title(cell: str) -> bool:
+    words = name_words(cell)
+    return len(words) <= 2 and bool(words) and _TITLES.issuperset(words)
 
 
 def _with_classes(table: Table, classes: tuple[str, ...]) -> Field | None:

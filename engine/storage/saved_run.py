@@ -147,7 +147,9 @@ class SavedRun:
         except InputError as error:
             raise DataUnavailable(self, f"{changed} ({error})") from error
         # Our own samples may differ by machine or version; a user's differ because they changed.
-        if not is_same and (not source.experiment or source.name != self.sources[0].name):
+        # Changes to pictures are work that only this file holds, and each knows its own sample.
+        is_ours = source.experiment and source.name == self.sources[0].name
+        if not (is_same or is_ours or source.changes):
             raise DataUnavailable(self, f"{changed}.")
         try:
             run = self._restored(source, original, dataset, is_same, progress)

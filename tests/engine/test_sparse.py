@@ -99,6 +99,16 @@ def test_reviews_reach_80_percent_and_the_saved_model_reads_plain_lines(tmp_path
     lines = b"I love it, great food\nI hate it, poor and bland\n" * 2
     rows = Conventions.of_model(model).rows(lines, "new", ReadOptions())
     assert model.predict(rows.values) == ["good", "bad", "good", "bad"]
+    for headed in (
+        b"id,message\n1,great food\n2,poor and bland\n",
+        b"text\ngreat food\npoor, bland",
+    ):
+        rows = Conventions.of_model(model).rows(headed, "new", ReadOptions())
+        assert model.predict(rows.values) == ["good", "bad"]
+    two = Conventions.of_model(model).rows(
+        b"good\tgreat food here\nbad\tso bland\n", "new", ReadOptions()
+    )
+    assert two.labels == ("good", "bad")
     assert evaluate(model, "reviews", ReadOptions()).unseen.samples in range(590, 601)
 
 

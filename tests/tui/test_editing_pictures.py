@@ -1,5 +1,6 @@
 """ASCII digits edited in place: their characters, changed samples, and the fewest flips."""
 
+import re
 from itertools import combinations
 
 import numpy as np
@@ -28,6 +29,7 @@ async def test_pictures_show_their_characters_until_blocks_are_chosen(size):
     async with opened(size=size) as user:
         await user.press("1")
         await user.pilot.pause()  # for the pane to be laid out, and then its parts
+        assert re.search(r"\b3 (train )?8 ", user.text())
         assert "###" in user.text(user.bench.query_one("#detail"))
         await user.press("3", *"#+")
         assert user.picture[3, 14:17].tolist() == [FULL, LIGHT, 0]
@@ -85,6 +87,17 @@ async def test_the_source_changes_only_when_it_is_saved_over(tmp_path):
         assert user.bench.snapshot.problem.source.changes == ()
     assert read_dataset(tmp_path / "set").class_counts() == {"a": 1, "b": 2}
     assert read_dataset(next(tmp_path.glob("set before*"))).class_counts() == {"a": 2, "b": 1}
+
+
+async def test_kept_changes_outlive_a_new_file_in_the_folder(tmp_path):
+    for name, text in {"a/1": SEVEN, "a/2": SEVEN + "#", "b/3": THIN_EIGHT}.items():
+        (file := tmp_path / "set" / f"{name}.txt").parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+    async with opened(tmp_path / "set") as user:
+        await user.press("escape", "f", "1", "l", "b")
+    (tmp_path / "set/a/0.txt").write_text("###")
+    dataset = read_run(kept_runs()[0]).reopen().problem.dataset
+    assert dataset.labels.tolist() == [0, 1, 0, 1]
 
 
 @pytest.mark.parametrize("units", [1, 3])

@@ -91,9 +91,10 @@ async def test_backpropagation_can_be_followed_by_hand():
 
 async def test_keys_can_be_changed_and_the_hints_follow():
     home().mkdir(parents=True, exist_ok=True)
-    (home() / "keys.toml").write_text('epoch = "J"\nfly = "F"\n')
+    (home() / "keys.toml").write_text('epoch = "J"\nfly = "F"\nzoom = "q"\n')
     async with opened("sum", SMALL) as user:
         assert "no action called fly" in user.notice
+        assert "zoom shares its key with quit" in user.notice
         await user.press("2", "n")
         assert "untrained" in user.text()
         assert "J epoch" in user.lines[-1]

@@ -55,6 +55,7 @@ def compare(**flags: Any) -> None:
         comparison_view(list(vary), flags["view"])
     with progress_bar() as progress:
         problem = load(source, changes, progress)
+        options.check_has_samples(problem)
         variants = run_all(problem, vary, seeds, progress, folds)
     idle = [] if "learner" in vary else problem.idle_settings(changes)
     note([*problem.dataset.notes, *idle])

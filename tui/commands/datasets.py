@@ -48,7 +48,9 @@ def inspect(**flags: Any) -> None:
     say(f"{dataset.name}: {counted(len(dataset), 'sample')} of {each}")
     if parts:
         say("Its own split: " + ", ".join(f"{size:,} {name}" for name, size in parts.items()))
-    rows = [[name, f"{n:,}", wording.percent(n / len(dataset))] for name, n in counts.items()]
+    rows = [
+        [name, f"{n:,}", wording.percent(n / max(len(dataset), 1))] for name, n in counts.items()
+    ]
     say("", tables.Table(["class", "samples", "share"], rows, 1))
     if dataset.columns and not dataset.bag:
         say("", _columns_table(dataset))

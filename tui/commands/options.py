@@ -8,12 +8,14 @@ import click
 from click.shell_completion import CompletionItem
 
 from ...data.dataset import ReadOptions
+from ...data.errors import InputError
 from ...data.progress import Progress
 from ...engine.experiments import EXPERIMENTS
 from ...engine.settings import SPECS
 from ...engine.sources import Source
 from ...engine.spec import Spec
 from ...engine.training.loading import load
+from ...engine.training.problem import Problem
 from ...engine.training.run import Run
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -100,6 +102,11 @@ def source_of(flags: Flags) -> Source:
 
 def changes_of(flags: Flags) -> dict[str, object]:
     return {name: flags[name] for name in SPECS if flags.get(name) is not None}
+
+
+def check_has_samples(problem: Problem) -> None:
+    if not len(problem.train):
+        raise InputError("There are no points yet. Open it in the app, and click to add some.")
 
 
 def run_of(flags: Flags, progress: Progress) -> Run:

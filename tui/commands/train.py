@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 from ...data.dataset import Part
-from ...data.errors import InputError
 from ...engine.plots.views import MOVING_SUFFIX, RUN_VIEWS, STILL_SUFFIXES
 from ...engine.training.snapshot import Snapshot
 from ..state.destination import check_destination
@@ -63,8 +62,7 @@ def train(**flags: Any) -> None:
 
     with progress_bar() as progress:
         run = options.run_of(flags, progress)
-        if run.problem.source.experiment and not len(run.problem.train):
-            raise InputError("There are no points yet. Open it in the app, and click to add some.")
+        options.check_has_samples(run.problem)
         for format, path in outputs.items():
             check_destination(path, [*source.paths, *run.problem.paths], format.suffixes)
             format.check(run.problem)

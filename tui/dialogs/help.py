@@ -26,7 +26,7 @@ class Help(Dialog[None]):
         widgets = []
         for title, bindings in self._sections:
             widgets += [shown(title, "heading"), Static(self._table(bindings))]
-        own = f'To change a key, write a line such as play = "j" in {keymap_file()}'
+        own = f'To change a key, write a line such as play = "J" in {keymap_file()}'
         return [VerticalScroll(*widgets, shown("Your own keys", "heading"), shown(own))]
 
     def _table(self, bindings: Iterable[BindingType]) -> Table:

@@ -14,9 +14,12 @@ def ask_label(pane: Widget, problem: Problem, sample: int | None, picture: Pictu
     classes = problem.dataset.classes
     key = None if sample is None else int(keys_of(problem.dataset)[sample])
     title = "Add it as…" if sample is None else f"Sample {sample} is…"
-    Choose(title, named_choices(classes)).ask(
-        pane.app, lambda at: pane.post_message(changed(problem, key, classes[at], picture))
-    )
+
+    def chosen(label: int) -> None:
+        if sample is None or label != problem.dataset.labels[sample]:
+            pane.post_message(changed(problem, key, classes[label], picture))
+
+    Choose(title, named_choices(classes)).ask(pane.app, chosen)
 
 
 def ask_to_keep(pane: Widget, problem: Problem, sample: int | None, picture: Picture) -> None:

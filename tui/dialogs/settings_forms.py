@@ -137,7 +137,7 @@ def edit_form(snapshot: Snapshot) -> Form[Change | None]:
         )
         fields += [
             Field("bias", "", "A new bias; empty leaves it."),
-            Field("input", "0", f"Which weight to change, from 0 to {count - 1}."),
+            Field("input", "0", f"Which weight: by name, or from 0 to {count - 1}."),
             Field("weight", "", "Its new value; empty leaves it."),
         ]
 
@@ -152,9 +152,9 @@ def edit_form(snapshot: Snapshot) -> Form[Change | None]:
             notes.append(f"bias {number(bias[unit])}")
         texts = {at: new[f"w{at}"] for at in range(count * is_listed) if f"w{at}" in new}
         if "weight" in new:
-            texts[Spec(int, "", least=0, most=count - 1).parse("input", typed["input"])] = new[
-                "weight"
-            ]
+            wanted, place = typed["input"].strip(), Spec(int, "", least=0, most=count - 1)
+            is_named = wanted in names and not wanted.isdigit()
+            texts[names.index(wanted) if is_named else place.parse("input", wanted)] = new["weight"]
         for at, text in texts.items():
             weights[unit, at] = _NUMBER.parse(names[at], text)
             notes.append(f"weight on {names[at]} {number(weights[unit, at])}")

@@ -116,8 +116,8 @@ def _strongest(classifier: Classifier, page: int, p: Palette, width: int, height
         look, room = p.style(p.class_colour(label)), max(each - 10, 1)
         bars = [
             [
+                Segment(f"{signed(float(values[at]), 3):>7} ", look),
                 Segment(fitted(names[at], room), p.text),
-                Segment(f"{signed(float(values[at]), 3):>8}", look),
             ]
             for at in shown
         ]

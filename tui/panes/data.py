@@ -57,11 +57,12 @@ class DataPane(Pane):
             Chips(self._filter_chips),
             Figure(self._paint_detail, id="detail"),
         )
+        self._body = Container(self.samples, self._detail, classes="body")
         self._entitle()
 
     def compose(self) -> ComposeResult:
         yield self._chips
-        yield Container(self.samples, self._detail, classes="body")
+        yield self._body
 
     @property
     def main_widget(self) -> Widget:
@@ -89,7 +90,9 @@ class DataPane(Pane):
             needed = self.snapshot.classifier.model.weights.shape[1] + 3
         needed += bool(self.snapshot.kept_name)
         is_beside = self.screen.has_class("-one-pane") or (as_art and 2 * needed > height + 8)
-        self.set_class(is_beside, "-beside")
+        if is_beside != self.has_class("-beside"):
+            self.set_class(is_beside, "-beside")
+            self._body.refresh(layout=True)  # Textual would keep the arrangement that it has
         self._detail.styles.height = "100%" if is_beside else min(needed, height // 2 + 4 * as_art)
 
     def show_blocks(self, as_blocks: bool) -> None:

@@ -36,6 +36,11 @@ def read_keymap() -> tuple[dict[str, str], list[str]]:
             faults.append(f'{path.name}: {name} takes keys in quotes, such as "j" or "j,ctrl+n".')
         else:
             keymap[name] = named
+    bound = {name: set(keys.split(",")) for name, keys in (KEYS | keymap).items()}
+    for name in keymap:
+        new = bound[name] - set(KEYS[name].split(","))
+        if rivals := [other for other in bound if other != name and bound[other] & new]:
+            faults.append(f"{path.name}: {name} shares its key with {', '.join(rivals)}.")
     return keymap, faults
 
 

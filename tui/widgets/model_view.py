@@ -53,7 +53,7 @@ class ModelView(Figure, can_focus=True):
         dataset, has_data = snapshot.dataset, snapshot.has_data and len(problem.train) > 0
         is_network = bool(snapshot.last_model.hidden)
         applies = {
-            "samples": has_data,
+            "samples": has_data and not (dataset.bag and snapshot.has_started),
             "weights": True,
             "neuron": has_data and has_neuron(problem) and problem.inputs.width > FEW_INPUTS,
             "network": is_network and snapshot.has_data and dataset.is_plane,

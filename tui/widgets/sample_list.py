@@ -157,8 +157,8 @@ class SampleList(Rows):
         )
         style = p.text if label == answer else p.wrong
         mark = " ✗" if label != answer else ""
-        changes, number = snapshot.problem.source.changes, self._widths(width)[0]
-        if dataset.keys is not None and any(each.key == dataset.keys[sample] for each in changes):
+        number = self._widths(width)[0]
+        if dataset.keys is not None and int(dataset.keys[sample]) in dataset.changed:
             marked = [Segment(f"{start[:number]}*", p.key), Segment(start[number + 1 :], p.muted)]
             return [*marked, Segment(names + figure + mark, style)]
         return [Segment(start, p.muted), Segment(names + figure + mark, style)]
