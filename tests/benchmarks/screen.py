@@ -123,7 +123,7 @@ def whole_processes():
     import numpy as np
     from perceptron_tui.data.digits.sets import eights
 
-    heading("Whole processes", "what", "ours", "peer", "ratio")
+    heading("Starting", "what", "ours", "peer", "ratio")
     with tempfile.TemporaryDirectory() as folder:
         np.savez(
             f"{folder}/eight", x=(eights().values >= 192).astype(np.float32), y=eights().labels
