@@ -40,7 +40,6 @@ class Image:
 
 
 Part = Heading | Table | Image | str | list[str]  # a list is a list of points
-SUFFIXES = (".md", ".html", ".htm")
 
 
 def is_html(path: Path) -> bool:

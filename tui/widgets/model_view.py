@@ -52,6 +52,7 @@ class ModelView(Figure, can_focus=True):
         snapshot, problem = self._snapshot, self._snapshot.problem
         dataset, has_data = snapshot.dataset, snapshot.has_data and len(problem.train) > 0
         is_network = bool(snapshot.last_model.hidden)
+        is_drawn = dataset.is_plane and not self._is_alone  # in the Draw pane
         applies = {
             "samples": has_data and not (dataset.bag and snapshot.has_started),
             "weights": True,
@@ -61,7 +62,7 @@ class ModelView(Figure, can_focus=True):
             "curve": not self._has_own_curve,
             "confusion": has_data,
             "scores": has_data,
-            "plane": snapshot.has_data and len(self._numeric_features) > 1,
+            "plane": snapshot.has_data and len(self._numeric_features) > 1 and not is_drawn,
             "against": problem.units > 1 and problem.rule.is_linear,
         }
         is_bits, has_learned = dataset.kind == "bits", snapshot.has_started
