@@ -135,10 +135,10 @@ def test_real_files(samples, file, label, expected):
 
 
 def test_cancelling_stops_the_solver_and_leaves_no_thread():
-    threads = threading.active_count()
+    threads = set(threading.enumerate())  # not a count: an earlier test's thread may end meanwhile
 
     def cancel_while_solving(task, done, total):
-        if threading.active_count() > threads:
+        if set(threading.enumerate()) - threads:
             raise Cancelled
 
     random = np.random.default_rng(0)
@@ -146,7 +146,7 @@ def test_cancelling_stops_the_solver_and_leaves_no_thread():
         check_separable(
             random.normal(size=(2000, 140)), random.random(2000) < 0.5, cancel_while_solving
         )
-    assert threading.active_count() == threads
+    assert set(threading.enumerate()) <= threads
 
 
 @pytest.fixture
