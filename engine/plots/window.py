@@ -79,7 +79,7 @@ class Window:
 
 
 def _filled(problem: Problem, samples: Indices, features: list[int]) -> Floats:
-    return problem.points(problem.dataset.values, features)[samples]
+    return problem.points(problem.dataset.values[samples], features)
 
 
 def _most_telling(problem: Problem) -> list[int]:
