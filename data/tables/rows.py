@@ -8,7 +8,7 @@ from ..dataset import Column, ReadOptions, TableLayout, Values
 from ..errors import InputError
 from ..text import counted, printable
 from .as_trained import CellError, read_cells
-from .bag_columns import new_bags
+from .bag_rows import new_bags
 from .cells import is_word, listed, name_words, quoted, signs_in, spelling_key, split_unit, tidy
 from .formats import parse_table
 from .label import name_rank

@@ -94,9 +94,13 @@ class Field:
 
     @cached_property
     def present_count(self) -> int:
-        if not self.is_text:
+        return self.filled_count if self.is_text else self.number_count
+
+    @cached_property
+    def filled_count(self) -> int:
+        """Of cells that are not missing, without trying each text as a number."""
+        if self.texts is None:
             return self.number_count
-        assert self.texts is not None
         return int(np.array([text not in cells.MISSING for text in self.texts])[self.stored].sum())
 
     @cached_property
