@@ -134,7 +134,9 @@ def test_real_files(samples, file, label, expected):
     assert isinstance(proven(cells[:, :-1].astype(float), positive), expected)
 
 
-def test_cancelling_stops_the_solver_and_leaves_no_thread():
+def test_cancelling_stops_the_solver_and_leaves_no_thread(monkeypatch):
+    # Wide enough for the linear program to outlast its poll many times over.
+    monkeypatch.setattr(separability, "_suits_newton", lambda *_: False)
     threads = set(threading.enumerate())  # not a count: an earlier test's thread may end meanwhile
 
     def cancel_while_solving(task, done, total):
@@ -144,7 +146,7 @@ def test_cancelling_stops_the_solver_and_leaves_no_thread():
     random = np.random.default_rng(0)
     with pytest.raises(Cancelled):
         check_separable(
-            random.normal(size=(2000, 140)), random.random(2000) < 0.5, cancel_while_solving
+            random.normal(size=(2000, 400)), random.random(2000) < 0.5, cancel_while_solving
         )
     assert set(threading.enumerate()) <= threads
 
