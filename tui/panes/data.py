@@ -57,12 +57,12 @@ class DataPane(Pane):
             Chips(self._filter_chips),
             Figure(self._paint_detail, id="detail"),
         )
-        self._body = Container(self.samples, self._detail, classes="body")
         self._entitle()
 
     def compose(self) -> ComposeResult:
+        self._mark_art()
         yield self._chips
-        yield self._body
+        yield Container(self.samples, self._detail, classes="body")
 
     @property
     def main_widget(self) -> Widget:
@@ -79,20 +79,25 @@ class DataPane(Pane):
     def on_resize(self) -> None:
         self._size_detail()
 
+    def _mark_art(self) -> bool:
+        """Before the pane shows, since a layout that changes on a resize can be lost."""
+        as_art = bool(self.snapshot.dataset.shape) and not self.as_blocks
+        self.set_class(as_art, "-art")
+        return as_art
+
     def _size_detail(self) -> None:
         """Below the list, the detail takes the rows that it needs, up to half."""
         shape, height = self.snapshot.dataset.shape, self.size.height
-        as_art = bool(shape) and not self.as_blocks
+        as_art = self._mark_art()
         if shape:
             zoom = min(max((self.size.width - 1) // 2 // shape[1], 1), 4)
             needed = min(shape[0], _INKED_ROWS) + 1 if as_art else -(-shape[0] * zoom // 2) + 3
         else:
             needed = self.snapshot.classifier.model.weights.shape[1] + 3
         needed += bool(self.snapshot.kept_name)
-        is_beside = self.screen.has_class("-one-pane") or (as_art and 2 * needed > height + 8)
-        if is_beside != self.has_class("-beside"):
-            self.set_class(is_beside, "-beside")
-            self._body.refresh(layout=True)  # Textual would keep the arrangement that it has
+        is_beside = self.screen.has_class("-one-pane") or (
+            as_art and self.screen.has_class("-two-panes")
+        )
         self._detail.styles.height = "100%" if is_beside else min(needed, height // 2 + 4 * as_art)
 
     def show_blocks(self, as_blocks: bool) -> None:
