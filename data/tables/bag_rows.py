@@ -8,11 +8,12 @@ from .. import limits
 from ..bags import as_bags
 from ..dataset import Column, ReadOptions, Values
 from ..errors import InputError
-from ..files import decode
+from ..files import as_utf8
 from .bag_columns import bag_values, label_beside_bag, mean_words
 from .cells import name_words, quoted, spelling_key
 from .formats import parse_table
 from .libsvm import Pairs
+from .lines import text_lines
 from .table import Field, Table
 
 _TITLES = {"text", "sentence", "review", "message", "tweet", "comment", "sms", "body", "content"}
@@ -42,10 +43,9 @@ def new_bags(
         if options.text or options.label:
             raise
     # Not a table, so its commas and its first words belong to the sentences.
-    lines = {
-        at: line for at, line in enumerate(decode(content, name).split("\n"), 1) if line.strip()
-    }
-    notes = ["Each line is one text."]
+    utf8, notes = as_utf8(content, name, options.encoding)
+    lines = {at: line for at, line in enumerate(text_lines(utf8), 1) if line.strip()}
+    notes = [*notes, "Each line is one text."]
     if len(lines) > 1 and options.header is not False and _is_title(lines[min(lines)]):
         notes.append(f"{quoted(lines.pop(min(lines)).strip())} is a heading (--no-header if not).")
     if not lines:

@@ -112,6 +112,13 @@ def test_reviews_reach_80_percent_and_the_saved_model_reads_plain_lines(tmp_path
     assert evaluate(model, "reviews", ReadOptions()).unseen.samples in range(590, 601)
 
 
+def test_plain_lines_are_read_with_any_line_end_and_the_encoding_given():
+    like = Conventions.of_data(load("reviews").dataset)
+    content = "une pêche, merci\rtrop cher\r".encode("cp1252")
+    rows = like.rows(content, "new", ReadOptions(encoding="cp1252"))
+    assert rows.values[:, 0].tolist() == ["une pêche, merci", "trop cher"]
+
+
 @pytest.fixture
 def wide(tmp_path):
     random = np.random.default_rng(0)
