@@ -14,9 +14,19 @@ from textual.keys import _character_to_key
 WIDE, SMALL = (160, 45), (80, 24)
 
 
+class Mail:
+    """Counts the messages that the app has handled, but for the pilot's own."""
+
+    def __init__(self):
+        self.count = 0
+
+    def __call__(self, message):
+        self.count += not isinstance(message, events.Callback)
+
+
 class User:
-    def __init__(self, pilot):
-        self.pilot, self.app, self.bench = pilot, pilot.app, pilot.app.bench
+    def __init__(self, pilot, mail):
+        self.pilot, self.app, self.bench, self._mail = pilot, pilot.app, pilot.app.bench, mail
 
     def send(self, *keys):
         """Keys in one burst, as from a held key or a fast typist."""
@@ -25,14 +35,44 @@ class User:
             name = _character_to_key(key) if len(key) == 1 else key
             self.app.post_message(events.Key(name, character))
 
+    @property
+    def _is_waiting(self):
+        is_ready = self.bench.trainer.is_idle and getattr(self.app.screen, "is_ready", True)
+        return not (is_ready and all(worker.is_finished for worker in self.app.workers))
+
+    async def _finds_it_still(self):
+        """Whether every widget can empty its queue with nothing happening meanwhile."""
+        was_waiting, before = self._is_waiting, self._mail.count
+        await self.pilot.pause(0)
+        await self._let_messages_travel()
+        return not (was_waiting or self._is_waiting) and self._mail.count == before
+
+    async def _let_messages_travel(self):
+        before = None
+        while before != self._mail.count:
+            before = self._mail.count
+            for _ in range(3):  # a message needs a few turns of the loop to reach its handler
+                await asyncio.sleep(0)
+
     async def settle(self):
-        for _ in range(2):
+        """However slow the machine is, all that a key set off has ended."""
+        await self._let_messages_travel()
+        while not await self._finds_it_still():
+            while self._is_waiting:
+                await asyncio.sleep(0.001)
+
+    async def deliver(self):
+        """The screen has done its part, though the trainer may still be at work."""
+        before = None
+        while before != self._mail.count:
+            before = self._mail.count
             await self.pilot.pause(0)
-            while not (self.bench.trainer.is_idle and getattr(self.app.screen, "is_ready", True)):
-                await asyncio.sleep(0.002)
-            while any(not worker.is_finished for worker in self.app.workers):
-                await asyncio.sleep(0.002)
-        await self.pilot.pause(0.005)
+            await self._let_messages_travel()
+
+    async def until(self, condition):
+        """For what goes on by itself, such as play or the writing of a file."""
+        while not condition():
+            await self.pilot.pause(0.005)
 
     async def press(self, *keys):
         for key in keys:
@@ -106,7 +146,8 @@ def make_app(source="eight", **changes):
 @asynccontextmanager
 async def opened(source="eight", size=WIDE, **changes):
     # If the app has crashed, a test would wait for it for ever.
-    async with make_app(source, **changes).run_test(size=size) as pilot, asyncio.timeout(60):
-        user = User(pilot)
+    app, mail = make_app(source, **changes), Mail()
+    async with app.run_test(size=size, message_hook=mail) as pilot, asyncio.timeout(60):
+        user = User(pilot, mail)
         await user.settle()
         yield user

@@ -135,8 +135,7 @@ async def test_a_wrong_label_can_be_taken_back():
         await user.press("3")
         await user.paste(SEVEN)
         await user.press("a", "1")
-        while "1 of yours" not in readout(user):
-            await user.settle()
+        assert "1 of yours" in readout(user)
         await user.press("A")
         assert "It is 7" in readout(user)
         assert labelled_digits() == []

@@ -28,7 +28,6 @@ async def save_pictures(user, path):
 async def test_pictures_show_their_characters_until_blocks_are_chosen(size):
     async with opened(size=size) as user:
         await user.press("1")
-        await user.pilot.pause()  # for the pane to be laid out, and then its parts
         assert re.search(r"\b3 (train )?8 ", user.text())
         assert "###" in user.text(user.bench.query_one("#detail"))
         await user.press("3", *"#+")

@@ -29,11 +29,7 @@ async def edit(user, bias):
 
 
 async def wait_for_files(user, wanted):
-    for _ in range(1000):
-        if kept() == wanted:
-            break
-        await user.pilot.pause(0.01)
-    assert kept() == wanted
+    await user.until(lambda: kept() == wanted)
 
 
 async def test_a_run_without_work_leaves_no_file():
@@ -122,8 +118,7 @@ async def test_two_copies_on_one_kept_run_lose_nothing(has_written):
     async with opened(path) as first:
         if has_written:
             await first.press("n")
-            while not read_run(path).history:
-                await first.pilot.pause(0.01)
+            await first.until(lambda: read_run(path).history)
         async with opened(path) as second:
             await edit(second, 2.5)
         await first.press("3", "up", "space")
@@ -155,8 +150,7 @@ async def test_a_folder_that_cannot_be_written_is_said_once(own_home):
     (own_home / "runs").write_text("in the way")
     async with opened("blobs") as user:
         await add_points(user, 1)
-        while "This run is not being kept safe" not in user.notice:
-            await user.pilot.pause(0.01)
+        await user.until(lambda: "This run is not being kept safe" in user.notice)
         await user.press("escape", "space", "n", "o", "escape")
         assert user.notice == ""
         assert "not kept" in user.text()

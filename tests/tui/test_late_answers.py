@@ -33,7 +33,7 @@ async def trainer_held_up(user):
 async def press_ahead(user, *keys):
     for key in keys:
         user.send(key)
-        await user.pilot.pause(0.02)
+        await user.deliver()
 
 
 @asynccontextmanager

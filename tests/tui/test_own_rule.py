@@ -142,8 +142,7 @@ async def test_a_rule_that_never_returns_can_be_left(here):
         "and", learner=written(RULE, "    if label", "    while True: pass\n    if label")
     ) as user:
         user.send("s")
-        while "Running mine.py" not in user.text():
-            await user.pilot.pause(0.02)
+        await user.until(lambda: "Running mine.py" in user.text())
         await user.press("escape")
         for thread in (each for each in threading.enumerate() if each.name == "own rule"):
             thread.join()

@@ -66,12 +66,10 @@ async def test_an_empty_plane_learns_the_points_that_are_added():
 async def test_play_goes_by_update_on_a_small_problem_and_its_pace_can_be_changed():
     async with opened("xor", USUAL) as user:
         user.send("p")
-        while not user.bench.snapshot.has_started:
-            await user.pilot.pause(0.01)
+        await user.until(lambda: user.bench.snapshot.has_started)
         assert not user.bench.snapshot.history
         user.send(">")
-        while "4 updates/s" not in user.text():
-            await user.pilot.pause(0.01)
+        await user.until(lambda: "4 updates/s" in user.text())
         await user.press("p")
         assert "paused" in user.text()
 

@@ -58,10 +58,9 @@ async def test_choosing_a_row_shows_the_model_as_it_was():
 async def test_play_pause_and_cancel():
     async with opened("parity", epochs=1_000_000) as user:
         for start, stop in (("p", "p"), ("f", "escape")):
-            before = user.bench.snapshot.epoch
+            wanted = user.bench.snapshot.epoch + 2
             user.send(start)
-            while user.bench.snapshot.epoch < before + 2:
-                await user.pilot.pause(0.01)
+            await user.until(lambda wanted=wanted: user.bench.snapshot.epoch >= wanted)
             assert "paused" not in user.text()
             await user.press(stop)
             assert "paused" in user.text()
@@ -186,12 +185,8 @@ async def test_overflow_is_explained_and_no_nan_is_shown():
 async def test_the_palette_runs_a_binding(key):
     async with opened("sum") as user:
         await user.press(key, *"finish")
-        while "full speed" not in user.text():
-            await user.pilot.pause(0.02)
-        await user.pilot.pause(0.3)
+        await user.until(lambda: "full speed" in user.text())
         await user.press("enter")
-        await user.pilot.pause(0.1)
-        await user.settle()
         assert user.bench.snapshot.stop == "converged"
 
 
@@ -208,7 +203,8 @@ async def test_an_edited_run_is_kept_on_quitting(own_home):
     async with opened("and") as user:
         await user.press("3", "space")
         user.send("q")
-        await asyncio.sleep(0.2)
+        while user.app.return_code is None:
+            await asyncio.sleep(0.005)
     (kept,) = (own_home / "runs").iterdir()
     assert len(read_run(kept).reopen().problem.train) == 5
     assert str(kept) in user.app.kept_runs[0]
@@ -222,10 +218,8 @@ async def test_the_header_drops_a_wait_once_training_goes_on(monkeypatch):
     monkeypatch.setattr("perceptron_tui.engine.Run.expect_to_finish", compile_at_first)
     async with opened("xor", learner="logistic", epochs=100_000) as user:
         user.send("f")
-        while user.bench.snapshot.epoch < 2:
-            await user.pilot.pause(0.02)
-        await user.pilot.pause(0.02)
-        assert "playing" in user.lines[0]
+        await user.until(lambda: user.bench.snapshot.epoch >= 2)
+        await user.until(lambda: "playing" in user.lines[0])
         assert "Compiling" not in user.lines[0]
 
 
