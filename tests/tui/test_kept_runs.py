@@ -52,9 +52,7 @@ async def test_points_and_edits_go_into_one_file_as_they_are_made():
     assert (again.history, again.scores.tolist()) == (last.history, last.scores.tolist())
 
 
-@pytest.mark.parametrize(
-    "keys", ["r", "u", "x down enter x down enter", "g g g", "t right enter", "u 3 space"]
-)
+@pytest.mark.parametrize("keys", ["r", "x down enter x down enter", "g g g", "t right enter"])
 async def test_work_outlasts_whatever_replaces_its_run(keys):
     async with opened("blobs") as user:
         await add_points(user, 2)
@@ -64,6 +62,26 @@ async def test_work_outlasts_whatever_replaces_its_run(keys):
             user.bench.snapshot.edits and len(user.bench.snapshot.problem.source.added) == 2
         )
     assert (2, 0, 1) in kept()
+
+
+async def test_undoing_a_reopened_runs_points_leaves_its_file_whole():
+    async with opened("blobs") as user:
+        await add_points(user, 2)
+    async with opened(kept_runs()[0]) as user:
+        await user.press("3", "u")
+        assert user.bench.snapshot.problem.source.added == ()
+        await user.press("U")
+        assert len(user.bench.snapshot.problem.source.added) == 2
+        await user.press("u", "space")
+    assert {(1, 0, 0), (2, 0, 0)} <= set(kept())
+
+
+async def test_undo_never_brings_in_the_points_of_other_data():
+    async with opened("blobs") as user:
+        await add_points(user, 2)
+        await user.press("x", "down", "enter", "3", "u")
+        assert user.bench.snapshot.dataset.is_plane
+        assert not user.bench.snapshot.problem.source.is_changed
 
 
 async def test_resets_and_settings_make_no_more_files_for_the_same_points():

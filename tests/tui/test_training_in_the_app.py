@@ -169,8 +169,10 @@ async def test_adding_and_removing_points():
         assert "Data: 6" in user.text()
         await user.drag((region.x + 9, region.y + 3), button=3)
         assert "Data: 5" in user.text()
+        for key, points in ("u", 6), ("u", 5), ("U", 6), ("u", 5), ("u", 4), ("u", 4), ("U", 5):
+            await user.press(key)
+            assert f"Data: {points}" in user.text()
         await user.press("u")
-        assert "Data: 4" in user.text()
         assert "2·x1 + 1·x2 - 2 = 0" in user.text()
 
 

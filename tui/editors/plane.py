@@ -10,14 +10,13 @@ from textual.binding import Binding
 
 from ...data.split import Point
 from ...engine.model.model import Model
-from ...engine.sources import Source
 from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block, beside, short_names, wrapped
 from ..figures.palette import Palette
 from ..figures.plane import GLYPHS, legend, plane
 from ..figures.window import AXIS_ROWS, GUTTER, ROWS_ABOVE, Window
 from ..keys import bind
-from ..state.samples import SamplesChanged
+from ..state.points import PointChanges
 from ..text.arithmetic import last_step
 from ..text.hints import key_of
 from ..text.wording import equation, number, signed
@@ -43,12 +42,13 @@ class PlaneEditor(Figure, can_focus=True):
             show=True,
         ),
         bind("class", "class", "class", "The class of the points that you add.", show=True),
-        bind("restore", "restore", "restore", "Go back to the original points."),
+        bind("undo", "undo", "undo", "Undo the last change to the points."),
+        bind("redo", "redo", "redo"),
     ]
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
-        self.snapshot, self._label = snapshot, 1
+        self.snapshot, self._label, self._changes = snapshot, 1, PointChanges()
         self._place = 0.5, 0.5  # the cursor, as shares of the window
 
     @property
@@ -56,6 +56,8 @@ class PlaneEditor(Figure, can_focus=True):
         return self
 
     def show(self, snapshot: Snapshot) -> None:
+        if snapshot.problem.original is not self.snapshot.problem.original:
+            self._changes = PointChanges()
         self.snapshot = snapshot
         self._label %= len(self.snapshot.dataset.classes)
         self.redraw()
@@ -154,9 +156,7 @@ class PlaneEditor(Figure, can_focus=True):
 
     def action_add(self) -> None:
         row = Point(tuple(self._point(self._window())), self.snapshot.dataset.classes[self._label])
-        self.post_message(
-            SamplesChanged(lambda source: replace(source, added=(*source.added, row)))
-        )
+        self.post_message(self._changes.add(row))
 
     def action_remove(self) -> None:
         problem, window = self.snapshot.problem, self._window()
@@ -170,18 +170,13 @@ class PlaneEditor(Figure, can_focus=True):
             return
         nearest = int(distances.argmin())
         label = problem.dataset.classes[problem.dataset.labels[problem.train[nearest]]]
-        row = Point(tuple(values[nearest].tolist()), label)
+        self.post_message(self._changes.remove(Point(tuple(values[nearest].tolist()), label)))
 
-        def without(source: Source) -> Source:
-            if row not in source.added:
-                return replace(source, removed=(*source.removed, row))
-            at = source.added.index(row)
-            return replace(source, added=source.added[:at] + source.added[at + 1 :])
+    def action_undo(self) -> None:
+        self.post_message(self._changes.undo())
 
-        self.post_message(SamplesChanged(without))
-
-    def action_restore(self) -> None:
-        self.post_message(SamplesChanged(lambda source: replace(source, added=(), removed=())))
+    def action_redo(self) -> None:
+        self.post_message(self._changes.redo())
 
     def on_click(self, event: events.Click) -> None:
         (x, y), window = event.get_content_offset_capture(self), self._window()

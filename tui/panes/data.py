@@ -200,8 +200,7 @@ class DataPane(Pane):
             self.post_message(changed(problem, int(keys_of(problem.dataset)[sample]), None))
 
     def action_undo(self) -> None:
-        if self.snapshot.problem.source.changes:
-            self.post_message(undone())
+        self.post_message(undone())
 
     def on_sample_list_highlighted(self) -> None:
         self._detail.redraw()

@@ -73,12 +73,10 @@ def with_rule(run: Run, file: str, progress: Progress) -> Run:
     return Run(problem.with_settings(problem.settings_with({"learner": file}), progress))
 
 
-def with_points(run: Run, change: Callable[[Source], Source]) -> Run:
+def with_points(run: Run, source: Source) -> Run:
     """A run on the changed points, at its start."""
     problem = run.problem
-    new = Run(
-        prepare(change(problem.source), problem.original, problem.settings, rule=problem.rule)
-    )
+    new = Run(prepare(source, problem.original, problem.settings, rule=problem.rule))
     # A kernel has a weight for each point, so edits of its weights no longer fit.
     is_kernel, size = bool(problem.encoder.kernel), len(new.problem.train)
     new.edits = [e for e in run.edits if e.offset < size and not (is_kernel and e.model)]

@@ -171,7 +171,9 @@ class Trainer:
 
         def work(progress: Progress) -> None:
             old = self._needed_run()
-            new = moves.with_points(old, change)
+            if (source := change(old.problem.source)) == old.problem.source:
+                return
+            new = moves.with_points(old, source)
             self.keeper.hand_on(old, new)
             self._take_over(new, self._ticket)
             self.keeper.keep(new, new.snapshot())

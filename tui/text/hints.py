@@ -66,7 +66,6 @@ KEYS = {
     "earlier-drawings": "E",
     "add": "space,enter",
     "remove": "e,delete",
-    "restore": "u",
     "ink": "space",
     "pen-down": "d",
     "eraser": "e",
