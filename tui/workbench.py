@@ -26,6 +26,7 @@ from .state.teaching import teach_run
 from .state.ticket import REPLACED, Ticket
 from .state.trainer import Finished, Moved, Trainer, Working
 from .text.hints import hint, key_of, names_in
+from .text.wording import NO_MEMORY
 from .tour.lessons import Lesson
 from .tour.scene import Scene
 from .widgets.epoch_list import EpochList
@@ -122,9 +123,7 @@ class Workbench(Layout):
             case Cancelled():
                 pass
             case InputError() | MemoryError() as error:
-                text = (
-                    str(error) if isinstance(error, InputError) else "There is not enough memory."
-                )
+                text = str(error) if isinstance(error, InputError) else NO_MEMORY
                 self.notify(text, severity="error", timeout=12, markup=False)
             case Exception() as fault:
                 raise fault

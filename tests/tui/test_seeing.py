@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 from driving import SMALL, opened
 from perceptron_tui.data.user.home import home
+from perceptron_tui.engine import load
 from perceptron_tui.engine.experiments import EXPERIMENTS
+from perceptron_tui.engine.settings import SPECS
+from perceptron_tui.tui.figures.window import Window
 from perceptron_tui.tui.widgets.figure import palette_of
 from rich.segment import Segment
 
@@ -124,3 +127,41 @@ async def test_the_verdict_on_a_sentence_follows_each_key():
         assert list(np.sign(tints)) == [1, -1, 0]
         await user.press("escape", "r")
         assert "untrained" in user.text()
+
+
+async def test_a_tables_sample_moves_on_the_plane_of_its_features(fruit):
+    async with opened(fruit, USUAL) as user:
+        await user.press("enter", "f", "3")
+        editor = user.bench.draw.editor.query_one("#readout")
+        assert "width →" in user.text(editor)
+        assert "↑ weight" in user.text(editor)
+
+        def marked():
+            lines = enumerate(line[editor.region.x :] for line in user.lines)
+            return next(
+                (line.index("+"), y) for y, line in lines if re.match(r".{5}[│┤].*\+", line)
+            )
+
+        x, y = marked()
+        await user.press(*["right"] * 10)
+        assert marked()[0] > x
+        assert marked()[1] == y
+        await user.press("down", "down")
+        assert "weight →" in user.text(editor)
+
+
+@pytest.mark.parametrize("colour", [0, 1])
+def test_the_plane_through_a_sample_keeps_its_other_features(fruit, colour):
+    problem, sample = load(str(fruit)), np.array([5.0, colour, 100.0])
+    at = (sample[0], sample[2])
+    grid = Window((0, 2), at, at, 1, 1, tuple(sample)).samples(problem, 2, 2)
+    np.testing.assert_array_equal(grid, [sample] * 4)
+
+
+async def test_every_learner_is_on_show_in_the_settings_and_can_be_clicked():
+    async with opened("xor", SMALL) as user:
+        await user.press("t")
+        assert all(name in user.text() for name in SPECS["learner"].choices)
+        await user.click("mlp")
+        await user.press("enter")
+        assert user.bench.snapshot.last_model.hidden

@@ -9,6 +9,7 @@ import click
 from ...data.errors import InputError
 from ...engine.experiments import EXPERIMENTS
 from ...engine.spec import SettingError
+from ..text.wording import NO_MEMORY
 from .options import complete_source
 from .sections import SectionedCommand, write_sections
 
@@ -69,7 +70,7 @@ class _Commands(click.Group):
         except InputError as error:
             raise click.ClickException(str(error)) from error
         except MemoryError as error:
-            raise click.ClickException("There is not enough memory for this.") from error
+            raise click.ClickException(NO_MEMORY) from error
         except KeyboardInterrupt:
             ctx.exit(130)
 

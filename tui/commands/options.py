@@ -117,3 +117,9 @@ def run_of(flags: Flags, progress: Progress) -> Run:
     from ..state.opening import open_run
 
     return open_run(source, changes, flags.get("data"), progress)
+
+
+def notes_on(run: Run, flags: Flags) -> list[str]:
+    """The guesses about its data, what has changed since it was saved, and flags that are idle."""
+    problem = run.problem
+    return [*problem.dataset.notes, *run.remarks, *problem.idle_settings(changes_of(flags))]

@@ -48,7 +48,7 @@ def steps(target: str | None, **flags: Any) -> None:
         parts = worksheet(problem, progress) if target else []
         rows = [] if target and not flags["as_json"] else all_steps(run, progress)
     scaled = ["x and the weights are on the scaled inputs."] * (problem.encoder.centre is not None)
-    note([*problem.dataset.notes, *problem.idle_settings(options.changes_of(flags)), *scaled])
+    note([*options.notes_on(run, flags), *scaled])
     if target not in (None, "-"):
         write_document(Path(target), parts)
         note([f"Saved {target}."])

@@ -51,7 +51,7 @@ def train(**flags: Any) -> None:
 
     SOURCE is an experiment, a dataset, or a saved run to carry on.
     """
-    source, changes = options.source_of(flags), options.changes_of(flags)
+    source = options.source_of(flags)
     outputs = {FORMATS[name]: flags[name] for name in _EXPORTS if flags[name]}
     if saved := flags["save"]:
         outputs[FORMATS["weights" if saved.suffix.lower() == ".csv" else "run"]] = saved
@@ -70,7 +70,7 @@ def train(**flags: Any) -> None:
         run.finish(lambda task, done, _: progress(task, run.epoch * size + done, epochs * size))
         snapshot = run.snapshot()
 
-    note([*snapshot.dataset.notes, *run.remarks, *run.problem.idle_settings(changes)])
+    note(options.notes_on(run, flags))
     try:  # the files come first, since whatever reads the output may stop listening
         for format, path in outputs.items():
             with progress_bar() as progress:

@@ -105,7 +105,7 @@ def _trained(flags: options.Flags, progress: Progress) -> Classifier:
         return error.saved.classifier
     except NotADataset:
         return load_classifier(flags["source"])
-    note(run.problem.dataset.notes)
+    note(options.notes_on(run, flags))
     return (run if run.history else run.finish(progress)).snapshot().classifier
 
 

@@ -19,9 +19,10 @@ from ..figures.heat import gallery
 from ..state.bench import Bench
 from ..text import tables
 from ..text.comparison import comparison, repeats_words
+from ..text.document import Heading
 from ..text.hints import hint
 from ..text.proof_wording import SLOW, explanation, headline
-from .result import Heading, Illustration, Parts, ResultDialog
+from .result import Illustration, Parts, ResultDialog
 from .save import Saver, saved
 
 _PICTURES = 4

@@ -8,6 +8,7 @@ from textual import events
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
+from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, Label
@@ -47,14 +48,21 @@ class Cycle(Chips, can_focus=True):
 
     def _choice_chips(self) -> list[Chip]:
         return [
-            Chip(
-                each,
-                lambda each=each: self._pick(each),
-                is_on=each == self.value,
-                priority=each == self.value,
-            )
+            Chip(each, lambda each=each: self._pick(each), is_on=each == self.value)
             for each in self._choices
         ]
+
+    def rows(self, width: int) -> list[list[Chip]]:
+        """As many as it takes: a choice that is not shown would never be found."""
+        rows: list[list[Chip]] = [[]]
+        for chip in self._choice_chips():
+            if rows[-1] and sum(each.width for each in (*rows[-1], chip)) > width + 1:
+                rows.append([])
+            rows[-1].append(chip)
+        return rows
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self.rows(width))
 
     def _pick(self, value: str) -> None:
         self.value = value

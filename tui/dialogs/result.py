@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 from textual.containers import VerticalScroll
 from textual.content import Content
@@ -13,26 +14,24 @@ from textual.widgets import Static
 from ...data.errors import InputError
 from ...data.progress import Cancelled, Progress
 from ..figures.bars import progress_text
-from ..figures.lines import Block
-from ..figures.palette import Palette
 from ..keys import bind
 from ..state.trainer import Working
+from ..text.document import Heading
 from ..text.tables import Table
-from ..widgets.figure import Figure
+from ..text.wording import NO_MEMORY
+from ..widgets.figure import Figure, Painter
 from .dialog import Dialog, shown
 from .save import Saver, ask_which
 
 
-class Heading(str):
-    pass
-
-
+@dataclass(frozen=True)
 class Illustration:
-    def __init__(self, painter: Callable[[Palette, int, int], Block], height: int) -> None:
-        self.painter, self.height = painter, height
+    painter: Painter
+    height: int
 
 
-Parts = Sequence[str | Table | Illustration]
+_Part = str | Heading | Table | Illustration
+Parts = Sequence[_Part]
 
 
 class ResultDialog(Dialog[bool]):
@@ -78,6 +77,8 @@ class ResultDialog(Dialog[bool]):
             self.post_message(self.Ready(self._work(self._report)))
         except Cancelled:
             pass
+        except MemoryError:
+            self.post_message(self.Ready(InputError(NO_MEMORY)))
         except Exception as error:
             self.post_message(self.Ready(error))
 
@@ -110,9 +111,11 @@ class ResultDialog(Dialog[bool]):
         self.refresh_bindings()
 
 
-def _widget(part: str | Table | Illustration) -> Widget:
+def _widget(part: _Part) -> Widget:
+    if isinstance(part, Heading):
+        return shown(part.text, "heading")
     if not isinstance(part, Illustration):
-        return shown(part, "heading" if isinstance(part, Heading) else "")
+        return shown(part)
     figure = Figure(part.painter)
     figure.styles.height = part.height
     return figure

@@ -12,7 +12,7 @@ from ...engine.settings import SPECS, Settings
 from ...engine.spec import WEIGHTS, Spec
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
-from ..text.wording import number
+from ..text.wording import number, weight_names
 from .dialog import shown
 from .form import Cycle, Field, Form
 
@@ -22,13 +22,9 @@ _FIRST = ("learner", "rate", "epochs", "hidden", "kernel", "features", "init", "
 
 
 def _text(value: object) -> str:
-    return (
-        ""
-        if value is None
-        else str(value).removesuffix(".0")
-        if isinstance(value, float)
-        else str(value)
-    )
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return "" if value is None else str(value)
 
 
 def _choices(name: str, spec: Spec, settings: Settings) -> tuple[str, ...]:
@@ -114,11 +110,7 @@ def edit_form(snapshot: Snapshot) -> Form[Change | None]:
     """The rate, and the output weights: all of them if they are few, or else any one."""
     model, classes = snapshot.classifier.model, snapshot.dataset.classes
     count = model.weights.shape[1]
-    names = (
-        [f"unit {at}" for at in range(count)]
-        if model.hidden
-        else snapshot.problem.encoder.input_names()
-    )
+    names = weight_names(snapshot.classifier)
     is_listed = model.units == 1 and count <= _LISTED_WEIGHTS
     fields = [Field("rate", _text(snapshot.rate), "The rate from here on.")]
     if is_listed:

@@ -17,6 +17,7 @@ from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block, Line, beside, fitted, wrapped
 from ..figures.neuron import Flow, has_neuron, neuron
 from ..figures.palette import Palette
+from ..figures.plane import plane_through
 from ..figures.verdict import verdict
 from ..figures.weights import contributions, which_weights
 from ..keys import bind
@@ -62,6 +63,10 @@ class _ValueEditor(Widget):
     def remark(self, answer: int, p: Palette, width: int) -> Block:
         return []
 
+    def illustration(self, p: Palette, width: int, height: int) -> Block:
+        """For the room that the verdict leaves."""
+        return []
+
     def _paint_readout(self, p: Palette, width: int, height: int) -> Block:
         classifier = self.snapshot.classifier
         try:
@@ -69,7 +74,7 @@ class _ValueEditor(Widget):
         except InputError as error:
             return wrapped(str(error), width, p.wrong)
         is_wide = width >= 76
-        width = (width - 2) // 2 if is_wide else width
+        width = (width - 3) // 2 if is_wide else width
         block = verdict(classifier, scores, self.snapshot.score_reach, p, width, min(height, 12))
         block += self.remark(classifier.model.answer(scores), p, width)
         terms = which_weights(self.snapshot, p, width)
@@ -80,11 +85,15 @@ class _ValueEditor(Widget):
             terms += neuron(problem, flow, p, width, room)
         else:
             terms += contributions(classifier, self.values, p, width, room)
-        return (
-            beside([[*block, [Segment(" " * width, p.text)]], terms], 2, p.text)
-            if is_wide
-            else [*block, [], *terms]
-        )
+        both = [*block, [], *terms]
+        if is_wide:
+            picture = self.illustration(p, width, height)
+            left = both if picture and len(both) <= height else block
+            return beside([[*left, [Segment(" " * width, p.text)]], picture or terms], 2, p.text)
+        for above in (both, block):  # the terms are in the Data pane too, so they give way
+            if picture := self.illustration(p, width, height - len(above) - 1):
+                return [*above, [], *picture]
+        return both
 
 
 class Bits(Figure, can_focus=True):
@@ -196,6 +205,10 @@ class Values(Rows):
             values[at] = round(values[at] + direction * step, 12)
         self._editor.changed()
 
+    def choose(self, index: int) -> None:
+        super().choose(index)
+        self._editor.changed()
+
     def activate(self) -> None:
         self.action_type()
 
@@ -238,6 +251,9 @@ class RowEditor(_ValueEditor):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self.main_widget = self._rows = Values(self)
+
+    def illustration(self, p: Palette, width: int, height: int) -> Block:
+        return plane_through(self.snapshot, self.values, self._rows.cursor, p, width, height)
 
     def changed(self) -> None:
         if self._rows.count != len(self.values):

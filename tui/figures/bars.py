@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from ...data.dataset import Floats, Indices
-from ..text.wording import number, signed, without_dust
+from ..text.wording import number, signed, without_rounding_error
 from .lines import Block, Line, fitted, merged
 from .palette import Palette
 
@@ -37,7 +37,7 @@ def bar_chart(
     winner: int | None = None,
 ) -> Block:
     name_width = min(max(map(cell_len, names), default=0), max(width // 2 - 3, 1))
-    values = without_dust(values)
+    values = without_rounding_error(values)
     reach = max(map(abs, values), default=0)
     decimals = 2 - math.floor(math.log10(reach)) if 1e-3 <= reach < 1e6 else None
     texts = [

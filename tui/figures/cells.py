@@ -6,7 +6,7 @@ import numpy as np
 from rich.style import Style
 
 from ...data.dataset import Values
-from .lines import Block, braille, merged
+from .lines import Block, braille, merged, thickened
 from .palette import Palette
 
 Place = tuple[float, float]  # across and down, in cells
@@ -51,8 +51,7 @@ class Cells:
         return dots
 
     def arrow(self, start: Place, end: Place, ink: str, name: str = "") -> None:
-        dots = self.dots_along(start, end)
-        self.lay(braille(dots | np.roll(dots, 1, 0) * (np.arange(len(dots)) > 0)[:, None]), ink)
+        self.lay(braille(thickened(self.dots_along(start, end))), ink)
         across, down = end[0] - start[0], 2 * (end[1] - start[1])
         if np.hypot(across, down) >= 1:
             x, y = int(np.floor(end[0])), int(np.floor(end[1]))

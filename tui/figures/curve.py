@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from rich.cells import cell_len
 from rich.segment import Segment
 
 from ...data.dataset import Floats, Values
-from .lines import Block, braille, fitted, merged
+from .lines import Block, braille, fitted, flowed, merged
 from .palette import Palette
 
 
@@ -38,13 +37,9 @@ def _dots(
 
 
 def _legend(series: Sequence[Series], p: Palette, width: int) -> Block:
-    block: Block = [[]]
-    for each in series:
-        text = fitted(f"{'⠒⠒' if not each.is_dotted else '⠂⠂'} {each.name}", width).rstrip()
-        if Segment.get_line_length(block[-1]) + cell_len(text) > width:
-            block.append([])
-        block[-1].append(Segment(f"{text}  ", p.style(each.colour)))
-    return block
+    texts = (f"{'⠂⠂' if each.is_dotted else '⠒⠒'} {each.name}" for each in series)
+    styles = (p.style(each.colour) for each in series)
+    return flowed(zip((fitted(text, width).rstrip() for text in texts), styles, strict=True), width)
 
 
 def curve(

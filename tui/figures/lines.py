@@ -39,6 +39,16 @@ def wrapped(text: str, width: int, style: Style) -> Block:
     return [[Segment(line, style)] for line in lines]
 
 
+def flowed(entries: Iterable[tuple[str, Style]], width: int) -> Block:
+    """A legend, in as many lines as it takes."""
+    block: Block = [[]]
+    for text, style in entries:
+        if block[-1] and Segment.get_line_length(block[-1]) + cell_len(text) > width:
+            block.append([])
+        block[-1].append(Segment(f"{text}  ", style))
+    return block
+
+
 def width_of(block: Block) -> int:
     return max(map(Segment.get_line_length, block), default=0)
 
@@ -64,6 +74,11 @@ def braille(dots: Values) -> Values:
     patches = dots.reshape(dots.shape[0] // 4, 4, dots.shape[1] // 2, 2)
     codes = (patches * _BRAILLE_BITS[:, None, :]).sum(axis=(1, 3))
     return np.where(codes, codes + 0x2800, 32).astype(np.uint32).view("U1")
+
+
+def thickened(dots: Values) -> Values:
+    """With the dot below each."""
+    return dots | np.pad(dots[:-1], ((1, 0), (0, 0)))
 
 
 def window_start(cursor: int, count: int, room: int) -> int:

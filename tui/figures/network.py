@@ -6,7 +6,7 @@ from rich.segment import Segment
 from ...engine.training.snapshot import Snapshot
 from .cells import Cells
 from .heat import heat_map, key_to_signs
-from .lines import Block, braille, fitted
+from .lines import Block, braille, fitted, thickened
 from .palette import Palette
 from .window import Window
 
@@ -47,7 +47,7 @@ def network(snapshot: Snapshot, p: Palette, width: int, height: int) -> Block:
             share = shares[to, source]
             ends = (0, middle(depth - 1, source)), (gap - 0.1, middle(depth, to))
             dots = wires.dots_along(*ends, every=1 if abs(share) > 0.25 else 3)
-            dots |= np.roll(dots, 1, 0) * (abs(share) > 0.6)
+            dots = thickened(dots) if abs(share) > 0.6 else dots
             wires.lay(braille(dots), "positive" if share > 0 else "negative")
         outputs = model.scores(inputs) if layer is model else model.seen(inputs, depth)
         outputs = outputs - 0.5 * (layer is not model and model.activation == "sigmoid")

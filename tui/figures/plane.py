@@ -1,7 +1,8 @@
 """Two features as a plane: the points, each class's region, the boundary and the weight vector."""
 
+from dataclasses import replace
+
 import numpy as np
-from rich.cells import cell_len
 from rich.segment import Segment
 
 from ...data.dataset import Floats, Values
@@ -9,14 +10,16 @@ from ...engine.model.model import Model
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from .cells import Cells
-from .lines import Block, braille, fitted, short_names
+from .lines import Block, braille, fitted, flowed, short_names, thickened
 from .palette import Palette
-from .window import Window, with_axes
+from .window import Window, numeric_features, with_axes
 
 GLYPHS = "○●▲□◆△■◇"
 WRONG, SUPPORT, KEPT_LINE, LAST_LINE, OLD_LINE, MARGIN = "✗", "◉", "▀▄", "⠒⠒", "⠂⠂", "·"
 _MIXED = "◐"  # a cell that holds points of more than one class
 _MOST_POINTS = 3000
+_LEAST_HEIGHT = 14  # of a plane that is only there to use spare room
+_MOST_SLICED = 12  # features; two out of more say little
 _WORK = 1_000_000  # multiplications to spend on one picture
 
 
@@ -105,9 +108,7 @@ def plane(
         cells.lay(braille(dots & (np.cumsum(dots).reshape(dots.shape) % 3 == 0)), "text")
     if not snapshot.kept_is_last:
         dots = _dotted_boundary(problem, snapshot.last_model, window)
-        cells.lay(
-            braille(dots | np.roll(dots, 1, 0) * (np.arange(len(dots)) > 0)[:, None]), "accent"
-        )
+        cells.lay(braille(thickened(dots)), "accent")
     cells.blocks(_edges(model.answers(_fine(coarse, 2 * window.rows, 2 * window.columns))), "text")
     is_crowded = len(problem.train) > 40  # then the arrows go over the points, or they are lost
     for layer in (_points, _arrows) if is_crowded else (_arrows, _points):
@@ -115,7 +116,8 @@ def plane(
     _marks(cells, snapshot, window, p)
     if cursor:
         glyph = str(cells.texts[cursor[1], cursor[0]])
-        cells.put(*cursor, glyph if glyph in GLYPHS + WRONG else "+", "accent", is_marked=True)
+        is_on_a_point = glyph in GLYPHS + WRONG and not window.held
+        cells.put(*cursor, glyph if is_on_a_point else "+", "accent", is_marked=True)
     across, down = (snapshot.dataset.columns[at].name for at in window.features)
     return with_axes(cells.block(p), window, (across, down), p)
 
@@ -215,9 +217,22 @@ def legend(snapshot: Snapshot, p: Palette, width: int) -> Block:
             snapshot.problem.units == 1 and _is_straight(snapshot.problem, snapshot.last_model),
         ),
     ]
-    block: Block = [[]]
-    for text, style, _ in (entry for entry in entries if entry[2]):
-        if block[-1] and Segment.get_line_length(block[-1]) + cell_len(text) > width:
-            block.append([])
-        block[-1].append(Segment(f"{text}  ", style))
-    return block
+    return flowed(((text, style) for text, style, applies in entries if applies), width)
+
+
+def plane_through(
+    snapshot: Snapshot, sample: Floats, feature: int, p: Palette, width: int, height: int
+) -> Block:
+    """The slice in which a table's sample lies, with `feature` across if that is a number."""
+    problem, numeric = snapshot.problem, numeric_features(snapshot.problem)
+    if not 2 <= len(numeric) <= _MOST_SLICED or not len(problem.train) or height < _LEAST_HEIGHT:
+        return []
+    at = numeric.index(feature) if feature in numeric else 0
+    below = [
+        *legend(snapshot, p, width),
+        [Segment("+", p.chosen), Segment(" this sample, and a slice through it", p.muted)],
+    ]
+    features, rows = (numeric[at], numeric[(at + 1) % len(numeric)]), height - len(below)
+    window = Window.within(problem, features, width, min(rows, width // 2))
+    (x,), (y,) = window.cells(problem, sample[None])
+    return plane(snapshot, replace(window, held=tuple(sample)), p, (x, y)) + below

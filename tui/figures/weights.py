@@ -11,10 +11,10 @@ from ...engine.model.classifier import Classifier
 from ...engine.model.strongest import weights_for
 from ...engine.training.snapshot import Snapshot
 from ..text.hints import key_of
-from ..text.wording import number, signed
+from ..text.wording import number, signed, weight_names
 from .bars import bar_chart, largest
 from .heat import gallery, gallery_size, heat_map, key_to_signs
-from .lines import Block, beside, fitted, wrapped
+from .lines import Block, beside, fitted, short_names, wrapped
 from .palette import Palette
 from .window import Window
 
@@ -85,13 +85,9 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
     if encoder.bag and not (model.hidden or encoder.kernel):
         return _strongest(classifier, page, p, width, height)
 
-    count = model.weights.shape[1]
-    if model.hidden:
-        names = [f"unit {at}" for at in range(count)]
-    elif encoder.kernel and len(snapshot.problem.train):
+    names = weight_names(classifier)
+    if encoder.kernel and len(snapshot.problem.train):
         names = [f"sample {at}" for at in snapshot.problem.train]
-    else:
-        names = encoder.input_names()
     unit = page % model.units
     title = f"toward {classes[unit - model.units]}"
     title += (
@@ -215,10 +211,9 @@ def contributions(
         return wrapped("These values are so large that the score overflows.", width, p.wrong)
     unit = int(scores.argmax())
     terms = model.weights[unit] * model.seen(inputs)[0]
-    names = [f"unit {at}" for at in range(len(terms))] if model.hidden else encoder.input_names()
-    title = (
-        f"weight × input, toward {classifier.classes[unit - model.units]}: {signed(scores[unit])}"
-    )
+    names = weight_names(classifier)
+    toward = short_names(classifier.classes)[unit - model.units]
+    title = f"weight × input, for {toward}: {signed(scores[unit])}"
     if encoder.bag and not (model.hidden or encoder.kernel):  # only what the sample has
         present = np.flatnonzero(inputs[0])
         names, terms = [names[at] for at in present], terms[present]

@@ -16,6 +16,10 @@ GUTTER, ROWS_ABOVE, AXIS_ROWS = 6, 1, 3  # beside the cells, above them, and abo
 _ALIKE = 3  # features whose ranges are within this factor get the same scale
 
 
+def numeric_features(problem: Problem) -> list[int]:
+    return [at for at, each in enumerate(problem.dataset.columns) if not each.categories]
+
+
 @dataclass(frozen=True)
 class Window:
     features: tuple[int, int]
@@ -23,6 +27,7 @@ class Window:
     high: tuple[float, float]
     columns: int
     rows: int
+    held: tuple[float, ...] = ()  # a sample whose other features are used, in place of the usual
 
     @staticmethod
     def around(problem: Problem, features: tuple[int, int], columns: int, rows: int) -> "Window":
@@ -69,10 +74,10 @@ class Window:
         return across.clip(0, self.columns - 1).astype(int), down.clip(0, self.rows - 1).astype(int)
 
     def samples(self, problem: Problem, columns: int, rows: int) -> Floats:
-        """A grid from edge to edge, top row first. Other features have their usual values."""
+        """A grid from edge to edge, top row first."""
         x = np.linspace(self.low[0], self.high[0], columns)
         y = np.linspace(self.high[1], self.low[1], rows)
-        values = problem.encoder.blank(rows * columns)
+        values = np.tile(self.held or problem.encoder.blank(1), (rows * columns, 1))
         values[:, self.features[0]] = np.tile(x, rows)
         values[:, self.features[1]] = y.repeat(columns)
         return values

@@ -73,8 +73,7 @@ class TrainPane(Pane):
         has_curve = is_tall and bool(snapshot.history or self.pins)
         self.model.fit_in(is_alone, has_curve)
         self._view_tabs.redraw()
-        story_rows, samples = story_height(snapshot, is_alone), len(snapshot.problem.train)
-        view_rows = samples + 3 if self.model.view == "samples" and samples <= 8 else 0
+        story_rows, view_rows = story_height(snapshot, is_alone), self.model.few_rows
         state = width, height, has_rows, has_curve, story_rows, view_rows
         if state == self._arranged_for or not height:
             return
@@ -90,7 +89,7 @@ class TrainPane(Pane):
             rows = [
                 table,
                 *["3fr"] * has_curve,
-                str(view_rows) if view_rows and has_rows else "5fr",
+                str(view_rows + 1) if view_rows and has_rows else "5fr",
                 str(story_rows),
             ]
             styles.grid_size_columns, styles.grid_columns = 1, "1fr"

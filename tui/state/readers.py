@@ -25,10 +25,15 @@ class Reading:
     is_unsure: bool = False
 
     @property
-    def verdict(self) -> str | None:
+    def answer(self) -> int | None:
         if self.classifier is None or self.scores is None:
             return None
-        answer = self.classifier.model.answer(self.scores)
+        return self.classifier.model.answer(self.scores)
+
+    @property
+    def verdict(self) -> str | None:
+        if self.classifier is None or (answer := self.answer) is None:
+            return None
         if self.is_unsure:
             return f"Not sure: {self.classifier.classes[answer]}?"
         return self.classifier.verdict(answer)

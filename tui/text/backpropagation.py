@@ -16,7 +16,7 @@ def is_worked_by_hand(problem: Problem) -> bool:
     settings = problem.settings
     if not (problem.rule.has_layers and settings.optimiser == "plain" and problem.batch == 1):
         return False
-    (*hidden,) = settings.hidden_layers
+    hidden = settings.hidden_layers
     return (
         problem.units == len(hidden) == 1
         and (problem.inputs.width + 1) * hidden[0] <= WORKED_WEIGHTS

@@ -73,7 +73,7 @@ def _agreement(claim: str, check: Check) -> list[str]:
     if check.rounded:
         lines.append(
             f"Only rounding differs, at {counted(len(check.rounded), 'step')}, first at step "
-            f"{check.rounded[0]:,}: a score that ties on paper is a hair off in floating point. "
+            f"{check.rounded[0]:,}: a score that ties on paper is not quite 0 in floating point. "
             "That is no fault, but training with yours may take another path."
         )
     return lines + [_LEFT_OUT[each] for each in check.left_out]

@@ -19,19 +19,19 @@ def input_titles(problem: Problem) -> list[str]:
     return [f"x{at + 1}" for at in range(len(names))] if layout and not layout.has_header else names
 
 
-def score_titles(problem: Problem) -> list[str]:
+def score_titles(problem: Problem, classes: Sequence[str]) -> list[str]:
     if problem.units == 1 or not shows_weights(problem):
         return ["score"]
-    return [f"score {name}" for name in problem.dataset.classes]
+    return [f"score {name}" for name in classes]
 
 
-def weight_titles(problem: Problem) -> list[str]:
+def weight_titles(problem: Problem, classes: Sequence[str]) -> list[str]:
     if not shows_weights(problem):
         return []
     names = [*(f"w{at + 1}" for at in range(problem.inputs.width)), "b"]
     if problem.units == 1:
         return names
-    return [f"{name} {owner}" for owner in problem.dataset.classes for name in names]
+    return [f"{name} {owner}" for owner in classes for name in names]
 
 
 def numbers(values: Iterable[float], digits: int) -> list[str]:
@@ -55,20 +55,20 @@ def step_cells(
     }
 
 
-def step_titles(problem: Problem) -> dict[str, list[str]]:
+def step_titles(problem: Problem, classes: Sequence[str]) -> dict[str, list[str]]:
     return {
         "x": input_titles(problem),
         "label": ["label"],
-        "score": score_titles(problem),
+        "score": score_titles(problem, classes),
         "answer": ["answer"],
         "mark": [""],
-        "weights": weight_titles(problem),
+        "weights": weight_titles(problem, classes),
     }
 
 
 def steps_table(problem: Problem, rows: Iterable[StepRow], blank: Iterable[str] = ()) -> Table:
     """`blank` names the groups to leave for the reader to fill in."""
-    titles, lines = step_titles(problem), []
+    titles, lines = step_titles(problem, problem.dataset.classes), []
     blanks = {group: [""] * len(titles[group]) for group in blank}
     for row in rows:
         cells = step_cells(problem, row, 10, problem.dataset.classes) | blanks

@@ -17,7 +17,7 @@ from .wording import (
     equation,
     number,
     percent,
-    without_dust,
+    without_rounding_error,
 )
 
 if TYPE_CHECKING:
@@ -110,7 +110,9 @@ def weights_table(snapshot: Snapshot) -> Table:
     """A single layer's weights, in the file's own units."""
     classifier = snapshot.classifier
     weights, bias = classifier.in_file_units()
-    by_unit = [without_dust([start, *row]) for start, row in zip(bias, weights, strict=True)]
+    by_unit = [
+        without_rounding_error([start, *row]) for start, row in zip(bias, weights, strict=True)
+    ]
     named = zip(["bias", *classifier.encoder.term_names()], *by_unit, strict=True)
     rows = [[name, *(number(value, digits=8) for value in values)] for name, *values in named]
     titles = ["weight"] if len(bias) == 1 else classifier.classes

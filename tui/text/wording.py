@@ -5,10 +5,12 @@ from dataclasses import asdict
 
 from ...data.dataset import Dataset, Floats, Part
 from ...data.text import counted
+from ...engine.model.classifier import Classifier
 from ...engine.training.metrics import Confusion
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 
+NO_MEMORY = "There is not enough memory for this."
 PART_NAMES = {Part.TRAIN: "train", Part.VALIDATION: "validation", Part.TEST: "test"}
 SHORT_PART_NAMES = {**PART_NAMES, Part.VALIDATION: "valid."}
 KEEP_NAMES = {
@@ -41,21 +43,29 @@ def decimal(value: float | None) -> str:
     return "-" if value is None else f"{value:.3f}" if abs(value) < 100 else f"{value:.0e}"
 
 
-def without_dust(values: Iterable[float]) -> list[float]:
+def without_rounding_error(values: Iterable[float]) -> list[float]:
     """Adding 0.1 three times and taking it away again leaves 3e-17, where a reader expects 0."""
     values = list(values)
-    dust = 1e-14 * max(map(abs, values), default=0)
-    return [value if abs(value) > dust else 0.0 for value in values]
+    tolerance = 1e-14 * max(map(abs, values), default=0)
+    return [value if abs(value) > tolerance else 0.0 for value in values]
 
 
 def equation(weights: Floats, bias: float, names: Sequence[str], most: int = 8) -> str:
     """`2·x1 - 0.5·x2 + 1`."""
-    *shown, bias = without_dust([*weights[:most], bias])
+    *shown, bias = without_rounding_error([*weights[:most], bias])
     terms = [f"{signed(w, 3)}·{name}" for w, name in zip(shown, names, strict=False)]
     terms += ["+…"] if len(weights) > most else []
     terms.append(signed(bias, 3))
     terms = [term if term[0] in "+-" else f"+{term}" for term in terms]
     return " ".join([terms[0].lstrip("+"), *(f"{term[0]} {term[1:]}" for term in terms[1:])])
+
+
+def weight_names(classifier: Classifier) -> list[str]:
+    """What each of the output layer's weights is on."""
+    model = classifier.model
+    if model.hidden:
+        return [f"unit {at}" for at in range(model.weights.shape[1])]
+    return classifier.encoder.input_names()
 
 
 def sample_name(dataset: Dataset, sample: int) -> str:

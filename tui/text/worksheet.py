@@ -79,7 +79,8 @@ def worksheet(problem: Problem, progress: Progress = silent) -> list[Part]:
     steps = all_steps(run, progress)
     rows = list(islice(steps, MOST_ROWS))
     values = ", ".join(
-        f"{name} = {value}" for name, value in zip(weight_titles(problem), start, strict=True)
+        f"{name} = {value}"
+        for name, value in zip(weight_titles(problem, problem.dataset.classes), start, strict=True)
     )
     part = f" These are the first {MOST_ROWS} steps." * (len(steps) > MOST_ROWS)
     return [

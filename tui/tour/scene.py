@@ -29,7 +29,7 @@ class Scene:
 def _missed_eight(scene: Scene) -> bool:
     mine, shipped = scene.readers.by_run, scene.readers.by_recogniser
     is_drawn = mine.picture is not None and (mine.picture > 0).sum() >= _ENOUGH_INK
-    is_missed = shipped.verdict == "It is 8" and mine.verdict == "It is NOT a 8"
+    is_missed = shipped.answer == 8 and not shipped.is_unsure and mine.answer == 0
     return is_drawn and is_missed and not scene.is_drawing
 
 

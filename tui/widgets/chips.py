@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 
-from ..figures.lines import Block
+from ..figures.lines import Block, Line
 from ..figures.palette import Palette
 from .figure import Figure
 
@@ -25,6 +25,11 @@ class Chip:
     def width(self) -> int:
         return cell_len(f"{self.key} {self.text}".strip()) + 2
 
+    def segments(self, p: Palette) -> Line:
+        key = [Segment(f" {self.key}", p.chosen if self.is_on else p.key)] if self.key else []
+        style = p.chosen if self.is_on else p.strong if self.is_strong else p.muted
+        return [*key, Segment(f" {self.text} " if self.text else " ", style)]
+
 
 class Chips(Figure):
     DEFAULT_CSS = "Chips { height: 1; }"
@@ -32,23 +37,22 @@ class Chips(Figure):
     def __init__(self, chips: Callable[[], Sequence[Chip]], id: str | None = None) -> None:
         super().__init__(id=id)
         self._chips = chips
-        self._shown: list[Chip] = []
+        self._rows: list[list[Chip]] = []
 
-    def paint(self, p: Palette, width: int, height: int) -> Block:
-        shown = self._shown = list(self._chips())
+    def rows(self, width: int) -> list[list[Chip]]:
+        """One, without the chips that do not fit."""
+        shown = list(self._chips())
         while len(shown) > 1 and sum(chip.width for chip in shown) > width + 1:
             shown.remove(min(reversed(shown), key=lambda chip: chip.priority))
-        line = []
-        for chip in shown:
-            key_style = p.chosen if chip.is_on else p.key
-            style = p.chosen if chip.is_on else p.strong if chip.is_strong else p.muted
-            line += [Segment(f" {chip.key}", key_style)] if chip.key else []
-            line.append(Segment(f" {chip.text} " if chip.text else " ", style))
-        return [line]
+        return [shown]
+
+    def paint(self, p: Palette, width: int, height: int) -> Block:
+        self._rows = self.rows(width)
+        return [[part for chip in row for part in chip.segments(p)] for row in self._rows]
 
     async def on_click(self, event: events.Click) -> None:
         edge = self.gutter.left
-        for chip in self._shown:
+        for chip in self._rows[event.y] if 0 <= event.y < len(self._rows) else ():
             edge += chip.width
             if event.x < edge:
                 event.stop(bool(chip.press))

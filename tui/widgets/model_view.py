@@ -12,15 +12,16 @@ from ..figures.bars import histogram
 from ..figures.confusion import Grid, confusion_matrix
 from ..figures.lines import Block, fitted, wrapped
 from ..figures.network import network
-from ..figures.neuron import Flow, has_neuron, neuron
+from ..figures.neuron import Flow, has_neuron, neuron, neuron_height
 from ..figures.palette import Palette
 from ..figures.plane import legend, plane
 from ..figures.samples import samples_view
 from ..figures.weights import against_view, hidden_view, weights_view, which_weights
-from ..figures.window import Window
+from ..figures.window import Window, numeric_features
 from ..text.wording import SHORT_PART_NAMES
 from .figure import Figure, Painter
 
+_FEW_ROWS = 11
 FEW_INPUTS = 3  # up to this many, the neuron stands with the arithmetic
 
 
@@ -62,7 +63,7 @@ class ModelView(Figure, can_focus=True):
             "curve": not self._has_own_curve,
             "confusion": has_data,
             "scores": has_data,
-            "plane": snapshot.has_data and len(self._numeric_features) > 1 and not is_drawn,
+            "plane": snapshot.has_data and len(numeric_features(problem)) > 1 and not is_drawn,
             "against": problem.units > 1 and problem.rule.is_linear,
         }
         is_bits, has_learned = dataset.kind == "bits", snapshot.has_started
@@ -85,8 +86,11 @@ class ModelView(Figure, can_focus=True):
         return self.view if part is None else f"{self.view}: {SHORT_PART_NAMES[part]}"
 
     @property
-    def _numeric_features(self) -> list[int]:
-        return [at for at, each in enumerate(self._snapshot.dataset.columns) if not each.categories]
+    def few_rows(self) -> int:
+        """How many the view needs, if it has no use for more. Otherwise 0."""
+        problem = self._snapshot.problem
+        rows = {"samples": len(problem.train) + 2, "neuron": neuron_height(problem) + 5}
+        return rows[self.view] if rows.get(self.view, _FEW_ROWS + 1) <= _FEW_ROWS else 0
 
     @property
     def _part(self) -> Part:
@@ -172,7 +176,7 @@ class ModelView(Figure, can_focus=True):
         return [[Segment(title, p.muted)], *histogram(groups, p, width, height - 1)]
 
     def _plane(self, p: Palette, width: int, height: int) -> Block:
-        numeric = self._numeric_features
+        numeric = numeric_features(self._snapshot.problem)
         x = numeric.pop(self._across % len(numeric))
         y = numeric[self._down % len(numeric)]
         snapshot = self._snapshot

@@ -15,7 +15,16 @@ from .rows import Rows
 
 _DIGITS, _LONGEST = 4, 10
 # What a narrow table gives up, from the least to the most.
-_DISPENSABLE = ((), ("answer",), ("x",), ("answer", "x"), ("weights",), ("weights", "x"))
+_DISPENSABLE = (
+    (),
+    ("answer",),
+    ("x",),
+    ("answer", "x"),
+    ("weights",),
+    ("weights", "x"),
+    ("weights", "x", "answer"),
+    ("weights", "x", "score"),
+)
 
 
 class StepList(Rows):
@@ -81,7 +90,8 @@ class StepList(Rows):
         }
 
     def header(self, p: Palette, width: int) -> Block:
-        titles = {"place": ["epoch", "#"], **step_titles(self._snapshot.problem)}
+        problem, names = self._snapshot.problem, short_names(self._snapshot.dataset.classes)
+        titles = {"place": ["epoch", "#"], **step_titles(problem, names)}
         return [[Segment("".join(self._line(titles, width).values()), p.strong)]]
 
     def row(self, index: int, p: Palette, width: int) -> Line:
