@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from driving import SMALL, opened
 from perceptron_tui.data.user.home import kept_runs
+from perceptron_tui.engine.storage import run_file
 from perceptron_tui.engine.storage.run_file import read_run
-from perceptron_tui.tui.state import keeper
 from perceptron_tui.tui.text.kept_wording import kept_run_words
 
 RUN_FILES = sorted((Path(__file__).parents[1] / "engine" / "run_files").glob("*.json"))
@@ -154,8 +154,8 @@ async def test_a_run_that_the_user_saved_is_never_written_to(here):
 
 
 async def test_a_slow_write_holds_up_neither_keys_nor_training(monkeypatch):
-    may_write, save = threading.Event(), keeper.export_run
-    monkeypatch.setattr(keeper, "export_run", lambda *given: may_write.wait(60) and save(*given))
+    may_write, save = threading.Event(), run_file.export_run
+    monkeypatch.setattr(run_file, "export_run", lambda *given: may_write.wait(60) and save(*given))
     async with opened("xor") as user:
         await add_points(user, 2)
         await user.press("n", "n")

@@ -1,6 +1,7 @@
 """The frame around every dialog: a title, a body, and its keys."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from rich.text import Text
@@ -22,6 +23,7 @@ Result = TypeVar("Result")
 
 
 class Dialog(ModalScreen[Result | None]):
+    CSS_PATH = Path(__file__).with_name("dialogs.tcss")  # not parsed until the first one opens
     BINDINGS = [
         Binding("escape", "close", "close"),
         Binding("ctrl+c", "close", "close", show=False),

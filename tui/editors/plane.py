@@ -1,7 +1,6 @@
 """The editor for two features: the points and the line, live, with points to add and remove."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from rich.segment import Segment
@@ -63,7 +62,7 @@ class PlaneEditor(Figure, can_focus=True):
         self.redraw()
 
     def open_sample(self, sample: int) -> None:
-        window = replace(self._window(), columns=1000, rows=1000)
+        window = self._window()._replace(columns=1000, rows=1000)
         (x,), (y,) = window.cells(self.snapshot.problem, self.snapshot.dataset.values[[sample]])
         self._place = (x + 0.5) / 1000, (y + 0.5) / 1000
         self.redraw()

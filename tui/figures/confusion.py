@@ -1,6 +1,6 @@
 """The confusion matrix: a row for each label, a column for each answer."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -12,8 +12,7 @@ from .palette import Palette
 _RECALL_WIDTH = 4
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     """Which part of the matrix fits, and how wide its cells are."""
 
     name_width: int

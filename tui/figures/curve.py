@@ -1,7 +1,7 @@
 """Learning curves in braille dots, redrawn in about a millisecond however long the run."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from rich.segment import Segment
@@ -11,8 +11,7 @@ from .lines import Block, braille, fitted, flowed, merged
 from .palette import Palette
 
 
-@dataclass(frozen=True, eq=False)
-class Series:
+class Series(NamedTuple):
     name: str
     values: Floats  # one for each epoch
     colour: str

@@ -1,7 +1,8 @@
 """One unit as a diagram: inputs, wires for the weights, the sum, the threshold and the output."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from rich.cells import cell_len
@@ -26,8 +27,7 @@ _WIRES = "┄─━▬"  # from a weight of 0 to the largest
 _LIT = Style(underline=True)  # seen without colour too
 
 
-@dataclass(frozen=True, eq=False)
-class Flow:
+class Flow(NamedTuple):
     """A sample on its way through the weights, and what an update then made of them."""
 
     x: Floats

@@ -1,7 +1,5 @@
 """Two features as a plane: the points, each class's region, the boundary and the weight vector."""
 
-from dataclasses import replace
-
 import numpy as np
 from rich.segment import Segment
 
@@ -235,4 +233,4 @@ def plane_through(
     features, rows = (numeric[at], numeric[(at + 1) % len(numeric)]), height - len(below)
     window = Window.within(problem, features, width, min(rows, width // 2))
     (x,), (y,) = window.cells(problem, sample[None])
-    return plane(snapshot, replace(window, held=tuple(sample)), p, (x, y)) + below
+    return plane(snapshot, window._replace(held=tuple(sample)), p, (x, y)) + below

@@ -1,7 +1,7 @@
 """The rectangle of two features that a grid of cells shows, and its axes."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from rich.segment import Segment
@@ -20,8 +20,7 @@ def numeric_features(problem: Problem) -> list[int]:
     return [at for at, each in enumerate(problem.dataset.columns) if not each.categories]
 
 
-@dataclass(frozen=True)
-class Window:
+class Window(NamedTuple):
     features: tuple[int, int]
     low: tuple[float, float]
     high: tuple[float, float]

@@ -1,9 +1,10 @@
 """Which learning curves the Train pane shows, this run's and the pinned ones'."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import partial
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,8 +28,7 @@ _MEASURES = {
 }
 
 
-@dataclass(frozen=True)
-class Pin:
+class Pin(NamedTuple):
     name: str
     settings: Settings
     history: tuple[Epoch, ...]

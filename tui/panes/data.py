@@ -1,6 +1,5 @@
 """The Data pane: the samples, and what the weights make of the one under the cursor."""
 
-from dataclasses import replace
 from typing import TypeVar
 
 from textual.app import ComposeResult
@@ -207,14 +206,14 @@ class DataPane(Pane):
 
     def action_part(self) -> None:
         parts = [part for part, members in self.snapshot.problem.members.items() if len(members)]
-        self.apply(replace(self.filter, part=_after(self.filter.part, parts)))
+        self.apply(self.filter._replace(part=_after(self.filter.part, parts)))
 
     def action_class(self) -> None:
         labels = [] if self.filter.answer is not None else range(len(self.snapshot.dataset.classes))
-        self.apply(replace(self.filter, label=_after(self.filter.label, list(labels)), answer=None))
+        self.apply(self.filter._replace(label=_after(self.filter.label, list(labels)), answer=None))
 
     def action_wrong(self) -> None:
-        self.apply(replace(self.filter, wrong_only=not self.filter.wrong_only))
+        self.apply(self.filter._replace(wrong_only=not self.filter.wrong_only))
 
     def action_sort(self) -> None:
-        self.apply(replace(self.filter, by_margin=not self.filter.by_margin))
+        self.apply(self.filter._replace(by_margin=not self.filter.by_margin))

@@ -7,12 +7,12 @@ from textual.widget import Widget
 
 from ...engine.training.snapshot import Snapshot
 from ..editors.picture import PictureEditor
-from ..editors.plane import PlaneEditor
-from ..editors.values import BitsEditor, RowEditor
 from .pane import Pane
 
 if TYPE_CHECKING:
+    from ..editors.plane import PlaneEditor
     from ..editors.sentence import SentenceEditor
+    from ..editors.values import BitsEditor, RowEditor
 
 Editor: TypeAlias = "PictureEditor | BitsEditor | PlaneEditor | RowEditor | SentenceEditor"
 
@@ -31,13 +31,18 @@ class DrawPane(Pane):
         yield from dict.fromkeys([self.pictures, self.editor])
 
     def _editor_for(self, snapshot: Snapshot) -> Editor:
+        """Each is imported when it is first needed, to keep the start quick."""
         dataset = snapshot.dataset
         if dataset.shape:
             return self.pictures
-        kind = PlaneEditor if dataset.is_plane and snapshot.has_data else RowEditor
-        kind = BitsEditor if dataset.kind == "bits" else kind
-        if dataset.bag:  # only then is a text box worth its import
+        if dataset.bag:
             from ..editors.sentence import SentenceEditor as kind
+        elif dataset.kind == "bits":
+            from ..editors.values import BitsEditor as kind
+        elif dataset.is_plane and snapshot.has_data:
+            from ..editors.plane import PlaneEditor as kind
+        else:
+            from ..editors.values import RowEditor as kind
         return self.editor if isinstance(self.editor, kind) else kind(snapshot)
 
     @property

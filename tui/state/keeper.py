@@ -8,8 +8,9 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ...data.errors import InputError
@@ -19,7 +20,6 @@ from ...data.split import Point
 from ...data.user.home import files_in, new_kept_run, runs_folder
 from ...engine.settings import SPECS, Settings
 from ...engine.sources import Source
-from ...engine.storage.run_file import export_run, read_run
 from ...engine.training.history import Edit
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
@@ -29,8 +29,7 @@ from .writer import Writer
 _DAY = 86_400  # seconds
 
 
-@dataclass(frozen=True)
-class _Work:
+class _Work(NamedTuple):
     """What running it again would not bring back."""
 
     added: Counter[Point | Change]
@@ -71,7 +70,7 @@ class _Work:
         return (
             bool(self.added or self.removed)
             and (earlier.added - self.added).total() == 1
-            and self.includes(replace(earlier, added=self.added))
+            and self.includes(earlier._replace(added=self.added))
         )
 
 
@@ -83,6 +82,8 @@ class _File:
     stamp: object = None  # as this copy of the app last left it
 
     def write(self, moment: Snapshot) -> None:
+        from ...engine.storage.run_file import export_run
+
         fresh = new_kept_run()
         draft = fresh.with_name(f".{fresh.stem}.draft")
         with os_errors_as_messages(fresh.parent, "write"):
@@ -98,6 +99,8 @@ class _File:
                 draft.unlink(missing_ok=True)
 
     def _stamp_if_included_in(self, run: Snapshot) -> object:
+        from ...engine.storage.run_file import read_run
+
         with suppress(InputError):
             if self.path and (stamp := _stamp(self.path)):
                 saved = read_run(self.path)
@@ -146,7 +149,7 @@ class Keeper:
         if file and new.holds_users_work and file.work == _Work.in_run(old):
             self._files[new] = file
             if _Work.in_run(new).corrects(file.work):
-                file.work = replace(file.work, added=_Work.in_run(new).added)
+                file.work = file.work._replace(added=_Work.in_run(new).added)
 
     def keep(self, run: Run, snapshot: Snapshot) -> None:
         if not run.holds_users_work or self._kept_states.get(run) == _state(run):

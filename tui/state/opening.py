@@ -1,34 +1,22 @@
 """What a name on the command line, or in the app's Open dialog, turns into."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import Path
+from typing import NamedTuple
 
 from ...data.dataset import Picture, TableLayout
-from ...data.errors import LabelNeeded, NotADataset
-from ...data.files import decode, read_bytes
-from ...data.pictures.ascii import PictureReader
-from ...data.pictures.images import is_image
 from ...data.progress import Progress, silent
-from ...engine.model.trained import load_classifier
-from ...engine.settings import Settings
 from ...engine.sources import Source
-from ...engine.spec import SettingError
-from ...engine.storage.run_file import is_run_file, read_run
-from ...engine.storage.saved_run import DataUnavailable
 from ...engine.training.loading import load
 from ...engine.training.model_only import ModelOnly
 from ...engine.training.run import Run
 
 
-@dataclass(frozen=True, eq=False)
-class OpenedPicture:
+class OpenedPicture(NamedTuple):
     text: str | Picture  # ASCII art, or an image that is yet to be scaled to the canvas
     name: str
 
 
-@dataclass(frozen=True, eq=False)
-class LabelQuestion:
+class LabelQuestion(NamedTuple):
     """A table whose label column the user has to choose."""
 
     layout: TableLayout
@@ -38,65 +26,14 @@ class LabelQuestion:
 Opened = Run | ModelOnly | OpenedPicture | LabelQuestion
 
 
-def open_run(
-    source: Source, changes: Mapping[str, object], data: str | None, progress: Progress = silent
-) -> Run:
-    """A new run on an experiment or a dataset, or a saved one to carry on."""
-    try:
-        if source.experiment or not is_run_file(Path(source.name)):
-            return Run(load(source, changes, progress))
-    except NotADataset as other:
-        if other.kind != "run" or not _can_read_again(other, source):
-            raise
-    if source != Source(source.name):
-        raise SettingError(
-            "A saved run keeps its own data, read its own way. To test it on more, use evaluate."
-        )
-    return _carry_on(Path(source.name), changes, data, progress)
-
-
-def _can_read_again(other: NotADataset, source: Source) -> bool:
-    """Not if it was standard input, or the source's test set."""
-    return other.path == Path(source.name) and other.path.is_file()
-
-
-def _carry_on(
-    path: Path, changes: Mapping[str, object], data: str | None, progress: Progress = silent
-) -> Run:
-    """A saved run, of which only the end can be changed."""
-    saved, changes = read_run(path), dict(changes)
-    rule = changes.pop("learner", None) if saved.settings.rule.is_users_own else None
-    if fixed := [name for name in changes if name not in ("epochs", "stop")]:
-        raise SettingError(
-            f"A saved run keeps its {fixed[0]}: only --epochs and --stop can change. "
-            "For other settings, train on its data again."
-        )
-    run = saved.reopen(data, progress, str(rule) if rule else None)
-    if changes:
-        settings = run.problem.settings.changed(changes)
-        run.set_limit(settings.epochs, settings.stop)
-    return run
-
-
 def open_anything(
     source: Source,
     changes: Mapping[str, object],
     data: str | None = None,
     progress: Progress = silent,
 ) -> Opened:
-    path = Path(source.name)
-    try:
-        return open_run(source, changes, data, progress)
-    except LabelNeeded as question:
-        return LabelQuestion(question.layout, str(question))
-    except DataUnavailable as error:
-        return error.saved.snapshot(str(error))
-    except NotADataset as other:
-        if not _can_read_again(other, source):
-            raise
-        if other.kind == "picture":
-            content, name = read_bytes(path), str(path)
-            read = PictureReader().read if is_image(content) else decode
-            return OpenedPicture(read(content, name), path.name)
-    why = f"{path.name} holds weights alone: it classifies."
-    return ModelOnly.of(load_classifier(source.name), source.name, Settings(), why)
+    if source.experiment:  # which spares it the import of all that reads files
+        return Run(load(source, changes, progress))
+    from .opening_files import open_file
+
+    return open_file(source, changes, data, progress)

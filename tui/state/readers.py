@@ -1,6 +1,6 @@
 """The two models that can read a drawing: the run in progress, and the shipped recogniser."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ...data.dataset import Floats, Picture
 from ...data.digits.sets import DIGITS
@@ -13,8 +13,7 @@ from ..text.wording import position
 from .teaching import Recogniser
 
 
-@dataclass(frozen=True, eq=False)
-class Reading:
+class Reading(NamedTuple):
     """What one model makes of the drawing."""
 
     reader: str
@@ -91,7 +90,7 @@ class Readers:
         )
         scores = self.by_recogniser.scores
         if shipped and scores is not None and shipped.doubts(picture, scores):
-            self.by_recogniser = replace(self.by_recogniser, is_unsure=True)
+            self.by_recogniser = self.by_recogniser._replace(is_unsure=True)
 
     def evidence(self) -> Floats | None:
         """Each pixel's part in the answer: positive speaks for it."""

@@ -1,7 +1,7 @@
 """What "that was a 7" does: keep the drawing, and update the models. For the trainer's thread."""
 
 import threading
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from ...data.text import counted
 from ...data.user.collection import add_drawing, labelled_digits, take_back_last_digit
 from ...engine.model.classifier import Classifier
 from ...engine.model.teaching import taught
-from ...engine.model.trained import is_unsure, personalised
 from ...engine.rules.formulas import PERCEPTRON
 from ...engine.rules.rule import Rule
 from ...engine.training.run import Run
@@ -20,8 +19,7 @@ from ..text.hints import hint
 from ..text.wording import number, signed
 
 
-@dataclass(frozen=True, eq=False)
-class Recogniser:
+class Recogniser(NamedTuple):
     """The shipped one, after the updates that the user's drawings caused."""
 
     classifier: Classifier
@@ -30,6 +28,8 @@ class Recogniser:
 
     def doubts(self, picture: Picture, scores: Floats) -> bool:
         """Teaching stops as soon as the answer is right, but what the user said is not in doubt."""
+        from ...engine.model.trained import is_unsure
+
         return is_unsure(scores) and _shape(picture) not in self.labelled
 
 
@@ -47,6 +47,8 @@ class Teacher:
         self._lock = threading.RLock()  # the first load is not on the trainer's thread
 
     def recogniser(self) -> Recogniser:
+        from ...engine.model.trained import personalised
+
         with self._lock:
             if self._recogniser is None:
                 drawings = labelled_digits()

@@ -1,12 +1,11 @@
 """Which run something was meant for. The screen lags the trainer, so that run may have gone."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 REPLACED = "That was meant for a run that has since been replaced, so it was not done."
 
 
-@dataclass(frozen=True)
-class Ticket:
+class Ticket(NamedTuple):
     """Each counts up when its part is replaced. Changing the points replaces neither."""
 
     data: int = 0

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...data.dataset import Part
 from ...data.text import counted
@@ -46,8 +46,7 @@ class Table:
         return table
 
 
-@dataclass(frozen=True)
-class EpochColumn:
+class EpochColumn(NamedTuple):
     is_after: bool  # measured after the epoch, rather than during it
     title: str
     short: str

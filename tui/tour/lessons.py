@@ -5,23 +5,21 @@ as are the conditions that a task waits for (`until`) and that its words rest on
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(NamedTuple):
     text: str
     until: str = ""  # the last task of a lesson waits for nothing: it says what was found
     pane: int = 2
     given: str = ""
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(NamedTuple):
     title: str
     experiment: str
     tasks: tuple[Task, ...]
-    settings: Mapping[str, object] = field(default_factory=dict)
+    settings: Mapping[str, object] = {}
 
 
 LESSONS = (

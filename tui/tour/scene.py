@@ -1,8 +1,8 @@
 """What the lessons can quote from the live run, and what they can wait for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ from .lessons import Lesson, Task
 _ENOUGH_INK = 16  # pixels: fewer are only the start of a drawing
 
 
-@dataclass(frozen=True)
-class Scene:
+class Scene(NamedTuple):
     snapshot: Snapshot
     readers: Readers
     is_drawing: bool = False

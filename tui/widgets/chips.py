@@ -1,7 +1,7 @@
 """A line of labels that can be clicked: tabs, filters, tools, and the keys at the bottom."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -12,8 +12,7 @@ from ..figures.palette import Palette
 from .figure import Figure
 
 
-@dataclass(frozen=True)
-class Chip:
+class Chip(NamedTuple):
     text: str
     press: Callable[[], object] | str | None = None  # a text is one of the screen's actions
     key: str = ""

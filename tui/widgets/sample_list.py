@@ -1,6 +1,6 @@
 """Every sample that passes the filter, with its label, the model's answer and the score."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from rich.cells import cell_len
@@ -17,8 +17,7 @@ from ..text.wording import SHORT_PART_NAMES, answer_name, sample_values, signed
 from .rows import Rows
 
 
-@dataclass(frozen=True)
-class Filter:
+class Filter(NamedTuple):
     part: Part | None = None
     label: int | None = None
     answer: int | None = None

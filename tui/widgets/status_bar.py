@@ -1,7 +1,7 @@
 """The top line: which run this is, where it stands, and what is being worked on."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ...data.text import printable
 from ...engine.training.snapshot import Snapshot
@@ -22,8 +22,7 @@ _STATES = {
 }
 
 
-@dataclass(frozen=True)
-class Status:
+class Status(NamedTuple):
     snapshot: Snapshot
     panes: tuple[int, ...] = (1, 2, 3)  # that show
     pace: str = ""  # while it plays
