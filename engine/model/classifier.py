@@ -18,6 +18,10 @@ from .digests import Digests
 from .model import Model
 
 _CHUNK = 1024
+NO_NOTATION = (
+    "0.1.0 saved this model without its table's notation, and that table is not at hand. Numbers "
+    "are taken as written: check that percentages, units and decimal marks are as in training."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +38,14 @@ class Classifier:
     def __repr__(self) -> str:
         classes = ", ".join(self.classes[:10]) + ", …" * (len(self.classes) > 10)
         return f"<Classifier of {classes}: {self.model!r}>"
+
+    @property
+    def lacks_notation(self) -> bool:
+        """Whether it learned from a table file, but does not know how its numbers were written."""
+        has_numbers = any(not column.categories for column in self.encoder.columns)
+        return (
+            has_numbers and bool(self.layout) and self.has_class_names and self.trained_on is None
+        )
 
     @property
     def picture_ink(self) -> Ink:

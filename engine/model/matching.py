@@ -20,7 +20,7 @@ from ...data.split import class_for, find_class, held_out
 from ...data.text import counted
 from ..experiments import EXPERIMENTS
 from ..sources import read_source
-from .classifier import Classifier
+from .classifier import NO_NOTATION, Classifier
 
 if TYPE_CHECKING:
     from ...data.tables.rows import Rows
@@ -35,11 +35,13 @@ class Conventions:
     layout: TableLayout | None
     shape: tuple[int, int] | None
     ink: Ink
+    notes: tuple[str, ...] = ()  # on what is not known of it
 
     @staticmethod
     def of_model(model: Classifier) -> "Conventions":
         columns, shape = model.encoder.columns, model.encoder.shape
-        return Conventions(model.classes, columns, model.layout, shape, model.picture_ink)
+        notes = (NO_NOTATION,) * model.lacks_notation
+        return Conventions(model.classes, columns, model.layout, shape, model.picture_ink, notes)
 
     @staticmethod
     def of_data(data: Dataset) -> "Conventions":
@@ -52,7 +54,8 @@ class Conventions:
 
         if self.shape:
             return read_picture_rows(content, name, self.shape, self.layout, options, self.classes)
-        return read_rows(content, name, self.columns, self.layout, options, self.classes)
+        rows = read_rows(content, name, self.columns, self.layout, options, self.classes)
+        return replace(rows, notes=(*rows.notes, *self.notes))
 
 
 def read_like(name: str, like: Conventions, options: ReadOptions, progress: Progress) -> Dataset:

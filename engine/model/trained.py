@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -66,7 +65,8 @@ def load_classifier(name: str) -> Classifier:
         raise InputError(f"{name}: no such file. A model is digits, eight, or a saved file.")
     kind = "run" if is_run_file(path) else kind_of(path)
     if kind == "run":
-        return read_run(path).classifier
+        saved = read_run(path)
+        return saved.classifier if saved.sources[0].experiment else saved.completed()
     if kind == "weights":
         return from_weights(*read_weights(path))
     raise InputError(f"{name}: this is a {kind}, not a model. Make one with train --save.")
@@ -79,12 +79,11 @@ def with_training_record(
 
     `name` is the model's, and `source` is another place where that data may be.
     """
-    if classifier.trained_on is not None:
+    if classifier.trained_on is not None or not is_run_file(Path(name)):
         return classifier
-    if not is_run_file(Path(name)):
-        return classifier
-    for place in (None, source) if source != "-" else (None,):
-        with suppress(InputError):
-            problem = read_run(name).reopen(place, progress).problem
-            return replace(classifier, trained_on=problem.trained_on)
+    saved = read_run(name)
+    if saved.sources[0].experiment:  # which `load_classifier` had no need to make
+        classifier = saved.completed(None, progress)
+    if classifier.trained_on is None and source != "-":
+        classifier = saved.completed(source, progress)
     return classifier

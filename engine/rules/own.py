@@ -4,6 +4,7 @@ Its code runs only from `load_rule`, which is given a file that the user has nam
 """
 
 import ctypes
+import hashlib
 import sys
 import threading
 import traceback
@@ -43,26 +44,27 @@ class RuleError(InputError):
 
 def load_rule(name: str, progress: Progress = silent) -> Rule:
     """A file with a fault gives a rule that names it, so that the app can open and reload it."""
+    source = read_bytes(Path(name))
+    digest = hashlib.sha256(b"\n".join(source.splitlines())).hexdigest()  # whatever its line ends
+    rule = replace(OWN_RULE, name=name, sha256=digest)
     try:
-        return replace(OWN_RULE, name=name, move=_move_in(name, progress))
+        return replace(rule, move=_move_in(source, name, progress))
     except RuleError as error:
         fault = str(error)
 
     def fail(*_: object) -> bool:
         raise RuleError(fault)
 
-    return replace(OWN_RULE, name=name, move=fail, fault=fault)
+    return replace(rule, move=fail, fault=fault)
 
 
-def _move_in(name: str, progress: Progress) -> Move:
-    source, module = read_bytes(Path(name)), ModuleType("own_rule")
+def _move_in(source: bytes, name: str, progress: Progress) -> Move:
+    module, folder = ModuleType("own_rule"), str(Path(name).resolve().parent)
     module.__file__ = name
 
     def run_file() -> None:
         sys.modules[module.__name__] = module  # where a dataclass looks for its module
-        sys.path.insert(
-            0, folder := str(Path(name).resolve().parent)
-        )  # as Python does for a script
+        sys.path.insert(0, folder)  # as Python does for a script
         try:
             exec(compile(source, name, "exec", dont_inherit=True), module.__dict__)
         finally:

@@ -29,6 +29,7 @@ class Rule:
     has_layers: bool = False
     move: Move = along_the_sample
     fault: str = ""  # why a user's file did not load, which is also what running it says
+    sha256: str = ""  # of a user's file, by which a saved run knows the code that trained it
 
     def words_for(self, units: int = 1) -> str:
         """The update, as a textbook writes it."""

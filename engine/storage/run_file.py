@@ -84,6 +84,7 @@ class _Document:
     edits: tuple[Edit, ...]
     classifier: Classifier
     checkpoint: Checkpoint
+    rule_sha256: str = ""
 
 
 def save_run(run: Run, path: str | Path) -> None:
@@ -116,6 +117,7 @@ def export_run(run: Snapshot, path: Path, progress: Progress = silent) -> None:
         run.edits,
         classifier,
         run.epoch_start,
+        run.problem.rule.sha256,
     )
     with atomic_writer(path) as file:
         size = 0
@@ -197,6 +199,7 @@ def _saved_run(document: _Document, path: Path) -> SavedRun:
         document.edits,
         document.checkpoint,
         document.position.offset,
+        document.rule_sha256,
     )
 
 

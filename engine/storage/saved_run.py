@@ -13,7 +13,8 @@ from ...data.dataset import Dataset
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
 from ...data.text import counted
-from ..model.classifier import Classifier
+from ..model.classifier import NO_NOTATION, Classifier
+from ..model.digests import digests
 from ..settings import Settings
 from ..sources import Source
 from ..spec import SettingError
@@ -70,6 +71,16 @@ def _order_digest(problem: Problem) -> str:
     return hashlib.sha256(problem.order(0).astype("<i8").data).hexdigest()[:16]
 
 
+class _Found(NamedTuple):
+    """One reading of a run's source."""
+
+    source: Source
+    original: Dataset
+    dataset: Dataset
+    is_same: bool  # as the samples that the run was saved with
+    newer: int = 0  # drawings made since, which are left out
+
+
 @dataclass(frozen=True, eq=False)
 class SavedRun:
     path: Path
@@ -81,9 +92,42 @@ class SavedRun:
     edits: tuple[Edit, ...]
     checkpoint: Checkpoint
     offset: int
+    rule_sha256: str
+
+    @property
+    def is_format_1(self) -> bool:
+        """Which says neither how its samples were written, nor which of them it trained on."""
+        return self.classifier.trained_on is None
+
+    def completed(self, data: str | None = None, progress: Progress = silent) -> Classifier:
+        """The classifier, with what format 1 leaves out if its very samples are still at hand."""
+        if not self.is_format_1:
+            return self.classifier
+        with suppress(DataUnavailable):
+            if (found := self._find(data, progress)).is_same:
+                dataset = found.dataset
+                if len(dataset.columns) == len(self.classifier.encoder.columns):
+                    return self._completed_by(dataset)
+        return self.classifier
+
+    def _completed_by(self, dataset: Dataset) -> Classifier:
+        old = self.classifier
+        columns = tuple(
+            replace(now, name=then.name, categories=then.categories)
+            for then, now in zip(old.encoder.columns, dataset.columns, strict=True)
+        )
+        full_ink = dataset.layout.full_ink if dataset.layout else 0
+        return replace(
+            old,
+            encoder=replace(old.encoder, columns=columns),
+            layout=old.layout and replace(old.layout, full_ink=full_ink),
+            ink=dataset.ink,
+            trained_on=np.sort(digests(dataset, np.flatnonzero(dataset.parts == 0))),
+        )
 
     def snapshot(self, why: str = "") -> ModelOnly:
         """What can be shown without the data."""
+        why += f" {NO_NOTATION}" * self.classifier.lacks_notation
         empty = ModelOnly.of(self.classifier, str(self.path), self.settings, why)
         return replace(empty, history=self.history, edits=self.edits, epoch=self.checkpoint.epoch)
 
@@ -111,14 +155,51 @@ class SavedRun:
         return replace(self, settings=settings)._reopened(data, progress)
 
     def _reopened(self, data: str | None, progress: Progress) -> Run:
+        found = self._find(data, progress)
+        source = found.source
+        # Our own samples may differ by machine or version; a user's differ because they changed.
+        # Changes to pictures are work that only this file holds, and each knows its own sample.
+        is_ours = source.experiment and source.name == self.sources[0].name
+        is_other = not (found.is_same or is_ours or source.changes)
+        if is_other and not (self.is_format_1 and data and self._is_its_source(data)):
+            raise DataUnavailable(self, f"{self._changed(source)}.")
+        try:
+            run = self._restored(found, is_other, progress)
+            _ = run.snapshot().answers
+        except (ValueError, KeyError, IndexError) as error:
+            raise InputError(f"{self.path}: its weights do not fit its settings.") from error
+        if found.newer:
+            run.remarks += (
+                f"This run goes on without the {counted(found.newer, 'drawing')} made since it was "
+                f"saved. To train on all of them, open {source.name}.",
+            )
+        return run
+
+    def _is_its_source(self, name: str) -> bool:
+        return any(Path(name).resolve() == Path(each.name) for each in self.sources)
+
+    def _changed(self, source: Source) -> str:
+        misread = ", or 0.1.0 read it another way" * self.is_format_1
+        return f"its data, {source.name}, has changed since it was saved{misread}"
+
+    def _find(self, data: str | None, progress: Progress) -> _Found:
+        """The reading that gives the run's own samples or, failing that, the likeliest."""
         sources = dict.fromkeys(replace(each, name=data or each.name) for each in self.sources)
         present = [each for each in sources if all(map(_exists, each.paths))]
         present += [self._read_as_then(each) for each in present if self.classifier.layout]
-        *likelier, last = present or list(sources)[-1:]
-        for source in likelier:
-            with suppress(DataUnavailable):
-                return self._on(source, bool(data), progress)
-        return self._on(last, bool(data), progress)
+        others, errors = [], []
+        for source in present or list(sources)[-1:]:
+            try:
+                found = self._read(source, bool(data), progress)
+            except DataUnavailable as error:
+                errors.append(error)
+                continue
+            if found.is_same:
+                return found
+            others = others or [found]
+        if not others:
+            raise errors[0]
+        return others[0]
 
     def _read_as_then(self, source: Source) -> Source:
         """A newer reader may doubt a guess that an older one made."""
@@ -129,39 +210,21 @@ class SavedRun:
         use = (*options.use, *(name for name in ends if name != layout.label))
         return replace(source, options=replace(options, label=layout.label, use=use))
 
-    def _on(self, source: Source, is_named: bool, progress: Progress) -> Run:
+    def _read(self, source: Source, is_named: bool, progress: Progress) -> _Found:
         if source.name == "-" and not is_named:
             raise DataUnavailable(self, "its data came from standard input.")
         for path in source.paths:
             if path != Path("-") and not _exists(path):
                 raise DataUnavailable(self, f"its data has moved from {path}.")
-        changed = f"its data, {source.name}, has changed since it was saved"
         try:
             today = read_original(source, self.settings, progress)
             for original in self._as_it_may_have_been(source, today):
                 dataset = arranged(source, original, self.settings)
-                if is_same := _fingerprint(dataset) == self.identity.sha256:
-                    break
-            else:
-                original, dataset, is_same = today, arranged(source, today, self.settings), False
+                if _fingerprint(dataset) == self.identity.sha256:
+                    return _Found(source, original, dataset, True, len(today) - len(original))
+            return _Found(source, today, arranged(source, today, self.settings), False)
         except InputError as error:
-            raise DataUnavailable(self, f"{changed} ({error})") from error
-        # Our own samples may differ by machine or version; a user's differ because they changed.
-        # Changes to pictures are work that only this file holds, and each knows its own sample.
-        is_ours = source.experiment and source.name == self.sources[0].name
-        if not (is_same or is_ours or source.changes):
-            raise DataUnavailable(self, f"{changed}.")
-        try:
-            run = self._restored(source, original, dataset, is_same, progress)
-            _ = run.snapshot().answers
-        except (ValueError, KeyError, IndexError) as error:
-            raise InputError(f"{self.path}: its weights do not fit its settings.") from error
-        if newer := len(today) - len(original):
-            run.remarks += (
-                f"This run goes on without the {counted(newer, 'drawing')} made since it was "
-                f"saved. To train on all of them, open {source.name}.",
-            )
-        return run
+            raise DataUnavailable(self, f"{self._changed(source)} ({error})") from error
 
     def _as_it_may_have_been(self, source: Source, today: Dataset) -> Iterator[Dataset]:
         yield today
@@ -171,13 +234,12 @@ class SavedRun:
 
             yield from earlier_collections(today, shape, len(self.identity.parts))
 
-    def _restored(
-        self, source: Source, original: Dataset, dataset: Dataset, is_same: bool, progress: Progress
-    ) -> Run:
+    def _restored(self, found: _Found, is_other: bool, progress: Progress) -> Run:
+        source, original, dataset, is_same, _ = found
         encoder, parts = self.classifier.encoder, self.identity.parts
         if len(parts) == len(dataset) and "0" in parts and not parts.strip("012"):
             dataset = replace(dataset, parts=np.frombuffer(parts.encode(), np.int8) - ord("0"))
-        fits = (len(dataset.classes), dataset.shape, len(dataset.columns)) == (
+        fits = not is_other and (len(dataset.classes), dataset.shape, len(dataset.columns)) == (
             len(self.classifier.classes),
             encoder.shape,
             len(encoder.columns),
@@ -189,17 +251,20 @@ class SavedRun:
         )
         run = Run(problem)
         differ = f"The samples of {source.name} are not quite those that this run was saved with"
-        if not (
-            is_same
-            or (
-                fits
-                and dataset.classes == self.classifier.classes
-                and self._has_the_same_landmarks(problem)
-            )
-        ):
+        has_same_classes = dataset.classes == self.classifier.classes
+        if not (is_same or (fits and has_same_classes and self._has_the_same_landmarks(problem))):
             run.edits = [e for e in self.edits if not e.model and e.offset < len(problem.train)]
             run.go_to(self.checkpoint.epoch, progress)
             run.remarks = (f"{differ}, and its weights do not fit them: it was trained again.",)
+            return run
+        if problem.rule.sha256 != self.rule_sha256:
+            # Going on from the weights would leave one history made by two rules.
+            run.edits = [e for e in self.edits if e.offset < len(problem.train)]
+            run.go_to_sample(self.checkpoint.epoch, self.offset, progress)
+            run.remarks = (
+                f"{problem.rule.name} has been edited since this run was saved, so the run was "
+                "trained again from its start. Its epochs are those of the present code.",
+            )
             return run
         run.restore(self.history, self.edits, self.checkpoint, self.offset, progress)
         if not is_same:
@@ -225,6 +290,7 @@ class SavedRun:
 
 
 def _exists(path: Path) -> bool:
+    """A terminal's device does not count, since reading it would wait."""
     with suppress(OSError):
-        return path.exists()
+        return path.exists() and not path.is_char_device()
     return False

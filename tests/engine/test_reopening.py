@@ -68,6 +68,63 @@ def test_the_digits_stay_the_same_but_for_a_pixel_that_a_processor_may_round_oth
     np.testing.assert_allclose(ink, [352693, 349015, 269066, 266863], atol=10)
 
 
+def as_format_1(path):
+    """Leaves out of a run file what 0.1.0 did not write of its samples."""
+    content = json.loads(Path(path).read_text())
+    classifier = content["classifier"]
+    del content["data"]["parts"], content["data"]["order"], classifier["trained_on"]
+    del classifier["ink"]
+    for column in classifier["encoder"]["columns"]:
+        del column["decimal"], column["units"], column["reach"]
+    Path(path).write_text(json.dumps(content))
+
+
+def test_a_model_of_format_1_gets_its_notation_from_its_table_or_says_that_it_has_none(here):
+    rows = [(at, "low" if at < 50 else "high") for at in range(10, 90, 2)]
+    for name, cell in (("shares", "0.{}"), ("percents", "{}%")):
+        lines = [f"{cell.format(at)},{at % 3},{label}" for at, label in rows]
+        Path(f"{name}.csv").write_text("\n".join(["part,other,class", *lines]))
+    run("train", "shares.csv", "--save", "run.json")
+    expected = document("evaluate", "shares.csv", "--model", "run.json")["accuracy"]
+    as_format_1("run.json")
+    assert document("evaluate", "percents.csv", "--model", "run.json")["accuracy"] == expected > 0.9
+    assert "0.1.0" not in run("classify", "percents.csv", "--model", "run.json").stderr
+    Path("shares.csv").unlink()
+    for command in ("evaluate", "classify"):
+        assert "taken as written" in run(command, "percents.csv", "--model", "run.json").stderr
+    assert "taken as written" in read_run("run.json").snapshot().why
+
+
+def test_a_run_of_format_1_on_a_table_now_read_otherwise_is_trained_again_if_asked(fruit):
+    saved_after(2, str(fruit))
+    as_format_1("run.json")
+    fruit.write_text(fruit.read_text() + "91,4.1,red,88.0,fig\n")
+    assert "0.1.0 read it another way" in run("train", "run.json", code=1).stderr
+    Path("other.csv").write_text(fruit.read_text())
+    run("train", "run.json", "--data", "other.csv", code=1)
+    result = document("train", "run.json", "--data", fruit)
+    assert "trained again" in result["notes"][-1]
+    assert result["epochs"] == document("train", fruit, "--stop", "limit", "--epochs", 4)["epochs"]
+
+
+def test_a_run_whose_rule_has_been_edited_is_trained_again_and_says_so(here):
+    rule = "def update(w, b, x, y, rate):\n    return w + {0} * y * x, b + {0} * y\n"
+    Path("mine.py").write_text(rule.format("rate"))
+    made = saved_after(2, "blobs", learner="mine.py")
+    made.edit("halved", rate=0.05)
+    made.step_sample()
+    save_run(made, "run.json")
+    Path("mine.py").write_text(rule.format("rate"), newline="\r\n")
+    assert read_run("run.json").reopen(rule="mine.py").remarks == ()
+
+    Path("mine.py").write_text(rule.format("-rate"))
+    reopened = read_run("run.json").reopen(rule="mine.py")
+    assert "mine.py has been edited" in reopened.remarks[0]
+    assert (reopened.epoch, reopened.offset, reopened.rate) == (2, 1, 0.05)
+    fresh = Run(load("blobs", {"learner": "mine.py", "stop": "limit", "epochs": 2})).finish()
+    assert reopened.history == fresh.history != made.history
+
+
 def saved_after(done, source, **changes):
     made = Run(load(source, {"stop": "limit", "epochs": 4, **changes}))
     made.go_to(done)
@@ -137,9 +194,7 @@ def test_a_run_on_the_collection_is_untouched_by_later_drawings(here, version, c
         add_drawing(picture, str(label))
     made = saved_after(2, "mine", **changes)
     if version == 1:
-        content = json.loads(Path("run.json").read_text())
-        del content["data"]["parts"], content["data"]["order"]
-        Path("run.json").write_text(json.dumps(content))
+        as_format_1("run.json")
     add_drawing(pictures[0], "0")
     add_drawing(np.tri(40, 40, dtype=np.uint8) * 255, "7")
     reopened = read_run("run.json").reopen()
