@@ -31,9 +31,9 @@ class Inputs:
     def width(self) -> int:
         return self.stored.shape[1]
 
-    @property
+    @cached_property
     def for_the_loop(self) -> Any:
-        return self.stored
+        return np.ascontiguousarray(self.stored)
 
     @property
     def values_in_a_row(self) -> int:
