@@ -106,7 +106,7 @@ class Model:
         scores = products + layers[0].bias
         for layer in layers[1:]:
             scores = ACTIVATIONS[self.activation](scores) @ layer.weights.T + layer.bias
-        scores[np.abs(scores) <= self.rounding] = 0.0
+        scores[(scores <= self.rounding) & (scores >= -self.rounding)] = 0.0
         return scores
 
     def answers(self, scores: Floats) -> Indices:
@@ -126,6 +126,6 @@ def margins(scores: Floats, labels: Indices) -> Floats:
     if scores.shape[1] == 1:
         return np.where(labels == 1, scores[:, 0], -scores[:, 0])
     samples = np.arange(len(labels))
-    rivals = scores.copy()
-    rivals[samples, labels] = -np.inf
-    return scores[samples, labels] - rivals.max(axis=1)
+    rivals = np.array(scores.T, order="C")  # NumPy is slow to reduce short rows
+    rivals[labels, samples] = -np.inf
+    return scores[samples, labels] - rivals.max(axis=0)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,17 +29,26 @@ class Turns:
     trail: Floats | None = None  # the weights and bias before the first step, and after each
     last_met: Model | None = None  # a small network's weights before the last step
 
+    def moved_units(self) -> Values:
+        """Steps x units: whether the step changed the unit, by the trail."""
+        assert self.trail is not None
+        return (self.trail[1:] != self.trail[:-1]).any(axis=2)
+
+
+class Totals(NamedTuple):
+    """What an epoch's figures need of its turns."""
+
+    samples: Indices
+    scores: Floats
+    mistakes: int
+    updates: int
+
     @staticmethod
-    def joined(batches: Sequence["Turns"]) -> "Turns":
-        if len(batches) == 1:
-            return batches[0]
-        return Turns(
-            np.concatenate([each.samples for each in batches]),
-            np.concatenate([each.scores for each in batches]),
-            np.concatenate([each.changes for each in batches]),
-            sum(each.mistakes for each in batches),
-            sum(each.updates for each in batches),
-        )
+    def joined(parts: Sequence["Totals"]) -> "Totals":
+        if len(parts) == 1:
+            return parts[0]
+        samples, scores, mistakes, updates = zip(*parts, strict=True)
+        return Totals(np.concatenate(samples), np.concatenate(scores), sum(mistakes), sum(updates))
 
 
 class Learner(ABC):
@@ -93,7 +103,7 @@ class Learner(ABC):
     def has_overflowed(self, state: State, turns: Turns) -> bool:
         """Whether the weights, or the scores that they give, are past what a float can hold."""
 
-    def has_converged(self, epoch: Turns) -> bool:
+    def has_converged(self, epoch: Totals) -> bool:
         return not (epoch.updates or epoch.mistakes)
 
     def scores(self, model: Model) -> Floats:

@@ -11,7 +11,7 @@ from ...data.dataset import Floats, Indices, Values
 from ...data.limits import check_limit
 from ...data.progress import Progress
 from ..model.model import ACTIVATIONS, Layer, Model
-from .learner import Learner, State, Turns
+from .learner import Learner, State, Totals, Turns
 
 MAX_PARAMETERS = 20_000_000
 WORKED_WEIGHTS = 16  # up to this many, a step notes the weights that it met
@@ -172,7 +172,7 @@ class Network(Learner):
         sums = turns.scores.sum(), state["parameters"].sum(), state["square"].max()
         return not np.isfinite(sums).all()
 
-    def has_converged(self, epoch: Turns) -> bool:
+    def has_converged(self, epoch: Totals) -> bool:
         # The first epoch without mistakes still has samples barely on their side.
         labels = self.labels[epoch.samples]
         return not epoch.mistakes and bool(

@@ -137,9 +137,8 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
         nonlocal count
         turns = piece.turns
         assert turns.trail is not None
-        moved = (turns.trail[1:] != turns.trail[:-1]).any(axis=2)
         if problem.rule.is_users_own:  # whose only c is what it did to the bias
-            changes = np.diff(turns.trail[:, :, -1], axis=0)
+            changes, moved = np.diff(turns.trail[:, :, -1], axis=0), turns.moved_units()
         else:
             changes, moved = turns.changes, turns.changes != 0
         answers = snapshot.last_model.answers(turns.scores)

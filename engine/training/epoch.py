@@ -1,11 +1,11 @@
 """One epoch as it is gone through: the weights as they stand, and what is kept of them."""
 
-from dataclasses import replace
+import numpy as np
 
 from ...data.dataset import Floats, Values
 from ...data.progress import Progress
 from ..model.model import Model
-from ..rules.learner import Learner, State, Turns
+from ..rules.learner import Learner, State, Totals, Turns
 from .history import Checkpoint, Edit, Kept, Step
 from .keeping import KEEPERS
 from .problem import Problem
@@ -25,6 +25,10 @@ def first_checkpoint(problem: Problem, learner: Learner) -> Checkpoint:
     return Checkpoint(0, state, kept, problem.rate, 0)
 
 
+def _copy_of(state: State) -> State:
+    return {name: array.copy() for name, array in state.items()}
+
+
 class EpochUnderWay:
     def __init__(
         self, problem: Problem, learner: Learner, start: Checkpoint, shows_steps: bool
@@ -32,10 +36,10 @@ class EpochUnderWay:
         self._problem, self._learner, self.start = problem, learner, start
         self.offset, self.rate, self.updates = 0, start.rate, start.updates
         self.is_over = self.found_none_wrong = False
-        self._state = {name: array.copy() for name, array in start.state.items()}
+        self._state = _copy_of(start.state)
         self._keeper = KEEPERS[problem.settings.keep](problem, learner, start.kept)
         self._order: Values | None = None  # of the samples, or of the draws among them
-        self._taken: list[Turns] = []
+        self._taken: list[Totals] = []
         self._kept: Kept | None = start.kept  # None once it is out of date
         self._step, self._is_one_step = start.step, False
         self._shows_steps = shows_steps
@@ -51,8 +55,8 @@ class EpochUnderWay:
     def step(self) -> Step | None:
         return self._step
 
-    def turns(self) -> Turns:
-        return Turns.joined(self._taken)
+    def totals(self) -> Totals:
+        return Totals.joined(self._taken)
 
     def checkpoint(self, kept: Kept, edits_made: int) -> Checkpoint:
         """For the next epoch, once this one is over."""
@@ -81,7 +85,7 @@ class EpochUnderWay:
         limit = problem.settings.max_updates
         most_updates = 1 if until_update else limit - self.updates if limit else -1
         count = min(end - self.offset, self._most_samples(wants_trail))
-        state = self._copy_of_state() if self._keeper.needs_trail else self._state
+        state = _copy_of(self._state) if self._keeper.needs_trail else self._state
         turns, rates = self._next_turns(state, count, progress, most_updates, wants_trail)
         if learner.has_overflowed(state, turns):
             return None
@@ -89,7 +93,7 @@ class EpochUnderWay:
             self._keeper.follow(turns)  # which may refuse, and then nothing has changed
             if self._shows_steps:
                 self._step = self._last_step(turns, rates) or self._step
-        self._taken.append(turns if turns.trail is None else replace(turns, trail=None))
+        self._taken.append(Totals(turns.samples, turns.scores, turns.mistakes, turns.updates))
         self._state, self._kept = state, None
         self.offset, self.updates = self.offset + len(turns.samples), self.updates + turns.updates
         self.found_none_wrong = len(turns.samples) < count and turns.updates != most_updates
@@ -101,12 +105,9 @@ class EpochUnderWay:
     def peek(self, progress: Progress) -> tuple[Turns, float]:
         """The next step and its rate, without taking it."""
         turns, rates = self._next_turns(
-            self._copy_of_state(), self._learner.batch, progress, -1, True
+            _copy_of(self._state), self._learner.batch, progress, -1, True
         )
         return turns, float(rates[0])
-
-    def _copy_of_state(self) -> State:
-        return {name: array.copy() for name, array in self._state.items()}
 
     def _next_turns(
         self, state: State, count: int, progress: Progress, most_updates: int, wants_trail: bool
@@ -143,7 +144,7 @@ class EpochUnderWay:
         if trail is None or learner.is_additive:
             moved = (turns.changes.ravel() != 0).nonzero()[0][-1:] // learner.units
         else:
-            moved = (trail[1:] != trail[:-1]).any(axis=(1, 2)).nonzero()[0]
+            moved = np.flatnonzero(turns.moved_units().any(axis=1))
         if not (len(moved) or self._is_one_step):
             return None
         at = int(moved[-1]) if len(moved) else last // learner.batch

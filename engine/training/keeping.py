@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...data.dataset import Floats, Values
+from ...data.dataset import Floats, Indices, Values
 from ...data.errors import InputError
 from ..model.model import Model, Voters
 from ..rules.learner import Learner, Turns
@@ -80,16 +80,10 @@ def _right(problem: Problem, learner: Learner, model: Model) -> int:
     return int(np.count_nonzero(training_outputs(problem, model, scores, labels) == labels))
 
 
-def _moves(turns: Turns) -> Values:
-    """Steps x units: whether the step changed the unit."""
-    assert turns.trail is not None
-    return (turns.trail[1:] != turns.trail[:-1]).any(axis=2)
-
-
 def _after_each_update(turns: Turns) -> Floats:
     assert turns.trail is not None
     is_by_sample = len(turns.trail) == len(turns.samples) + 1
-    return turns.trail[1:][(turns.changes if is_by_sample else _moves(turns)).any(axis=1)]
+    return turns.trail[1:][(turns.changes if is_by_sample else turns.moved_units()).any(axis=1)]
 
 
 class Average(Keeper):
@@ -98,11 +92,14 @@ class Average(Keeper):
     def __init__(self, problem: Problem, learner: Learner, kept: Kept) -> None:
         super().__init__(problem, learner, kept)
         self._total, self._steps = kept.count * kept.model.with_bias, 0
-        self._additive: list[Turns] = []
+        self._updates: list[tuple[Indices, Floats]] = []  # the samples, and each c times its turn
 
     def follow(self, turns: Turns) -> None:
         if self._learner.is_additive:
-            self._additive.append(replace(turns, trail=None))
+            at = np.flatnonzero(turns.changes.any(axis=1))
+            self._updates.append(
+                (turns.samples[at], turns.changes[at] * (self._steps + at)[:, None])
+            )
             self._steps += len(turns.samples)
         elif turns.trail is not None:
             self._total = np.concatenate([self._total[None], turns.trail[1:]]).sum(axis=0)
@@ -112,19 +109,18 @@ class Average(Keeper):
         if not self._steps:
             return self._kept
         total, count = self._total, self._kept.count + self._steps
-        if self._additive:
-            total = total + self._steps * now.with_bias - self._absent(Turns.joined(self._additive))
+        if self._updates:
+            total = total + self._steps * now.with_bias - self._absent()
         return Kept(now.with_weights(total / count), count)
 
-    def _absent(self, turns: Turns) -> Floats:
+    def _absent(self) -> Floats:
         """An update at turn t was not yet in the weights after the t samples before it."""
         problem, absent = self._problem, np.zeros_like(self._total)
-        updated = np.flatnonzero(turns.changes.any(axis=1))
-        for start in range(0, len(updated), size := problem.inputs.moves_at_once):
-            chunk = updated[start : start + size]
-            missed = turns.changes[chunk] * chunk[:, None]
-            absent[:, :-1] += problem.inputs.moves(turns.samples[chunk], missed)
-            absent[:, -1] += missed.sum(axis=0) * problem.settings.learns_bias
+        samples, missed = map(np.concatenate, zip(*self._updates, strict=True))
+        for start in range(0, len(samples), size := problem.inputs.moves_at_once):
+            chunk = slice(start, start + size)
+            absent[:, :-1] += problem.inputs.moves(samples[chunk], missed[chunk])
+            absent[:, -1] += missed[chunk].sum(axis=0) * problem.settings.learns_bias
         return absent
 
 
@@ -141,7 +137,7 @@ class Vote(Keeper):
 
     def follow(self, turns: Turns) -> None:
         assert turns.trail is not None
-        moves = _moves(turns)
+        moves = turns.moved_units()
         moves[0] |= not self._moves  # the first voter has a row for every unit
         self._moves.append(moves)
         self._rows.append(turns.trail[1:][moves])

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...data.dataset import Floats, Indices, Part
 from ..model.model import Model, Voters
-from ..rules.learner import Learner, Turns
+from ..rules.learner import Learner, Totals
 from .history import Epoch
 from .judging import judged_answers
 from .problem import Problem
@@ -56,7 +56,7 @@ class Scorer:
         self._last: tuple[Model, Floats] | None = None
         self._latest: tuple[Voters, Floats] | None = None
         self._counted: tuple[Voters, ...] = ()
-        self._tally = np.zeros((len(problem.inputs), problem.units))
+        self._tally: Floats | float = 0.0
 
     def scores(self, model: Model) -> Floats:
         if self._last is None or self._last[0] is not model:
@@ -66,7 +66,7 @@ class Scorer:
     def _vote(self, model: Model) -> Floats:
         *earlier, latest = model.voters
         if self._counted != tuple(earlier[: len(self._counted)]):
-            self._counted, self._tally = (), np.zeros_like(self._tally)
+            self._counted, self._tally = (), 0.0
         for voters in earlier[len(self._counted) :]:
             self._tally += self._tally_of(model, voters)
         self._counted = tuple(earlier)
@@ -79,26 +79,25 @@ class Scorer:
         return self._latest[1]
 
 
-def unmeasured(epoch: int, turns: Turns, converged: bool) -> Epoch:
+def unmeasured(epoch: int, totals: Totals, converged: bool) -> Epoch:
     """What is known of an epoch for free."""
     return Epoch(
-        epoch, turns.mistakes, turns.updates, None, None, math.nan, None, None, None, converged
+        epoch, totals.mistakes, totals.updates, None, None, math.nan, None, None, None, converged
     )
 
 
 def measure_epoch(
-    problem: Problem, row: Epoch, turns: Turns, model: Model, scorer: Scorer
+    problem: Problem, row: Epoch, totals: Totals, model: Model, scorer: Scorer
 ) -> Epoch | None:
     """None if the figures overflow."""
     labels, scores = problem.dataset.labels, scorer.scores(model)
-    loss = float(problem.rule.losses(turns.scores, labels[turns.samples]).sum()) / max(
-        len(turns.samples), 1
-    )
+    met = labels[totals.samples]
+    loss = float(problem.rule.losses(totals.scores, met).sum()) / max(len(met), 1)
     is_right = judged_answers(problem, model, scores) == labels
     right = np.bincount(problem.parts[is_right], minlength=len(Part))
     accuracy = [_share(right[part], len(members)) for part, members in problem.members.items()]
     held_out = problem.members[Part.VALIDATION]
-    train_mse = _mse(problem, turns.scores, labels[turns.samples], turns.mistakes)
+    train_mse = _mse(problem, totals.scores, met, totals.mistakes)
     wrong = len(held_out) - int(right[Part.VALIDATION])
     validation_mse = _mse(problem, scores[held_out], labels[held_out], wrong)
     if not (

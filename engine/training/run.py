@@ -275,8 +275,8 @@ class Run:
         return is_hit
 
     def _end_epoch(self) -> None:
-        epoch, turns, kept = self.epoch, self._now.turns(), self._now.kept()
-        if epoch < len(self.history) and self.history[epoch].mistakes != turns.mistakes:
+        epoch, kept, totals = self.epoch, self._now.kept(), self._now.totals()
+        if epoch < len(self.history) and self.history[epoch].mistakes != totals.mistakes:
             # A saved run can go another way on another machine. The table follows the weights.
             del self.history[epoch:]
             self._log.drop_after(epoch + 1, 0)
@@ -284,11 +284,11 @@ class Run:
             # Samples before an edit of the weights have not met the new ones.
             was_cut = any(e.model and e.offset for e in self.edits if e.epoch == epoch)
             converged = self._now.found_none_wrong or (
-                self._learner.has_converged(turns) and not was_cut
+                self._learner.has_converged(totals) and not was_cut
             )
-            row = unmeasured(epoch, turns, converged)
+            row = unmeasured(epoch, totals, converged)
             if self._wants_figures or self._stop_after(epoch + 1, row.ending):
-                row = measure_epoch(self.problem, row, turns, kept.model, self._scorer)
+                row = measure_epoch(self.problem, row, totals, kept.model, self._scorer)
             if row is None:
                 self._give_up()
                 return

@@ -25,7 +25,7 @@ def shows_weights(problem: Problem) -> bool:
 
 def turns_that_moved(problem: Problem, turns: Turns) -> Indices:
     if problem.rule.is_users_own and turns.trail is not None:
-        return np.flatnonzero((turns.trail[1:] != turns.trail[:-1]).any(axis=(1, 2)))
+        return np.flatnonzero(turns.moved_units().any(axis=1))
     return np.flatnonzero(turns.changes.any(axis=1) | problem.rule.has_layers)
 
 
@@ -143,17 +143,15 @@ class StepLog:
             return
         is_joined = pieces and pieces[0][:2] <= start <= (pieces[-1].epoch + 1, 0)
         self.drop_after(*(start if is_joined else (0, 0)))
-        if not shows_weights(problem):
-            changes = piece.turns.changes
-            if problem.rule.is_users_own:
-                changes = np.zeros_like(changes)
-                changes[turns_that_moved(problem, piece.turns)] = 1
-            piece = piece._replace(turns=replace(piece.turns, changes=changes, trail=None))
+        if not shows_weights(problem):  # then all that is shown of an update is that there was one
+            has_moved = np.zeros((len(piece.turns.samples), 1), np.bool_)
+            has_moved[turns_that_moved(problem, piece.turns)] = True
+            piece = piece._replace(turns=replace(piece.turns, changes=has_moved, trail=None))
         pieces.append(piece)
         self._scores += piece.turns.scores.size
-        while (self._scores > _MOST_SCORES or len(pieces) > _MOST_PIECES) and pieces[
-            0
-        ].epoch < piece.epoch - 1:
+        while pieces[0].epoch < piece.epoch - 1 and (
+            self._scores > _MOST_SCORES or len(pieces) > _MOST_PIECES
+        ):
             self._scores -= pieces.pop(0).turns.scores.size
 
     def drop_after(self, epoch: int, offset: int) -> None:
