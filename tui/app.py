@@ -20,7 +20,7 @@ from ..engine.training.loading import load
 from ..engine.training.run import Run
 from .figures.palette import DARK, LIGHT
 from .state.keymap import read_keymap
-from .state.opening import ModelOnly, Opened, OpenedPicture
+from .state.opened import ModelOnly, Opened, OpenedPicture
 from .text.hints import use_keys
 from .workbench import Workbench
 

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from ...data.errors import InputError
-from ..state.opening import LabelQuestion, open_anything
+from ..state.opened import LabelQuestion
+from ..state.opening import open_anything
 from . import options
 from .output import note, progress_bar
 

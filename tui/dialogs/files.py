@@ -19,7 +19,8 @@ from ...engine.storage.run_file import read_run
 from ...engine.training.run import Run
 from ..state import moves
 from ..state.bench import Bench
-from ..state.opening import LabelQuestion, ModelOnly, Opened, OpenedPicture, open_anything
+from ..state.opened import LabelQuestion, ModelOnly, Opened, OpenedPicture
+from ..state.opening import open_anything
 from ..state.saving import FORMATS, Format
 from ..text import wording
 from ..text.kept_wording import kept_run_words

@@ -17,7 +17,7 @@ from ...engine.storage.saved_run import DataUnavailable
 from ...engine.training.loading import load
 from ...engine.training.model_only import ModelOnly
 from ...engine.training.run import Run
-from .opening import LabelQuestion, Opened, OpenedPicture
+from .opened import LabelQuestion, Opened, OpenedPicture
 
 
 def open_run(
