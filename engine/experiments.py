@@ -256,7 +256,7 @@ def suited_to(dataset: Dataset, learner: object = "perceptron") -> Settings:
         return Settings(epochs=10, keep="average")
     if min(dataset.shape) >= 12:
         return _STROKES
-    # A margin keeps a handful of clean pictures from being learned by a hair.
+    # A margin keeps a handful of clean pictures from being only just learned.
     return Settings(keep="average", margin=dataset.values.shape[1] // 2)
 
 

@@ -51,7 +51,7 @@ class Check:
     tied: frozenset[int] = frozenset()  # the labels, -1 or +1, that met a score of 0
 
 
-class _Walk(NamedTuple):
+class _Trial(NamedTuple):
     turns: Turns
     trail: Floats
     has_overflowed: bool
@@ -104,14 +104,14 @@ class _Pair:
             first_checkpoint(textbook, self.textbook).state, self._rate
         )
 
-    def learn(self, learner: Learner, weights: Floats, samples: Indices, rates: Floats) -> _Walk:
+    def learn(self, learner: Learner, weights: Floats, samples: Indices, rates: Floats) -> _Trial:
         state: State = {}
         learner.adopt(state, self.first.with_weights(weights))
         turns = learner.learn(state, samples, self._rate, rates, self._progress, wants_trail=True)
         assert turns.trail is not None
-        return _Walk(turns, turns.trail, learner.has_overflowed(state, turns))
+        return _Trial(turns, turns.trail, learner.has_overflowed(state, turns))
 
-    def both(self, weights: Floats, samples: Indices, rates: Floats) -> tuple[_Walk, _Walk]:
+    def both(self, weights: Floats, samples: Indices, rates: Floats) -> tuple[_Trial, _Trial]:
         return (
             self.learn(self.textbook, weights, samples, rates),
             self.learn(self.users, weights, samples, rates),
@@ -124,20 +124,20 @@ class _Pair:
         """At each place on two trails."""
         return np.all(np.abs(found - expected) <= 1e-7 * self.size(expected), axis=(-2, -1))
 
-    def only_rounding_differs(self, ours: _Walk, at: int, rates: Floats) -> bool:
-        """Whether this step's score is on a threshold, which the user's sum missed by a hair."""
+    def only_rounding_differs(self, ours: _Trial, at: int, rates: Floats) -> bool:
+        """Whether this step's score is on a threshold, which the user's sum just missed."""
         before, scores = ours.trail[at], ours.turns.scores[at]
         if not np.isin(scores, (0, 1, -1)).any():
             return False
         step = ours.turns.samples[at : at + 1], rates[at : at + 1]
-        exact, hair = np.zeros_like(before), np.zeros_like(before)
+        exact, nudge = np.zeros_like(before), np.zeros_like(before)
         exact[:, -1] = scores  # a score that is all bias has no rounding in it
         if not self.agree(*(each.trail for each in self.both(exact, *step))).all():
             return False
         # Toward the side on which the textbook's rule put each unit's score.
         signs = self.labels(step[0])[0] * np.where(ours.turns.changes[at], -1, 1)
-        hair[:, -1] = 1e-9 * self.size(before).item() * signs
-        found = self.learn(self.users, before + hair, *step).trail[1]
+        nudge[:, -1] = 1e-9 * self.size(before).item() * signs
+        found = self.learn(self.users, before + nudge, *step).trail[1]
         return bool(self.agree(ours.trail[at + 1], found))
 
     def labels(self, samples: Indices) -> Values:
@@ -156,8 +156,8 @@ def _left_out(textbook: Problem, users: Problem, progress: Progress) -> tuple[Om
     if (theirs.trail == theirs.trail[0]).all():  # it leaves out everything
         return ()
 
-    def keeps_bias(walk: _Walk) -> bool:
-        return bool(pair.agree(walk.trail[:1, :, -1:], walk.trail[:, :, -1:]).all())
+    def keeps_bias(trial: _Trial) -> bool:
+        return bool(pair.agree(trial.trail[:1, :, -1:], trial.trail[:, :, -1:]).all())
 
     found: list[Omission] = []
     if keeps_bias(theirs) and not keeps_bias(ours):

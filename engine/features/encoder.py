@@ -79,11 +79,13 @@ class Encoder:
     def encode(self, values: Values) -> Floats:
         """Rows of a table, or pictures (flat in the grid's size, or stacked in any size)."""
         inputs = self.scaled(self.terms(values))
-        return self.kernel.likeness(inputs) if self.kernel else inputs
+        return self.kernel.matrix(inputs) if self.kernel else inputs
 
     def terms(self, values: Values) -> Floats:
         """The inputs in the file's own units."""
-        base = self._of_pictures(values) if self.shape else self._of_table(values)
+        return self.with_extra(self._of_pictures(values) if self.shape else self._of_table(values))
+
+    def with_extra(self, base: Floats) -> Floats:
         terms = [base]
         if self.extra in ("squares", "both"):
             terms.append(base * base)

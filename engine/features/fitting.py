@@ -12,7 +12,7 @@ from ...data.pictures.ascii import FULL_FROM
 from ...data.progress import Progress, silent
 from ..settings import Settings
 from .encoder import Encoder
-from .inputs import Inputs
+from .inputs import Inputs, in_halves
 from .kernel import check_kernel_size, fit_kernel
 
 _CHUNK = 1024
@@ -40,26 +40,38 @@ def fit_encoder(
             return encoder, Inputs(dataset.values, 1 / 255)
         return encoder, Inputs((dataset.values >= FULL_FROM).view(np.uint8))
 
-    terms: Any = None
+    words_present: Any = None
     if dataset.bag == "words":
         from .sparse import with_vocabulary
 
-        words, terms = with_vocabulary(dataset.values[:, 0].tolist(), train, progress)
+        words, words_present = with_vocabulary(dataset.values[:, 0].tolist(), train, progress)
         if not words:
             raise InputError(f"{dataset.name}: its training texts have no words.")
         encoder = replace(encoder, words=words)
     if encoder.is_sparse and not settings.rule.has_kernel and (as_it_is or not dataset.bag):
-        return _sparse(dataset, train, settings, progress, encoder, like, terms)
+        return _sparse(dataset, train, settings, progress, encoder, like, words_present)
 
     width = encoder.term_count()
     where = dataset.name if settings.extra == "none" else f"{dataset.name} with extra features"
     limits.check_size(where, len(dataset), width)
     # Features of pictures are worked out in single precision, so nothing is lost by storing it.
     single = dataset.shape and not encoder.needs_grid and as_it_is
-    terms = np.empty((len(dataset), width), np.float32 if single else np.float64)
+    terms: Values = np.empty((len(dataset), width), np.float32 if single else np.float64)
+
+    @np.errstate(all="ignore")
+    def work_out(rows: slice) -> None:
+        if words_present is None:
+            terms[rows] = encoder.terms(dataset.values[rows])
+        else:
+            terms[rows] = encoder.with_extra(words_present[rows].toarray())
+
+    is_slow = bool(dataset.shape) and not encoder.needs_grid and len(dataset) > _CHUNK
     for start in range(0, len(dataset), _CHUNK):
         progress("Working out features", start, len(dataset))
-        terms[start : start + _CHUNK] = encoder.terms(dataset.values[start : start + _CHUNK])
+        if is_slow:
+            in_halves(work_out, start, min(start + _CHUNK, len(dataset)))
+        else:
+            work_out(slice(start, start + _CHUNK))
     if settings.scale == "standard":
         like = like or _with_scaling(encoder, terms[train])
         encoder = replace(encoder, centre=like.centre, spread=like.spread)
@@ -67,7 +79,7 @@ def fit_encoder(
     if settings.rule.has_kernel:
         kernel = fit_kernel(terms[train], settings)
         encoder = replace(encoder, kernel=kernel)
-        inputs = Inputs(kernel.likeness(terms, progress), landmarks=train)
+        inputs = Inputs(kernel.matrix(terms, progress), landmarks=train)
     else:
         inputs = Inputs(terms)
     if not np.isfinite(inputs.largest):
@@ -82,7 +94,7 @@ def _sparse(
     progress: Progress,
     encoder: Encoder,
     like: Encoder | None,
-    terms: Any,
+    words_present: Any,
 ) -> tuple[Encoder, Inputs]:
     from .sparse import SparseInputs
 
@@ -103,7 +115,7 @@ def _sparse(
             encoder, centre=small.centre.repeat(sizes), spread=small.spread.repeat(sizes)
         )
     return encoder, SparseInputs(
-        encoder.compact(dataset.values, progress) if terms is None else terms
+        encoder.compact(dataset.values, progress) if words_present is None else words_present
     )
 
 

@@ -1,6 +1,6 @@
 """The numbers that a learner sees, stored small and handed out a block at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,13 +15,21 @@ _VALUES_IN_CACHE = 100_000
 _WORTH_A_THREAD = 2_000_000  # values
 
 
+def in_halves(work: Callable[[slice], None], start: int, end: int) -> None:
+    """On two threads, since NumPy does most things on one core."""
+    middle = (start + end) // 2
+    other_half = in_thread(work, slice(middle, end))
+    work(slice(start, middle))
+    other_half.result()
+
+
 @dataclass(frozen=True, eq=False)
 class Inputs:
     """Row i is `stored[i] * unit`: 60,000 pictures stay 47 MB of bytes, not 376 MB of floats."""
 
     stored: Values
     unit: float = 1.0
-    # For a kernel: the samples, in rising order, that the columns measure likeness to.
+    # For a kernel: the samples, in rising order, that the columns stand for.
     landmarks: Indices | None = None
 
     def __len__(self) -> int:
@@ -53,13 +61,13 @@ class Inputs:
     def row(self, sample: int) -> Floats:
         return self.rows(np.array([sample]))[0]
 
-    def directions(self, samples: Indices, rows: Floats | None = None) -> Floats:
+    def directions(self, samples: Indices) -> Floats:
         """Where an update on each sample moves the weights: along the sample itself.
 
         A kernel perceptron has one weight per training sample, and moves just that one.
         """
         if self.landmarks is None:
-            return self.rows(samples) if rows is None else rows
+            return self.rows(samples)
         directions = np.zeros((len(samples), self.width))
         directions[np.arange(len(samples)), self.own_column[samples]] = 1.0
         return directions
@@ -106,10 +114,12 @@ class Inputs:
         scores = np.empty((len(self), model.units))
         size = max(32, _VALUES_IN_CACHE // max(weights.shape))
 
+        starts = range(0, len(self), size)
+
         @np.errstate(all="ignore")
-        def work(starts: range) -> None:
+        def work(blocks: slice) -> None:
             widened = np.empty((size, self.width))
-            for start in starts:
+            for start in starts[blocks]:
                 rows = self.stored[start : start + size]
                 if rows.dtype != np.float64:
                     widened[: len(rows)] = rows
@@ -119,13 +129,10 @@ class Inputs:
                 else:
                     rows.dot(weights, out=scores[start : start + size])
 
-        starts = range(0, len(self), size)
         if model.hidden or self.stored.size < _WORTH_A_THREAD:
-            work(starts)
-        else:  # most of the time goes into widening, which NumPy does on one core
-            other_half = in_thread(work, starts[len(starts) // 2 :])
-            work(starts[: len(starts) // 2])
-            other_half.result()
+            work(slice(None))
+        else:  # most of the time goes into widening
+            in_halves(work, 0, len(starts))
         return scores if model.hidden else model.onward(scores)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Kernels. A kernel perceptron's inputs are a sample's likeness to each training sample."""
+"""Kernels. A kernel perceptron's inputs are a sample's kernel value with each training sample."""
 
 from dataclasses import dataclass
 
@@ -20,13 +20,13 @@ class Kernel:
     degree: int
     landmarks: Floats  # the training samples
 
-    def likeness(self, inputs: Floats, progress: Progress = silent) -> Floats:
+    def matrix(self, inputs: Floats, progress: Progress = silent) -> Floats:
         """k(x, z) for each input x and each landmark z."""
         # Distances do not depend on the origin, and lose no digits when it is near the data.
         origin = self.landmarks[0] if self.name == "rbf" else 0.0
         z = self.landmarks - origin
         z_squared = (z * z).sum(axis=1)
-        likeness = np.empty((len(inputs), len(z)))
+        matrix = np.empty((len(inputs), len(z)))
         for start in range(0, len(inputs), _CHUNK):
             progress("Working out the kernel", start, len(inputs))
             x = inputs[start : start + _CHUNK] - origin
@@ -35,8 +35,8 @@ class Kernel:
                 block = np.exp(-self.gamma * np.maximum(squared_distances, 0))
             else:
                 block = (self.gamma * x @ z.T + 1) ** self.degree
-            likeness[start : start + _CHUNK] = block
-        return likeness
+            matrix[start : start + _CHUNK] = block
+        return matrix
 
 
 def fit_kernel(training: Floats, settings: Settings) -> Kernel:

@@ -15,7 +15,6 @@ from .edges import BENDS, DIRECTIONS, SLOPE, by_bend, by_direction, find_edges, 
 from .framing import SIDE, Frames, Images, find_boxes, find_frames, resample, trace_back
 
 GRID = 5
-DIRECTION_FEATURES = BENDS * DIRECTIONS * GRID * GRID
 
 _CHUNK_PIXELS = 40_000  # few enough that the work in progress stays in the processor's cache
 _TINY = 1e-30

@@ -9,7 +9,7 @@ from perceptron_tui.engine.features.edges import find_edges
 from perceptron_tui.engine.features.framing import find_frames, resample
 from perceptron_tui.engine.features.strokes import stroke_evidence, stroke_features
 from perceptron_tui.engine.features.vision import (
-    DIRECTION_FEATURES,
+    LEANING,
     direction_evidence,
     direction_picture,
     normalise,
@@ -147,12 +147,12 @@ def test_the_picture_of_weights_for_a_ring_is_a_ring():
 
 def test_only_a_broad_pen_fills_the_last_block():
     fine, broad = (stroke_features(ink(abs(RADIUS - 9) < half))[0] for half in (0.5, 1.5))
-    assert not fine[-DIRECTION_FEATURES:].any()
-    assert np.linalg.norm(broad[-DIRECTION_FEATURES:]) > 0.5
+    assert not fine[-LEANING.width :].any()
+    assert np.linalg.norm(broad[-LEANING.width :]) > 0.5
 
 
 def test_zero_weights_have_a_blank_picture():
-    assert not direction_picture(np.zeros(DIRECTION_FEATURES)).any()
+    assert not direction_picture(np.zeros(LEANING.width)).any()
 
 
 def test_a_linear_fit_to_generated_digits_reads_real_handwriting():
