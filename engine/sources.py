@@ -8,7 +8,6 @@ from ..data.errors import InputError
 from ..data.pictures.changes import Change
 from ..data.progress import Progress, silent
 from ..data.split import Point
-from ..data.tables.partners import labels_beside
 from .experiments import EXPERIMENTS, Experiment
 
 
@@ -34,6 +33,10 @@ class Source:
         """Every input, with the files that hold the labels of others."""
         named = [Path(name) for name in (self.name, self.test) if name and name not in EXPERIMENTS]
         given = [Path(self.options.labels)] if self.options.labels else []
+        if not named:
+            return given
+        from ..data.tables.partners import labels_beside
+
         return [*named, *given, *filter(None, map(labels_beside, named))]
 
 

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,8 +23,7 @@ class Also(NamedTuple):
     parse: Callable[[str], Any]  # gives None, or raises ValueError, for anything else
 
 
-@dataclass(frozen=True)
-class Spec:
+class Spec(NamedTuple):
     kind: type
     help: str
     choices: tuple[str, ...] = ()

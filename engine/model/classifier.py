@@ -24,8 +24,10 @@ NO_NOTATION = (
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Classifier:
+    """It takes values as a file gives them, and answers with a class."""
+
     encoder: Encoder
     model: Model
     classes: tuple[str, ...]

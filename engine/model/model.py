@@ -31,7 +31,7 @@ class Voters:
     votes: Indices  # the steps that each voter lasted
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
     """Two classes share one output unit, whose sign decides. More classes get one unit each."""
 

@@ -1,9 +1,8 @@
 """Which figures there are, and which of them apply. Asking does not import Matplotlib."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from ...data.dataset import Dataset
 from ...data.errors import InputError
@@ -18,8 +17,7 @@ MOVING_SUFFIX = ".gif"
 Facts = TypeVar("Facts")  # what is known before the work: a problem, or the settings that vary
 
 
-@dataclass(frozen=True)
-class View(Generic[Facts]):
+class View(NamedTuple, Generic[Facts]):
     title: str
     painter: str  # module:function, which takes a slide and what is to be drawn
     needs: str = ""

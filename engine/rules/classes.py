@@ -4,7 +4,6 @@ Each function turns one sample's scores into each unit's c, and says if the answ
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from math import exp
 from typing import NamedTuple
 
@@ -108,8 +107,7 @@ def _loss_of_each_unit(loss: Loss, scores: Floats, labels: Indices) -> Floats:
     return loss(np.where(labels[:, None] == np.arange(scores.shape[1]), 1.0, -1.0), scores).sum(1)
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(NamedTuple):
     share: Callable[[Change, int, Floats, float, float, Judge, Floats], bool]
     losses: Callable[[Loss, Floats, Indices], Floats]  # each sample's, given the rule's loss
     change: Change | None = None  # in place of the rule's own

@@ -30,8 +30,10 @@ from .samples import arranged, checked_parts, depends_on_training_part, inputs_f
 _PARTS = tuple(Part)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Problem:
+    """Everything that a run needs but its position."""
+
     source: Source
     settings: Settings
     original: Dataset  # as it was read, so that new settings need not read it again

@@ -20,7 +20,6 @@ from ...data.split import (
 from ..features.encoder import Encoder
 from ..features.fitting import fit_encoder
 from ..features.inputs import Inputs
-from ..model.matching import with_test_set
 from ..settings import Settings
 from ..sources import Source, read_source
 
@@ -33,6 +32,8 @@ def read_original(source: Source, settings: Settings, progress: Progress) -> Dat
         dataset = read_source(source.name, source.options, progress)
     if source.test is None:
         return dataset
+    from ..model.matching import with_test_set
+
     return with_test_set(dataset, source.test, source.options, progress)
 
 

@@ -27,8 +27,10 @@ class AllInputs:
     never_seen_accuracy: float | None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
+    """All that the screen, a figure or an export shows."""
+
     problem: Problem
     classifier: Classifier  # with the kept weights, which give the answers
     last_model: Model  # the weights that learning goes on from

@@ -58,8 +58,7 @@ class Piece(NamedTuple):
         return self._replace(turns=short)
 
 
-@dataclass(frozen=True, eq=False)
-class StepRow:
+class StepRow(NamedTuple):
     epoch: int
     offset: int  # samples done in the epoch, this one included
     sample: int

@@ -1,6 +1,5 @@
 """How one sample's update comes about: the very numbers that the rule was given."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +22,7 @@ class Term(NamedTuple):
     c: float
 
 
-@dataclass(frozen=True, eq=False)
-class Working:
+class Working(NamedTuple):
     x: Floats
     label: int
     scores: Floats
