@@ -1,5 +1,6 @@
 """Every other feature at its usual size and at ten times that, and a large CSV beside pandas."""
 
+import json
 import subprocess
 import sys
 import tempfile
@@ -10,12 +11,14 @@ from measure import heading, ms, race, row
 from perceptron_tui.data.digits.bundled import bundled_digits
 from perceptron_tui.data.pictures.ascii import picture_text
 from perceptron_tui.data.progress import silent
-from perceptron_tui.engine import Run, load, read_run
+from perceptron_tui.engine import Run, load, read_run, save_figure
+from perceptron_tui.engine.analysis.all_steps import all_steps
 from perceptron_tui.engine.analysis.compare import compare
 from perceptron_tui.engine.analysis.proof import prove
 from perceptron_tui.engine.features import vision
 from perceptron_tui.tui.state.saving import FORMATS
 from perceptron_tui.tui.widgets.sample_list import Filter
+from PIL import Image
 from screen import PROGRAM
 
 LOAD = """
@@ -37,17 +40,55 @@ def write_table(path, rows):
     np.savetxt(path, cells, "%s", ",", header=header, comments="")
 
 
+def write_formats(folder, rows):
+    """A file in each format other than CSV, by its name in the table."""
+    random = np.random.default_rng(rows)
+    x, y = random.normal(size=(rows, 10)).round(3), random.integers(0, 2, rows)
+    names, samples = [f"f{at}" for at in range(10)], list(zip(x.tolist(), y.tolist(), strict=True))
+    head = ["@relation r", *(f"@attribute {name} real" for name in names), "@attribute class {0,1}"]
+    # As in real text, new words keep coming.
+    words, places = (
+        random.zipf(1.3, (rows, 12)),
+        random.integers(1, 5000, (rows, 10)).cumsum(axis=1),
+    )
+    letters = str.maketrans("0123456789", "etaoinshrd")
+    lines = {
+        "ARFF": [*head, "@data", *(",".join(map(str, [*row, label])) for row, label in samples)],
+        "JSON": [json.dumps([dict(zip(names, row, strict=True), label=at) for row, at in samples])],
+        "sentences": [
+            " ".join(map(str, row)).translate(letters) + f"\t{label}"
+            for row, label in zip(words, y, strict=True)
+        ],
+        "LIBSVM": [
+            f"{label} " + " ".join(map("{}:{}".format, at, row))
+            for at, (row, label) in zip(places, samples, strict=True)
+        ],
+    }
+    endings = {"ARFF": "arff", "JSON": "json", "npz": "npz", "sentences": "tsv", "LIBSVM": "svm"}
+    paths = {name: folder / f"{rows}.{ending}" for name, ending in endings.items()}
+    np.savez(paths["npz"], X=x, y=y)
+    for name, text in lines.items():
+        paths[name].write_text("\n".join(text) + "\n")
+    return paths
+
+
 def jobs(folder, scale):
     """Each feature as a function, on 5,000 rows and 100 pictures times `scale`."""
     table, pictures = folder / f"table{scale}.csv", folder / f"pictures{scale}"
     write_table(table, 5000 * scale)
+    images = folder / f"images{scale}"
     pictures.mkdir()
     digits, labels = bundled_digits()
     for at in range(0, 5000, 50 // scale):
         (pictures / f"{labels[at]}_{at}.txt").write_text(picture_text(digits[at]))
+        (images / str(labels[at])).mkdir(parents=True, exist_ok=True)
+        Image.fromarray(255 - digits[at]).save(images / str(labels[at]) / f"{at}.png")
     problem = load(str(table), {"epochs": 10})
     run, long_run = Run(problem).finish(), Run(load("parity", {"epochs": 200 * scale})).finish()
     yield "load a table (5,000 rows)", lambda: load(str(table))
+    for name, path in write_formats(folder, 5000 * scale).items():
+        yield f"load {name} (5,000 rows)", lambda path=path: load(str(path))
+    yield "load a folder (100 PNG images)", lambda: load(str(images))
     yield "load a folder (100 pictures)", lambda: load(str(pictures))
     yield (
         "`classify` them, whole process",
@@ -67,11 +108,18 @@ def jobs(folder, scale):
     )
     yield "separability", lambda: prove(problem)
     yield "compare two rates over two seeds", lambda: compare(problem, {"rate": [0.1, 1]}, 2)
+    yield "cross-validate in five folds", lambda: compare(problem, {}, 1, folds=5)
+    steps = load(str(table), {"epochs": 1, "train_size": 0.2})
+    yield "`steps` (800 of them)", lambda: list(all_steps(Run(steps)))
     for name in ("run", "history", "predictions", "trace", "report", "python"):
         yield (
             f"save: {name}",
             lambda name=name: FORMATS[name].write(run, folder / f"{name}{scale}", silent),
         )
+    yield "save: HTML report", lambda: FORMATS["report"].write(run, folder / "report.html", silent)
+    for kind in ("PNG", "GIF"):
+        path = folder / f"figure.{kind.lower()}"
+        yield f"save: regions as {kind}", lambda path=path: save_figure(run, path, "regions")
     yield "reopen a run", lambda: read_run(folder / f"run{scale}").reopen()
 
 
@@ -107,6 +155,6 @@ def main():
         for (what, usual), (_, large) in zip(
             jobs(Path(name), 1), jobs(Path(name), 10), strict=True
         ):
-            times, _ = race(usual, large, seconds=0.3)
+            times, _ = race(usual, large, seconds=0.3, least=3)
             row(what, *map(ms, times), f"{times[1] / times[0]:.1f}x")
         large_csv(Path(name))
