@@ -15,7 +15,7 @@ from .experiments import tuned
 from .features.encoder import Encoder
 from .features.fitting import fit_encoder
 from .features.inputs import Inputs
-from .model.classifier import Classifier
+from .model.classifier import NOT_LINEAR, Classifier
 from .settings import Settings
 from .sources import Source
 from .training.problem import Problem, rule_named
@@ -133,9 +133,8 @@ class Estimator:
         return self.classifier_
 
     def _linear(self) -> tuple[Floats, Floats]:
-        model = self._fitted().model
-        if model.hidden or model.voters or self.classifier_.encoder.kernel:
-            raise AttributeError("A kernel, a network or a vote has no one weight for each input.")
+        if not self._fitted().is_linear:
+            raise AttributeError(NOT_LINEAR)
         return self.classifier_.in_file_units()
 
     def _scores(self, X: ArrayLike) -> Floats:

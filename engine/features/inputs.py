@@ -102,7 +102,8 @@ class Inputs:
         if self.landmarks is not None:
             return np.ones(len(self))
         # Greys are squared in whole numbers, which is several times faster than widening them.
-        kind = np.uint32 if self.stored.dtype == np.uint8 else np.float64
+        fits = self.stored.dtype == np.uint8 and self.width * 255**2 < 2**32
+        kind = np.uint32 if fits else np.float64
         return np.einsum("ij,ij->i", self.stored, self.stored, dtype=kind) * self.unit**2
 
     def scores(self, model: Model) -> Floats:

@@ -18,6 +18,7 @@ from .digests import Digests
 from .model import Model
 
 _CHUNK = 1024
+NOT_LINEAR = "A kernel, a network or a vote has no one weight for each input."
 NO_NOTATION = (
     "0.1.0 saved this model without its table's notation, and that table is not at hand. Numbers "
     "are taken as written: check that percentages, units and decimal marks are as in training."
@@ -40,6 +41,11 @@ class Classifier:
     def __repr__(self) -> str:
         classes = ", ".join(self.classes[:10]) + ", …" * (len(self.classes) > 10)
         return f"<Classifier of {classes}: {self.model!r}>"
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether it has one weight for each input."""
+        return not (self.model.hidden or self.model.voters or self.encoder.kernel)
 
     @property
     def lacks_notation(self) -> bool:

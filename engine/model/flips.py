@@ -15,8 +15,8 @@ class Flips(NamedTuple):
 
 
 def has_a_weight_per_pixel(classifier: Classifier) -> bool:
-    encoder, model = classifier.encoder, classifier.model
-    is_linear = not (encoder.kernel or model.hidden or model.voters) and encoder.extra == "none"
+    encoder = classifier.encoder
+    is_linear = classifier.is_linear and encoder.extra == "none"
     return bool(encoder.shape) and encoder.needs_grid and is_linear
 
 

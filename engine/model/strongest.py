@@ -2,12 +2,12 @@
 
 from ...data.dataset import Floats
 from ...data.errors import InputError
-from .classifier import Classifier
+from .classifier import NOT_LINEAR, Classifier
 
 
 def check_has_weights(classifier: Classifier) -> None:
-    if classifier.model.hidden or classifier.model.voters or classifier.encoder.kernel:
-        raise InputError("A kernel, a network or a vote has no one weight for each input.")
+    if not classifier.is_linear:
+        raise InputError(NOT_LINEAR)
 
 
 def weights_for(classifier: Classifier, label: int, against: int | None = None) -> Floats:

@@ -103,7 +103,7 @@ def _jitted(function: Any, called: list[Any], **options: Any) -> Any:
 def as_machine_code(function: Any, called: list[Any], example: tuple[Any, ...]) -> bytes | None:
     """The function for arguments like these, if it can do without Numba once it is compiled."""
     jitted = _jitted(function, called, no_cpython_wrapper=True, no_cfunc_wrapper=True)
-    with suppress(NumbaError):
+    with suppress(NumbaError, AttributeError, TypeError, RuntimeError):  # a later Numba may differ
         jitted.compile(kinds := tuple(map(numba.typeof, example)))
         entry = entry_for(jitted.overloads[kinds])
         return machine_code.assembled([jitted.inspect_llvm(kinds), entry])

@@ -26,7 +26,8 @@ from ..training.history import Checkpoint, Edit, Epoch
 from ..training.run import Run
 from ..training.snapshot import Snapshot
 from . import stored
-from .saved_run import Identity, SavedRun
+from .identity import Identity
+from .saved_run import SavedRun
 
 FORMAT, VERSION = "perceptron-tui run", 2
 

@@ -1,6 +1,5 @@
 """A run as a file holds it, and how it finds its samples again."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -23,6 +22,7 @@ from ..training.model_only import ModelOnly
 from ..training.problem import Problem, encoded
 from ..training.run import Run
 from ..training.samples import arranged, read_original
+from .identity import Identity, fingerprint, order_digest
 
 _REWINDING = "going back trains the earlier epochs again, so their figures may change."
 
@@ -41,34 +41,6 @@ class RuleNeeded(DataUnavailable):
     """A run file never says what code to run: the user names their rule's file again."""
 
     remedy = "To train on, name that file with --learner, or as your rule in the app."
-
-
-class Identity(NamedTuple):
-    """What tells whether a run meets the same samples, in the same order, as when it was saved."""
-
-    sha256: str
-    parts: str  # a digit for each sample, so that no later NumPy can split them otherwise
-    order: str
-
-    @staticmethod
-    def of(problem: Problem) -> "Identity":
-        parts = (problem.parts + ord("0")).astype(np.uint8).tobytes().decode()
-        return Identity(_fingerprint(problem.dataset), parts, _order_digest(problem))
-
-
-def _fingerprint(dataset: Dataset) -> str:
-    values = dataset.values
-    if dataset.bag:
-        values = np.frombuffer("\n".join(values[:, 0]).encode(), np.uint8)
-    elif values.dtype.kind == "f":  # nan and zero each have more than one spelling in bytes
-        values = np.where(np.isnan(values), np.inf, values + 0.0)
-    digest = hashlib.sha256(np.ascontiguousarray(values).data)
-    digest.update(dataset.labels.astype("<i8").data)
-    return digest.hexdigest()
-
-
-def _order_digest(problem: Problem) -> str:
-    return hashlib.sha256(problem.order(0).astype("<i8").data).hexdigest()[:16]
 
 
 class _Found(NamedTuple):
@@ -220,7 +192,7 @@ class SavedRun:
             today = read_original(source, self.settings, progress)
             for original in self._as_it_may_have_been(source, today):
                 dataset = arranged(source, original, self.settings)
-                if _fingerprint(dataset) == self.identity.sha256:
+                if fingerprint(dataset) == self.identity.sha256:
                     return _Found(source, original, dataset, True, len(today) - len(original))
             return _Found(source, today, arranged(source, today, self.settings), False)
         except InputError as error:
@@ -273,7 +245,7 @@ class SavedRun:
             )
             seen = ", and may have trained on samples now held out" if is_resplit else ""
             run.remarks = (f"{differ}. It goes on from its weights{seen}; {_REWINDING}",)
-        elif self.identity.order not in ("", _order_digest(problem)):
+        elif self.identity.order not in ("", order_digest(problem)):
             run.remarks = (
                 f"This NumPy shuffles differently. The run goes on from its weights; {_REWINDING}",
             )

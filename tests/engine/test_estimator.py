@@ -24,6 +24,13 @@ def test_scikit_learns_own_checks(learner):
     assert (faults, len(results) > 40) == ({}, True)
 
 
+def test_very_wide_rows_of_bytes_learn_as_their_floats_do():
+    x = np.full((2, 140_000), 255, np.uint8)
+    x[0, ::2] = x[1, 1::2] = 0
+    fits = (Estimator(learner="mira", epochs=1).fit(each, [0, 1]) for each in (x, x * 1.0))
+    np.testing.assert_allclose(*(each.coef_ for each in fits))
+
+
 def test_it_gives_scikit_learns_weights():
     ours = Estimator(epochs=7, order="file", stop="limit").fit(X + 0.013, Y == 1)
     theirs = Perceptron(max_iter=7, tol=None, shuffle=False).fit(X + 0.013, Y == 1)
