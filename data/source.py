@@ -1,5 +1,6 @@
 """Picks the reader for whatever a user names, by what is in it."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -19,12 +20,13 @@ from .pictures.folders import read_folder
 from .pictures.listing import list_folder, short_name, skipped_note
 from .pictures.telling import is_one_picture, pair_with, read_picture_set
 from .progress import Progress, silent
-from .tables.partners import inputs_among, labels_beside
+from .tables.partners import NAME_THE_INPUTS, inputs_among, labels_beside
 from .text import printable
 
 Kind = Literal["dataset", "picture", "weights", "run"]
 
 _RUN_KEYS = (b'"settings"', b'"position"', b'"history"', b'"edits"')
+_SMALL_NUMBER = re.compile(rb"[-+]?\d(\.0+)?")
 _NOT_A_DATASET = {
     "picture": "this is one picture, not a set to learn from. Classify it, or name its folder. "
     "If it is a table, give --label with the number of the label's column.",
@@ -65,6 +67,8 @@ def read_dataset(
     # Labels, named or beside it, settle that a grid of zeros and ones is a table.
     if kind == "picture" and (options.label or options.labels or _has_row_labels(path, content)):
         kind = "dataset"
+    if kind in ("picture", "dataset") and not options.label and _is_list_of_labels(told):
+        raise InputError(f"{name}: these look like labels, with no inputs. {NAME_THE_INPUTS}")
     if kind != "dataset":
         raise NotADataset(f"{name}: {_NOT_A_DATASET[kind]}", path, kind)
 
@@ -95,6 +99,16 @@ def _has_row_labels(path: Path, content: bytes) -> bool:
         return False
     rows, labels = content.strip().splitlines(), read_bytes(beside).strip().splitlines()
     return len(rows) == len(labels) > 1 and 2 * max(map(len, labels)) < min(map(len, rows))
+
+
+def _is_list_of_labels(content: bytes) -> bool:
+    """One column, or one long row, of small numbers. Any first line may be their heading."""
+    lines = content.split(b"\n", 50)[:50] if len(content) <= LARGEST_FILE else []
+    lines = [line.rstrip() for line in lines if line.strip()]
+    is_row = len(lines) == 1
+    cells = re.split(rb"[\s,;]+", lines[0].strip()) if is_row else lines[1:]
+    is_enough = len(cells) > (6 if is_row else 2) and len(set(cells)) > 1
+    return is_enough and all(map(_SMALL_NUMBER.fullmatch, cells))
 
 
 def kind_of(path: Path) -> Kind:

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..text import counted
 from .cells import MISSING, listed, quoted
 from .columns import Categories, table_of
-from .delimited import text_lines
+from .lines import text_lines
 from .request import Request
 from .table import Field, Table
 

@@ -19,7 +19,7 @@ _FEW_OTHERS = 3  # columns; with more, a text is a name or a remark in an ordina
 
 def mean_words(field: Field) -> float:
     texts = field.texts or []
-    return words_per_cell(texts[:: len(texts) // 50 + 1]) if texts else 0.0
+    return words_per_cell(texts[:: len(texts) // 50 + 1]) if texts and not field.is_stray else 0.0
 
 
 def _filled(table: Table, options: ReadOptions) -> list[Field]:

@@ -1,7 +1,6 @@
 """CSV, TSV and space-separated text."""
 
 import csv
-from collections.abc import Set
 from dataclasses import replace
 
 import numpy as np
@@ -9,42 +8,43 @@ import numpy as np
 from .. import limits
 from ..dataset import Indices, ReadOptions
 from ..errors import InputError
-from ..progress import Progress
 from ..text import counted
 from . import cells
 from .body import extent, filled
 from .collector import Collector
-from .dialect import is_comment
+from .dialect import SPACES, is_comment
 from .header import column_names, is_footer
-from .lines import blocks, head_lines, text_lines
+from .lines import blocks, head_lines
 from .notation import settle_decimal_mark, strip_units
 from .preamble import Preamble, read_preamble
+from .request import Request
 from .table import Field, Table
-from .wrapped import is_wrapped, unwrapped
-
-__all__ = ["read_delimited", "text_lines"]
+from .wrapped import is_in_brackets, is_wrapped, unwrapped, without_brackets
 
 
-def read_delimited(
-    utf8: bytes, name: str, options: ReadOptions, progress: Progress, known_words: Set[str]
-) -> Table:
+def read_delimited(request: Request) -> Table:
+    utf8, options, notes = request.content, request.options, []
+    head = head_lines(utf8)
     try:
-        if not is_wrapped(head_lines(utf8), options):
-            return _read(utf8, name, options, progress, known_words)
-        # A comma may only be that of the sheet around the cells.
-        inside = replace(options, separator=None) if options.separator == "," else options
-        table = _read(unwrapped(utf8), name, inside, progress, known_words)
+        if is_wrapped(head, options):
+            # A comma may only be that of the sheet around the cells.
+            options = replace(options, separator=None) if options.separator == "," else options
+            utf8 = unwrapped(utf8)
+            notes = ["Rows that were saved whole in one cell are split into their cells."]
+        elif not (options.separator or options.decimal == ",") and is_in_brackets(head):
+            utf8, options = without_brackets(utf8), replace(options, separator=SPACES)
+            notes = ["Cells are separated by brackets, commas and spaces."]
+        table = _read(request._replace(content=utf8, options=options))
     except csv.Error as error:
         raise InputError(
-            f"{name}: a cell is too long for a table. Is a quotation mark left open?"
+            f"{request.name}: a cell is too long for a table. Is a quotation mark left open?"
         ) from error
-    table.notes.insert(0, "Rows that were saved whole in one cell are split into their cells.")
+    table.notes[:0] = notes
     return table
 
 
-def _read(
-    utf8: bytes, name: str, options: ReadOptions, progress: Progress, known_words: Set[str]
-) -> Table:
+def _read(request: Request) -> Table:
+    utf8, name, options, progress, known_words = request
     head = head_lines(utf8)
     preamble = read_preamble(head, name, options, known_words)
     is_big = sum(map(len, head)) < len(utf8) // 2

@@ -36,12 +36,12 @@ FORMATS = (
     Format(is_workbook, read_workbook, is_binary=True, has_sheets=True),
     Format(is_json, read_json, has_sheets=True),
     Format(is_arff, read_arff),
-    Format(is_libsvm, lambda asked: read_libsvm(asked.content, asked.name, asked.progress)),
+    Format(is_libsvm, read_libsvm),
     Format(has_sentence_lines, read_sentence_lines),
 )
 # With the labels in another file, no word of a sentence is its label.
 _BESIDE_LABELS = (*FORMATS[:-1], Format(has_bare_sentences, read_bare_sentences), FORMATS[-1])
-_DELIMITED = Format(lambda _: True, lambda asked: read_delimited(*asked))
+_DELIMITED = Format(lambda _: True, read_delimited)
 
 
 def is_binary_table(content: bytes) -> bool:

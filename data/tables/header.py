@@ -91,7 +91,8 @@ def _is_data(row: list[str], rows: list[list[str]], body: Body) -> bool:
 
 def _is_units(row: list[str], body: Body) -> bool:
     numbers, words = body.tally(row)
-    return words > 0 == numbers or (len(body.numeric) > 1 and row == ["-"] * body.width)
+    is_dashes = len(body.numeric) > 1 and row == ["-"] * body.width
+    return words > 0 == numbers or is_dashes or "".join(row) == "class"  # Orange marks its label
 
 
 def is_footer(rows: list[Row], start: Start, has_seen: Callable[[int, str], bool]) -> bool:

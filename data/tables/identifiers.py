@@ -20,6 +20,8 @@ def why_left_out(field: Field, is_first: bool, fields: list[Field]) -> str | Non
     """The end of "Left out 'x': ...", or None for a column to keep."""
     if not field.present_count and not len(field.word_rows):
         return "it has no values"
+    if field.is_stray:
+        return f"it is in only {field.filled_count:,} of the {len(field.stored):,} records"
     if name_rank(field.name) == 0:
         return None
     words = name_words(field.name)

@@ -16,12 +16,18 @@ _LABEL_NAMES = (
 )
 _WEAK = len(_LABEL_NAMES) - 1
 _QUANTITIES = {"age", "year", "month", "day", "count", "price", "weight", "height", "salary"}
+_QUANTITIES |= {"years", "months", "days"}
 
 
 @dataclass(frozen=True)
 class Guess:
     field: Field | None
     reason: str  # why this column, or why none
+
+    @property
+    def note(self) -> str:
+        assert self.field is not None
+        return f"The label is {quoted(self.field.name)}, {self.reason} (--label picks another)."
 
 
 def name_rank(name: str) -> int | None:

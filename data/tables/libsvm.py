@@ -13,10 +13,10 @@ from .. import limits
 from ..bags import pairs_in
 from ..dataset import Indices
 from ..errors import InputError
-from ..progress import Progress
 from .cells import quoted
 from .collector import Collector
-from .delimited import text_lines
+from .lines import text_lines
+from .request import Request
 from .table import Field, Table
 
 _PAIRS, _SEVERAL = re.compile(r"(?:\d+:[^ :]+(?: |$))*"), re.compile(r"[^,]+(,[^,]+)+")
@@ -46,8 +46,9 @@ class Pairs(Field):
     count: int = 0
 
 
-def read_libsvm(utf8: bytes, name: str, progress: Progress) -> Table:
+def read_libsvm(request: Request) -> Table:
     """The label and the pairs. `spread_out` makes an ordinary table of them."""
+    utf8, name, progress = request.content, request.name, request.progress
     labels: list[list[str]] = []
     lines, rows, first, last, count = array("q"), [], 1, 1, 0
     stream = enumerate(text := text_lines(utf8), 1)

@@ -15,6 +15,7 @@ _HELD_OUT = re.compile(r"test(ing)?|val(id(ation)?)?|dev")
 _ENDINGS = r"(\.(csv|tsv|txt|dat|data|asc|npy|mat|xlsx?|json))?(\.(gz|bz2|xz))?"
 _FILE_NAME = re.compile(rf"(.+?){_ENDINGS}", re.IGNORECASE | re.DOTALL)
 _MOST_FILES = 20  # in a folder that stands for one table
+NAME_THE_INPUTS = "Name the file of inputs, and give this one to --labels."
 
 
 def _words(name: str) -> list[str]:

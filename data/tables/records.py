@@ -120,7 +120,8 @@ def _table(records: list[Any], name: str) -> Table:
     limits.check_limit(name, len(records), limits.ROWS, "rows")
     if all(isinstance(one, list) and len(one) == 2 and isinstance(one[0], list) for one in records):
         records = [{"": inputs, "label": label} for inputs, label in records]
-    first = records[0] if records and all(isinstance(one, dict) for one in records) else {}
+    are_objects = records and all(isinstance(one, dict) for one in records)
+    first = min(records, key=lambda one: len(one) != 2) if are_objects else {}
     keys = [key for key in first if names_labels(key)]
     if (
         len(keys) != 1
@@ -145,10 +146,16 @@ def _flat_table(records: list[Any], name: str) -> Table:
                 columns[key] = [None] * len(records)
             columns[key][row] = cell
     # The usual record says which column is last, and so likely to be the label.
-    for key in max(orders, key=lambda order: (orders[order], len(order)), default=()):
+    usual = max(orders, key=lambda order: (orders[order], len(order)), default=())
+    for key in usual:
         columns[key] = columns.pop(key)
+    fields = {key: _field(cells) for key, cells in columns.items()}
+    if 2 * orders[usual] > len(records):
+        met = Counter(key for order, count in orders.items() for key in order * count)
+        for key in columns.keys() - set(usual):
+            fields[key].is_stray = met[key] <= max(1, len(records) / 10)
     is_named = not all(key.isdecimal() or not key for key in columns) or "0" in columns
-    return table_of(name, list(map(_field, columns.values())), list(columns) if is_named else None)
+    return table_of(name, list(fields.values()), list(columns) if is_named else None)
 
 
 def _cells(value: Any, key: str, lengths: dict[str, int], where: str) -> Iterator[tuple[str, Any]]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..text import counted
 from .cells import listed, quoted, spelling_key
+from .label import name_rank
 from .table import Field, Table
 
 
@@ -55,15 +56,33 @@ def feature_notes(table: Table, features: list[Field], label: Field) -> list[str
                 f"(line {table.lines[row]}), so its numbers are categories too."
             )
         notes += spelling_notes(table, field)
-    for field in features if len(table) >= 20 and len(features) <= 100 else ():
-        if field.distinct_count == label.distinct_count > 1 and _pair_up(field, label):
-            notes.append(
-                f"{quoted(field.name)} gives the label away: its values match the classes "
-                "one to one (--drop leaves it out)."
-            )
+    notes += [
+        f"{quoted(field.name)} gives the label away: its values match the classes "
+        "one to one (--drop leaves it out)."
+        for field in _paired_with(label, features)
+    ]
     return notes
 
 
-def _pair_up(field: Field, label: Field) -> bool:
-    pairs = field.groups[1] * (label.distinct_count + 1) + label.groups[1]
-    return len(np.unique(pairs)) == label.distinct_count
+def other_names(label: Field, fields: list[Field]) -> list[Field]:
+    """Columns that spell the classes in another way, as `species` beside `target` does."""
+    features = [field for field in fields if field is not label]
+    twins = [
+        field
+        for field in _paired_with(label, features)
+        if field.is_text != label.is_text
+        and (label.distinct_count > 2 or name_rank(field.name) is not None)
+    ]
+    return twins if len(twins) < len(features) else []
+
+
+def _paired_with(label: Field, features: list[Field]) -> list[Field]:
+    if len(label.stored) < 20 or len(features) > 100:
+        return []
+    count = label.distinct_count
+    return [
+        field
+        for field in features
+        if field.distinct_count == count > 1
+        and len(np.unique(field.groups[1] * (count + 1) + label.groups[1])) == count
+    ]

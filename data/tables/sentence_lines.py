@@ -30,13 +30,13 @@ def has_sentence_lines(utf8: bytes) -> bool:
 def read_sentence_lines(request: Request) -> Table:
     """By way of a properly quoted table."""
     if request.options.dense:
-        return read_delimited(*request)
+        return read_delimited(request)
     split, out = _splitter(request.content), io.StringIO()
     assert split is not None
     lines = text_lines(request.content)
     csv.writer(out).writerows(split(line.strip("\r\n")) if line.strip() else [] for line in lines)
     options = replace(request.options, separator=",")
-    return read_delimited(*request._replace(content=out.getvalue().encode(), options=options))
+    return read_delimited(request._replace(content=out.getvalue().encode(), options=options))
 
 
 def _splitter(utf8: bytes) -> Splitter | None:

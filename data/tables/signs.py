@@ -3,10 +3,12 @@
 import numpy as np
 
 from ..text import counted
-from .cells import listed, name_stem, quoted
+from .cells import listed, name_stem, name_words, quoted
+from .first_column import why_first
 from .identifiers import may_number_rows
 from .label import holds_classes, is_named_as_output, name_rank
 from .one_hot import marks, run_from, span
+from .partners import NAME_THE_INPUTS
 from .pixels import picture_width, sample_of
 from .table import Field
 
@@ -15,7 +17,7 @@ _SLIPS = 0.05  # the share of rows that may break a pattern
 
 def why_doubted(label: Field, fields: list[Field], wanted: set[Field]) -> str | None:
     """For a guessed label. `fields` are it and the features, of which the user `wanted` some."""
-    signs = () if label.parts else (_sum_to_one, _several_outputs, _like_neighbours, _lopsided)
+    signs = () if label.parts else _SIGNS
     causes = (sign(label, fields) for sign in signs)
     return next(filter(None, causes), None) or _counter(label, fields, wanted)
 
@@ -121,6 +123,60 @@ def _lopsided(label: Field, fields: list[Field]) -> str | None:
         f"{counted(most, 'row')} and something else in only {rest:,}, which is unlike a label. "
         f"Name the label{another}, or give {_flag(label)} if it is this one."
     )
+
+
+def _first_instead(label: Field, fields: list[Field]) -> str | None:
+    if not (cause := why_first(label, fields)):
+        return None
+    return f"the label may be first or last: {cause}. Give {_flag(fields[0])} or {_flag(label)}."
+
+
+def _class_of_ticket(label: Field, fields: list[Field]) -> str | None:
+    """Among the inputs, `class` may be a cabin's, or a word that is counted."""
+    last = fields[-1]
+    if name_words(label.name) != ["class"] or label not in fields[2:-1]:
+        return None
+    if not last.distinct_count == 2 < label.distinct_count or last.is_text != label.is_text:
+        return None
+    return (
+        f"{quoted(label.name)} stands among the inputs, and {quoted(last.name)} looks like a label "
+        f"too. Give {_flag(last)} or {_flag(label)}."
+    )
+
+
+def _counts_first(label: Field, fields: list[Field]) -> str | None:
+    """Many a course's C program reads the table's size from its first line."""
+    codes, rows = label.groups[1], len(label.stored) - 1
+    if label.is_named or rows < 4 or np.count_nonzero(codes == codes[0]) > 1:
+        return None
+    top = np.array([field.numbers[0] for field in fields], float)
+    if rows not in top or not {len(fields), len(fields) - 1} & set(top):
+        return None
+    return (
+        "its first row seems to count the rows and columns below it. If so, give --header. "
+        f"If it is a sample, give {_flag(label)}."
+    )
+
+
+def _labels_alone(label: Field, fields: list[Field]) -> str | None:
+    if len(label.stored) <= 2 * len(fields) or not len(run_from(fields)) == len(fields) > 2:
+        return None
+    return (
+        f"each row marks just one column, so these look like one-hot labels. {NAME_THE_INPUTS} "
+        f"If they are a table, give {_flag(label)}."
+    )
+
+
+_SIGNS = (
+    _labels_alone,
+    _counts_first,
+    _sum_to_one,
+    _several_outputs,
+    _like_neighbours,
+    _lopsided,
+    _first_instead,
+    _class_of_ticket,
+)
 
 
 def _counter(label: Field, fields: list[Field], wanted: set[Field]) -> str | None:

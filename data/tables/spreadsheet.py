@@ -31,10 +31,10 @@ def is_workbook(content: bytes) -> bool:
 
 
 def read_workbook(request: Request) -> Table:
-    content, name, options, progress, known_words = request
-    content, notes = _sheet_as_csv(content, name, options.sheet, progress)
+    options = request.options
+    content, notes = _sheet_as_csv(request.content, request.name, options.sheet, request.progress)
     as_csv = replace(options, separator=",", decimal=options.decimal or ".")
-    table = read_delimited(content, name, as_csv, progress, known_words)
+    table = read_delimited(request._replace(content=content, options=as_csv))
     table.has_decimal_mark = options.decimal is not None  # a workbook's numbers have none
     table.notes[:0] = notes
     return table

@@ -27,6 +27,7 @@ class Field:
     is_named: bool = False  # by the file's header
     with_unit: list[str] | None = None  # `texts` as written, where a unit was taken off them
     parts: "tuple[Field, ...]" = ()  # of a one-hot label: the columns that it is made of
+    is_stray: bool = False  # a key that only the odd JSON record has
 
     @cached_property
     def spelled(self) -> tuple[list[str], Indices]:

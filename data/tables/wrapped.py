@@ -1,4 +1,4 @@
-"""Rows that a spreadsheet took for one cell each, and so saved in quotation marks."""
+"""Rows in a wrapping: a spreadsheet's quotation marks, or the brackets that a program prints."""
 
 import re
 from collections import Counter
@@ -9,10 +9,27 @@ from .dialect import SPACES, guess_dialect, is_comment
 from .lines import text_lines
 
 _ONE_CELL = re.compile(r'"([^"]*(?:""[^"]*)*)"[,;\t]*\n?')
+# With semicolons, (1,5) is an accountant's -1.5.
+_IN_BRACKETS = re.compile(r"[\s(\[]*[(\[]\s*[-+.\deE]++([,\s]++[-+.\deE]++)++\s*[)\]][^;]*")
+_PUNCTUATION = bytes.maketrans(b"()[],'", b"      ")
+
+
+def _sample(head: list[str]) -> list[str]:
+    return [line for line in head if line.strip('",;\t \n[]') and not is_comment(line)][-30:]
+
+
+def is_in_brackets(head: list[str]) -> bool:
+    """Such as `(0.5, 2, 1)` or `[0.5, 2], 1`, below any header."""
+    rows = _sample(head)[1:]
+    return bool(rows) and all(map(_IN_BRACKETS.fullmatch, rows))
+
+
+def without_brackets(utf8: bytes) -> bytes:
+    return utf8.translate(_PUNCTUATION)
 
 
 def is_wrapped(head: list[str], options: ReadOptions) -> bool:
-    sample = [line for line in head if line.strip('",;\t \n') and not is_comment(line)][-30:]
+    sample = _sample(head)
     inner = [_opened(line) for line in sample if _ONE_CELL.fullmatch(line)]
     # Where its own separator is another, a spreadsheet wraps only the rows that hold quotes.
     if not inner or (2 * len(inner) <= len(sample) and not all('"' in line for line in inner)):

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 from perceptron_tui.data.dataset import ReadOptions
-from perceptron_tui.data.errors import InputError
-from perceptron_tui.data.tables.reader import LabelNeeded, read_table
+from perceptron_tui.data.errors import InputError, LabelNeeded
+from perceptron_tui.data.tables.reader import read_table
 
 # Kinds of column, from which tables in the shape of well-known ones are made up.
 KINDS = {

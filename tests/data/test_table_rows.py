@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from perceptron_tui.data.dataset import Column
 from perceptron_tui.data.errors import InputError
-from perceptron_tui.data.tables.reader import read_picture_rows, read_rows, read_table
+from perceptron_tui.data.tables.reader import read_table
+from perceptron_tui.data.tables.rows import read_picture_rows, read_rows
 
 FRUIT = "Id,mass_g,skin,fruit\n1,1.5,green,pear\n2,2.5,blue,fig\n3,3.5,green,pear\n4,4,blue,fig\n"
 

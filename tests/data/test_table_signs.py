@@ -8,7 +8,8 @@ import pytest
 from perceptron_tui.data.dataset import ReadOptions
 from perceptron_tui.data.errors import InputError, LabelNeeded
 from perceptron_tui.data.source import read_dataset
-from perceptron_tui.data.tables.reader import read_picture_rows, read_rows, read_table
+from perceptron_tui.data.tables.reader import read_table
+from perceptron_tui.data.tables.rows import read_picture_rows, read_rows
 from perceptron_tui.engine import Run, Source, load, read_run, save_run
 from sklearn.datasets import load_digits
 
