@@ -39,5 +39,6 @@ def _without_odd_signs(text: str) -> str:
 def pairs_in(rows: Sequence[str]) -> tuple[Indices, Indices, Floats]:
     """How many pairs each row has, and then all their indices and values."""
     counts = np.array([row.count(":") for row in rows], np.intp)
-    numbers = np.array(" ".join(rows).replace(":", " ").split(), np.float64)
+    text = " ".join(rows).replace(":", " ")
+    numbers = np.loadtxt([text], comments=None, ndmin=1) if counts.any() else np.zeros(0)
     return counts, numbers[::2].clip(max=2**53).astype(np.intp), numbers[1::2].copy()

@@ -33,6 +33,7 @@ class Column:
     # a sentence, or LIBSVM's index:value pairs.
     bag: Literal["", "words", "pairs"] = ""
     indices: tuple[int, int] = (0, 0)  # the first and the last, of pairs
+    names: tuple[str, ...] = ()  # of the features that pairs stand for, if the file gave them
 
 
 def reach_of(numbers: Values) -> tuple[float, float]:
@@ -73,6 +74,11 @@ class ReadOptions:
     dense: bool = False  # no column is a bag
     labels: str | None = None  # the file that holds them, if it is another
     shape: str | None = None  # of each picture, as rows x columns
+
+    @property
+    def needs_columns(self) -> bool:
+        """Whether sparse rows have to be written out in full."""
+        return bool(self.dense or self.drop or self.use or self.shape)
 
 
 @dataclass(frozen=True)

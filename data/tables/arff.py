@@ -2,18 +2,22 @@
 
 import math
 import re
+from array import array
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .. import limits
-from ..dataset import Values
+from ..dataset import ReadOptions, Values
 from ..errors import InputError
 from ..text import counted
 from .cells import MISSING, listed, quoted
 from .columns import Categories, table_of
+from .header import column_names
+from .label import name_rank
 from .lines import text_lines
+from .pairs_column import is_mostly_absent, pairs_of, sparse_table
 from .request import Request
 from .table import Field, Table
 
@@ -33,6 +37,13 @@ class _Attribute:
     name: str
     kind: str  # numeric, nominal or string
     codes: dict[str, int]  # of the values that are not numbers; ? comes after the declared ones
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind == "numeric" or list(self.codes) == ["0", "1", "?"]
+
+    def is_known(self, number: float) -> bool:
+        return number != self.codes.get("?")
 
     def number(self, cell: str, where: str) -> float:
         if self.kind == "string":
@@ -64,22 +75,77 @@ def read_arff(request: Request) -> Table:
     name, lines = request.name, _lines(request.content)
     attributes = _declarations(lines, name)
     rows = list(lines)
-    limits.check_size(name, len(rows), len(attributes) - 1)
-    # What a sparse row leaves out is 0: of a nominal attribute, its first value.
-    numbers = np.zeros((len(attributes), len(rows)))
+    places = [line for line, _ in rows]
     notes = ["This is ARFF: its attributes name the columns, and nominal ones are categories."]
-    for row, (line, text) in enumerate(rows):
-        if row % 2000 == 1999:
-            request.progress("Reading the table", row, len(rows))
-        if text.endswith("}") and (weight := _WEIGHT.search(text)):
-            text, notes[1:] = text[: weight.start()].rstrip(", \t"), ["Row weights are ignored."]
-        where = f"{name}, line {line}"
-        for at, cell in _cells(text, len(attributes), where):
-            numbers[at, row] = attributes[at].number(_unquoted(cell), where)
+
+    def each_row() -> Iterator[dict[int, float]]:
+        """What a sparse row leaves out is 0: of a nominal attribute, its first value."""
+        for row, (line, text) in enumerate(rows):
+            if row % 2000 == 1999:
+                request.progress("Reading the table", row, len(rows))
+            if text.endswith("}") and (weight := _WEIGHT.search(text)):
+                text = text[: weight.start()].rstrip(", \t")
+                notes[1:] = ["Row weights are ignored."]
+            where = f"{name}, line {line}"
+            cells = _cells(text, len(attributes), where)
+            yield {at: attributes[at].number(_unquoted(cell), where) for at, cell in cells}
+
+    if (label := _sparse_label(attributes, rows, request.options)) is not None:
+        table = _sparse(name, attributes, label, each_row(), places)
+        table.notes += notes[1:]
+        return table
+    limits.check_size(name, len(rows), len(attributes) - 1)
+    numbers = np.zeros((len(attributes), len(rows)))
+    for row, cells in enumerate(each_row()):
+        numbers[list(cells), row] = list(cells.values())
     fields = [each.field(column) for each, column in zip(attributes, numbers, strict=True)]
-    table = table_of(name, fields, [each.name for each in attributes], [line for line, _ in rows])
+    table = table_of(name, fields, [each.name for each in attributes], places)
     table.notes += notes
     return table
+
+
+def _sparse_label(
+    attributes: list[_Attribute], rows: list[tuple[int, str]], options: ReadOptions
+) -> int | None:
+    """Which attribute it is, if the rest are numbers that are better kept sparse."""
+    given = sum(text.count(",") + 1 for _, text in rows)
+    if options.needs_columns or options.text or options.labels or not rows:
+        return None
+    if not is_mostly_absent(len(rows), len(attributes) - 1, given):
+        return None
+    every = list(enumerate(attributes))
+    others = [at for at, each in every if not each.is_number]
+    if options.label:
+        found = [at for at, each in every if each.name == options.label]
+        found = found or [at for at, _ in every if str(at + 1) == options.label]
+    else:
+        nominal = [at for at, each in every if each.kind == "nominal"]
+        # Among counted words, `class` may be just another.
+        ends = [at for at in (len(every) - 1, 0) if at in nominal or not nominal]
+        named = [at for at in ends if name_rank(attributes[at].name) in (0, 1)]
+        found = others or named or (nominal if len(nominal) == 1 else [])
+    return found[0] if found and set(others) <= {found[0]} else None
+
+
+def _sparse(
+    name: str,
+    attributes: list[_Attribute],
+    label: int,
+    rows: Iterator[dict[int, float]],
+    lines: list[int],
+) -> Table:
+    labels, starts, columns, values = [], [0], array("q"), array("d")
+    for cells in rows:
+        labels.append(cells.pop(label, 0))
+        given = sorted(at for at in cells if cells[at])
+        columns.extend(at - (at > label) for at in given)
+        values.extend(cells[at] if attributes[at].is_known(cells[at]) else math.nan for at in given)
+        starts.append(len(values))
+    names = column_names([each.name for each in attributes], len(attributes))
+    field = replace(attributes[label].field(np.array(labels)), name=names.pop(label))
+    pairs = pairs_of(name, np.array(starts), np.array(columns), np.array(values), len(names))
+    note = f"This is sparse ARFF, and the label is {quoted(field.name)} (--label picks another)."
+    return sparse_table(name, field, replace(pairs, names=tuple(names)), lines, note)
 
 
 def _lines(utf8: bytes) -> Iterator[tuple[int, str]]:
@@ -148,6 +214,6 @@ def _cells(text: str, width: int, where: str) -> Iterable[tuple[int, str]]:
 
 def _unquoted(cell: str) -> str:
     cell = cell.strip()
-    if len(cell) > 1 and cell[0] == cell[-1] and cell[0] in "'\"":
+    if len(cell) > 1 and cell[0] in "'\"" and cell[0] == cell[-1]:
         return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), cell[1:-1]).strip()
     return cell

@@ -1,5 +1,6 @@
 """Which column of a table, if any, is a bag: sentences, or LIBSVM's pairs."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,11 +11,12 @@ from ..errors import InputError
 from ..text import printable
 from .cells import listed, quoted
 from .label import Guess, holds_classes, name_rank
-from .libsvm import Pairs, is_mostly_absent
+from .pairs_column import Pairs, is_mostly_absent
 from .sentence_lines import words_per_cell
 from .table import Field, Table
 
 _FEW_OTHERS = 3  # columns; with more, a text is a name or a remark in an ordinary table
+_HUGE = re.compile(r"[eE]\+?\d{3}")
 
 
 def mean_words(field: Field) -> float:
@@ -30,13 +32,9 @@ def _filled(table: Table, options: ReadOptions) -> list[Field]:
 
 def bag_field(table: Table, options: ReadOptions) -> Field | None:
     if isinstance(pairs := table.fields[-1], Pairs):
-        is_by_column = (
-            options.dense
-            or options.drop
-            or options.use
-            or options.label not in (None, "1", "label")
-        )
-        return pairs if is_mostly_absent(pairs) and not is_by_column else None
+        is_own_label = options.label in (None, "1", table.fields[0].name) or bool(pairs.names)
+        is_thin = is_mostly_absent(len(table), pairs.width, pairs.count)
+        return pairs if is_thin and is_own_label and not options.needs_columns else None
     if options.text is not None:
         return table.find(options.text, "--text")
     text = max(table.fields, key=mean_words)
@@ -60,12 +58,12 @@ def _is_id(field: Field, table: Table) -> bool:
 
 
 def label_beside_bag(table: Table, bag: Field, options: ReadOptions) -> Guess:
+    if table.is_sparse:
+        return Guess(table.fields[0], "")
     if options.label is not None:
         if (chosen := table.find(options.label, "--label")) is bag:
             raise InputError(f"{table.name}: --label and --text name the same column.")
         return Guess(chosen, "")
-    if table.is_sparse:
-        return Guess(table.fields[0], "")
     others = [f for f in _filled(table, options) if f is not bag and not _is_id(f, table)]
     named = [field for field in others if name_rank(field.name) in (0, 1)]
     for found in (named, [field for field in others if holds_classes(field)], others):
@@ -90,11 +88,10 @@ def bag_values(table: Table, bag: Field) -> tuple[Values, Column]:
     if isinstance(bag, Pairs):
         rows = bag.texts or []
         for at, row in enumerate(rows):
-            if ("n" in row or "N" in row or "e" in row.lower()) and not np.isfinite(
-                pairs_in([row])[2]
-            ).all():
+            may_be_infinite = "n" in row or "N" in row or ("e" in row.lower() and _HUGE.search(row))
+            if may_be_infinite and not np.isfinite(pairs_in([row])[2]).all():
                 raise InputError(f"{table.where(at)}: a value is not a finite number.")
-        return as_bags(rows), Column(bag.name, bag="pairs", indices=bag.indices)
+        return as_bags(rows), Column(bag.name, bag="pairs", indices=bag.indices, names=bag.names)
     texts, codes = bag.spelled
     tidy = [
         text.strip() if text.isprintable() else printable(" ".join(text.split())) for text in texts

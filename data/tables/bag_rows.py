@@ -1,6 +1,7 @@
 """New sentences or LIBSVM rows for a model that was trained on a bag."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,8 +13,9 @@ from ..files import as_utf8
 from .bag_columns import bag_values, label_beside_bag, mean_words
 from .cells import name_words, quoted, spelling_key
 from .formats import parse_table
-from .libsvm import Pairs
 from .lines import text_lines
+from .one_hot import chosen_label
+from .pairs_column import Pairs, gathered
 from .table import Field, Table
 
 _TITLES = {"text", "sentence", "review", "message", "tweet", "comment", "sms", "body", "content"}
@@ -24,11 +26,7 @@ def new_bags(
 ) -> tuple[Table, Values, Field | None]:
     """For a trained model: the samples, and their label if there is one."""
     if column.bag == "pairs":
-        table = parse_table(content, name, options)
-        if not isinstance(pairs := table.fields[-1], Pairs):
-            raise InputError(f"{name}: the model reads LIBSVM rows, and these are not.")
-        values = _counted_as(bag_values(table, pairs)[0], table, pairs, column, options)
-        return table, values, table.fields[0]
+        return _new_pairs(parse_table(content, name, options), column, options)
     try:
         table = parse_table(content, name, options, known_words=set(map(spelling_key, classes)))
         named = [field for field in table.fields if field.is_named and field.name == column.name]
@@ -69,6 +67,34 @@ def _with_classes(table: Table, classes: tuple[str, ...]) -> Field | None:
             if is_class[field.groups[1]].mean() > 0.5:
                 return field
     return None
+
+
+def _new_pairs(
+    table: Table, column: Column, options: ReadOptions
+) -> tuple[Table, Values, Field | None]:
+    label, pairs = table.fields[0], table.fields[-1]
+    if not isinstance(pairs, Pairs):  # a few rows of ARFF or of an array may come written out
+        width, names = column.indices[1] - column.indices[0] + 1, set(column.names)
+        if not width <= len(table.fields) <= width + 1:
+            raise InputError(
+                f"{table.name}: the model reads sparse rows of {width:,} features, such as "
+                "LIBSVM's, and these are not."
+            )
+        is_by_name = bool(names) and table.has_header
+        extra = [field for field in table.fields if is_by_name and field.name not in names]
+        last = table.fields[-1]
+        if len(table.fields) > width and not (extra or options.label or last.is_named):
+            raise InputError(f"{table.name}: say which column is the label, with --label.")
+        label = chosen_label(table, options.label) or [*extra, last][0]
+        label = label if len(table.fields) > width else None
+        pairs = gathered(table, [field for field in table.fields if field is not label])
+        options = replace(options, first_index=1)
+    if pairs.names and column.names and pairs.names != column.names:
+        raise InputError(
+            f"{table.name}: its attributes are not the model's, in the same order. In Weka, "
+            "filter both files as one batch."
+        )
+    return table, _counted_as(bag_values(table, pairs)[0], table, pairs, column, options), label
 
 
 def _counted_as(

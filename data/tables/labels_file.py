@@ -79,7 +79,9 @@ def _noted(table: Table, note: str) -> Table:
 
 def joined(table: Table, labels: Table) -> Table:
     if table.is_sparse:
-        raise InputError(f"{table.name}: LIBSVM rows hold their own labels. Leave out --labels.")
+        raise InputError(
+            f"{table.name}: these sparse rows hold their own labels. Leave out --labels."
+        )
     if len(labels) != len(table) and (len(labels) == 1 or len(labels.fields) == len(table) > 3):
         labels = _turned(labels)
     labels = _without_heading(labels, table)

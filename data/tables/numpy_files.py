@@ -39,5 +39,5 @@ def read_numpy(request: Request) -> Table:
             ) from error
         raise InputError(f"{name}: this NumPy file is damaged or cut short.") from error
     if isinstance(loaded, dict):
-        return table_of_arrays(name, loaded, request.options.sheet)
+        return table_of_arrays(name, loaded, request.options)
     return table_of_array(name, loaded)

@@ -14,8 +14,8 @@ from ..text import counted, printable
 from .bag_columns import bag_field, bag_values, label_beside_bag, without_margins
 from .cells import listed, quoted
 from .formats import parse_table
-from .libsvm import spread_out
 from .notation import column_of
+from .pairs_column import spread_out
 from .pixels import greys, picture_side
 from .remarks import feature_notes, spelling_notes
 from .roles import layout_of, roles

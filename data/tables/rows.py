@@ -12,9 +12,9 @@ from .bag_rows import new_bags
 from .cells import is_word, listed, name_words, quoted, signs_in, spelling_key, split_unit, tidy
 from .formats import parse_table
 from .label import name_rank
-from .libsvm import spread_out
 from .notation import marks_in
 from .one_hot import chosen_label, label_as_trained, with_label
+from .pairs_column import spread_out
 from .pixels import greys, label_beside_pixels
 from .sparse_rows import by_index
 from .stacking import stacked
@@ -87,7 +87,7 @@ def read_picture_rows(
     options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
     classes: tuple[str, ...] = (),
 ) -> Rows:
-    table = spread_out(parse_table(content, name, options))
+    table = spread_out(parse_table(content, name, replace(options, dense=True)))
     size = shape[0] * shape[1]
     dropped = {table.find(wanted, "--drop") for wanted in options.drop}
     label = chosen_label(table, options.label, layout) or label_as_trained(table, layout)

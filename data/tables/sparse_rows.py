@@ -5,7 +5,7 @@ import numpy as np
 from ..dataset import Column, TableLayout
 from ..errors import InputError
 from .cells import listed
-from .libsvm import feature_name
+from .pairs_column import feature_name
 from .table import Field, Table
 
 

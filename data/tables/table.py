@@ -137,7 +137,7 @@ class Table:
     lines: Indices  # where each row is in the file, from 1
     has_header: bool
     notes: list[str]
-    is_sparse: bool = False  # LIBSVM: the label comes first, and what is not given is 0
+    is_sparse: bool = False  # as in LIBSVM: the label comes first, and what is not given is 0
     has_decimal_mark: bool = False  # whether it shows which one it has, or the user has said
 
     def __len__(self) -> int:

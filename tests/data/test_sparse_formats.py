@@ -1,0 +1,96 @@
+"""Sparse ARFF and .mat stay sparse, and a damaged .mat does not take the process with it."""
+
+import io
+
+import numpy as np
+import pytest
+import scipy.io
+import scipy.sparse
+from perceptron_tui.data.bags import pairs_in
+from perceptron_tui.data.dataset import ReadOptions
+from perceptron_tui.data.errors import InputError
+from perceptron_tui.data.tables.reader import read_table
+from perceptron_tui.data.tables.rows import read_rows
+
+RANDOM = np.random.default_rng(0)
+X = RANDOM.integers(1, 9, (12, 1100)) / 4 * (RANDOM.random((12, 1100)) < 0.01)
+Y = np.arange(12) % 2
+WORDS = [f"w{at}" for at in range(1100)]
+
+
+def written_out(values):
+    counts, indices, given = pairs_in(values[:, 0].tolist())
+    full = np.zeros(X.shape)
+    full[np.arange(len(X)).repeat(counts), indices - 1] = given
+    return full
+
+
+def arff(label_at, words=WORDS):
+    head = [f"@attribute {word} numeric" for word in words]
+    head.insert(label_at, "@attribute kind {ham,spam}")
+    rows = [
+        ",".join(f"{at} {'spam' if at == label_at else row[at]}" for at in np.flatnonzero(row))
+        for row in np.insert(X, label_at, Y, axis=1)
+    ]
+    return "\n".join([*head, "@data", *(f"{{{row}}}" for row in rows)]).encode()
+
+
+def mat(**arrays):
+    scipy.io.savemat(file := io.BytesIO(), arrays)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        arff(0),
+        arff(1100),
+        mat(X=scipy.sparse.csc_matrix(X), y=Y),
+        mat(X=scipy.sparse.csc_matrix(X.T), y=scipy.sparse.csc_matrix(np.eye(2)[Y].T)),
+    ],
+    ids=range(4),
+)
+def test_it_stays_sparse(content):
+    data = read_table(content, "t")
+    assert (data.bag, data.labels.tolist()) == ("pairs", Y.tolist())
+    np.testing.assert_array_equal(written_out(data.values), X)
+    again = read_rows(content, "new", data.columns, data.layout)
+    assert again.values.tolist() == data.values.tolist()
+    assert again.labels == tuple(data.classes[at] for at in Y)
+
+
+def test_dense_writes_it_out():
+    np.testing.assert_array_equal(
+        read_table(arff(0), "t", ReadOptions("kind", dense=True)).values, X
+    )
+
+
+def test_new_rows_may_be_written_out_but_not_have_other_words():
+    data = read_table(arff(0), "t")
+    rows = read_rows(mat(X=X), "new", data.columns, data.layout)
+    assert (rows.values.tolist(), rows.labels) == (data.values.tolist(), None)
+    with pytest.raises(InputError, match="not the model's"):
+        read_rows(arff(0, WORDS[::-1]), "new", data.columns, data.layout)
+
+
+def test_wider_than_any_table():
+    wide = scipy.sparse.eye(300, 1_000_000, 999_700, format="csc") * 2
+    data = read_table(mat(X=wide, y=np.arange(300) % 2), "t")
+    assert data.values[-1, 0] == "1000000:2"
+
+
+@pytest.mark.parametrize(
+    ("inputs", "at", "byte"),
+    [
+        (np.eye(3), 176, 0),
+        (np.eye(3), 176, 200),
+        (np.eye(3), 145, 8),
+        (scipy.sparse.csc_matrix(np.eye(3) * 2), 187, 100),
+    ],
+    ids=["no type", "unknown type", "called complex", "index out of bounds"],
+)
+def test_damage_inside_a_mat_file(inputs, at, byte):
+    content = bytearray(mat(X=inputs, y=[0, 1, 1]))
+    content[at] = byte
+    with pytest.raises(InputError, match="damaged"):
+        read_table(bytes(content), "t")
