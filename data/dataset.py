@@ -11,6 +11,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Values = NDArray[Any]
 Picture = NDArray[np.uint8]  # rows x columns of grey: 0 is blank, 255 is full ink
+Shades = NDArray[np.floating]  # rows x columns of an image, from 0 to 1
 LabelType = Literal["str", "int", "float", "bool"]  # what the labels were, if given from Python
 
 

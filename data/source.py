@@ -103,12 +103,13 @@ def _has_row_labels(path: Path, content: bytes) -> bool:
 
 def _is_list_of_labels(content: bytes) -> bool:
     """One column, or one long row, of small numbers. Any first line may be their heading."""
-    lines = content.split(b"\n", 50)[:50] if len(content) <= LARGEST_FILE else []
-    lines = [line.rstrip() for line in lines if line.strip()]
+    if len(content) > LARGEST_FILE:
+        return False
+    lines = [line.rstrip() for line in content.splitlines() if line.strip()]
     is_row = len(lines) == 1
     cells = re.split(rb"[\s,;]+", lines[0].strip()) if is_row else lines[1:]
-    is_enough = len(cells) > (6 if is_row else 2) and len(set(cells)) > 1
-    return is_enough and all(map(_SMALL_NUMBER.fullmatch, cells))
+    is_enough = len(cells) > (6 if is_row else 2)
+    return is_enough and all(map(_SMALL_NUMBER.fullmatch, cells)) and len(set(cells)) > 1
 
 
 def kind_of(path: Path) -> Kind:

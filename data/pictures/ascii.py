@@ -1,7 +1,9 @@
 """One picture, from ASCII art or an image to greys, and back to ASCII art."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,8 +12,9 @@ from ..dataset import Ink, Picture
 from ..files import decode, display_name, read_bytes
 from ..text import printable
 from .glyphs import BLANK, FULL, LIGHT, picture_rows, pixel_rows, split_lines, title_end
-from .image_reader import ImageReader
-from .images import is_image
+
+if TYPE_CHECKING:
+    from .image_reader import ImageReader
 
 __all__ = [
     "BLANK", "FULL", "FULL_FROM", "LARGEST_FILE", "LIGHT", "LIGHT_FROM", "PictureReader",
@@ -30,10 +33,17 @@ class PictureReader:
         self.only_hash_is_full = False  # the classic layout's rule, also for a picture with no #
         self._met: set[tuple[str, int]] = set()
         self.titles: list[str] = []
-        self.images = ImageReader(ink.images if ink else "")
+
+    @cached_property
+    def images(self) -> "ImageReader":
+        from .image_reader import ImageReader
+
+        return ImageReader(self.ink.images if self.ink else "")
 
     def read(self, content: bytes, name: str) -> Picture:
         """Any file of one picture."""
+        from .images import is_image
+
         if is_image(content):
             return self.images.read(content, name)
         return self.parse(decode(content, name), name)

@@ -12,7 +12,7 @@ from ..progress import Progress
 from ..text import counted
 from .ascii import PictureReader
 from .batch import Batch, assemble, part_named
-from .classic import find_classic_folders, read_classic_folders
+from .classic_folders import find_classic_folders, read_classic_folders
 from .emnist import is_emnist, mapping_file
 from .file_names import labels_in_names, odd_names
 from .listing import Listing, list_folder, read_pictures, short_name, skipped_note

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..dataset import Picture
-from .images import Shades, decode_image
+from ..dataset import Picture, Shades
+from .images import decode_image
 from .paper import LEAST_CONTRAST, SMALL, ink_on_even_paper, is_even, paper_is_light, without_frame
 from .scaling import as_picture, close_up, scale_to_grid, shrunk
 

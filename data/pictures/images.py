@@ -7,15 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import limits
+from ..dataset import Shades
 from ..errors import InputError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-Shades = NDArray[np.floating]  # rows x columns, from 0 to 1
 
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP")  # none runs another program
 _SUFFIX = re.compile(r"\.(png|jpe?g|jfif|bmp|gif|p[bgpn]m|tiff?|webp|hei[cf]|avif)", re.IGNORECASE)

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ..dataset import Values
-from .images import Shades
+from ..dataset import Shades, Values
 
 LEAST_CONTRAST = 0.06  # below it, an image is blank
 SMALL = 64  # an image up to this side is taken pixel for pixel

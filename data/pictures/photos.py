@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import ndimage as _ndimage
 
-from ..dataset import Values
-from .images import Shades
+from ..dataset import Shades, Values
 from .paper import LEAST_CONTRAST, SMALL, border
 from .scaling import resized, shrunk
 

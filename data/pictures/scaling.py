@@ -4,10 +4,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from ..dataset import Picture, Values
+from ..dataset import Picture, Shades, Values
 from ..errors import InputError
 from .grid import crop_to_ink, fit_to_grid
-from .images import Shades
 
 _MNIST_SHAPE, _MNIST_INK = (28, 28), 20
 

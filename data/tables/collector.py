@@ -42,6 +42,10 @@ class Collector:
         self._stores = [_Store() for _ in range(width)]
         self._codes = {at: _new_codes() for at in range(width) if at not in plain}
 
+    @property
+    def has_numbers(self) -> bool:
+        return len(self._codes) < len(self._stores)
+
     def has_seen(self, position: int, cell: str) -> bool:
         return cell in self._codes.get(position, ())
 
@@ -50,7 +54,7 @@ class Collector:
         if self._add_greys(lines, separator):
             return True
         text = "".join(lines)
-        if len(self._codes) == len(self._stores) or (separator != SPACES and ' "' in text):
+        if separator != SPACES and ' "' in text:
             return False
         tries_integers = _INTEGERS_ARE_STRICT and "." not in text
         for dtype in (np.int32, np.float64) if tries_integers else (np.float64,):

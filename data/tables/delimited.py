@@ -90,7 +90,7 @@ class _Rows:
     def add(self, first_line: int, lines: list[str], is_last: bool) -> Indices:
         """Collect a block, and return the lines on which its rows are."""
         full = [at for at, line in enumerate(lines) if not line.isspace()]
-        if full and not is_last and not any(map(is_comment, lines)):
+        if full and not is_last and self.collector.has_numbers and not any(map(is_comment, lines)):
             prepared = self.dialect.prepare([lines[at] for at in full])
             if self.collector.add_lines(prepared, self.dialect.separator):
                 return np.array(full, dtype=np.intp) + first_line

@@ -11,6 +11,7 @@ from .cells import quoted
 from .table import Field, Table
 
 _MARKS = {".": "point", ",": "comma"}
+_LONGEST_NUMBER = 32  # characters
 _TWO_WAYS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,eE])")
 _NOT_PLAIN = re.compile(r"[^0-9.,+-]")
 _WITH_UNIT = re.compile(r"([-+−]?[\d.,]*\d) ?([^\d\s.,+-][^\s]{0,7})")
@@ -38,12 +39,15 @@ def settle_decimal_mark(table: Table, chosen: str | None, separator: str) -> Non
             field.decimal = mark
         table.has_decimal_mark = True
         return
-    has_comma = any("," in "".join(field.texts or ()) for field in table.fields)
-    table.has_decimal_mark = has_comma and any(
-        "," in text and cells.readings(text) for field in table.fields for text in field.texts or ()
-    )
+    # A sentence is no number, and there may be very many.
+    short = {
+        field: [text for text in field.texts or () if len(text) < _LONGEST_NUMBER]
+        for field in table.fields
+    }
+    with_comma = [text for texts in short.values() for text in texts if "," in text]
+    table.has_decimal_mark = any(map(cells.readings, with_comma))
     table.has_decimal_mark |= any(map(_has_point, table.fields))
-    if not has_comma and separator != ";":
+    if not with_comma and separator != ";":
         return
     shown = {field: marks_in(field) for field in table.fields}
     anywhere = set().union(*shown.values())
@@ -52,7 +56,7 @@ def settle_decimal_mark(table: Table, chosen: str | None, separator: str) -> Non
     for field in table.fields:
         marks = shown[field] or anywhere
         field.decimal = "," if marks == {","} else "."
-        doubtful = next((text for text in field.texts or () if reads_two_ways(text)), None)
+        doubtful = next(filter(reads_two_ways, short[field]), None)
         if doubtful is None or (field.decimal in doubtful and len(marks) == 1):
             continue
         if len(marks) != 1 and "," in doubtful and not field.is_text:

@@ -1,7 +1,5 @@
 """Lines that hold a label and a sentence, with no quoting: parted by a tab, or only by spaces."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,7 +11,7 @@ from .request import Request
 from .table import Table
 
 _TELLING_LINES, _MOST_LABELS = 200, 30
-Splitter = Callable[[str], list[str]]
+RowMaker = Callable[[str], str]  # from a line to a row of tab-separated cells
 
 
 def words_per_cell(cells: Sequence[str]) -> float:
@@ -24,22 +22,29 @@ def words_per_cell(cells: Sequence[str]) -> float:
 
 
 def has_sentence_lines(utf8: bytes) -> bool:
-    return _splitter(utf8) is not None
+    return _row_maker(utf8) is not None
 
 
 def read_sentence_lines(request: Request) -> Table:
     """By way of a properly quoted table."""
     if request.options.dense:
         return read_delimited(request)
-    split, out = _splitter(request.content), io.StringIO()
-    assert split is not None
-    lines = text_lines(request.content)
-    csv.writer(out).writerows(split(line.strip("\r\n")) if line.strip() else [] for line in lines)
-    options = replace(request.options, separator=",")
-    return read_delimited(request._replace(content=out.getvalue().encode(), options=options))
+    as_row = _row_maker(request.content)
+    assert as_row is not None
+    content = "".join(map(as_row, text_lines(request.content))).encode()
+    options = replace(request.options, separator="\t")
+    return read_delimited(request._replace(content=content, options=options))
 
 
-def _splitter(utf8: bytes) -> Splitter | None:
+def _row(cells: list[str]) -> str:
+    return "\t".join(map(_quoted_if_needed, cells)) + "\n"
+
+
+def _quoted_if_needed(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if '"' in cell or "\t" in cell else cell
+
+
+def _row_maker(utf8: bytes) -> RowMaker | None:
     lines = [
         line.strip("\r\n") for line in islice(text_lines(utf8), _TELLING_LINES) if line.strip()
     ]
@@ -48,7 +53,7 @@ def _splitter(utf8: bytes) -> Splitter | None:
     return _by_tabs(lines) if any("\t" in line for line in lines[:5]) else _by_spaces(lines)
 
 
-def _by_tabs(lines: list[str]) -> Splitter | None:
+def _by_tabs(lines: list[str]) -> RowMaker | None:
     tabs, count = Counter(line.count("\t") for line in lines).most_common(1)[0]
     columns = list(
         zip(*(line.split("\t") for line in lines if line.count("\t") == tabs), strict=True)
@@ -61,15 +66,17 @@ def _by_tabs(lines: list[str]) -> Splitter | None:
     if is_quoted and any('"' in cell for cell in cells):  # as a spreadsheet writes it
         return None
 
-    def split(line: str) -> list[str]:
+    def as_row(line: str) -> str:
         """A stray tab belongs to the sentence."""
-        *before, rest = line.split("\t", text)
-        return [*before, *rest.rsplit("\t", tabs - text)]
+        if '"' not in line and line.count("\t") <= tabs:
+            return line
+        *before, rest = line.rstrip("\n").split("\t", text)
+        return _row([*before, *rest.rsplit("\t", tabs - text)])
 
-    return split
+    return as_row
 
 
-def _by_spaces(lines: list[str]) -> Splitter | None:
+def _by_spaces(lines: list[str]) -> RowMaker | None:
     """A label, or an id and one or two labels, and then the words."""
     rows = [line.split() for line in lines]
     is_delimited = any(
@@ -93,4 +100,5 @@ def _by_spaces(lines: list[str]) -> Splitter | None:
     before = start + 1 + (start and len(rows) >= 20 and len(distinct(2)) <= 3 and is_label(2))
     if words_per_cell([" ".join(row[before:]) for row in rows]) < 3:
         return None
-    return lambda line: [*line.split(None, before), *[""] * before][: before + 1]
+    padding = [""] * (before + 1)
+    return lambda line: _row((line.rstrip("\n").split(None, before) + padding)[: before + 1])
