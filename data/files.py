@@ -25,6 +25,7 @@ _COMPRESSIONS = {
     "bz2": re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)"),
     "lzma": re.compile(rb"\xfd7zXZ\0"),
 }
+_FOREIGN_WORD = re.compile(r"[A-Za-z]{0,12}+[^\0-\x7f]\w{0,12}")
 
 
 def display_name(path: Path) -> str:
@@ -108,8 +109,11 @@ def as_utf8(content: bytes, name: str, encoding: str | None) -> tuple[bytes, lis
     used = encoding or encoding_of(content, name)
     if not encoding and used == "utf-8":  # spares a big file two copies of itself
         return content, []
+    text = decode(content, name, used)
     notes = [] if encoding else [f"The encoding is {used} (--encoding names another)."]
-    return decode(content, name, used).encode(errors="replace"), notes
+    if notes and not used.lower().startswith("utf") and (word := _FOREIGN_WORD.search(text)):
+        notes.append(f"That is a guess: check that '{word[0]}' is spelled as in the file.")
+    return text.encode(errors="replace"), notes
 
 
 def read_text(path: Path) -> str:

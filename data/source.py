@@ -122,14 +122,14 @@ def kind_of(path: Path) -> Kind:
 def content_kind(content: bytes, name: str) -> Kind:
     """A damaged file still has its kind. An empty or binary one has none: an InputError."""
     from .tables.formats import is_binary_table
-    from .tables.records import opens_json
+    from .tables.records import is_json
 
     if not content:
         raise InputError(f"{name}: it is empty.")
     if is_binary_table(content):
         return "dataset"
     head = content[:4096].translate(None, b"\0\xef\xbb\xbf\xfe\xff")  # in any encoding
-    if opens_json(head):
+    if is_json(head):
         return "run" if _is_run(head, content) else "dataset"
     if looks_like_weights(content[:LARGEST_FILE].decode("utf-8-sig", "ignore").replace("\0", "")):
         return "weights"

@@ -87,13 +87,13 @@ def only_classes(dataset: Dataset, names: Sequence[str]) -> Dataset:
 
 def _spread_by_class(dataset: Dataset, key: list[int]) -> tuple[Indices, Values]:
     """The training samples by class and then at random, and how far into its class each is."""
-    train = np.arange(len(dataset)) if dataset.parts is None else np.flatnonzero(dataset.parts == 0)
+    parts = dataset.parts
+    train = np.arange(len(dataset)) if parts is None else np.flatnonzero(parts == Part.TRAIN)
     mixed = np.random.default_rng(key).permutation(train)
     mixed = mixed[np.argsort(dataset.labels[mixed], kind="stable")]
     labels = dataset.labels[mixed]
-    return mixed, (np.arange(len(mixed)) - labels.searchsorted(labels)) / np.bincount(labels)[
-        labels
-    ]
+    places = np.arange(len(mixed)) - labels.searchsorted(labels)
+    return mixed, places / np.bincount(labels)[labels]
 
 
 def fold_parts(dataset: Dataset, fold: int, folds: int, seed: int) -> Values:

@@ -13,8 +13,6 @@ import numpy as np
 from ..pictures.ascii import FULL_FROM, LIGHT_FROM
 from .bundled import DIGITS_FILE
 
-# The thresholds of the ASCII MNIST that courses hand out.
-
 
 def convert(source: Path, target: Path) -> None:
     """Each row of `source` is 784 greys and a label. `target` keeps two bits a pixel."""

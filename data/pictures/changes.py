@@ -50,7 +50,7 @@ def _check(original: Dataset, key: int) -> int:
     return zlib.crc32(original.values[key].tobytes()) if 0 <= key < len(original) else 0
 
 
-def _picture(art: Sequence[str], shape: tuple[int, int]) -> Picture:
+def _drawn(art: Sequence[str], shape: tuple[int, int]) -> Picture:
     glyphs = np.array([list(row.ljust(max(1, *map(len, art)))) for row in art])
     greys = np.select([glyphs == "#", glyphs == "+"], [FULL, LIGHT]).astype(np.uint8)
     return fit_to_grid(greys, shape, "A redrawn sample")
@@ -76,7 +76,7 @@ def with_changes(dataset: Dataset, original: Dataset, changes: Sequence[Change])
         labels[keys == key] = label
         changed.add(key)
         if art:
-            values[keys == key] = _picture(art, dataset.shape).ravel()
+            values[keys == key] = _drawn(art, dataset.shape).ravel()
     note = f"Left out {counted(lost, 'change')} of yours: the sample or its class is not there now."
     names = dataset.sample_names and (*dataset.sample_names, *(f"added {-key}" for key in new))
     whole = replace(

@@ -118,7 +118,9 @@ def _read_class_folders(
         raise InputError(f"{listing.path}: it holds whole sets. Name one, such as {sets[0]}.")
     roles = [part_named(inner.path.name) for inner in classes]
     if roles.count(Part.TRAIN) > 1:
-        classes = [inner for inner, role in zip(classes, roles, strict=True) if not role]
+        # Classes such as trainA and trainB, beside which a test folder is none.
+        kept = (None, Part.TRAIN)
+        classes = [inner for inner, role in zip(classes, roles, strict=True) if role in kept]
     pictures, strays = read_pictures(
         [path for inner in classes for path in inner.files], reader, progress
     )

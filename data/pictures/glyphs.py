@@ -39,9 +39,13 @@ def picture_rows(text: str, name: str, ink: Ink) -> tuple[list[str], dict[str, i
     return rows, greys
 
 
+def is_filled(line: str) -> bool:
+    return bool(line.strip(" \t,;"))
+
+
 def title_end(lines: Sequence[str]) -> int:
     """How many lines at the top are a title, with the blank ones around it."""
-    filled = [at for at, line in enumerate(lines[:60]) if line.strip(" \t,;")]
+    filled = [at for at, line in enumerate(lines[:60]) if is_filled(line)]
     for count in (3, 2, 1):
         below = [lines[at] for at in filled[count:]]
         if len(below) > 2 and all(is_title(lines[at], below) for at in filled[:count]):

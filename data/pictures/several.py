@@ -10,7 +10,7 @@ from ..dataset import Ink, Picture
 from ..errors import InputError
 from ..text import counted
 from .ascii import PictureReader
-from .glyphs import is_title, separated_cells, split_lines, stacked_rows
+from .glyphs import is_filled, is_title, separated_cells, split_lines, stacked_rows
 from .grid import crop_to_ink
 from .shape_flag import Shape
 from .shape_signs import row_shape, rows_run_on, stacked_height
@@ -112,7 +112,7 @@ def _set_apart(lines: list[str], name: str, reader: PictureReader) -> Several | 
     """Blocks of lines, with a title above each or blank lines between them."""
     blocks, titles = _titled_blocks(lines)
     if not titles:
-        blocks = [list(block) for has_ink, block in groupby(lines, _is_filled) if has_ink]
+        blocks = [list(block) for has_ink, block in groupby(lines, is_filled) if has_ink]
     if len(blocks) < 2 or not (titles or _are_whole_pictures(blocks, lines)):
         return None
     try:
@@ -123,12 +123,8 @@ def _set_apart(lines: list[str], name: str, reader: PictureReader) -> Several | 
     return Several(pictures, f"It is cut at its {between} into {len(pictures):,} pictures.", titles)
 
 
-def _is_filled(line: str) -> bool:
-    return bool(line.strip(" \t,;"))
-
-
 def _titled_blocks(lines: list[str]) -> tuple[list[list[str]], list[str]]:
-    filled = [at for at, line in enumerate(lines) if _is_filled(line)]
+    filled = [at for at, line in enumerate(lines) if is_filled(line)]
     starts = []
     for place, at in enumerate(filled):
         below = [lines[each] for each in filled[place + 1 : place + 1 + _LEAST_HEIGHT]]

@@ -112,7 +112,7 @@ def pair_with(path: Path, content: bytes) -> tuple[Path, Path] | None:
         names = sorted(file.name for file in path.parent.iterdir())
     except OSError:  # a folder that cannot be listed may still hand out its files
         return None
-    others = [path.with_name(name) for name in names if ("label" in name.lower()) != is_labels]
+    others = [file for file in map(path.with_name, names) if is_labels_name(file) != is_labels]
     pairs = [pair for pair in find_pairs([path, *others]) if all(map(Path.is_file, pair))]
     # X.txt with X_labels.txt may as well be a table, and that is the table reader's business.
     return pairs[0] if pairs and (is_labels or is_idx(content) or _is_art(content)) else None

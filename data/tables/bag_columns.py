@@ -1,4 +1,4 @@
-"""Which column of a table, if any, is a bag: sentences, or LIBSVM's pairs."""
+"""Which column of a table, if any, is a bag: sentences, or sparse rows' pairs."""
 
 import re
 from dataclasses import replace
@@ -25,7 +25,7 @@ def mean_words(field: Field) -> float:
 
 
 def _filled(table: Table, options: ReadOptions) -> list[Field]:
-    dropped = {table.find(wanted, "--drop") for wanted in options.drop}
+    dropped = table.find_all(options.drop, "--drop")
     kept = [field for field in table.fields if field not in dropped]
     return [field for field in kept if 2 * field.filled_count >= len(table)]
 
@@ -40,7 +40,7 @@ def bag_field(table: Table, options: ReadOptions) -> Field | None:
     text = max(table.fields, key=mean_words)
     if options.dense or mean_words(text) < 2 or 3 * len(text.texts or ()) < min(len(table), 3000):
         return None
-    named = {table.find(each, "--use") for each in options.use}
+    named = table.find_all(options.use, "--use")
     named |= {table.find(options.label, "--label")} if options.label else set()
     filled = _filled(table, options)
     others = [field for field in filled if field is not text and not _is_id(field, table)]

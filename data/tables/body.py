@@ -43,8 +43,8 @@ class Body:
     def is_full(self, row: list[str]) -> bool:
         return len(row) >= self.length - 1 and 2 * filled(row) > self.usual_filled
 
-    def tally(self, row: list[str]) -> tuple[int, int]:
-        """Numbers and words, where numbers belong."""
+    def numbers_and_words(self, row: list[str]) -> tuple[int, int]:
+        """How many of each it has, where numbers belong."""
         found = [row[at] for at in self.numeric if at < len(row)]
         return sum(cells.number(cell) is not None for cell in found), sum(map(cells.is_word, found))
 

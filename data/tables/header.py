@@ -58,11 +58,11 @@ def _first_row_and_headings(
     first = next((at for at, row in enumerate(rows) if _is_data(row, rows, body)), None)
     if first is None:  # a table of words
         is_named = _is_unlike_the_rest(rows[top], rows[top + 1 :], known_words)
-        return top, [top] if is_named or any(body.tally(rows[top])) else []
+        return top, [top] if is_named or any(body.numbers_and_words(rows[top])) else []
     headings = [
         at
         for at, row in enumerate(rows[:first])
-        if body.is_full(row) and any(body.tally(row))
+        if body.is_full(row) and any(body.numbers_and_words(row))
         # A sentence above space-separated data can have any number of words.
         if extent(row) <= body.width + (at == first - 1)
     ]
@@ -77,7 +77,7 @@ def _may_open_table(pair: list[Row], body: Body) -> bool:
 
 
 def _is_data(row: list[str], rows: list[list[str]], body: Body) -> bool:
-    numbers, words = body.tally(row)
+    numbers, words = body.numbers_and_words(row)
     if not body.is_full(row):  # a row with gaps, or cut short, is still not a title
         if words or row is not rows[0]:
             return False
@@ -90,7 +90,7 @@ def _is_data(row: list[str], rows: list[list[str]], body: Body) -> bool:
 
 
 def _is_units(row: list[str], body: Body) -> bool:
-    numbers, words = body.tally(row)
+    numbers, words = body.numbers_and_words(row)
     is_dashes = len(body.numeric) > 1 and row == ["-"] * body.width
     return words > 0 == numbers or is_dashes or "".join(row) == "class"  # Orange marks its label
 

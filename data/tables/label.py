@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from .. import limits
 from .cells import listed, name_stem, name_words, quoted
-from .one_hot import as_label, marks, run_from
+from .one_hot import as_label, is_yes_or_no, run_from
 from .table import Field
 
 # Names that mean the label, from the surest to the weakest.
@@ -97,7 +97,7 @@ def one_hot_label(fields: list[Field], guess: Guess) -> Field | None:
         if len(run) == 2 and len({name_rank(field.name) for field in run}) == 2:
             continue  # y may just be the opposite of x2
         rivals = list(filter(_is_candidate, rest))
-        is_all_bits = all(marks(field) is not None for field in rest)
+        is_all_bits = all(map(is_yes_or_no, rest))
         if is_all_bits and len(rest) < 9:  # a truth table can come out so by chance
             is_clear = len(run) > 2 and len(run[0].stored) >= 8
         else:
@@ -156,8 +156,8 @@ def _beside_bits(fields: list[Field]) -> Field | None:
     """The one column at an end of many bits that is not one, even with one row to a class."""
     if len(fields) < 25:
         return None
-    ends = [field for field in (fields[0], fields[-1]) if marks(field) is None]
-    if len(ends) != 1 or any(marks(field) is None for field in fields[1:-1]):
+    ends = [field for field in (fields[0], fields[-1]) if not is_yes_or_no(field)]
+    if len(ends) != 1 or not all(map(is_yes_or_no, fields[1:-1])):
         return None
     is_numbered = ends[0] is fields[-1] and _is_numbered(ends[0], 0)
     return ends[0] if is_numbered or holds_classes(ends[0]) else None

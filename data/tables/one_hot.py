@@ -15,7 +15,7 @@ from .table import Field, Table
 _RANGE = re.compile(r"(?:columns )?(\d{1,9}) ?- ?(\d{1,9})")
 
 
-def marks(field: Field) -> NDArray[np.bool_] | None:
+def hot_rows(field: Field) -> NDArray[np.bool_] | None:
     """The rows that say yes, in a column of 0 and 1, -1 and +1, or false and true."""
     if field.is_text:
         texts, codes = field.spelled
@@ -38,7 +38,7 @@ def run_from(fields: Sequence[Field], slips: float = 0.0) -> list[Field]:
     count = np.zeros(rows, np.int16)
     best, fewest = 0, int(slips * rows) + 1
     for length, field in enumerate(fields[: limits.CLASSES], 1):
-        if (hot := marks(field)) is None or hot.mean() >= 1 - slips:  # or a bias column
+        if (hot := hot_rows(field)) is None or hot.mean() >= 1 - slips:  # or a bias column
             break
         count += hot
         if np.count_nonzero(count > 1) >= fewest:
@@ -60,7 +60,7 @@ def as_label(run: Sequence[Field], like: TableLayout | None = None) -> Field:
     """
     parts = like.one_hot if like else tuple(field.name for field in run)
     is_named = like.has_header if like else all(field.is_named for field in run)
-    hot = np.array([marks(field) for field in run])
+    hot = np.array([hot_rows(field) for field in run])
     chosen = np.where(hot.sum(axis=0) == 1, hot.argmax(axis=0), len(run))
     used, codes = np.unique(chosen, return_inverse=True)
     classes = [*(_class_names(parts) if is_named else map(str, range(len(run)))), ""]
@@ -85,7 +85,7 @@ def chosen_label(table: Table, wanted: str | None, like: TableLayout | None = No
         return table.find(wanted, "--label")
     first, last = (table.find(end, "--label").position for end in ends.groups())
     run = [field for field in table.fields[first : last + 1] if not field.is_blank]
-    if len(run) < 2 or not all(map(_holds_marks, run)):
+    if len(run) < 2 or not all(map(is_yes_or_no, run)):
         raise InputError(
             f"{table.name}: --label {quoted(wanted)} has to span two or more columns of 0 and 1, "
             "or of -1 and +1, one for each class."
@@ -93,8 +93,8 @@ def chosen_label(table: Table, wanted: str | None, like: TableLayout | None = No
     return as_label(run, like if like and len(like.one_hot) == len(run) else None)
 
 
-def _holds_marks(field: Field) -> bool:
-    return marks(field) is not None
+def is_yes_or_no(field: Field) -> bool:
+    return hot_rows(field) is not None
 
 
 def label_as_trained(table: Table, layout: TableLayout | None) -> Field | None:
@@ -115,7 +115,7 @@ def label_as_trained(table: Table, layout: TableLayout | None) -> Field | None:
             run = fields[len(set(before) - set(layout.left_out)) :][:size]
         else:
             return None
-    return as_label(run, layout) if len(run) == size and all(map(_holds_marks, run)) else None
+    return as_label(run, layout) if len(run) == size and all(map(is_yes_or_no, run)) else None
 
 
 def with_label(fields: list[Field], label: Field | None) -> list[Field]:

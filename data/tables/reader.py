@@ -48,12 +48,7 @@ def read_table(
     else:
         values, columns = _feature_values(table, features)
         table.notes += feature_notes(table, features, label)
-    if len(unlabelled := np.flatnonzero(labels < 0)):
-        table.notes.append(
-            f"Left out {counted(len(unlabelled), 'row')} with no label "
-            f"(first on line {table.lines[unlabelled[0]]})."
-        )
-        values, labels = values[labels >= 0], labels[labels >= 0]
+    values, labels = _labelled(table, values, labels)
     if not shape and (gaps := int(np.isnan(values).any(axis=1).sum())):
         table.notes.append(
             f"Kept {counted(gaps, 'row')} with missing values, to be filled from the training part."
@@ -69,6 +64,16 @@ def read_table(
         notes=tuple(map(printable, table.notes)),
         layout=layout,
     )
+
+
+def _labelled(table: Table, values: Values, labels: Indices) -> tuple[Values, Indices]:
+    if not len(unlabelled := np.flatnonzero(labels < 0)):
+        return values, labels
+    table.notes.append(
+        f"Left out {counted(len(unlabelled), 'row')} with no label "
+        f"(first on line {table.lines[unlabelled[0]]})."
+    )
+    return values[labels >= 0], labels[labels >= 0]
 
 
 def _classes(table: Table, label: Field, layout: TableLayout) -> tuple[Indices, tuple[str, ...]]:
@@ -135,12 +140,11 @@ def _of_bags(table: Table, bag: Field, options: ReadOptions) -> Dataset:
         notes.append(guess.note)
     if layout.left_out:
         notes.append(f"Left out beside the text: {listed(list(layout.left_out))}.")
-    if unlabelled := int((labels < 0).sum()):
-        notes.append(f"Left out {counted(unlabelled, 'row')} with no label.")
+    values, labels = _labelled(table, values, labels)
     return Dataset(
         printable(table.name),
-        values[labels >= 0],
-        labels[labels >= 0],
+        values,
+        labels,
         classes,
         columns=(column,),
         notes=tuple(map(printable, notes)),

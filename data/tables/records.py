@@ -28,12 +28,8 @@ _GAP = re.compile(r"[\s,]*")
 _REMARK = re.compile(rb"^(\xef\xbb\xbf)?[ \t]*(//|#|```).*", re.MULTILINE)
 
 
-def opens_json(head: bytes) -> bool:
-    return bool(_OPENING.match(_REMARK.sub(b"", head)))
-
-
 def is_json(utf8: bytes) -> bool:
-    return opens_json(utf8[:4096])
+    return bool(_OPENING.match(_REMARK.sub(b"", utf8[:4096])))
 
 
 def read_json(request: Request) -> Table:

@@ -18,7 +18,7 @@ from .table import HEAD_ROWS, Field, Table
 def roles(table: Table, options: ReadOptions) -> tuple[Field, list[Field], TableLayout]:
     """The label, and the columns in use, which include it. In doubt, the user is asked."""
     chosen = chosen_label(table, options.label)
-    wanted = {table.find(wanted, "--use") for wanted in options.use}
+    wanted = table.find_all(options.use, "--use")
     shown = [field for field in table.fields if not field.is_blank or field.is_named]
     kept = _without_ids(table, with_label(shown, chosen), chosen, options)
     guess = Guess(chosen, "") if chosen else _guess(table, kept)
@@ -54,8 +54,8 @@ def _without_ids(
     table: Table, fields: list[Field], label: Field | None, options: ReadOptions
 ) -> list[Field]:
     """The label and the features."""
-    dropped = {table.find(wanted, "--drop") for wanted in options.drop}
-    wanted = {table.find(wanted, "--use") for wanted in options.use}
+    dropped = table.find_all(options.drop, "--drop")
+    wanted = table.find_all(options.use, "--use")
     if label in dropped:
         raise InputError(f"{table.name}: --label and --drop name the same column.")
     reasons: dict[Field, str] = {}
@@ -73,16 +73,18 @@ def _without_ids(
     if len(kept) == 1:  # then 1, 2, 3... is the feature, or there would be nothing to learn from
         counters = [field for field in reasons if reasons[field] == NUMBERS_ROWS]
         kept = [field for field in fields if field in kept or field in counters]
-    for field, reason in reasons.items():
-        if field not in kept:
-            way_back = " (--use keeps it)" if field.present_count else ""
-            table.notes.append(f"Left out {quoted(field.name)}: {reason}{way_back}.")
+    notes = [
+        f"Left out {quoted(field.name)}: {reason}{' (--use keeps it)' * bool(field.present_count)}."
+        for field, reason in reasons.items()
+        if field not in kept
+    ]
     if len(kept) < 2:
-        raise InputError(f"{table.name}: {_why_too_few(table, fields)}")
+        raise InputError(f"{table.name}: {_why_too_few(table, fields, notes)}")
+    table.notes += notes
     return kept
 
 
-def _why_too_few(table: Table, fields: list[Field]) -> str:
+def _why_too_few(table: Table, fields: list[Field], left_out: list[str]) -> str:
     if len(fields) < 2:
         cause = (
             f"line {table.lines[0]} and the rest have only one column, and a table needs a "
@@ -92,7 +94,6 @@ def _why_too_few(table: Table, fields: list[Field]) -> str:
         return f"{cause} Or are these labels? {NAME_THE_INPUTS}" if is_labels else cause
     if sum(field.present_count > 0 for field in fields) < 2:
         return f"from line {table.lines[0]} on, all the values of its features are missing."
-    left_out = [note for note in table.notes if note.startswith("Left out")]
     return " ".join(["no feature is left to learn from.", *left_out[:3]])
 
 

@@ -51,7 +51,7 @@ def read_rows(
     if not any(column.name.endswith(" (2)") for column in columns):
         table = stacked(table, options.label)
     chosen_mark = options.decimal and table.fields[0].decimal
-    dropped = {table.find(wanted, "--drop") for wanted in options.drop}
+    dropped = table.find_all(options.drop, "--drop")
     chosen = chosen_label(table, options.label, layout) or label_as_trained(table, layout)
     fields = with_label(table.fields, chosen)
     fields = [field for field in fields if field not in dropped and field is not chosen]
@@ -89,7 +89,7 @@ def read_picture_rows(
 ) -> Rows:
     table = spread_out(parse_table(content, name, replace(options, dense=True)))
     size = shape[0] * shape[1]
-    dropped = {table.find(wanted, "--drop") for wanted in options.drop}
+    dropped = table.find_all(options.drop, "--drop")
     label = chosen_label(table, options.label, layout) or label_as_trained(table, layout)
     fields = [field for field in with_label(table.fields, label) if field not in dropped]
     if len(fields) > size:

@@ -7,7 +7,7 @@ from .cells import listed, name_stem, name_words, quoted
 from .first_column import why_first
 from .identifiers import may_number_rows
 from .label import holds_classes, is_named_as_output, name_rank
-from .one_hot import marks, run_from, span
+from .one_hot import hot_rows, run_from, span
 from .partners import NAME_THE_INPUTS
 from .pixels import picture_width, sample_of
 from .table import Field
@@ -65,7 +65,7 @@ def _several_outputs(label: Field, fields: list[Field]) -> str | None:
 
 def _ends_in_code(fields: list[Field]) -> bool:
     """Two bits after measurements: both of -1 and +1, or never on together."""
-    one, other = map(marks, fields[-2:])
+    one, other = map(hot_rows, fields[-2:])
     if one is None or other is None or any(field.is_whole for field in fields[:-2]):
         return False
     is_signed = all((field.numbers < 0).any() for field in fields[-2:])

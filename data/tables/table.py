@@ -161,6 +161,9 @@ class Table:
             f"The columns are {listed([field.name for field in self.fields])}."
         )
 
+    def find_all(self, wanted: Sequence[str], flag: str) -> set[Field]:
+        return {self.find(each, flag) for each in wanted}
+
     def checked_numbers(self, field: Field, advice: str = "") -> Values:
         """A column that has to hold numbers, and finite ones."""
         for rows, fault in (

@@ -123,6 +123,13 @@ def test_windows_encoding():
     assert read(CSV.replace("pear", "poiré").encode("cp1252")).classes == ("fig", "poiré")
 
 
+def test_a_guessed_encoding_shows_a_word_to_check_it_by():
+    content = CSV.replace("pear", "pêche").encode("cp1252")  # as good in Windows-1250: pęche
+    guessed = read(content)
+    assert any(f"check that '{guessed.classes[1]}'" in note for note in guessed.notes)
+    assert read(content, encoding="cp1252").classes == ("fig", "pêche")
+
+
 def test_names_are_unique_and_harmless():
     dataset = read("a,a,,\x1b[1m\n1,2,3,x\n4,5,6,[/b]\n")
     assert dataset.layout.names == ("a", "a (2)", "column 3", "\\x1b[1m")
