@@ -62,6 +62,8 @@ def guess_label(fields: list[Field], has_header: bool) -> Guess:
     ranks = {field: name_rank(field.name) for field in fields if field.is_named}
     if any(field.name.lower() == "x" for field in fields[:-2]):  # then y is a coordinate
         ranks = {field: rank for field, rank in ranks.items() if field.name.lower() != "y"}
+    elif _ends_in_point(fields) and ranks.get(fields[0]) != 0:
+        return Guess(fields[0], "as the column of classes before x and y")
     for rank in range(_WEAK):
         named = [field for field in ranks if ranks[field] == rank]
         fitting = [field for field in named if holds_classes(field) or _is_numbered(field, rank)]
@@ -81,6 +83,12 @@ def guess_label(fields: list[Field], has_header: bool) -> Guess:
         if not (stands_out or (has_header and len(candidates) == 1)):
             return _undecided([*candidates[-5:], last])
     return _by_place(varied, has_header)
+
+
+def _ends_in_point(fields: list[Field]) -> bool:
+    """`colour,x,y`, even if the coordinates are a few whole numbers."""
+    is_point = [field.name.lower() for field in fields[1:]] == ["x", "y"]
+    return is_point and fields[-1].distinct_count > 3 and _is_candidate(fields[0])
 
 
 def one_hot_label(fields: list[Field], guess: Guess) -> Field | None:

@@ -43,7 +43,7 @@ def roles(table: Table, options: ReadOptions) -> tuple[Field, list[Field], Table
                 shown.append(as_label(run))
             raise LabelNeeded(f"{table.name}: {doubt}", layout_of(table, shown, kept, None))
         table.notes.append(guess.note)
-        if could_be_first(label, kept):
+        if could_be_first(label, kept) and kept[0].distinct_count <= label.distinct_count:
             name, number = quoted(kept[0].name), kept[0].position + 1
             table.notes.append(f"{name} could be the label too: if it is, give --label {number}.")
         leave_out(other_names(label, kept), "it is the label over again")

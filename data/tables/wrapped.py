@@ -10,7 +10,7 @@ from .lines import text_lines
 
 _ONE_CELL = re.compile(r'"([^"]*(?:""[^"]*)*)"[,;\t]*\n?')
 # With semicolons, (1,5) is an accountant's -1.5.
-_IN_BRACKETS = re.compile(r"[\s(\[]*[(\[]\s*[-+.\deE]++([,\s]++[-+.\deE]++)++\s*[)\]][^;]*")
+_IN_BRACKETS = re.compile(r"[\s(\[]*[(\[]\s*[-+.\deE]++[,\s]++[-+.\d][^;)\]]*+[)\]][^;]*")
 _PUNCTUATION = bytes.maketrans(b"()[],'", b"      ")
 
 
@@ -21,7 +21,7 @@ def _sample(head: list[str]) -> list[str]:
 def is_in_brackets(head: list[str]) -> bool:
     """Such as `(0.5, 2, 1)` or `[0.5, 2], 1`, below any header."""
     rows = _sample(head)[1:]
-    return bool(rows) and all(map(_IN_BRACKETS.fullmatch, rows))
+    return 2 * sum(bool(_IN_BRACKETS.fullmatch(row)) for row in rows) > len(rows)
 
 
 def without_brackets(utf8: bytes) -> bytes:

@@ -61,6 +61,10 @@ def test_class_among_the_inputs():
         read(table(POINTS, RANKS, BIT, header="age,miles,Class,satisfied"))
 
 
+def test_y_beside_x_is_a_coordinate():
+    assert read(table(BIT, RANKS[::-1], RANKS, header="colour,x,y")).layout.label == "colour"
+
+
 def test_the_label_spelled_another_way_is_no_feature():
     text = table(POINTS, BIT, np.array(["fig", "pear"])[BIT], header="a,b,target,species")
     np.testing.assert_array_equal(read(text).values, POINTS)
