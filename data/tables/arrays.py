@@ -61,7 +61,7 @@ def _with_labels(name: str, inputs: Any, labels: Table, options: ReadOptions) ->
     pairs = pairs_of(name, rows.indptr, rows.indices, rows.data, rows.shape[1])
     lines = range(1, rows.shape[0] + 1)
     label = joined(Table(name, [pairs], np.array(lines), True, []), labels).fields[-1]
-    return sparse_table(name, label, pairs, lines, "Its rows count as lines from 1.")
+    return sparse_table(name, label, pairs, lines, "The inputs are a sparse matrix.")
 
 
 def chosen(name: str, keys: list[str], likely: list[str], wanted: str | None) -> str:
