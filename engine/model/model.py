@@ -101,9 +101,10 @@ class Model:
         return tally.reshape(*inputs.shape[:-1], self.units)
 
     def onward(self, products: Floats) -> Floats:
-        """The scores, given the first layer's w·x."""
+        """The scores, given the first layer's w·x, which is overwritten."""
         layers = [*self.hidden, self]
-        scores = products + layers[0].bias
+        scores = products.astype(np.float64, copy=False)
+        scores += layers[0].bias
         for layer in layers[1:]:
             scores = ACTIVATIONS[self.activation](scores) @ layer.weights.T + layer.bias
         scores[(scores <= self.rounding) & (scores >= -self.rounding)] = 0.0

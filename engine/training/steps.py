@@ -16,7 +16,8 @@ from ..rules.learner import Turns
 from .problem import Problem
 
 _FEW_WEIGHTS = 16
-_MOST_SCORES, _MOST_PIECES = 50_000, 2000  # that a run remembers, beside its latest two epochs
+# That a run remembers. Its latest two epochs may go past the first two limits.
+_MOST_SCORES, _MOST_PIECES, _MOST_STEPS = 50_000, 2000, 50_000
 
 
 def shows_weights(problem: Problem) -> bool:
@@ -148,10 +149,14 @@ class StepLog:
             piece = piece._replace(turns=replace(piece.turns, changes=has_moved, trail=None))
         pieces.append(piece)
         self._scores += piece.turns.scores.size
-        while pieces[0].epoch < piece.epoch - 1 and (
-            self._scores > _MOST_SCORES or len(pieces) > _MOST_PIECES
-        ):
+        while self._can_spare_first(problem.units):
             self._scores -= pieces.pop(0).turns.scores.size
+
+    def _can_spare_first(self, units: int) -> bool:
+        first, last = self._pieces[0], self._pieces[-1]
+        if first.epoch < last.epoch - 1:
+            return self._scores > _MOST_SCORES or len(self._pieces) > _MOST_PIECES
+        return self._scores - first.turns.scores.size >= _MOST_STEPS * units
 
     def drop_after(self, epoch: int, offset: int) -> None:
         pieces = self._pieces

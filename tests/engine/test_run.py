@@ -81,6 +81,16 @@ def test_rewinding_holds_across_edits(changes, samples, moves):
     assert expected != ending(Run(run.problem))
 
 
+def test_the_table_of_steps_keeps_only_the_latest_of_long_epochs(monkeypatch):
+    monkeypatch.setattr("perceptron_tui.engine.training.steps._MOST_STEPS", 30)
+    monkeypatch.setattr("perceptron_tui.engine.training.epoch._MOST_SAMPLES", 10)
+    run = Run(load("moons", {"epochs": 2})).finish()
+    assert [row.sample for row in run.snapshot().steps] == run.problem.order(1)[-30:].tolist()
+    run.go_to_sample(1, 20)
+    steps = run.snapshot().steps
+    assert steps.row(steps.done_by(1, 20) - 1).sample == run.problem.order(1)[19]
+
+
 def test_an_edit_drops_what_followed_and_revives_a_converged_run():
     run = Run(load("and")).finish()
     epochs, model = run.epoch, run.snapshot().last_model
