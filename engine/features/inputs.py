@@ -39,9 +39,9 @@ class Inputs:
     def width(self) -> int:
         return self.stored.shape[1]
 
-    @cached_property
+    @property
     def for_the_loop(self) -> Any:
-        return np.ascontiguousarray(self.stored)
+        return self.stored
 
     @property
     def values_in_a_row(self) -> int:

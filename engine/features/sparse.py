@@ -95,7 +95,7 @@ class SparseInputs(Inputs):
     def __len__(self) -> int:
         return self.stored.shape[0]
 
-    @cached_property
+    @property
     def for_the_loop(self) -> Any:
         starts, columns = self.stored.indptr, self.stored.indices
         return (

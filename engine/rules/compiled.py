@@ -1,7 +1,10 @@
 """Numba's forms of the loop's few array steps. Importing this imports Numba."""
 
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numba
@@ -10,8 +13,7 @@ from numba.core import cgutils
 from numba.core.errors import NumbaError
 from numba.extending import intrinsic, overload, register_jitable
 
-from . import loop, machine_code
-from .entry import entry_for
+from . import loop
 
 # Nothing here makes an array, so there are no references to count; and 1 / 0 is inf, as in NumPy.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
@@ -93,32 +95,34 @@ def _fetch_ahead(inputs: Any, order: Any, turn: int) -> None:
             _prefetch(address)  # pyright: ignore[reportCallIssue]
 
 
-def _jitted(function: Any, called: list[Any], **options: Any) -> Any:
+def _called_by(function: Any, found: list[Any]) -> list[Any]:
+    """The plain functions that it calls, and that those call."""
+    named = [function.__globals__.get(name) for name in function.__code__.co_names]
+    for each in [*named, *(cell.cell_contents for cell in function.__closure__ or ())]:
+        if isinstance(each, FunctionType) and each not in found:
+            found.append(each)
+            _called_by(each, found)
+    return found
+
+
+def compile_for(function: Any, *example: Any) -> Callable[..., Any] | None:
+    """The function for arguments like these, from Numba's cache if it is there."""
+    called = _called_by(function, [])
     for each in set(called) - _known:
         _known.add(each)
         register_jitable(**_INLINE)(each)
-    return numba.njit(**_OPTIONS, **options)(function)
-
-
-def as_machine_code(function: Any, called: list[Any], example: tuple[Any, ...]) -> bytes | None:
-    """The function for arguments like these, if it can do without Numba once it is compiled."""
-    jitted = _jitted(function, called, no_cpython_wrapper=True, no_cfunc_wrapper=True)
-    with suppress(NumbaError, AttributeError, TypeError, RuntimeError):  # a later Numba may differ
-        jitted.compile(kinds := tuple(map(numba.typeof, example)))
-        entry = entry_for(jitted.overloads[kinds])
-        return machine_code.assembled([jitted.inspect_llvm(kinds), entry])
-    return None
-
-
-def run_by_numba(
-    function: Any, called: list[Any], example: tuple[Any, ...], name: str
-) -> Callable[..., Any] | None:
-    """From Numba's cache if it is there. That watches only one file, so `name` vouches for all."""
-    function.__qualname__ = name
-    jitted = _jitted(function, called, nogil=True)
-    with suppress(RuntimeError):  # no folder can be written
-        jitted.enable_caching()
-    with suppress(NumbaError, OSError):  # such as a rule that uses more of Python than Numba does
-        jitted(*example)
-        return jitted
-    return None
+    try:
+        # Numba watches only the file that the function is in, so the name vouches for the rest.
+        files = sorted({__file__, *(each.__code__.co_filename for each in called)})
+        text = [
+            *(each.__name__.encode() for each in called),
+            *(Path(f).read_bytes() for f in files),
+        ]
+        function.__qualname__ = f"{function.__name__}_{zlib.crc32(b' '.join(text)):08x}"
+        compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+        with suppress(RuntimeError):  # no folder can be written
+            compiled.enable_caching()
+        compiled(*example)
+    except (NumbaError, OSError):  # such as a new rule that uses more of Python than Numba does
+        return None
+    return compiled

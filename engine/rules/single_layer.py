@@ -9,13 +9,12 @@ from ...data.dataset import Floats, Indices
 from ...data.progress import Progress
 from ..model.model import Model
 from .classes import Change, Form, Judge
-from .compiler import WORTH_IMPORTING, Compilable
+from .compiler import WORTH_IMPORTING, WORTH_LOADING, Compilable
 from .learner import Learner, State, Turns
 from .loop import Move, Plan, Record, Samples, make_loop, score_all
 from .mistakes import Pool, make_mistake_loop
 
 TIES = {"positive": 1.0, "negative": -1.0, "mistake": 0.0}
-_WORTH_A_THREAD = 0.02  # seconds of plain Python that a user waits for at each step
 _NO_TRAIL, _NO_SAMPLES = np.zeros((0, 0, 0)), np.zeros(0, np.intp)
 
 
@@ -41,7 +40,7 @@ class SingleLayer(Learner):
         self.samples = Samples(
             inputs.for_the_loop,
             inputs.unit,
-            np.ascontiguousarray(self.labels, np.intp),
+            self.labels,
             inputs.lengths(settings.learns_bias),
             inputs.own_column,
         )
@@ -178,7 +177,7 @@ class SingleLayer(Learner):
         seconds = samples * (1.5e-6 + self.units * (1.7e-6 + 1e-9 * self.inputs.values_in_a_row))
         if may_wait or seconds >= WORTH_IMPORTING:
             self._loop.expect(seconds, self._no_work, progress)
-        elif seconds >= _WORTH_A_THREAD:
+        elif seconds >= WORTH_LOADING:
             self._loop.begin(self._no_work)
         if self._loop.compiled and self._scores_compiled and may_wait:
             _scorer(self._kind).expect(

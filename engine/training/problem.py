@@ -80,7 +80,7 @@ class Problem:
     def rates(self, rate: float, epoch: int, offset: int, count: int) -> Floats:
         """The rate at each of `count` samples from this position, as the schedule lowers it."""
         if (schedule := SCHEDULES[self.settings.schedule]) is None:
-            return np.full(count, rate, np.float64)
+            return np.full(count, rate)
         earlier = epoch * -(len(self.train) // -self.batch)
         return rate / schedule(earlier + np.arange(offset, offset + count) // self.batch + 1, epoch)
 

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -48,46 +47,6 @@ def test_compiled_and_plain_agree(source, changes, monkeypatch, fresh_loops):
         assert compiled.last_model.with_bias.tolist() == plain.last_model.with_bias.tolist()
 
 
-def total(values, start):
-    for value in values:
-        start += value
-    return int(start), len(values)
-
-
-def compiled_total():
-    pytest.importorskip("numba")
-    function = compiler.Compilable(total)
-    function.expect(10, lambda: (np.zeros(0), 0.0), silent)
-    return function
-
-
-@pytest.mark.parametrize("by_itself", {compiler.LOADS_WITHOUT_NUMBA, False})
-def test_compiled_code_never_misreads_another_kind_of_array(by_itself, monkeypatch):
-    monkeypatch.setattr(compiler, "LOADS_WITHOUT_NUMBA", by_itself)
-    function, values = compiled_total(), np.arange(6.0)
-    references = sys.getrefcount(values)
-    assert function.compiled(values, 1.0) == (16, 6)
-    assert sys.getrefcount(values) == references
-    if by_itself:
-        for other in (values[::2], values.astype(np.float32), values[:, None], [1.0], None):
-            with pytest.raises(TypeError):
-                function.compiled(other, 0.0)
-        assert function(values[::2], 0.0) == (6, 3)
-
-
-@pytest.mark.skipif(not compiler.LOADS_WITHOUT_NUMBA, reason="Numba keeps its own cache")
-def test_stored_code_that_is_damaged_or_has_no_place_is_compiled_again(here, monkeypatch):
-    machine_code = pytest.importorskip("perceptron_tui.engine.rules.machine_code")
-    (here / "a file").touch()
-    monkeypatch.setattr(machine_code, "_folders", lambda: [here / "a file" / "no", here / "cache"])
-    compiled_total()
-    (file,) = (here / "cache").iterdir()
-    file.write_bytes(file.read_bytes()[:-100])
-    assert machine_code.stored(file.name) is None
-    assert compiled_total().compiled(np.ones(3), 0.0) == (3, 3)
-    assert machine_code.stored(file.name)
-
-
 def last_line(program):
     program = f"import sys\nfrom perceptron_tui.tui.commands.main import cli\n{program}"
     return subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()[-1]
@@ -97,18 +56,13 @@ def test_small_jobs_import_no_heavy_library():
     program = """
 for source in ("eight", "and", "sum", "blobs"):
     cli(["train", source], standalone_mode=False)
-print([*{"numba", "llvmlite", "scipy", "matplotlib", "PIL"} & sys.modules.keys()])"""
+print([name for name in ("numba", "scipy", "matplotlib", "PIL") if name in sys.modules])"""
     assert last_line(program) == "[]"
 
 
-def test_a_large_job_is_the_same_without_numba_and_needs_it_only_once():
+def test_without_numba_a_large_job_gives_the_same_result():
     job = 'cli("train parity --samples 2000 --epochs 50 --stop limit --json".split())'
-    without = "sys.modules['numba'] = sys.modules['llvmlite'] = None"
-    compiled = last_line(job)
-    assert last_line(f"{without}\n{job}") == compiled
-    if compiler.LOADS_WITHOUT_NUMBA and find_spec("numba"):  # which has now compiled it
-        loaded = "print([name for name in ('numba', 'llvmlite') if name in sys.modules])"
-        assert last_line(f"{job[:-1]}, standalone_mode=False)\n{loaded}") == "['llvmlite']"
+    assert last_line(f"sys.modules['numba'] = None\n{job}") == last_line(job)
 
 
 @pytest.mark.parametrize("can_fork", [False, True] if sys.platform == "linux" else [False])
