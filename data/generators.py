@@ -1,5 +1,7 @@
 """Made-up problems: bits, logic gates, and shapes in the plane."""
 
+from __future__ import annotations  # or naming the generator would import numpy.random
+
 from collections.abc import Callable
 from typing import NamedTuple
 

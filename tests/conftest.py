@@ -1,9 +1,11 @@
+import os
 from pathlib import Path
 from random import Random
 
 import pytest
 from hypothesis import settings
-from perceptron_tui.engine.rules import compiler
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the program does, before NumPy loads
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
@@ -30,6 +32,8 @@ def own_home(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True)
 def compile_only_what_is_slow(monkeypatch):
     """Or each kind of small job would be compiled as soon as any test had imported Numba."""
+    from perceptron_tui.engine.rules import compiler
+
     monkeypatch.setattr(compiler, "WORTH_LOADING", compiler.WORTH_IMPORTING)
 
 

@@ -123,8 +123,8 @@ class Encoder:
     @cached_property
     def _names_in_bag(self) -> list[str]:
         first, last = self.columns[0].indices
-        is_words = self.bag == "words"
-        return list(self.words) if is_words else [f"feature {at}" for at in range(first, last + 1)]
+        names = self.words if self.bag == "words" else self.columns[0].names
+        return list(names or (f"feature {at}" for at in range(first, last + 1)))
 
     def input_names(self) -> list[str]:
         if self.kernel:

@@ -3,8 +3,6 @@
 Run files keep these numbers, so the way they are worked out must never change.
 """
 
-from hashlib import blake2b
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,6 +20,8 @@ def digests(dataset: Dataset, samples: Indices) -> Digests:
     """Labels play no part: a model has seen a sample whatever it is called now."""
     found = np.empty(len(samples), np.uint64)
     if dataset.bag:
+        from hashlib import blake2b
+
         hashes = [
             blake2b(text.encode(), digest_size=8).digest() for text in dataset.values[samples, 0]
         ]

@@ -1,5 +1,7 @@
 """What a run needs from whatever learns: a single layer, or a network."""
 
+from __future__ import annotations  # or naming the generator would import numpy.random
+
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,7 +46,7 @@ class Totals(NamedTuple):
     updates: int
 
     @staticmethod
-    def joined(parts: Sequence["Totals"]) -> "Totals":
+    def joined(parts: Sequence[Totals]) -> Totals:
         if len(parts) == 1:
             return parts[0]
         samples, scores, mistakes, updates = zip(*parts, strict=True)

@@ -4,7 +4,6 @@ Its code runs only from `load_rule`, which is given a file that the user has nam
 """
 
 import ctypes
-import hashlib
 import sys
 import threading
 import traceback
@@ -44,6 +43,8 @@ class RuleError(InputError):
 
 def load_rule(name: str, progress: Progress = silent) -> Rule:
     """A file with a fault gives a rule that names it, so that the app can open and reload it."""
+    import hashlib
+
     source = read_bytes(Path(name))
     digest = hashlib.sha256(b"\n".join(source.splitlines())).hexdigest()  # whatever its line ends
     rule = replace(OWN_RULE, name=name, sha256=digest)

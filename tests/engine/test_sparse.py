@@ -177,3 +177,12 @@ def test_sparse_rows_that_cannot_be_learned_are_refused(tmp_path, row, cause):
     (path := tmp_path / "bad.svm").write_text(f"0 1:1 9000:1\n1 2:1\n{row}\n")
     with pytest.raises(InputError, match=f"line 3.*{cause}"):
         read_dataset(path)
+
+
+def test_a_sparse_arffs_weights_have_its_attributes_names(here):
+    words = [f"word{at}" for at in range(1500)]
+    head = [f"@attribute {word} numeric" for word in words] + ["@attribute kind {ham,spam}"]
+    rows = [f"{{{at} 1,{100 + at} 2,1500 {('ham', 'spam')[at % 2]}}}" for at in range(60)]
+    (here / "mail.arff").write_text("\n".join([*head, "@data", *rows]))
+    problem = load("mail.arff")
+    assert (problem.dataset.bag, problem.encoder.term_names()) == ("pairs", words)

@@ -73,7 +73,9 @@ table_flags = _all(
     ),
     click.option("--encoding", metavar="NAME", help="Such as cp1252, if the guess is wrong."),
     click.option("--text", metavar="COLUMN", help="Learn from the words of this column."),
-    click.option("--dense", is_flag=True, help="Read sentences or LIBSVM as an ordinary table."),
+    click.option(
+        "--dense", is_flag=True, help="Read sentences or sparse rows as an ordinary table."
+    ),
     click.option("--labels", metavar="FILE", help="The labels, if they are in another file."),
     click.option("--shape", metavar="ROWSxCOLUMNS", help="The size of each picture in the file."),
 )
