@@ -18,7 +18,7 @@ def convert(source: Path, target: Path) -> None:
     """Each row of `source` is 784 greys and a label. `target` keeps two bits a pixel."""
     table = np.loadtxt(source, delimiter=",", ndmin=2).astype(np.uint8)
     greys, labels = table[:, :-1], table[:, -1]
-    np.savez_compressed(
+    np.savez(  # inflating it would hold up every start, and a wheel is compressed anyway
         target,
         inked=np.packbits(greys >= LIGHT_FROM),
         full=np.packbits(greys >= FULL_FROM),

@@ -26,10 +26,10 @@ def eights() -> Dataset:
 
     # As in the original's files, rows without ink are left out and the rest move up.
     source, _ = bundled_digits(chosen)
-    has_ink = source.any(axis=2)
-    sample, row = np.nonzero(has_ink)
+    has_ink = np.einsum("ijk->ij", source, dtype=np.uint16) > 0  # quicker than `any` on short rows
+    is_filled = np.arange(CLASSIC_SHAPE[0]) < has_ink.sum(axis=1, keepdims=True)
     values = np.zeros((len(chosen), *CLASSIC_SHAPE), np.uint8)
-    values[sample, has_ink.cumsum(axis=1)[sample, row] - 1, : source.shape[2]] = source[sample, row]
+    values[is_filled, : source.shape[2]] = source[has_ink]
     return Dataset(
         "eight",
         values.reshape(len(chosen), -1),
