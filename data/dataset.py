@@ -142,6 +142,10 @@ class Dataset:
         return len(self.labels)
 
     @property
+    def number_columns(self) -> list[int]:
+        return [at for at, each in enumerate(self.columns) if not (each.categories or each.bag)]
+
+    @property
     def is_plane(self) -> bool:
         """Whether each sample is a point: two numbers."""
         return len(self.columns) == 2 and not any(each.categories for each in self.columns)

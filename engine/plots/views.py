@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from ...data.dataset import Dataset
 from ...data.errors import InputError
 from ..training.problem import Problem
 
@@ -35,13 +34,9 @@ class View(NamedTuple, Generic[Facts]):
         return slide
 
 
-def number_columns(dataset: Dataset) -> list[int]:
-    return [at for at, column in enumerate(dataset.columns) if not column.categories]
-
-
 def _has_a_plane(problem: Problem) -> bool:
     dataset = problem.dataset
-    return dataset.is_plane or (dataset.kind == "table" and len(number_columns(dataset)) > 1)
+    return dataset.is_plane or (dataset.kind == "table" and len(dataset.number_columns) > 1)
 
 
 # Unasked, the first that suits is drawn.

@@ -7,11 +7,10 @@ import numpy as np
 
 from ...data.dataset import Floats, Indices
 from ..model.model import Model
+from ..training.extent import extent_around
 from ..training.problem import Problem
-from .views import number_columns
 
 SHAPE = np.array([1.45, 1.0])  # the width and height of the chart
-_ALIKE = 4  # spreads within this factor can share a scale
 _WORK = 3e7  # multiplications to spend on a model's scores
 _CHUNK = 2048
 
@@ -27,15 +26,8 @@ class Window:
     @staticmethod
     def around(problem: Problem) -> "Window":
         features = _most_telling(problem)
-        points = _filled(problem, problem.train, features)
-        points = points if len(points) else np.array([[-1.0, -1.0], [1.0, 1.0]])
-        low, high = points.min(axis=0), points.max(axis=0)
-        spread = np.where(high > low, high - low, np.maximum(abs(high), 1))
-        span = spread * (1.7 if len(points) <= 8 else 1.14)
-        across, up = (problem.dataset.columns[at].units or ("",) for at in features)
-        is_equal = bool(across == up and spread.max() <= _ALIKE * spread.min())
-        span = SHAPE * (span / SHAPE).max() if is_equal else span
-        return Window(problem, features, low / 2 + high / 2, span, is_equal)
+        values = problem.dataset.values[problem.train]
+        return Window(problem, features, *extent_around(problem, values, features, SHAPE))
 
     @cached_property
     def limits(self) -> Floats:
@@ -84,7 +76,7 @@ def _filled(problem: Problem, samples: Indices, features: list[int]) -> Floats:
 
 def _most_telling(problem: Problem) -> list[int]:
     """The two columns of numbers whose classes' means lie furthest apart, for their spread."""
-    numbers = number_columns(problem.dataset)
+    numbers = problem.dataset.number_columns
     if len(numbers) == 2:
         return numbers
     samples = problem.train[:: len(problem.train) // 5000 + 1]

@@ -10,7 +10,7 @@ from ...engine.training.snapshot import Snapshot
 from .cells import Cells
 from .lines import Block, braille, fitted, flowed, short_names, thickened
 from .palette import Palette
-from .window import Window, numeric_features, with_axes
+from .window import Window, with_axes
 
 GLYPHS = "○●▲□◆△■◇"
 WRONG, SUPPORT, KEPT_LINE, LAST_LINE, OLD_LINE, MARGIN = "✗", "◉", "▀▄", "⠒⠒", "⠂⠂", "·"
@@ -222,7 +222,7 @@ def plane_through(
     snapshot: Snapshot, sample: Floats, feature: int, p: Palette, width: int, height: int
 ) -> Block:
     """The slice in which a table's sample lies, with `feature` across if that is a number."""
-    problem, numeric = snapshot.problem, numeric_features(snapshot.problem)
+    problem, numeric = snapshot.problem, snapshot.dataset.number_columns
     if not 2 <= len(numeric) <= _MOST_SLICED or not len(problem.train) or height < _LEAST_HEIGHT:
         return []
     at = numeric.index(feature) if feature in numeric else 0

@@ -7,17 +7,13 @@ import numpy as np
 from rich.segment import Segment
 
 from ...data.dataset import Floats, Values
+from ...engine.training.extent import extent_around
 from ...engine.training.problem import Problem
 from ..text.wording import number
 from .lines import Block, fitted
 from .palette import Palette
 
 GUTTER, ROWS_ABOVE, AXIS_ROWS = 6, 1, 3  # beside the cells, above them, and above and below
-_ALIKE = 3  # features whose ranges are within this factor get the same scale
-
-
-def numeric_features(problem: Problem) -> list[int]:
-    return [at for at, each in enumerate(problem.dataset.columns) if not each.categories]
 
 
 class Window(NamedTuple):
@@ -32,23 +28,10 @@ class Window(NamedTuple):
     def around(problem: Problem, features: tuple[int, int], columns: int, rows: int) -> "Window":
         """Around the data as it was read, so that it holds still while points come and go."""
         values = problem.original.values
-        points = np.nan_to_num(problem.points(values[:: len(values) // 2000 + 1], features))
-        low, high = (
-            (points.min(axis=0), points.max(axis=0))
-            if len(points)
-            else np.array([[-4.0] * 2, [4.0] * 2])
-        )
-        spread = np.where(high > low, high - low, np.maximum(abs(high), 1))
-        if (np.maximum(low, -high) <= spread / 2).all():  # the origin is near, so take it in
-            low, high = np.minimum(low, 0), np.maximum(high, 0)
-            spread = np.maximum(spread, high - low)
-        is_sparse = 0 < len(points) <= 8 or problem.dataset.kind == "bits"
-        size = spread * (1.8 if is_sparse else 1.14)
-        if size.max() <= _ALIKE * size.min():
-            shape = np.array([columns, 2 * rows])  # a cell is twice as tall as it is wide
-            size = (size / shape).max() * shape
-        middle = low / 2 + high / 2
-        return Window(features, tuple(middle - size / 2), tuple(middle + size / 2), columns, rows)
+        shape = np.array([columns, 2.0 * rows])  # a cell is twice as tall as it is wide
+        some = values[:: len(values) // 2000 + 1]
+        centre, span, _ = extent_around(problem, some, features, shape)
+        return Window(features, tuple(centre - span / 2), tuple(centre + span / 2), columns, rows)
 
     @staticmethod
     def within(problem: Problem, features: tuple[int, int], width: int, height: int) -> "Window":

@@ -17,7 +17,7 @@ from ..figures.palette import Palette
 from ..figures.plane import legend, plane
 from ..figures.samples import samples_view
 from ..figures.weights import against_view, hidden_view, weights_view, which_weights
-from ..figures.window import Window, numeric_features
+from ..figures.window import Window
 from ..text.wording import SHORT_PART_NAMES
 from .figure import Figure, Painter
 
@@ -63,7 +63,7 @@ class ModelView(Figure, can_focus=True):
             "curve": not self._has_own_curve,
             "confusion": has_data,
             "scores": has_data,
-            "plane": snapshot.has_data and len(numeric_features(problem)) > 1 and not is_drawn,
+            "plane": snapshot.has_data and len(dataset.number_columns) > 1 and not is_drawn,
             "against": problem.units > 1 and problem.rule.is_linear,
         }
         is_bits, has_learned = dataset.kind == "bits", snapshot.has_started
@@ -176,7 +176,7 @@ class ModelView(Figure, can_focus=True):
         return [[Segment(title, p.muted)], *histogram(groups, p, width, height - 1)]
 
     def _plane(self, p: Palette, width: int, height: int) -> Block:
-        numeric = numeric_features(self._snapshot.problem)
+        numeric = self._snapshot.dataset.number_columns
         x = numeric.pop(self._across % len(numeric))
         y = numeric[self._down % len(numeric)]
         snapshot = self._snapshot

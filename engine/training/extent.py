@@ -1,0 +1,36 @@
+"""How much of the plane of two features to show, on the screen and in a figure alike."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...data.dataset import Floats, Values
+from .problem import Problem
+
+_ALIKE = 3  # features whose ranges are within this factor get the same scale
+
+
+class Extent(NamedTuple):
+    centre: Floats
+    span: Floats
+    has_equal_scales: bool
+
+
+def extent_around(
+    problem: Problem, values: Values, features: Sequence[int], shape: Floats
+) -> Extent:
+    """`shape` is the width and height that it is drawn in."""
+    points = np.nan_to_num(problem.points(values, features))
+    low, high = np.array([[-4.0] * 2, [4.0] * 2])
+    if len(points):
+        low, high = points.min(axis=0), points.max(axis=0)
+    spread = np.where(high > low, high - low, np.maximum(abs(high), 1))
+    if (np.maximum(low, -high) <= spread / 2).all():  # the origin is near, so take it in
+        low, high = np.minimum(low, 0), np.maximum(high, 0)
+        spread = np.maximum(spread, high - low)
+    is_sparse = 0 < len(points) <= 8 or problem.dataset.kind == "bits"
+    span = spread * (1.8 if is_sparse else 1.14)
+    across, up = (problem.dataset.columns[at].units or ("",) for at in features)
+    is_equal = bool(across == up and span.max() <= _ALIKE * span.min())
+    return Extent(low / 2 + high / 2, shape * (span / shape).max() if is_equal else span, is_equal)
