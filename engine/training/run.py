@@ -110,7 +110,7 @@ class Run:
         """Compile, if so much is left to do. A run that may converge is trusted for a while."""
         left = self.problem.settings.epochs - self.epoch
         may_converge = self.problem.settings.stop == "converged" and self.problem.rule.when
-        epochs = min(left, 1 + 16 * self.epoch) if may_converge else left
+        epochs = min(left, 4 + 16 * self.epoch) if may_converge else left
         self._expect(epochs, progress)
 
     def _expect(self, epochs: int, progress: Progress, may_wait: bool = True) -> None:

@@ -165,3 +165,12 @@ async def test_every_learner_is_on_show_in_the_settings_and_can_be_clicked():
         await user.click("mlp")
         await user.press("enter")
         assert user.bench.snapshot.last_model.hidden
+
+
+async def test_a_step_paints_the_models_view_once(monkeypatch):
+    async with opened() as user:
+        await user.press("n")
+        view, painted = user.bench.train.model, []
+        monkeypatch.setattr(view, "paint", lambda *_: painted.append(view.view) or [])
+        await user.press("n")
+        assert painted == ["weights"]

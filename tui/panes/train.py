@@ -71,7 +71,7 @@ class TrainPane(Pane):
         is_alone, has_rows = self.screen.has_class("-one-pane"), snapshot.has_started
         is_tall = height >= (36 if width < _TWO_COLUMNS else 30)
         has_curve = is_tall and bool(snapshot.history or self.pins)
-        self.model.fit_in(is_alone, has_curve)
+        self.model.show(snapshot, is_alone, has_curve)
         self._view_tabs.redraw()
         story_rows, view_rows = story_height(snapshot, is_alone), self.model.few_rows
         state = width, height, has_rows, has_curve, story_rows, view_rows
@@ -115,7 +115,6 @@ class TrainPane(Pane):
         self.epochs.show(snapshot)
         self.steps.show(snapshot)
         self.select_table(self.steps.display)
-        self.model.show(snapshot)
         self._arrange()
         for figure in (self._curve, self._story, self._curve_tabs):
             figure.redraw()

@@ -101,17 +101,11 @@ class ModelView(Figure, can_focus=True):
         count = len(self._snapshot.dataset.classes)
         return self._down % count, self._across % count
 
-    def show(self, snapshot: Snapshot) -> None:
+    def show(self, snapshot: Snapshot, is_alone: bool, has_own_curve: bool) -> None:
+        """With whether the Draw pane is out of sight, and the curve has a place of its own."""
         is_new = snapshot.dataset.name != self._snapshot.dataset.name
         self._snapshot, self._is_chosen = snapshot, self._is_chosen and not is_new
-        self._follow()
-
-    def fit_in(self, is_alone: bool, has_own_curve: bool) -> None:
-        """Whether the Draw pane is out of sight, and whether the curve has a place of its own."""
         self._is_alone, self._has_own_curve = is_alone, has_own_curve
-        self._follow()
-
-    def _follow(self) -> None:
         views = self.views
         if self.view != views[0] and not (self._is_chosen and self.view in views):
             self.view = views[0]
