@@ -91,7 +91,7 @@ def _check_marks(bench, fresh):
     wrong, samples, view = _is_wrong(fresh), bench.data.samples, bench.train.model
     for line in _lines(samples)[1:] if samples.count else []:
         is_marked = "✗" in line
-        assert is_marked == wrong[int(line.split()[0])], line
+        assert is_marked == wrong[int(re.split(r"[ *]", line.strip())[0])], line
         assert is_marked or not bench.data.filter.wrong_only
     train = fresh.problem.train
     if view.view == "samples" and _is_showing(view) and len(train) < view.size.height - 2:

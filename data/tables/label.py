@@ -60,10 +60,10 @@ def holds_classes(field: Field) -> bool:
 def guess_label(fields: list[Field], has_header: bool) -> Guess:
     """`fields` are the columns that remain without ids and dropped ones."""
     ranks = {field: name_rank(field.name) for field in fields if field.is_named}
-    if any(field.name.lower() == "x" for field in fields[:-2]):  # then y is a coordinate
+    if (beside := _beside_a_point(fields)) and ranks.get(beside) != 0:
+        return Guess(beside, "as the column of classes beside x and y")
+    if beside or any(field.name.lower() == "x" for field in fields[:-2]):  # y is a coordinate
         ranks = {field: rank for field, rank in ranks.items() if field.name.lower() != "y"}
-    elif _ends_in_point(fields) and ranks.get(fields[0]) != 0:
-        return Guess(fields[0], "as the column of classes before x and y")
     for rank in range(_WEAK):
         named = [field for field in ranks if ranks[field] == rank]
         fitting = [field for field in named if holds_classes(field) or _is_numbered(field, rank)]
@@ -85,10 +85,13 @@ def guess_label(fields: list[Field], has_header: bool) -> Guess:
     return _by_place(varied, has_header)
 
 
-def _ends_in_point(fields: list[Field]) -> bool:
-    """`colour,x,y`, even if the coordinates are a few whole numbers."""
-    is_point = [field.name.lower() for field in fields[1:]] == ["x", "y"]
-    return is_point and fields[-1].distinct_count > 3 and _is_candidate(fields[0])
+def _beside_a_point(fields: list[Field]) -> Field | None:
+    """The third column of `colour,x,y` in any order, even if x and y are a few whole numbers."""
+    others = {field.name.lower(): field for field in fields}
+    x, y = others.pop("x", None), others.pop("y", None)
+    if x is None or y is None or y.is_text or y.distinct_count <= 3 or len(fields) != 3:
+        return None
+    return next(filter(_is_candidate, others.values()), None)
 
 
 def one_hot_label(fields: list[Field], guess: Guess) -> Field | None:

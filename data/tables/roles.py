@@ -11,7 +11,7 @@ from .one_hot import as_label, chosen_label, run_from, with_label
 from .partners import NAME_THE_INPUTS
 from .pixels import label_beside_pixels, picture_side, text_beside_pixels
 from .remarks import other_names
-from .signs import summing_run, warnings, why_doubted
+from .signs import summing_run, warnings, why_cut_at_brackets, why_doubted
 from .table import HEAD_ROWS, Field, Table
 
 
@@ -32,6 +32,8 @@ def roles(table: Table, options: ReadOptions) -> tuple[Field, list[Field], Table
                 table.notes.append(f"Left out {quoted(field.name)}: {reason} (--use keeps it).")
 
     leave_out(text_beside_pixels([field for field in kept if field is not label]), "it is no pixel")
+    if cause := why_cut_at_brackets(kept):
+        raise InputError(f"{table.name}: {cause}")
     if label is None:
         raise LabelNeeded(f"{table.name}: {guess.reason}", layout_of(table, shown, kept, None))
     shown = with_label(shown, label)

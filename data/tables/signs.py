@@ -1,5 +1,7 @@
 """Signs that a guess is wrong, whatever the format. Each gives the cause and the flag to give."""
 
+import re
+
 import numpy as np
 
 from ..text import counted
@@ -13,6 +15,7 @@ from .pixels import picture_width, sample_of
 from .table import Field
 
 _SLIPS = 0.05  # the share of rows that may break a pattern
+_OPENED = re.compile(r"[(\[]+\s*[-+]?[\d.,]+")
 
 
 def why_doubted(label: Field, fields: list[Field], wanted: set[Field]) -> str | None:
@@ -28,6 +31,18 @@ def warnings(label: Field, fields: list[Field], wanted: set[Field]) -> list[str]
     if run := summing_run(label, fields):
         notes.append(f"{_add_up(run)}, so the inputs give the label away (--label {span(run)}).")
     return [note for note in notes if note]
+
+
+def why_cut_at_brackets(fields: list[Field]) -> str | None:
+    """Numbers that were split from within brackets would be taken for categories."""
+    for field in fields:
+        if field.is_text and all(map(_OPENED.fullmatch, field.categories or [""])):
+            return (
+                f"{quoted(field.name)} holds numbers that open a bracket, such as "
+                f"{quoted(field.categories[0])}. Take the brackets out of the file, or give "
+                f"{_flag(field, '--drop')}."
+            )
+    return None
 
 
 def summing_run(label: Field, fields: list[Field]) -> list[Field]:

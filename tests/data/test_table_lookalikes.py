@@ -62,7 +62,7 @@ def test_class_among_the_inputs():
 
 
 def test_y_beside_x_is_a_coordinate():
-    assert read(table(BIT, RANKS[::-1], RANKS, header="colour,x,y")).layout.label == "colour"
+    assert read(table(BIT, RANKS[::-1], RANKS, header="type,x,y")).layout.label == "type"
 
 
 def test_the_label_spelled_another_way_is_no_feature():
@@ -118,3 +118,17 @@ def test_labels_by_themselves(tmp_path, text):
     (path := tmp_path / "y.txt").write_text(text)
     with pytest.raises(InputError, match="give this one to --labels"):
         read_dataset(path)
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
+def test_the_label_beside_a_point_is_found_in_any_order(order):
+    columns, names = (BIT, RANKS[::-1], RANKS), ("colour", "x", "y")
+    content = table(*(columns[at] for at in order), header=",".join(names[at] for at in order))
+    assert read(content).layout.label == "colour"
+
+
+@pytest.mark.parametrize("row", ["({0}; {1}; {2})", "{2}, ({0}, {1})", '"[{0}","{1}]",{2}'])
+def test_half_a_bracket_is_never_a_category(row):
+    rows = [row.format(at % 7, at % 5, at % 2) for at in range(30)]
+    with pytest.raises(InputError, match="open a bracket"):
+        read_table("\n".join(rows).encode(), "t")

@@ -2,6 +2,8 @@ import pytest
 from drawings import FONT, SEVEN, TOO_LARGE
 from driving import SMALL, opened
 from PIL import Image, ImageOps
+from rich.style import Style
+from textual import events
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -146,3 +148,13 @@ async def test_an_image_opens_as_ascii_art_on_the_canvas(here, start):
         assert picture.shape == (20, 30)
         assert {0, 255} <= set(picture.ravel().tolist()) <= {0, 128, 255}
         assert start == "eight" or "It is 8" in user.text()
+
+
+async def test_a_click_on_a_line_that_typing_has_just_removed_does_nothing(fruit):
+    async with opened("and") as user:
+        await user.press("o", *"zz")
+        gone = Style(meta={"option": 1})
+        click = events.Click(None, 1, 1, 0, 0, 1, False, False, False, style=gone)
+        user.app.screen.query_one("OptionList").post_message(click)
+        await user.settle()
+        assert "Open a dataset" in user.text()

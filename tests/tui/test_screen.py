@@ -106,6 +106,7 @@ KEYS = [
     *["home", "end", "pageup", "pagedown", "shift+up", "shift+right", "delete"],
 ]
 LIGHTER = {"digits": {"generated": 0, "validation": 0.9}, "parity": {"samples": 200}}
+WITHOUT_POINTS = {"empty": ["perceptron", "mlp"]}  # a kernel needs some
 BURST = 12
 
 
@@ -131,7 +132,7 @@ async def come_to_rest(user):
 @pytest.mark.parametrize("name", [*(name for name in EXPERIMENTS if name != "mine"), "fruit.csv"])
 async def test_random_keys_and_clicks_leave_the_screen_true(name, fruit, request):
     chance = random.Random(f"{name} {request.config.getoption('--monkey-seed')}")
-    learner = chance.choice(["perceptron", "perceptron", "kernel", "mlp"])
+    learner = chance.choice(WITHOUT_POINTS.get(name, ["perceptron", "perceptron", "kernel", "mlp"]))
     changes = {"learner": learner, "epochs": 6, "hidden": "6x4", **LIGHTER.get(name, {})}
     changes |= {"tie": chance.choice(SPECS["tie"].choices), "keep": chance.choice(["last", "best"])}
     async with opened(name, chance.choice([SMALL, (120, 30), WIDE]), **changes) as user:

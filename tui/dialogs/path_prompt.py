@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from textual import events
 from textual.binding import Binding
 from textual.content import Content
 from textual.widget import Widget
@@ -39,6 +40,13 @@ class _Entry(Option):
         self.path, self.detail = path, detail
 
 
+class _Entries(OptionList, can_focus=False):
+    def on_click(self, event: events.Click) -> None:
+        """Textual raises if typing has shortened the list since the clicked line was drawn."""
+        if event.style.meta.get("option", 0) >= self.option_count:
+            event.prevent_default()
+
+
 def _heading(text: str) -> Option:
     return Option(Content.styled(text, "bold"), disabled=True)
 
@@ -64,8 +72,7 @@ class PathPrompt(Dialog[Path]):
         super().__init__(title)
         self._check, self._shortcuts, self._shortcuts_shown = check, shortcuts, _FIRST_SHORTCUTS
         self._input = Input(start, placeholder="a path", compact=True)
-        self._list = OptionList(compact=True)
-        self._list.can_focus = False
+        self._list = _Entries(compact=True)
         self._remark = Remark()
         self._paths: list[str] = []
 
