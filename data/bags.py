@@ -36,6 +36,10 @@ def _without_odd_signs(text: str) -> str:
     return text
 
 
+def feature_name(index: int) -> str:
+    return f"feature {index}"
+
+
 def pairs_in(rows: Sequence[str]) -> tuple[Indices, Indices, Floats]:
     """How many pairs each row has, and then all their indices and values."""
     counts = np.array([row.count(":") for row in rows], np.intp)

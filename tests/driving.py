@@ -4,6 +4,7 @@ import asyncio
 import re
 from contextlib import asynccontextmanager
 
+from perceptron_tui.data.user.home import files_in, runs_folder
 from perceptron_tui.engine import Source
 from perceptron_tui.tui.app import PerceptronApp
 from perceptron_tui.tui.state.opening import open_anything
@@ -136,6 +137,10 @@ class User:
     def pixel(self, row, column):
         region = self.bench.draw.pictures.canvas.region
         return region.x + 2 * column, region.y + row
+
+
+def kept_runs():
+    return files_in(runs_folder(), "*.json")
 
 
 def make_app(source="eight", **changes):

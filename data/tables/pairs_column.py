@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from .. import limits
-from ..bags import pairs_in
+from ..bags import feature_name, pairs_in
 from ..dataset import Floats, Indices
 from ..errors import InputError
 from .cells import number_text
@@ -27,10 +27,6 @@ class Pairs(Field):
     @property
     def width(self) -> int:
         return self.indices[1] - self.indices[0] + 1
-
-
-def feature_name(index: int) -> str:
-    return f"feature {index}"
 
 
 def is_mostly_absent(rows: int, width: int, given: int) -> bool:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ..bags import feature_name
 from ..dataset import Column, TableLayout
 from ..errors import InputError
 from .cells import listed
-from .pairs_column import feature_name
 from .table import Field, Table
 
 

@@ -57,10 +57,6 @@ def runs_folder() -> Path:
     return home() / "runs"
 
 
-def kept_runs() -> list[Path]:
-    return files_in(runs_folder(), "*.json")
-
-
 def new_kept_run() -> Path:
     return _with_its_folder((runs_folder() / fresh_name()).with_suffix(".json"))
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...data.bags import END, as_bags
+from ...data.bags import END, as_bags, feature_name
 from ...data.dataset import Column, Floats, Values
 from ...data.pictures.ascii import FULL_FROM
 from ...data.progress import Progress, silent
@@ -124,7 +124,7 @@ class Encoder:
     def _names_in_bag(self) -> list[str]:
         first, last = self.columns[0].indices
         names = self.words if self.bag == "words" else self.columns[0].names
-        return list(names or (f"feature {at}" for at in range(first, last + 1)))
+        return list(names or map(feature_name, range(first, last + 1)))
 
     def input_names(self) -> list[str]:
         if self.kernel:

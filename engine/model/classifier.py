@@ -96,6 +96,12 @@ class Classifier:
     def names(self, answers: Indices) -> list[str]:
         return [self.classes[answer] for answer in answers.tolist()]
 
+    def weight_names(self) -> list[str]:
+        """What each of the output layer's weights is on."""
+        if self.model.hidden:
+            return [f"unit {at}" for at in range(self.model.weights.shape[1])]
+        return self.encoder.input_names()
+
     def in_file_units(self) -> tuple[Floats, Floats]:
         """A single layer's weights and bias, with the scaling folded in."""
         return self.encoder.unscaled(self.model.weights, self.model.bias)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...data.dataset import Floats, Indices
 from ..analysis.compare import Variant
+from ..training.extent import round_step
 
 
 def value_words(name: str, value: object) -> str:
@@ -38,9 +39,7 @@ def histogram_figure(variants: Sequence[Variant]) -> str:
 def bin_edges(values: Sequence[float], is_whole: bool, bins: int) -> Floats:
     """Round ones, up to where all but a long thin tail is in; the last takes that tail too."""
     low, top = min(values), float(np.quantile(values, 0.99, method="higher"))
-    wanted = max((top - low) / bins, 1 if is_whole else 1e-4)
-    power = 10.0 ** math.floor(math.log10(wanted))
-    size = power * next(step for step in (1, 2, 5, 10) if step * power >= wanted)
+    size = round_step(max((top - low) / bins, 1 if is_whole else 1e-4))
     first, last = (math.floor(end / size + 1e-9) for end in (low, top))
     return np.arange(first, last + 2, dtype=np.float64) * size
 

@@ -93,12 +93,9 @@ def _pictures(slide: Slide, snapshot: Snapshot, finale: Snapshot) -> str:
 
 def _bars(slide: Slide, snapshot: Snapshot, finale: Snapshot) -> str:
     problem, model, classes = snapshot.problem, snapshot.classifier.model, snapshot.dataset.classes
-    if model.hidden:
-        kind, names = "last hidden layer", [f"unit {at}" for at in range(model.weights.shape[1])]
-    elif problem.encoder.kernel:
-        kind, names = "training sample", [f"sample {at}" for at in problem.train]
-    else:
-        kind, names = "input", problem.encoder.input_names()
+    names = snapshot.weight_names()
+    kind = "training sample" if problem.encoder.kernel else "input"
+    kind = "last hidden layer" if model.hidden else kind
     units = min(model.units, _MOST_CLASSES)
     last = finale.classifier.model.with_bias[:units]
     room = min(_MOST_BARS // units, _MOST_ROWS) - 1

@@ -12,8 +12,9 @@ from math import exp
 
 import numpy as np
 
+from ...data.dataset import Values
 from .classes import BEST_RIVAL, SOFTMAX
-from .rule import Rule
+from .rule import Rule, perceptron_loss
 
 
 def perceptron(y: float, s: float, rate: float, xx: float, mistake: bool) -> float:
@@ -44,13 +45,17 @@ def hebb(y: float, s: float, rate: float, xx: float, mistake: bool) -> float:
     return rate * y
 
 
+def hinge_loss(y: Values, s: Values) -> Values:
+    return np.maximum(0, 1 - y * s)
+
+
 PERCEPTRON = Rule(
     "perceptron",
     "Rosenblatt's rule: add the sample, or take it away, after each mistake.",
     perceptron,
     formula="{rate} × {error}",
     when="on a mistake",
-    loss=lambda y, s: np.maximum(0, -y * s),
+    loss=perceptron_loss,
     many=BEST_RIVAL,
     settings=(*Rule.settings, "outputs", "margin"),
     counts_mistakes=True,
@@ -87,7 +92,7 @@ RULES = {
             svm,
             formula="{rate} × {y}",
             when="if y·s ≤ 1",
-            loss=lambda y, s: np.maximum(0, 1 - y * s),
+            loss=hinge_loss,
             many=BEST_RIVAL,
             margin=1,
             defaults={"rate": None},
@@ -98,7 +103,7 @@ RULES = {
             passive_aggressive,
             formula="{y} × min({rate}, (1 - {y} × {s}) / {xx})",
             when="if y·s < 1",
-            loss=lambda y, s: np.maximum(0, 1 - y * s),
+            loss=hinge_loss,
             many=BEST_RIVAL,
             margin=1,
             defaults={"rate": 1},
@@ -109,7 +114,7 @@ RULES = {
             mira,
             formula="{y} × min({rate}, (1 - {y} × {s}) / {xx})",
             when="on a mistake",
-            loss=lambda y, s: np.maximum(0, 1 - y * s),
+            loss=hinge_loss,
             many=BEST_RIVAL,
             defaults={"rate": 1},
         ),

@@ -5,9 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...data.dataset import Floats, Indices
+from ...data.dataset import Floats, Indices, Values
 from .classes import ONE_UNIT_EACH, TWO_CLASSES, Change, Form, Loss
 from .loop import Move, along_the_sample
+
+
+def perceptron_loss(y: Values, s: Values) -> Values:
+    return np.maximum(0, -y * s)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +75,7 @@ OWN_RULE = Rule(
     f"A Python file with a function {SIGNATURE}.",
     lambda y, s, rate, xx, mistake: rate * y,  # never 0, so that it is asked about every sample
     formula="",
-    loss=lambda y, s: np.maximum(0, -y * s),
+    loss=perceptron_loss,
     defaults={"keep": "last"},
     settings=("init", "start_bias", "tie"),
     move=_not_loaded,

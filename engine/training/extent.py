@@ -1,5 +1,6 @@
 """How much of the plane of two features to show, on the screen and in a figure alike."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -34,3 +35,9 @@ def extent_around(
     across, up = (problem.dataset.columns[at].units or ("",) for at in features)
     is_equal = bool(across == up and span.max() <= _ALIKE * span.min())
     return Extent(low / 2 + high / 2, shape * (span / shape).max() if is_equal else span, is_equal)
+
+
+def round_step(least: float) -> float:
+    """For an axis: the smallest 1, 2 or 5 times a power of ten that is not less."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return power * next(each for each in (1, 2, 5, 10) if each * power >= least)

@@ -114,6 +114,12 @@ class Snapshot:
         _ = self.answers, self.judged, self.stop not in (None, "diverged") and self.all_inputs
         return self
 
+    def weight_names(self) -> list[str]:
+        """With its data at hand, a kernel's weights go by their samples' numbers."""
+        if self.classifier.encoder.kernel and len(self.problem.train):
+            return [f"sample {at}" for at in self.problem.train]
+        return self.classifier.weight_names()
+
     def confusion(self, part: Part) -> Confusion:
         members = self.problem.members[part]
         return Confusion.of(

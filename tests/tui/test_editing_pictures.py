@@ -6,10 +6,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 from drawings import SEVEN, THIN_EIGHT
-from driving import SMALL, opened
+from driving import SMALL, kept_runs, opened
 from perceptron_tui.data.pictures.ascii import FULL, LIGHT
 from perceptron_tui.data.source import read_dataset
-from perceptron_tui.data.user.home import kept_runs
 from perceptron_tui.engine import read_run
 from perceptron_tui.engine.features.encoder import Encoder
 from perceptron_tui.engine.model.classifier import Classifier

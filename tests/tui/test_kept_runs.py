@@ -4,8 +4,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from driving import SMALL, opened
-from perceptron_tui.data.user.home import kept_runs
+from driving import SMALL, kept_runs, opened
 from perceptron_tui.engine.storage import run_file
 from perceptron_tui.engine.storage.run_file import read_run
 from perceptron_tui.tui.text.kept_wording import kept_run_words

@@ -9,7 +9,7 @@ import time
 from contextlib import contextmanager, suppress
 
 import pytest
-from perceptron_tui.data.user.home import kept_runs
+from driving import kept_runs
 from perceptron_tui.engine.storage.run_file import read_run
 from perceptron_tui.tui.state.autosave import Autosave
 

@@ -12,7 +12,7 @@ from ...engine.settings import SPECS, Settings
 from ...engine.spec import WEIGHTS, Spec
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
-from ..text.wording import number, weight_names
+from ..text.wording import number
 from .dialog import shown
 from .form import Cycle, Field, Form
 
@@ -110,7 +110,7 @@ def edit_form(snapshot: Snapshot) -> Form[Change | None]:
     """The rate, and the output weights: all of them if they are few, or else any one."""
     model, classes = snapshot.classifier.model, snapshot.dataset.classes
     count = model.weights.shape[1]
-    names = weight_names(snapshot.classifier)
+    names = snapshot.classifier.weight_names()
     is_listed = model.units == 1 and count <= _LISTED_WEIGHTS
     fields = [Field("rate", _text(snapshot.rate), "The rate from here on.")]
     if is_listed:

@@ -11,7 +11,7 @@ from ...engine.model.classifier import Classifier
 from ...engine.model.strongest import weights_for
 from ...engine.training.snapshot import Snapshot
 from ..text.hints import key_of
-from ..text.wording import number, signed, weight_names
+from ..text.wording import number, signed
 from .bars import bar_chart, largest
 from .heat import gallery, gallery_size, heat_map, key_to_signs
 from .lines import Block, beside, fitted, short_names, wrapped
@@ -85,9 +85,7 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
     if encoder.bag and not (model.hidden or encoder.kernel):
         return _strongest(classifier, page, p, width, height)
 
-    names = weight_names(classifier)
-    if encoder.kernel and len(snapshot.problem.train):
-        names = [f"sample {at}" for at in snapshot.problem.train]
+    names = snapshot.weight_names()
     unit = page % model.units
     title = f"toward {classes[unit - model.units]}"
     title += (
@@ -211,7 +209,7 @@ def contributions(
         return wrapped("These values are so large that the score overflows.", width, p.wrong)
     unit = int(scores.argmax())
     terms = model.weights[unit] * model.seen(inputs)[0]
-    names = weight_names(classifier)
+    names = classifier.weight_names()
     toward = short_names(classifier.classes)[unit - model.units]
     title = f"weight × input, for {toward}: {signed(scores[unit])}"
     if encoder.bag and not (model.hidden or encoder.kernel):  # only what the sample has

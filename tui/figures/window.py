@@ -7,7 +7,7 @@ import numpy as np
 from rich.segment import Segment
 
 from ...data.dataset import Floats, Values
-from ...engine.training.extent import extent_around
+from ...engine.training.extent import extent_around, round_step
 from ...engine.training.problem import Problem
 from ..text.wording import number
 from .lines import Block, fitted
@@ -69,8 +69,7 @@ class Window(NamedTuple):
         low, high = self.low[axis], self.high[axis]
         if not 0 < (wanted := (high - low) / max(most, 2)) < math.inf:
             return {}
-        power = 10.0 ** math.floor(math.log10(wanted))
-        step = power * next(each for each in (1, 2, 5, 10) if each * power >= wanted)
+        step = round_step(wanted)
         values = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
         places = self.places(np.column_stack([values, values]).astype(float))[:, axis].astype(int)
         size = self.rows if axis else self.columns

@@ -5,7 +5,6 @@ from dataclasses import asdict
 
 from ...data.dataset import Dataset, Floats, Part
 from ...data.text import counted
-from ...engine.model.classifier import Classifier
 from ...engine.training.metrics import Confusion
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
@@ -58,14 +57,6 @@ def equation(weights: Floats, bias: float, names: Sequence[str], most: int = 8) 
     terms.append(signed(bias, 3))
     terms = [term if term[0] in "+-" else f"+{term}" for term in terms]
     return " ".join([terms[0].lstrip("+"), *(f"{term[0]} {term[1:]}" for term in terms[1:])])
-
-
-def weight_names(classifier: Classifier) -> list[str]:
-    """What each of the output layer's weights is on."""
-    model = classifier.model
-    if model.hidden:
-        return [f"unit {at}" for at in range(model.weights.shape[1])]
-    return classifier.encoder.input_names()
 
 
 def sample_name(dataset: Dataset, sample: int) -> str:

@@ -113,9 +113,9 @@ class ModelView(Figure, can_focus=True):
         self.redraw()
 
     def select(self, view: str) -> None:
+        """It is painted by `show`, once the pane has made room for it."""
         self.view, self._down, self._across, self._is_chosen = view, 0, 0, True
         self.refresh_bindings()
-        self.redraw()
 
     def paint(self, p: Palette, width: int, height: int) -> Block:
         is_table = self.view == "samples" and not self._snapshot.dataset.shape
