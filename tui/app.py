@@ -80,8 +80,10 @@ class PerceptronApp(App[None]):
         usual = super().get_driver_class()
         if sys.platform == "win32":
             return usual
-        from .terminal import SturdyDriver
-
+        try:
+            from .terminal import SturdyDriver
+        except ImportError:  # it builds on private parts of Textual, which any release may move
+            return usual
         return SturdyDriver if issubclass(SturdyDriver, usual) else usual
 
     def get_default_screen(self) -> Screen[None]:

@@ -7,6 +7,7 @@ import select
 import signal
 from codecs import getincrementaldecoder
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 from typing import Any, TextIO, cast
 
 from textual._xterm_parser import XTermParser
@@ -19,6 +20,9 @@ _CSI = b"\x1b["
 # After CSI M come three raw bytes: the button, the column and the row, each plus 32.
 _X10_REPORT = re.compile(rb"(?<=\x1b\[)M(.{0,3})", re.DOTALL)
 _X10_RELEASE, _MOTION_OR_WHEEL = 3, 32 | 64
+# Textual promises none of these.
+_DRIVER_PARTS = "_app", "_file", "_loop", "exit_event", "fileno", "run_input_thread"
+_PARSER_PARTS = "feed", "tick", "mouse_pixels"
 
 
 class InputDecoder:
@@ -67,6 +71,16 @@ class _Output:
 
 
 class SturdyDriver(LinuxDriver):
+    def __new__(cls, app: App[Any], **options: Any) -> LinuxDriver:
+        """Give Textual's own driver instead, if a part that this one builds on has gone."""
+        stock = LinuxDriver(app, **options)
+        try:
+            attrgetter(*_DRIVER_PARTS)(stock)
+            attrgetter(*_PARSER_PARTS)(XTermParser())
+        except (AttributeError, TypeError):
+            return stock
+        return super().__new__(cls)
+
     def __init__(self, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
         self._file = _Output(cast(TextIO, self._file), self._hang_up)

@@ -155,6 +155,33 @@ def test_a_crash_in_reading_the_keys_does_not_exit_with_0():
         assert terminal.end() == 1
 
 
+# Textual's own driver keeps working, as it would after a release that renamed these things.
+RENAMING = """
+import inspect, sys
+import textual._xterm_parser as parser, textual.drivers.linux_driver as driver
+def rename(old, *modules):
+    for module in modules:
+        exec(inspect.getsource(module).replace(old, old + "_renamed"), vars(module))
+"""
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "sys.modules[parser.__name__] = None",
+        "rename('self._file', driver)",
+        "rename('.tick', driver); P = parser.Parser; P.tick_renamed = P.tick; del P.tick",
+    ],
+    ids=["the parser's module", "the driver's attribute", "the parser's method"],
+)
+def test_the_app_works_when_a_private_name_of_textual_has_gone(change):
+    with running("xor", RENAMING + change) as terminal:
+        terminal.send(b"n")
+        terminal.wait_for(b"after epoch 0")
+        terminal.send(b"q")
+        assert terminal.end() == 0
+
+
 def test_input_may_be_split_anywhere():
     from perceptron_tui.tui.terminal import InputDecoder
 
