@@ -1,6 +1,8 @@
 """Keeps users' text from acting as anything but text."""
 
 import re
+import shlex
+import sys
 
 # Control characters, line separators, direction overrides, and the surrogates that stand for
 # undecodable bytes in a file name.
@@ -20,6 +22,19 @@ def spreadsheet_safe(text: str) -> str:
     text = printable(text)
     is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text)
     return f"'{text}" if is_formula else text
+
+
+def shell_word(text: str) -> str:
+    """Quote a path or a name, if it needs it, to be one word of a command on this platform."""
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    if re.fullmatch(r"[\w.:/\\-]+", text):
+        return text
+    if re.search("[$`]", text):  # PowerShell obeys these in double quotes, the only kind cmd has
+        return "'" + text.replace("'", "''") + "'"
+    # A backslash just before a quote would escape it.
+    text = re.sub(r'(\\+)(?="|\Z)', r"\1\1", text)
+    return '"' + text.replace('"', '""') + '"'
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
