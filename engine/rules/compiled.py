@@ -1,16 +1,13 @@
 """Numba's forms of the loop's few array steps. Importing this imports Numba."""
 
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils
-from numba.core.errors import NumbaError
 from numba.extending import intrinsic, overload, register_jitable
 
 from . import loop
@@ -77,7 +74,7 @@ def _copy(weights: Any, to: Any) -> None:
 @intrinsic
 def _prefetch(typing: Any, address: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer, whole = builder.inttoptr(arguments[0], cgutils.voidptr_t), ir.IntType(32)
+        pointer, whole = builder.inttoptr(arguments[0], ir.IntType(8).as_pointer()), ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [pointer.type, whole, whole, whole])
         prefetch = builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind)
         builder.call(prefetch, [pointer, whole(0), whole(3), whole(1)])  # to read, soon, as data
@@ -105,24 +102,37 @@ def _called_by(function: Any, found: list[Any]) -> list[Any]:
     return found
 
 
-def compile_for(function: Any, *example: Any) -> Callable[..., Any] | None:
+def _checksum(files: Iterable[Path]) -> bytes:
+    return b"%08x" % zlib.crc32(b"".join(file.read_bytes() for file in sorted(files)))
+
+
+def _through_the_cache(function: Any, example: tuple[Any, ...]) -> Callable[..., Any]:
+    """Numba runs whatever its cache holds, and damaged code can crash, so we keep a checksum."""
+    compiled: Any = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    folder, name = Path(compiled.stats.cache_path), function.__qualname__
+    checksum_file, cache_files = folder / f"{name}.crc", f"*.{name}-*.nb[ic]"
+    recorded = checksum_file.read_bytes() if checksum_file.exists() else b""
+    if recorded != _checksum(folder.glob(cache_files)):
+        compiled.recompile()  # this empties the function's cache
+    compiled(*example)
+    if compiled.stats.cache_misses:
+        checksum_file.write_bytes(_checksum(folder.glob(cache_files)))
+    return compiled
+
+
+def compile_for(function: Any, *example: Any) -> Callable[..., Any]:
     """The function for arguments like these, from Numba's cache if it is there."""
     called = _called_by(function, [])
     for each in set(called) - _known:
         _known.add(each)
         register_jitable(**_INLINE)(each)
+    # Numba watches only the file that the function is in, so the name vouches for the rest.
+    files = sorted({__file__, *(each.__code__.co_filename for each in called)})
+    text = [*(each.__name__.encode() for each in called), *(Path(f).read_bytes() for f in files)]
+    function.__qualname__ = f"{function.__name__}_{zlib.crc32(b' '.join(text)):08x}"
     try:
-        # Numba watches only the file that the function is in, so the name vouches for the rest.
-        files = sorted({__file__, *(each.__code__.co_filename for each in called)})
-        text = [
-            *(each.__name__.encode() for each in called),
-            *(Path(f).read_bytes() for f in files),
-        ]
-        function.__qualname__ = f"{function.__name__}_{zlib.crc32(b' '.join(text)):08x}"
+        return _through_the_cache(function, example)
+    except (RuntimeError, OSError):  # no folder can be written, or the disk is full
         compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-        with suppress(RuntimeError):  # no folder can be written
-            compiled.enable_caching()
         compiled(*example)
-    except (NumbaError, OSError):  # such as a new rule that uses more of Python than Numba does
-        return None
-    return compiled
+        return compiled

@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from ...data.progress import Progress
@@ -45,8 +46,8 @@ class Compilable:
         return self._compiling
 
     def _compile(self, example: tuple[Any, ...]) -> None:
-        try:
+        # Numba may be absent, broken or turned off, or a new rule may be more than it can compile.
+        with suppress(Exception):
             from .compiled import compile_for
-        except ImportError:  # Numba has no wheel for this machine, or for this NumPy
-            return
-        self.compiled = compile_for(self._plain, *example)
+
+            self.compiled = compile_for(self._plain, *example)

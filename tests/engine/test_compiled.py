@@ -1,5 +1,6 @@
 """The compiled loop is the plain one, and only a large job loads it."""
 
+import os
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ from perceptron_tui.engine import Run, load
 from perceptron_tui.engine.analysis import sweep
 from perceptron_tui.engine.rules import compiler, single_layer
 from perceptron_tui.engine.rules.formulas import RULES
+from running import run
 
 DIGITS = {"generated": 0, "validation": 0.9, "features": "pixels"}
 JOBS = [
@@ -60,9 +62,67 @@ print([name for name in ("numba", "scipy", "matplotlib", "PIL") if name in sys.m
     assert last_line(program) == "[]"
 
 
-def test_without_numba_a_large_job_gives_the_same_result():
-    job = 'cli("train parity --samples 2000 --epochs 50 --stop limit --json".split())'
-    assert last_line(f"sys.modules['numba'] = None\n{job}") == last_line(job)
+@pytest.mark.parametrize(
+    "obstacle",
+    [
+        "sys.modules['numba'] = None",
+        "import os; os.environ['NUMBA_DISABLE_JIT'] = '1'",
+        "open('numba.py', 'w').write('raise RuntimeError')",
+    ],
+)
+def test_without_numba_a_large_job_gives_the_same_result(obstacle, here):
+    job = ["train", "parity", "--samples", "100", "--epochs", "3", "--json"]
+    program = f"""{obstacle}
+from perceptron_tui.engine.rules import compiler
+compiler.WORTH_IMPORTING = 0
+cli({job})"""
+    assert last_line(program) == run(*job).stdout.strip()
+
+
+def doubled(number):
+    return 2 * number
+
+
+DAMAGE = {
+    "empty": lambda content: b"",
+    "cut": lambda content: content[: len(content) // 2],
+    "zeros inside": lambda content: content[:100] + bytes(512) + content[612:],
+}
+
+
+@pytest.fixture
+def compile_doubled(tmp_path, monkeypatch):
+    """Each call starts from the files in a cache of its own, as a new process would."""
+    numba = pytest.importorskip("numba")
+    from perceptron_tui.engine.rules.compiled import compile_for
+
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    return lambda: compile_for(doubled, 1)
+
+
+@pytest.mark.parametrize("suffix", [".nbi", ".nbc"])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_cache_heals(damage, suffix, compile_doubled, tmp_path):
+    compile_doubled()
+    [path] = tmp_path.rglob(f"*{suffix}")
+    path.write_bytes(DAMAGE[damage](path.read_bytes()))
+    afresh, cached = compile_doubled(), compile_doubled()
+    assert (afresh(21), cached(21)) == (42, 42)
+    assert (len(afresh.stats.cache_hits), len(cached.stats.cache_hits)) == (0, 1)
+
+
+def test_a_damaged_cache_that_cannot_be_written_is_passed_over(
+    compile_doubled, tmp_path, monkeypatch
+):
+    def refuse(*_):
+        raise PermissionError
+
+    compile_doubled()
+    [index] = tmp_path.rglob("*.nbi")
+    index.write_bytes(b"")
+    monkeypatch.setattr(os, "replace", refuse)
+    assert compile_doubled()(21) == 42
 
 
 @pytest.mark.parametrize("can_fork", [False, True] if sys.platform == "linux" else [False])
