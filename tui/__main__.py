@@ -14,8 +14,10 @@ def main() -> None:
     gc.set_threshold(200_000, 20, 20)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a half-written draft goes
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a pipe's encoding may lack a name's letters
-            stream.reconfigure(errors="backslashreplace")
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows gives files and pipes a code page that has no ticks, and few names' letters.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         from .commands.main import cli
 

@@ -1,13 +1,25 @@
 """The sheet that every figure is drawn on: its size, type, colours, heading and legend."""
 
 import io
+import os
+import sys
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 from unicodedata import east_asian_width
+
+# A notebook names its back end to every program that it starts, and Matplotlib cannot be imported
+# where that one is not installed. Slides need none, but our caller's own figures may.
+if "matplotlib" not in sys.modules and (_backend := os.environ.pop("MPLBACKEND", None)):
+    try:
+        import matplotlib
+    finally:
+        os.environ["MPLBACKEND"] = _backend
+    with suppress(ValueError):
+        matplotlib.rcParams["backend"] = _backend
 
 import matplotlib.style
 import numpy as np

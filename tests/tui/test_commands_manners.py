@@ -1,5 +1,8 @@
 import csv
+import os
 import runpy
+import subprocess
+import sys
 
 import pytest
 from drawings import TOO_LARGE
@@ -109,3 +112,41 @@ def test_help_has_examples_and_there_is_a_version():
 
 def test_an_idle_setting_is_pointed_out():
     assert "hidden has no effect" in run("train", "sum", "--hidden", 16).stderr
+
+
+def test_an_early_end_of_file_is_named(monkeypatch):
+    def end_early(*_):
+        raise EOFError("Ran out of input")
+
+    monkeypatch.setattr("perceptron_tui.engine.Run.__init__", end_early)
+    assert "ended too soon: Ran out of input" in run("train", "and", code=1).stderr
+
+
+def python(*words, **variables):
+    done = subprocess.run([sys.executable, *words], capture_output=True, env=os.environ | variables)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_redirected_output_is_utf8_under_a_legacy_code_page(here):
+    (here / "t.csv").write_text("x,вид\n0.5,a\n1.5,b\n", encoding="utf-8")
+    done = python("-m", "perceptron_tui.tui", "steps", "t.csv", PYTHONIOENCODING="cp1252")
+    assert "✓" in done.stdout.decode()
+    assert "вид" in done.stderr.decode()
+
+
+def test_figures_need_no_back_end(here):
+    # A notebook names its own. Matplotlib refuses any such name that is not installed.
+    words = "-m perceptron_tui.tui train and --figure and.png --report and.html"
+    python(*words.split(), MPLBACKEND="not_installed")
+    assert (here / "and.png").read_bytes().startswith(b"\x89PNG")
+    assert "<img" in (here / "and.html").read_text(encoding="utf-8")
+
+
+def test_a_figure_leaves_the_back_end_to_its_caller():
+    program = """
+from perceptron_tui.engine import Run, figure, load
+figure(Run(load("and")).finish())
+import matplotlib, os
+print(matplotlib.get_backend(), os.environ["MPLBACKEND"])"""
+    assert python("-c", program, MPLBACKEND="svg").stdout.split() == [b"svg", b"svg"]

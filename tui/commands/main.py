@@ -71,6 +71,8 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
         except MemoryError as error:
             raise click.ClickException(NO_MEMORY) from error
+        except EOFError as error:  # Click would take it for ctrl+d, and say only "Aborted!"
+            raise click.ClickException(f"A file or a pipe ended too soon: {error}") from error
         except KeyboardInterrupt:
             ctx.exit(130)
 
