@@ -179,14 +179,14 @@ class Estimator:
         self.classifier_ = Classifier(run.problem.encoder, run.model(), run.problem.dataset.classes)
         self.n_iter_, self.n_updates_ = run.epoch, run.updates
         self.mistakes_ = [row.mistakes for row in run.history]
-        self._saved = run.history, run.epoch_start
+        self._saved = run.history, run.epoch_start, run.rule_copy
         return self
 
     def _run(
         self, table: Values, labels: Values, classes: tuple[str, ...], is_partial: bool
     ) -> Run:
         limits.check_limit("y", len(classes), limits.CLASSES, "classes")
-        history, start = vars(self).get("_saved", ([], None))
+        history, start, rule_copy = vars(self).get("_saved", ([], None, None))
         settings = tuned(Settings(), self._given())
         if is_partial:
             settings = settings.changed({"epochs": len(history) + 1, "stop": "limit"})
@@ -208,6 +208,8 @@ class Estimator:
             run.restore(
                 history, [], replace(start, rate=settings.rate or min(start.rate, problem.rate)), 0
             )
+            # The earlier samples are gone, so no replay could bring back what the rule remembers.
+            run.go_on_with(rule_copy if rule_copy and rule_copy.name == settings.learner else None)
         return run.finish()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..training.epoch import first_checkpoint
 from ..training.problem import Problem
 
 _STEPS_AT_ONCE = 200
+_THRESHOLDS = (0, 1, -1)  # the scores at which a rule may change its mind
 _PLAIN = {"outputs": "binary", "bias": "learn", "margin": 0, "decay": 0}
 # Other ways in which textbooks write the same rule.
 _CONVENTIONS = [
@@ -99,6 +101,7 @@ class _Pair:
 
     def __init__(self, textbook: Problem, users: Problem, progress: Progress) -> None:
         self.textbook, self.users = textbook.learner(), users.learner()
+        self._spare = users.learner()  # for trials, which must not change what `users` remembers
         self._rate, self._progress = textbook.rate, progress
         self.first = self.textbook.model(
             first_checkpoint(textbook, self.textbook).state, self._rate
@@ -124,20 +127,26 @@ class _Pair:
         """At each place on two trails."""
         return np.all(np.abs(found - expected) <= 1e-7 * self.size(expected), axis=(-2, -1))
 
-    def only_rounding_differs(self, ours: _Trial, at: int, rates: Floats) -> bool:
-        """Whether this step's score is on a threshold, which the user's sum just missed."""
+    def only_rounding_differs(self, ours: _Trial, at: int, rates: Floats, theirs: Floats) -> bool:
+        """Whether this step's score is on a threshold, which the user's sum just missed.
+
+        `theirs` has the user's weights before the step and after it.
+        """
         before, scores = ours.trail[at], ours.turns.scores[at]
-        if not np.isin(scores, (0, 1, -1)).any():
+        if not np.isin(scores, _THRESHOLDS).any():
             return False
         step = ours.turns.samples[at : at + 1], rates[at : at + 1]
+        if not self.agree(theirs, self.learn(self._spare, theirs[0], *step).trail).all():
+            return False  # the step depends on what the rule remembers
         exact, nudge = np.zeros_like(before), np.zeros_like(before)
         exact[:, -1] = scores  # a score that is all bias has no rounding in it
-        if not self.agree(*(each.trail for each in self.both(exact, *step))).all():
+        trails = [self.learn(each, exact, *step).trail for each in (self.textbook, self._spare)]
+        if not self.agree(*trails).all():
             return False
         # Toward the side on which the textbook's rule put each unit's score.
         signs = self.labels(step[0])[0] * np.where(ours.turns.changes[at], -1, 1)
         nudge[:, -1] = 1e-9 * self.size(before).item() * signs
-        found = self.learn(self.users, before + nudge, *step).trail[1]
+        found = self.learn(self._spare, before + nudge, *step).trail[1]
         return bool(self.agree(ours.trail[at + 1], found))
 
     def labels(self, samples: Indices) -> Values:
@@ -152,7 +161,8 @@ def _left_out(textbook: Problem, users: Problem, progress: Progress) -> tuple[Om
     """Found by trial, since at one rate an omission can pass for a convention, or go unseen."""
     pair, samples = _Pair(textbook, users, progress), np.resize(textbook.order(0), _STEPS_AT_ONCE)
     start, rates = pair.first.with_bias, np.full(len(samples), textbook.rate)
-    (ours, theirs), slower = (pair.both(start, samples, each) for each in (rates, rates / 3))
+    ours, theirs = pair.both(start, samples, rates)
+    slower = _Pair(textbook, users, progress).both(start, samples, rates / 3)
     if (theirs.trail == theirs.trail[0]).all():  # it leaves out everything
         return ()
 
@@ -174,31 +184,40 @@ def _side_by_side(textbook: Problem, users: Problem, progress: Progress) -> Chec
     pair, result = _Pair(textbook, users, progress), Check(textbook)
     weights = pair.first.with_bias
     for epoch in range(textbook.settings.epochs):
-        order, start, has_moved = textbook.order(epoch), 0, False
-        while start < len(order):
+        order, has_moved = textbook.order(epoch), False
+        for start in range(0, len(order), _STEPS_AT_ONCE):
             progress(f"Epoch {epoch}", start, len(order))
             samples = order[start : start + _STEPS_AT_ONCE]
             rates = textbook.rates(textbook.rate, epoch, start, len(samples))
-            ours, theirs = pair.both(weights, samples, rates)
+            ours = pair.learn(pair.textbook, weights, samples, rates)
             if ours.has_overflowed:
                 return result
-            agrees, taken = pair.agree(ours.trail, theirs.trail)[1:], len(samples)
-            if not agrees.all():
-                at = int(agrees.argmin())
-                if not pair.only_rounding_differs(ours, at, rates):
-                    trails = ours.trail[at], ours.trail[at + 1], theirs.trail[at + 1]
-                    models = map(pair.first.with_weights, trails)
-                    difference = Difference(epoch, int(samples[at]), float(rates[at]), *models)
-                    return replace(result, steps=result.steps + at, difference=difference)
-                # Both go on from the textbook's weights, so that the later steps are tested too.
-                result, taken = (
-                    replace(result, rounded=(*result.rounded, result.steps + at)),
-                    at + 1,
-                )
-            tied = pair.labels(samples[:taken])[ours.turns.scores[:taken] == 0].tolist()
-            result = replace(result, steps=result.steps + taken, tied=result.tied.union(tied))
-            weights, start = ours.trail[taken], start + taken
-            has_moved |= bool(ours.turns.changes[:taken].any())
+            result = _followed(result, pair, ours, rates, epoch)
+            if result.difference:
+                return result
+            weights = ours.trail[-1]
+            has_moved |= bool(ours.turns.changes.any())
         if not has_moved and textbook.settings.stop == "converged":
             break
+    return result
+
+
+def _followed(result: Check, pair: _Pair, ours: _Trial, rates: Floats, epoch: int) -> Check:
+    """The result once the user's rule has taken these steps too, each of them only once."""
+    samples, scores = ours.turns.samples, ours.turns.scores
+    # Rounding can part the two at a threshold, so after each both go on from the textbook's weights.
+    ends = np.flatnonzero(np.isin(scores[:-1], _THRESHOLDS).any(axis=1)) + 1
+    for start, end in pairwise([0, *ends.tolist(), len(samples)]):
+        theirs = pair.learn(pair.users, ours.trail[start], samples[start:end], rates[start:end])
+        agrees = pair.agree(ours.trail[start : end + 1], theirs.trail)[1:]
+        if not agrees.all():
+            agreed = int(agrees.argmin())
+            at, step = start + agreed, theirs.trail[agreed : agreed + 2]
+            if not pair.only_rounding_differs(ours, at, rates, step):
+                models = map(pair.first.with_weights, (*ours.trail[at : at + 2], step[1]))
+                difference = Difference(epoch, int(samples[at]), float(rates[at]), *models)
+                return replace(result, steps=result.steps + agreed, difference=difference)
+            result = replace(result, rounded=(*result.rounded, result.steps + agreed))
+        tied = pair.labels(samples[start:end])[scores[start:end] == 0].tolist()
+        result = replace(result, steps=result.steps + end - start, tied=result.tied.union(tied))
     return result

@@ -14,7 +14,7 @@ from ...data.progress import Progress
 from ..features.inputs import Inputs
 from ..model.model import Model
 from ..settings import Settings
-from .rule import Rule
+from .rule import Rule, RuleCopy
 
 State = dict[str, Values]
 
@@ -54,7 +54,10 @@ class Totals(NamedTuple):
 
 
 class Learner(ABC):
-    """All that it changes is in the `State` it is handed, so runs can rewind."""
+    """All that it changes is in the `State` it is handed, so runs can rewind.
+
+    The exception is `rule_copy`, which holds whatever a user's own rule remembers.
+    """
 
     is_ready = False  # whether it is as fast as it will get, so that `expect` has no more to do
     is_additive = False  # whether each step is just weights += c * x, and so can be undone
@@ -71,6 +74,7 @@ class Learner(ABC):
         self.rule, self.settings = rule, settings
         self.inputs, self.labels, self.units = inputs, labels, units
         self.batch = batch  # samples in a step
+        self.rule_copy: RuleCopy | None = None  # made when it first learns
 
     @abstractmethod
     def start(self) -> State:

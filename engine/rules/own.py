@@ -1,16 +1,20 @@
 """A rule of the user's own: a Python file with `update(weights, bias, x, label, rate)`.
 
-Its code runs only from `load_rule`, which is given a file that the user has named.
+Its code is read only by `load_rule`, which is given a file that the user has named. The function
+may keep state, so whatever learns by it has a copy of its own.
 """
 
 import ctypes
+import hashlib
+import random
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -23,11 +27,13 @@ from ...data.files import read_bytes
 from ...data.progress import Progress, silent
 from ...data.waiting import wait_for
 from .loop import Move, Plan, Samples, sparse_row
+from .own_modules import RULE_THREAD, Helpers, OwnModules
 from .rule import OWN_RULE, SIGNATURE, Rule
 
 T = TypeVar("T")
 
-_THREAD = "own rule"
+# Imported modules and the random generators belong to the whole process, so copies take turns.
+_TURN = threading.Lock()
 # Python's audit events for what would take the keyboard from the app.
 _READS_KEYS = {
     "builtins.input": "input()",
@@ -43,36 +49,74 @@ class RuleError(InputError):
 
 def load_rule(name: str, progress: Progress = silent) -> Rule:
     """A file with a fault gives a rule that names it, so that the app can open and reload it."""
-    import hashlib
-
     source = read_bytes(Path(name))
-    digest = hashlib.sha256(b"\n".join(source.splitlines())).hexdigest()  # whatever its line ends
-    rule = replace(OWN_RULE, name=name, sha256=digest)
+    helpers, fault = Helpers(Path(name).resolve().parent, source), ""
+    fresh_copy = partial(_FreshCopy, name, source, helpers)
     try:
-        return replace(rule, move=_move_in(source, name, progress))
+        fresh_copy(0, progress)
     except RuleError as error:
         fault = str(error)
+    digest = _digest([source])
+    if helpers.files:
+        digest += _digest(helpers.files[module].source for module in sorted(helpers.files))
+    return replace(OWN_RULE, name=name, fresh_copy=fresh_copy, fault=fault, sha256=digest)
 
-    def fail(*_: object) -> bool:
-        raise RuleError(fault)
 
-    return replace(rule, move=fail, fault=fault)
+def _digest(sources: Iterable[bytes]) -> str:
+    """It is the same whatever the files' line ends are."""
+    texts = (b"\n".join(source.splitlines()) for source in sources)
+    return hashlib.sha256(b"\0".join(texts)).hexdigest()
 
 
-def _move_in(source: bytes, name: str, progress: Progress) -> Move:
-    module, folder = ModuleType("own_rule"), str(Path(name).resolve().parent)
-    module.__file__ = name
+class _FreshCopy:
+    """The user's file, run afresh, with its own variables, modules and random numbers."""
 
-    def run_file() -> None:
-        sys.modules[module.__name__] = module  # where a dataclass looks for its module
-        sys.path.insert(0, folder)  # as Python does for a script
+    def __init__(
+        self, name: str, source: bytes, helpers: Helpers, seed: int, progress: Progress
+    ) -> None:
+        module = ModuleType("own_rule")
+        module.__file__ = self.name = name
+        self._modules = OwnModules(helpers, module)
+        self._generators = (
+            random.Random(seed).getstate(),
+            np.random.RandomState(seed % 2**32).get_state(),
+        )
+        self.run(
+            progress, lambda: exec(compile(source, name, "exec", dont_inherit=True), vars(module))
+        )
+        self.move = _move_by(getattr(module, "update", None), name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Running code cannot be pickled, so an Estimator that is pickled has None in its place."""
+        return type(None), ()
+
+    def run(self, progress: Progress, work: Callable[..., T], *arguments: Any) -> T:
+        while not _TURN.acquire(timeout=0.1):
+            progress(f"Running {Path(self.name).name}", 0, 0)
         try:
-            exec(compile(source, name, "exec", dont_inherit=True), module.__dict__)
+            with self._modules.importable(), self._own_generators():
+                return _guarded(self.name, progress, work, *arguments)
         finally:
-            sys.path.remove(folder)
+            _TURN.release()
 
-    guarded(name, progress, run_file)
-    update: Any = getattr(module, "update", None)
+    @contextmanager
+    def _own_generators(self) -> Iterator[None]:
+        others = _swap_generators(*self._generators)
+        try:
+            yield
+        finally:
+            self._generators = _swap_generators(*others)
+
+
+def _swap_generators(pythons: Any, numpys: Any) -> tuple[Any, Any]:
+    """Set the states of `random` and `np.random`, and give those that they had."""
+    before = random.getstate(), np.random.get_state()
+    random.setstate(pythons)
+    np.random.set_state(numpys)
+    return before
+
+
+def _move_by(update: Any, name: str) -> Move:
     if not callable(update):
         raise RuleError(f"{name}: it has no function {SIGNATURE}.")
     line = getattr(getattr(update, "__code__", None), "co_firstlineno", 1)
@@ -125,7 +169,7 @@ def _checked(result: Any, width: int, where: str) -> Floats:
     return after
 
 
-def guarded(name: str, progress: Progress, work: Callable[..., T], *arguments: Any) -> T:
+def _guarded(name: str, progress: Progress, work: Callable[..., T], *arguments: Any) -> T:
     """Run the user's code on a thread of its own, so that a call that never returns can be left."""
     future: Future[T] = Future()
     _guard_the_keyboard()
@@ -137,7 +181,7 @@ def guarded(name: str, progress: Progress, work: Callable[..., T], *arguments: A
         except BaseException as error:  # sys.exit() too
             future.set_exception(error if isinstance(error, RuleError) else _located(error, name))
 
-    thread = threading.Thread(target=run, name=_THREAD, daemon=True)
+    thread = threading.Thread(target=run, name=RULE_THREAD, daemon=True)
     thread.start()
     try:
         return wait_for(future, f"Running {Path(name).name}", progress)
@@ -152,7 +196,7 @@ def _guard_the_keyboard() -> None:
     """A hook also reaches the modules that a rule imports, and leaves other threads alone."""
 
     def refuse(event: str, _: object) -> None:
-        if event in _READS_KEYS and threading.current_thread().name == _THREAD:
+        if event in _READS_KEYS and threading.current_thread().name == RULE_THREAD:
             raise RuntimeError(
                 f"a rule cannot use {_READS_KEYS[event]}, which waits for the keyboard. "
                 "To see its values, print them and run `perceptron-tui check` on it"

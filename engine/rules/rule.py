@@ -1,13 +1,28 @@
 """What a learning rule is. Training, the arithmetic on screen and the exports all go by this."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from ...data.dataset import Floats, Indices, Values
+from ...data.progress import Progress
 from .classes import ONE_UNIT_EACH, TWO_CLASSES, Change, Form, Loss
 from .loop import Move, along_the_sample
+
+T = TypeVar("T")
+
+
+class RuleCopy(Protocol):
+    """A user's rule with a state of its own, which every call of `move` may change."""
+
+    name: str
+    move: Move
+
+    def run(self, progress: Progress, work: Callable[..., T], *arguments: Any) -> T:
+        """Do some work that calls this copy's code."""
+        ...
 
 
 def perceptron_loss(y: Values, s: Values) -> Values:
@@ -32,8 +47,9 @@ class Rule:
     has_kernel: bool = False
     has_layers: bool = False
     move: Move = along_the_sample
+    fresh_copy: Callable[[int, Progress], RuleCopy] | None = None  # of a user's file, for a seed
     fault: str = ""  # why a user's file did not load, which is also what running it says
-    sha256: str = ""  # of a user's file, by which a saved run knows the code that trained it
+    sha256: str = ""  # of a user's file and then of its helpers, by which a saved run knows them
 
     def words_for(self, units: int = 1) -> str:
         """The update, as a textbook writes it."""
@@ -63,8 +79,8 @@ class Rule:
         return self.form(scores.shape[1]).losses(self.loss, scores, labels)
 
 
-def _not_loaded(*_: object) -> bool:
-    raise AssertionError("a user's rule is loaded before it is run")
+def _needs_a_copy(*_: object) -> bool:
+    raise AssertionError("only a copy of a user's rule can run")
 
 
 SIGNATURE = "update(weights, bias, x, label, rate)"
@@ -78,5 +94,5 @@ OWN_RULE = Rule(
     loss=perceptron_loss,
     defaults={"keep": "last"},
     settings=("init", "start_bias", "tie"),
-    move=_not_loaded,
+    move=_needs_a_copy,
 )

@@ -1,6 +1,7 @@
 """One layer of weights, learned by the loop under any rule."""
 
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -18,10 +19,14 @@ TIES = {"positive": 1.0, "negative": -1.0, "mistake": 0.0}
 _NO_TRAIL, _NO_SAMPLES = np.zeros((0, 0, 0)), np.zeros(0, np.intp)
 
 
-@lru_cache(maxsize=256)  # each reload of a user's rule makes another
-def _loop(form: Form, change: Change, move: Move, kind: str, draws_mistakes: bool) -> Compilable:
+def _plain_loop(form: Form, change: Change, move: Move, draws_mistakes: bool) -> Callable[..., Any]:
     loop = make_loop(form, change, move)
-    return Compilable(make_mistake_loop(loop) if draws_mistakes else loop)
+    return make_mistake_loop(loop) if draws_mistakes else loop
+
+
+@cache
+def _loop(form: Form, change: Change, move: Move, kind: str, draws_mistakes: bool) -> Compilable:
+    return Compilable(_plain_loop(form, change, move, draws_mistakes))
 
 
 @cache
@@ -72,11 +77,9 @@ class SingleLayer(Learner):
         if self.error_size != 1:  # with outputs of ±1, an error is ±2
             rates = rates * self.error_size
         plan = Plan(samples, rates, self._learns_bias, self._decay, most_updates)
-        if self.rule.is_users_own:  # on a copy, which is all that an abandoned call can spoil
-            from .own import guarded
-
+        if self.rule.is_users_own:  # on a copy, so that an abandoned call cannot spoil the weights
             work = self._work(weights := weights.copy(), plan, self.judge(rate), record, pool)
-            taken, mistakes, updates = guarded(self.rule.name, progress, self._loop, *work)
+            taken, mistakes, updates = self._by_own_rule(work, progress)
             state["weights"] = weights
         elif self.batch > 1:
             taken, mistakes, updates = self._in_batches(weights, plan, self.judge(rate), record)
@@ -102,6 +105,13 @@ class SingleLayer(Learner):
         if pool:
             return weights, self.samples, plan, judge, record, pool
         return weights, weights, self.samples, plan, judge, record
+
+    def _by_own_rule(self, work: tuple[Any, ...], progress: Progress) -> tuple[int, int, int]:
+        rule, settings = self.rule, self.settings
+        assert rule.fresh_copy
+        copy = self.rule_copy = self.rule_copy or rule.fresh_copy(settings.seed, progress)
+        loop = _plain_loop(rule.form(self.units), rule.change, copy.move, settings.draws_mistakes)
+        return copy.run(progress, loop, *work)
 
     def _in_batches(
         self, weights: Floats, plan: Plan, judge: Judge, record: Record

@@ -24,6 +24,7 @@ from ..training.run import Run
 from ..training.samples import arranged, read_original
 from .identity import Identity, fingerprint, order_digest
 
+_DIGEST_LENGTH = 64  # characters
 _REWINDING = "going back trains the earlier epochs again, so their figures may change."
 
 
@@ -229,12 +230,15 @@ class SavedRun:
             run.go_to(self.checkpoint.epoch, progress)
             run.remarks = (f"{differ}, and its weights do not fit them: it was trained again.",)
             return run
-        if problem.rule.sha256 != self.rule_sha256:
+        if not problem.rule.sha256.startswith(self.rule_sha256):  # 0.2.0 left out the helpers
             # Going on from the weights would leave one history made by two rules.
             run.edits = [e for e in self.edits if e.offset < len(problem.train)]
             run.go_to_sample(self.checkpoint.epoch, self.offset, progress)
+            edited = problem.rule.name
+            if problem.rule.sha256[:_DIGEST_LENGTH] == self.rule_sha256[:_DIGEST_LENGTH]:
+                edited = f"A module that {edited} imports"
             run.remarks = (
-                f"{problem.rule.name} has been edited since this run was saved, so the run was "
+                f"{edited} has been edited since this run was saved, so the run was "
                 "trained again from its start. Its epochs are those of the present code.",
             )
             return run

@@ -14,6 +14,8 @@ from .steps import shows_weights
 
 # Between chances to stop come at most so many samples, samples times weights, and trail weights.
 _MOST_SAMPLES, _MOST_WORK, _MOST_TRAIL = 8192, 400_000_000, 250_000
+# A stop waits for this many calls of a user's rule, since to abandon one costs a replay.
+_MOST_OWN_CALLS = 1024
 
 
 def first_checkpoint(problem: Problem, learner: Learner) -> Checkpoint:
@@ -130,6 +132,8 @@ class EpochUnderWay:
         steps = min(_MOST_SAMPLES, _MOST_WORK // work) // batch
         if (wants_trail or not self._learner.is_additive) and not self._problem.rule.has_layers:
             steps = min(steps, _MOST_TRAIL // size)
+        if self._problem.rule.is_users_own:
+            steps = min(steps, _MOST_OWN_CALLS // self._learner.units)
         return max(steps, 1) * batch
 
     def _last_step(self, turns: Turns, rates: Floats) -> Step | None:

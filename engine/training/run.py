@@ -1,7 +1,8 @@
 """A training run: a learner, its history, and a position that moves either way.
 
 An epoch's order depends only on the seed and the epoch's number, so any point can be reached
-again from a checkpoint, and the way there makes no difference.
+again from a checkpoint, and the way there makes no difference. No checkpoint can hold what a
+user's own rule remembers, so after a jump a fresh copy of it is first taken through the same steps.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,6 +13,7 @@ import numpy as np
 from ...data.progress import Progress, silent
 from ..model.model import Model
 from ..rules.learner import Turns
+from ..rules.rule import RuleCopy
 from .checkpoints import Checkpoints
 from .epoch import EpochUnderWay, first_checkpoint
 from .history import Checkpoint, Edit, Epoch, Stop
@@ -34,6 +36,7 @@ class Run:
         self.remarks: tuple[str, ...] = ()  # what differs from when it was saved
         self.listener: Callable[[Piece], None] | None = None  # told of each, with its trail
         self._learner, self._log = problem.learner(), StepLog()
+        self._rule_at: tuple[int, int] | None = (0, 0)  # the position that the rule has reached
         self._scorer = Scorer(problem, self._learner)
         self._checkpoints = Checkpoints(first := first_checkpoint(problem, self._learner))
         self._resume(first)
@@ -151,6 +154,7 @@ class Run:
 
     def peek(self, progress: Progress = silent) -> tuple[Turns, float]:
         """The next step, with its trail, and its rate. The run stays where it is."""
+        self._bring_rule_here(progress)
         with np.errstate(all="ignore"):
             return self._now.peek(progress)
 
@@ -203,13 +207,29 @@ class Run:
             steps=self._log.steps(self.problem),
         )
 
-    def replay(self, moment: Snapshot, progress: Progress = silent) -> None:
-        """From the start to the same position as `moment`, with the same edits on the way."""
-        self.edits = list(moment.edits)
-        self._expect(moment.epoch, progress)
-        while self.epoch < moment.epoch and not self._diverged:
-            self._advance(None, lambda *_: progress("Replaying", self.epoch, moment.epoch))
-        self._advance(moment.offset, progress)
+    def replay(self, to: "Snapshot | Run", progress: Progress = silent) -> None:
+        """From the start to the same position as `to`, with the same edits on the way."""
+        self.edits = list(to.edits)
+        self._expect(to.epoch, progress)
+        while self.epoch < to.epoch and not self._diverged:
+            self._advance(None, lambda *_: progress("Replaying", self.epoch, to.epoch))
+        self._advance(to.offset, progress)
+
+    @property
+    def rule_copy(self) -> RuleCopy | None:
+        """The copy of a user's own rule that this run has been calling."""
+        return self._learner.rule_copy
+
+    def go_on_with(self, rule_copy: RuleCopy | None) -> None:
+        """Take this copy as the one that has learned up to here. None stands for a fresh one."""
+        self._learner.rule_copy, self._rule_at = rule_copy, (self.epoch, self.offset)
+
+    def _bring_rule_here(self, progress: Progress) -> None:
+        if self.problem.rule.is_users_own and self._rule_at != (self.epoch, self.offset):
+            twin = Run(self.problem, figures=False)
+            twin.replay(self, progress)
+            self.go_on_with(twin.rule_copy)
+        self._rule_at = None  # it is about to be called, and a call may be abandoned half way
 
     def restore(
         self,
@@ -257,12 +277,14 @@ class Run:
         while now.offset < offset and not (is_hit or now.is_over):
             progress(task, start := now.offset, size)
             next_edit = [e.offset for e in self.edits[self.edits_made :] if e.epoch == self.epoch]
+            self._bring_rule_here(progress)
             turns = now.learn(
                 min([offset, *next_edit[:1]]), progress, until_update, bool(self.listener)
             )
             if turns is None:
                 self._give_up()
                 return False
+            self._rule_at = (self.epoch + 1, 0) if now.is_over else (self.epoch, now.offset)
             if self._wants_figures and len(turns.samples):
                 self._log.add(self.problem, Piece(self.epoch, start, turns))
             if self.listener and len(turns.samples):
