@@ -23,6 +23,9 @@ from .cells import (
     tidy,
 )
 
+LOST_UNITS = ()  # the `units` of a column whose notation was not saved, and cannot be found again
+_DECIMAL_FLAG = "--decimal , or --decimal . says which mark is the decimal one."
+
 
 class CellError(InputError):
     """A cell that the model cannot read. `flag` is the one that would settle it, in a file."""
@@ -47,6 +50,8 @@ def read_cells(
         return _category_codes(texts, column, notes, chosen_mark or column.decimal or ".")
     written = {text: split_unit(text) for text in texts if not stands_for_no_number(text)}
     own = {chosen_mark} if chosen_mark else marks_shown(bare for bare, _ in written.values())
+    if column.units == LOST_UNITS:
+        _refuse_notation(written, column, own, is_chosen=bool(chosen_mark))
     marks = own if len(own) == 1 else ({*own, *marks_nearby, column.decimal} - {""})
     by_unit: dict[str, dict[str, float]] = {}
     for text, (bare, unit) in written.items():
@@ -65,7 +70,27 @@ def cell_as_written(value: float, column: Column) -> str:
     if column.categories:
         return column.categories[int(value)]
     sign = "%" if "%" in (column.units or ()) else ""
-    return number_text(value).replace(".", column.decimal or ".") + sign
+    text = number_text(value).replace(".", column.decimal or ".")
+    if column.units == LOST_UNITS and len(set(readings(text).values())) > 1:
+        return text + "0"  # a fourth decimal cannot be taken for thousands
+    return text + sign
+
+
+def _refuse_notation(
+    written: dict[str, tuple[str, str]], column: Column, marks: Set[str], is_chosen: bool
+) -> None:
+    """Only a plain number means the same however the training table was written."""
+    lost = "0.1.0 did not save how its table was written"
+    for text, (bare, unit) in written.items():
+        found = readings(bare)
+        if unit and found:
+            fault = f"is in {quoted(unit)}, and {lost}. Give a plain number, on the training scale."
+            raise CellError(text, column, fault)
+        is_doubtful = len(set(found.values())) > 1 and marks != {"."}
+        if not is_chosen and (is_doubtful or ("," in bare and "," in found)):
+            plain = (cell_as_written(value, column) for value in sorted(set(found.values())))
+            fault = f"depends on the decimal mark, and {lost}. Write {' or '.join(plain)}."
+            raise CellError(text, column, fault, _DECIMAL_FLAG)
 
 
 def _category_codes(
@@ -94,14 +119,13 @@ def _number(text: str, bare: str, column: Column, marks: Set[str]) -> float:
     if len(marks) == 1 or (not marks and "." in bare):
         return found[next(iter(marks), ".")]
     smaller, larger = map(number_text, sorted(values, key=abs))
-    flag = "--decimal , or --decimal . says which mark is the decimal one."
-    raise CellError(text, column, f"may be {smaller} or {larger}.", flag)
+    raise CellError(text, column, f"may be {smaller} or {larger}.", _DECIMAL_FLAG)
 
 
 def _decimal_shift(numbers: dict[str, float], unit: str, column: Column, notes: list[str]) -> int:
     """The power of ten that brings these numbers to the training column's unit."""
     known, name = column.units, quoted(column.name)
-    if known is None:  # a model that has no record of its units
+    if not known:  # a model that has no record of its units
         if not unit.strip(CURRENCIES + "%"):
             return 0
     elif unit in known or not (unit or any(numbers.values())):

@@ -205,7 +205,7 @@ def _side_by_side(textbook: Problem, users: Problem, progress: Progress) -> Chec
 def _followed(result: Check, pair: _Pair, ours: _Trial, rates: Floats, epoch: int) -> Check:
     """The result once the user's rule has taken these steps too, each of them only once."""
     samples, scores = ours.turns.samples, ours.turns.scores
-    # Rounding can part the two at a threshold, so after each both go on from the textbook's weights.
+    # Rounding can part them at a threshold, so after one both go on from the textbook's weights.
     ends = np.flatnonzero(np.isin(scores[:-1], _THRESHOLDS).any(axis=1)) + 1
     for start, end in pairwise([0, *ends.tolist(), len(samples)]):
         theirs = pair.learn(pair.users, ours.trail[start], samples[start:end], rates[start:end])

@@ -20,8 +20,8 @@ from .model import Model
 _CHUNK = 1024
 NOT_LINEAR = "A kernel, a network or a vote has no one weight for each input."
 NO_NOTATION = (
-    "0.1.0 saved this model without its table's notation, and that table is not at hand. Numbers "
-    "are taken as written: check that percentages, units and decimal marks are as in training."
+    "0.1.0 saved this model without its table's notation, and that table is not at hand. Only "
+    "plain numbers are read, and they are taken as written: give them on the training scale."
 )
 
 

@@ -81,7 +81,17 @@ class SavedRun:
                 dataset = found.dataset
                 if len(dataset.columns) == len(self.classifier.encoder.columns):
                     return self._completed_by(dataset)
-        return self.classifier
+        return self._without_data()
+
+    def _without_data(self) -> Classifier:
+        """The classifier, made to refuse a cell that only its lost notation could explain."""
+        if not self.classifier.lacks_notation:
+            return self.classifier
+        from ...data.tables.as_trained import LOST_UNITS
+
+        encoder = self.classifier.encoder
+        columns = tuple(replace(column, units=LOST_UNITS) for column in encoder.columns)
+        return replace(self.classifier, encoder=replace(encoder, columns=columns))
 
     def _completed_by(self, dataset: Dataset) -> Classifier:
         old = self.classifier
@@ -101,7 +111,7 @@ class SavedRun:
     def snapshot(self, why: str = "") -> ModelOnly:
         """What can be shown without the data."""
         why += f" {NO_NOTATION}" * self.classifier.lacks_notation
-        empty = ModelOnly.of(self.classifier, str(self.path), self.settings, why)
+        empty = ModelOnly.of(self._without_data(), str(self.path), self.settings, why)
         return replace(empty, history=self.history, edits=self.edits, epoch=self.checkpoint.epoch)
 
     def reopen(
@@ -141,6 +151,11 @@ class SavedRun:
             _ = run.snapshot().answers
         except (ValueError, KeyError, IndexError) as error:
             raise InputError(f"{self.path}: its weights do not fit its settings.") from error
+        except InputError as error:
+            if not self.is_format_1:
+                raise
+            # 0.1.0 took some samples that are now refused when they are made into inputs.
+            raise DataUnavailable(self, f"its data is now refused ({error})") from error
         if found.newer:
             run.remarks += (
                 f"This run goes on without the {counted(found.newer, 'drawing')} made since it was "

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from driving import opened
 from perceptron_tui.data import limits
 from perceptron_tui.data.digits.bundled import bundled_digits
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.user.collection import add_drawing
 from perceptron_tui.engine import Run, load, load_classifier, read_run, save_run
 from perceptron_tui.engine.experiments import EXPERIMENTS
-from perceptron_tui.engine.storage import stored
+from perceptron_tui.engine.storage import saved_run, stored
 from perceptron_tui.engine.training import order
 from running import document, run
 
@@ -91,8 +92,75 @@ def test_a_model_of_format_1_gets_its_notation_from_its_table_or_says_that_it_ha
     assert "0.1.0" not in run("classify", "percents.csv", "--model", "run.json").stderr
     Path("shares.csv").unlink()
     for command in ("evaluate", "classify"):
-        assert "taken as written" in run(command, "percents.csv", "--model", "run.json").stderr
+        refusal = run(command, "percents.csv", "--model", "run.json", code=1).stderr
+        assert "line 2: '10%' in 'part' is in '%', and 0.1.0 did not save" in refusal
     assert "taken as written" in read_run("run.json").snapshot().why
+
+
+@pytest.fixture
+def without_its_table(here):
+    """A run of format 1 on prices that are dear from 1,000."""
+    rows = [f"{price};{'dear' if price > 1000 else 'cheap'}" for price in range(50, 2000, 100)]
+    Path("prices.csv").write_text("\n".join(["price;class", *rows]))
+    made = saved_after(4, "prices.csv", scale="standard")
+    as_format_1("run.json")
+    Path("prices.csv").unlink()
+    return made
+
+
+def new_prices(cells):
+    Path("new.csv").write_text("\n".join(["price;size", *(f"{cell};1" for cell in cells)]))
+    return "classify", "new.csv", "--model", "run.json"
+
+
+@pytest.mark.parametrize("cell", ["2.800", "2,800", "1,5", "12%", "100 g", "$5"])
+@pytest.mark.parametrize("rows", [1, 8])
+def test_without_its_notation_it_refuses_a_cell_that_depends_on_it(without_its_table, cell, rows):
+    cells = [f"{cell[:1]}{cell[1:].replace('0', str(at), 1)}" for at in range(rows)]
+    refusal = run(*new_prices(cells), code=1).stderr
+    assert f"line 2: '{cell}' in 'price'" in refusal
+    assert "0.1.0 did not save" in refusal
+
+
+@pytest.mark.parametrize(
+    ("cells", "flags", "labels"),
+    [
+        (["2800", "2.8", "0.125", "2.8e3"], [], ["dear", "cheap", "cheap", "dear"]),
+        (["2.800", "1900.5"], [], ["cheap", "dear"]),
+        (["2.800", "1,5"], ["--decimal", ","], ["dear", "cheap"]),
+    ],
+)
+def test_without_its_notation_it_reads_what_is_plain(without_its_table, cells, flags, labels):
+    result = run(*new_prices(cells), *flags, "--json")
+    assert [row["label"] for row in json.loads(result.stdout)] == labels
+    assert "taken in" not in result.stderr
+
+
+def test_a_run_of_format_1_whose_inputs_are_now_refused_keeps_its_epochs(fruit, monkeypatch):
+    def refuse(*_):
+        raise InputError("fruit.csv: too many features.")
+
+    made = saved_after(2, str(fruit))
+    as_format_1("run.json")
+    monkeypatch.setattr(saved_run, "encoded", refuse)
+    with pytest.raises(saved_run.DataUnavailable, match="now refused") as refusal:
+        read_run("run.json").reopen()
+    assert list(refusal.value.saved.snapshot().history) == made.history
+
+
+async def test_without_its_table_the_app_has_its_epochs_and_weights(without_its_table):
+    async with opened("run.json") as user:
+        shown = user.bench.snapshot
+        assert list(shown.history) == without_its_table.history
+        assert shown.classifier.model.weights == without_its_table.model().weights
+        await user.press("3", "enter")
+        await user.type("2.125")
+        await user.press("enter")
+        assert "depends on the decimal mark" in user.text()
+        await user.press("end", "0", "enter")
+        assert "It is cheap" in user.text()
+        await user.press("enter")
+        assert "2.1250" in user.text()
 
 
 def test_a_run_of_format_1_on_a_table_now_read_otherwise_is_trained_again_if_asked(fruit):
