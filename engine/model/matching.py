@@ -140,8 +140,17 @@ def on_grid(dataset: Dataset, shape: tuple[int, int]) -> Values:
     )
 
 
+def _without_test_part(dataset: Dataset) -> Dataset:
+    if dataset.parts is None or Part.TEST not in dataset.parts:
+        return dataset
+    kept = np.flatnonzero(dataset.parts != Part.TEST)
+    note = f"Left out its own {counted(len(dataset) - len(kept), 'test sample')}, for --test's."
+    return replace(dataset.only(kept), rows=None, notes=(*dataset.notes, note))
+
+
 def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: Progress) -> Dataset:
-    """The dataset, followed by another source's samples as its test part."""
+    """The dataset, followed by another source's samples in place of its own test part."""
+    dataset = _without_test_part(dataset)
     options = replace(options, labels=None)  # those are the training set's
     test = read_like(name, Conventions.of_data(dataset), options, progress)
     notes = list(test.notes)
@@ -159,9 +168,7 @@ def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: P
             f"{test.name}: left out {counted(len(test) - len(known), 'sample')} of classes that "
             f"the training data lacks: {', '.join(strangers)}."
         )
-    parts = np.zeros(len(dataset), np.int8)
-    if dataset.parts is not None:
-        parts[dataset.parts != Part.TRAIN] = Part.VALIDATION
+    parts = np.zeros(len(dataset), np.int8) if dataset.parts is None else dataset.parts
     named = dataset.sample_names and test.sample_names
     return replace(
         dataset,
