@@ -8,6 +8,7 @@ import click
 
 from ...data.dataset import Part
 from ...engine.plots.views import MOVING_SUFFIX, RUN_VIEWS, STILL_SUFFIXES
+from ...engine.training.divergence import ending
 from ...engine.training.snapshot import Snapshot
 from ..state.destination import check_destination
 from ..state.saving import FORMATS, figure_format
@@ -130,7 +131,7 @@ def _document(snapshot: Snapshot) -> dict[str, object]:
     return {
         "epochs": [asdict(row) for row in snapshot.done],
         "updates": snapshot.updates,
-        "stop": snapshot.stop,
+        "stop": ending(snapshot),
         "reason": wording.stop_reason(snapshot),
         **accuracies,
         "test_trained_on": tests - len(problem.unseen_tests) if tests else None,

@@ -3,6 +3,7 @@
 from rich.style import Style
 
 from ...data.text import counted
+from ...engine.training.divergence import ending
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block, wrapped
@@ -68,12 +69,13 @@ def _parts(snapshot: Snapshot, offers_tour: bool, p: Palette) -> list[list[tuple
         return [step or [(_without_a_step(snapshot), p.text)]]
     reason, *results = wording.outcome(snapshot)
     if snapshot.stop == "converged" and not snapshot.problem.settings.draws_mistakes:
-        reason = f"Converged: epoch {snapshot.epoch - 1:,} made no mistake."  # as the table counts
-    ending = [(reason, p.wrong if snapshot.stop == "diverged" else p.strong)]
+        last = snapshot.epoch - 1  # as the table counts
+        reason = f"Converged: epoch {last:,} {wording.why_converged(snapshot.problem)}."
+    verdict = [(reason, p.wrong if ending(snapshot) == "diverged" else p.strong)]
     if wording.is_stuck(snapshot):
-        ending.append((hint("Needs longer, or never will? Press [separable]."), p.accent))
+        verdict.append((hint("Needs longer, or never will? Press [separable]."), p.accent))
     return [
-        ending + [(line, p.text) for line in results[:1]],
+        verdict + [(line, p.text) for line in results[:1]],
         *([(line, p.text)] for line in results[1:]),
         step,
     ]

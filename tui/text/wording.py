@@ -1,15 +1,18 @@
 """The numbers and sentences that the app, the commands and the report have in common."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 
 from ...data.dataset import Dataset, Floats, Part
 from ...data.text import counted
+from ...engine.rules.network import CONVERGED_LOSS
+from ...engine.training.divergence import ending, overshoots
 from ...engine.training.metrics import Confusion
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 
 NO_MEMORY = "There is not enough memory for this."
+AGAINST_DIVERGING = "Lower the rate, or scale the inputs."
 PART_NAMES = {Part.TRAIN: "train", Part.VALIDATION: "validation", Part.TEST: "test"}
 SHORT_PART_NAMES = {**PART_NAMES, Part.VALIDATION: "valid."}
 KEEP_NAMES = {
@@ -99,11 +102,18 @@ def data_summary(problem: Problem) -> str:
 
 def settings_summary(problem: Problem) -> str:
     values = asdict(problem.settings) | {"rate": problem.rate}
-    names = [name for name in problem.applicable_settings() if values[name] is not None]
-    return ", ".join(
-        f"{name.replace('_', ' ')} {format(values[name], 'g' * isinstance(values[name], float))}"
-        for name in names
-    )
+    return settings_words({name: values[name] for name in problem.applicable_settings()})
+
+
+def settings_words(values: Mapping[str, object]) -> str:
+    """Settings that are not set are left out, but for an automatic rate."""
+    words = []
+    for name, value in values.items():
+        if value is not None:
+            words.append(f"{name.replace('_', ' ')} {value:{'g' * isinstance(value, float)}}")
+        elif name == "rate":
+            words.append("rate auto")
+    return ", ".join(words)
 
 
 def rule_summary(problem: Problem) -> list[str]:
@@ -120,9 +130,12 @@ def first_clean_epoch(snapshot: Snapshot) -> int | None:
 
 
 def is_stuck(snapshot: Snapshot) -> bool:
-    """Whether a single layer has run out of epochs while still making mistakes."""
-    is_one_layer = not snapshot.problem.rule.has_layers
-    return is_one_layer and snapshot.stop == "epoch-limit" and first_clean_epoch(snapshot) is None
+    """Whether a single layer has run out of epochs with mistakes that the data may be behind."""
+    problem = snapshot.problem
+    if problem.rule.has_layers or snapshot.stop != "epoch-limit":
+        return False
+    last = snapshot.done[-1]
+    return bool(last.mistakes) and last.train_accuracy < 1 and not overshoots(problem, [last])
 
 
 def position(snapshot: Snapshot, with_sample: bool = True) -> str:
@@ -136,12 +149,28 @@ def position(snapshot: Snapshot, with_sample: bool = True) -> str:
     return f"epoch {snapshot.epoch:,}{sample} ({done} done)"
 
 
+def why_converged(problem: Problem) -> str:
+    """Say what the last epoch did that ended the run, which depends on the rule."""
+    if problem.rule.has_layers:
+        return f"had a loss below {CONVERGED_LOSS:g}, with every sample right"
+    if problem.rule.margin or problem.settings.used("margin"):
+        return "made no update, as every sample cleared the margin"
+    return "made no mistake" if problem.rule.counts_mistakes else "made no mistake and no update"
+
+
 def stop_reason(snapshot: Snapshot) -> str:
     epochs, clean = counted(snapshot.epoch, "epoch"), first_clean_epoch(snapshot)
     if snapshot.stop == "diverged":
         return (
             f"Diverged in epoch {snapshot.epoch}: the weights grew too large for a number to hold. "
-            "Lower the rate, or scale the inputs."
+            + AGAINST_DIVERGING
+        )
+    if ending(snapshot) == "diverged":
+        loss = number(snapshot.done[-1].loss or 0, digits=3)
+        return (
+            f"Diverged: the loss grows without bound, and is {loss} after {epochs}. "
+            + AGAINST_DIVERGING
+            + " If it still grows, check your rule's signs." * snapshot.problem.rule.is_users_own
         )
     if snapshot.stop == "stalled":
         return (
@@ -155,13 +184,17 @@ def stop_reason(snapshot: Snapshot) -> str:
     if snapshot.stop == "converged" and snapshot.problem.settings.draws_mistakes:
         return f"Converged after {counted(snapshot.updates, 'update')}: no sample is wrong."
     if snapshot.stop == "converged":
-        return f"Converged after {epochs}: the last made no mistake."
+        return f"Converged after {epochs}: the last {why_converged(snapshot.problem)}."
     if snapshot.stop is None:
         return f"Paused after {epochs}."
     if clean is not None:
         return f"Stopped at the limit of {epochs}, with no mistake since epoch {clean}."
     mistakes = counted(snapshot.done[-1].mistakes, "mistake")
-    return f"Stopped at the limit of {epochs}, with {mistakes} in the last."
+    reason = f"Stopped at the limit of {epochs}, with {mistakes} in the last."
+    first, last = snapshot.done[0].loss or 0, snapshot.done[-1].loss or 0
+    if last > first and overshoots(snapshot.problem, snapshot.done):
+        return f"{reason} The loss has risen to {number(last, digits=3)}. {AGAINST_DIVERGING}"
+    return reason
 
 
 def updates_sentence(snapshot: Snapshot) -> str:

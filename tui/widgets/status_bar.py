@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...data.text import printable
+from ...engine.training.divergence import ending
 from ...engine.training.snapshot import Snapshot
 from ..figures.bars import progress_text
 from ..figures.lines import fitted
@@ -67,7 +68,7 @@ class StatusBar(Chips):
         if not snapshot.has_data:
             return [*tabs, title, Chip("model only"), *(work if self._work else [])]
         state = status.pace or (
-            _STATES[snapshot.stop] if snapshot.has_started or snapshot.stop else ""
+            _STATES[ending(snapshot)] if snapshot.has_started or snapshot.stop else ""
         )
         facts = [
             printable(Path(settings.learner).name),
