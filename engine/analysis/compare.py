@@ -18,7 +18,8 @@ _QUICK_VOTE = 1e9  # multiplications
 
 
 LEARNING_CURVE = {"train_size": [tenths / 10 for tenths in range(1, 11)]}
-FIGURES = ("epochs", "updates", "seconds", "train_accuracy", "unseen_accuracy")
+PART_ACCURACIES = ("train_accuracy", "validation_accuracy", "test_accuracy")
+FIGURES = ("epochs", "updates", "seconds", *PART_ACCURACIES, "unseen_accuracy")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Spread:
 class Variant:
     changes: dict[str, object]
     outcomes: Sequence[Outcome]
+    settings: dict[str, object]  # those that apply, and that all its runs share
 
     @property
     def converged(self) -> int:
@@ -96,12 +98,17 @@ def compare(
     each_fold = [{"fold": f"{fold + 1}/{folds}"} for fold in range(folds)] if folds else [{}]
     first = problem.settings.seed
     repeats = [{"seed": seed, **fold} for seed in range(first, first + seeds) for fold in each_fold]
-    return [
-        Variant({name: getattr(each, name) for name in changes}, outcomes)
-        for each, changes, outcomes in zip(
-            settings, combinations, sweep(problems, repeats, progress), strict=True
-        )
-    ]
+    variants = []
+    for each, outcomes in zip(problems, sweep(problems, repeats, progress), strict=True):
+        changes = {name: getattr(each.settings, name) for name in vary}
+        variants.append(Variant(changes, outcomes, _shared_settings(each, folds)))
+    return variants
+
+
+def _shared_settings(problem: Problem, folds: int | None) -> dict[str, object]:
+    set_by_each_run = ("seed", "fold", "validation") if folds else ("seed",)
+    names = [name for name in problem.applicable_settings() if name not in set_by_each_run]
+    return {name: getattr(problem.settings, name) for name in names}
 
 
 def each_way_of_keeping(snapshot: Snapshot, progress: Progress = silent) -> dict[str, Snapshot]:

@@ -1,17 +1,19 @@
 """Many runs, for each seed or fold of each problem, on all the cores that it is safe to use."""
 
 import os
-import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ...data.progress import Cancelled, Progress, silent
+from ...data.dataset import Part
+from ...data.progress import Progress
+from ..training.divergence import ending, overshoots
 from ..training.history import Stop
 from ..training.problem import Problem
 from ..training.run import Run
+from .workers import share_out
 
 _WORTH_A_POOL = 0.15  # seconds of work
 _WORTH_THREADS = 1_000_000  # input values; with fewer, the time is spent holding Python's lock
@@ -32,29 +34,43 @@ class Outcome:
     updates: int
     seconds: float
     train_accuracy: float | None
-    unseen_accuracy: float | None
+    unseen_accuracy: float | None  # what `train` calls unseen: the test part's, if there is one
+    validation_accuracy: float | None
+    test_accuracy: float | None
 
 
 def _outcome(problem: Problem, repeat: Repeat, progress: Progress) -> Outcome:
     problem = problem.with_settings(problem.settings.changed(repeat), progress)
     started = time.perf_counter()
     run = Run(problem, figures=False).finish(progress)
-    seconds, last = (
-        time.perf_counter() - started,
-        run.history[-1] if run.history and run.stop != "diverged" else None,
-    )
+    seconds, stop = time.perf_counter() - started, run.stop
+    last = run.history[-1] if run.history and stop != "diverged" else None
+    if last and overshoots(problem, run.history):  # only now is every epoch's loss worth its cost
+        stop = ending(Run(problem).finish(progress).snapshot())
     return Outcome(
-        problem.settings.seed,
-        problem.settings.fold,
-        len(problem.train),
-        run.stop,
-        bool(last and last.converged),
-        run.epoch,
-        run.updates,
-        seconds,
-        last and last.train_accuracy,
-        last and last.unseen_accuracy,
+        seed=problem.settings.seed,
+        fold=problem.settings.fold,
+        samples=len(problem.train),
+        stop=stop,
+        converged=bool(last and last.converged),
+        epochs=run.epoch,
+        updates=run.updates,
+        seconds=seconds,
+        train_accuracy=last and last.train_accuracy,
+        unseen_accuracy=last and _unseen_accuracy(run),
+        validation_accuracy=last and last.validation_accuracy,
+        test_accuracy=last and last.test_accuracy,
     )
+
+
+def _unseen_accuracy(run: Run) -> float | None:
+    """Test samples that are training samples too do not count."""
+    problem, last = run.problem, run.history[-1]
+    if not len(problem.unseen_tests):
+        return last.validation_accuracy
+    if len(problem.unseen_tests) == len(problem.members[Part.TEST]):
+        return last.test_accuracy
+    return run.snapshot().unseen_tests.accuracy
 
 
 def sweep(
@@ -85,7 +101,7 @@ def sweep(
             and len(jobs) - len(outcomes) > 1
             and _can_share(problems)
         ):
-            _share_out(work, jobs[len(outcomes) :], outcomes, report)
+            share_out(work, jobs[len(outcomes) :], outcomes, report, _cores(), _can_fork())
             break
         outcomes.append(work(job, report))
     return [outcomes[which :: len(problems)] for which in range(len(problems))]
@@ -105,48 +121,3 @@ def _can_share(problems: Sequence[Problem]) -> bool:
     is_large = all(problem.inputs.stored.size >= _WORTH_THREADS for problem in problems)
     has_users_code = any(problem.rule.is_users_own for problem in problems)
     return _cores() > 1 and not has_users_code and (is_large or _can_fork())
-
-
-Work = Callable[[Job, Progress], Outcome]
-_forked_work: Work  # set in each worker, which is how it gets there without being pickled
-
-
-def _start_worker(work: Work) -> None:
-    global _forked_work
-    _forked_work = work
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-
-
-def _in_worker(jobs: Sequence[Job]) -> list[Outcome]:
-    return [_forked_work(job, silent) for job in jobs]
-
-
-def _share_out(
-    work: Work, jobs: Sequence[Job], outcomes: list[Outcome], report: Callable[[], None]
-) -> None:
-    import multiprocessing
-    from multiprocessing.pool import ThreadPool
-
-    is_over = threading.Event()
-
-    def unless_over(*_: object) -> None:
-        if is_over.is_set():
-            raise Cancelled
-
-    if _can_fork():
-        pool = multiprocessing.get_context("fork").Pool(_cores(), _start_worker, [work])
-        each = _in_worker
-    else:
-        pool, each = ThreadPool(_cores()), lambda jobs: [work(job, unless_over) for job in jobs]
-    size = len(jobs) // (12 * _cores()) + 1
-    shares = [jobs[start : start + size] for start in range(0, len(jobs), size)]
-    try:
-        for result in [pool.apply_async(each, [share]) for share in shares]:
-            while not result.ready():
-                report()
-                result.wait(0.05)
-            outcomes += result.get()
-    finally:
-        is_over.set()
-        pool.terminate()

@@ -12,7 +12,14 @@ from ...data.text import counted
 from ..analysis.compare import Variant
 from .curves import as_percentages
 from .slide import GREY, Slide, colour, marker, say_in, whole_ticks
-from .summaries import accuracy_figure, bin_counts, bin_edges, changes_words, histogram_figure
+from .summaries import (
+    accuracy_figure,
+    accuracy_figures,
+    bin_counts,
+    bin_edges,
+    changes_words,
+    histogram_figure,
+)
 
 _BINS, _MOST_SERIES = 24, 8
 _MOST_ROOMY = 3  # histograms, one above another
@@ -78,8 +85,8 @@ def learning_curve(slide: Slide, variants: Sequence[Variant], name: str) -> None
         up, series = figure.replace("_", " "), [(*group, figure) for group in groups.items()]
     else:
         (group,) = groups.values()
-        up, series = "accuracy", [("training", group, "train_accuracy")]
-        series += [("unseen", group, figure)] * (figure != "train_accuracy")
+        up, names = "accuracy", accuracy_figures(variants) or [figure]
+        series = [(each.removesuffix("_accuracy"), group, each) for each in names]
 
     axes = slide.chart("training samples", f"mean {up}")
     entries: list[tuple[Artist, str]] = []

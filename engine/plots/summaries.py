@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ...data.dataset import Floats, Indices
-from ..analysis.compare import Variant
+from ..analysis.compare import PART_ACCURACIES, Variant
 from ..training.extent import round_step
 
 
@@ -25,8 +25,20 @@ def changes_words(changes: Mapping[str, object]) -> str:
 
 
 def accuracy_figure(variants: Sequence[Variant]) -> str:
-    has_unseen = any(each.values("unseen_accuracy") for each in variants)
-    return "unseen_accuracy" if has_unseen else "train_accuracy"
+    """Return the accuracy to judge by: the unseen one, under its part's name if it is a part's."""
+    runs = [run for each in variants for run in each.outcomes]
+    if all(run.unseen_accuracy is None for run in runs):
+        return "train_accuracy"
+    for name in ("test_accuracy", "validation_accuracy"):
+        if all(getattr(run, name) == run.unseen_accuracy for run in runs):
+            return name
+    return "unseen_accuracy"
+
+
+def accuracy_figures(variants: Sequence[Variant]) -> list[str]:
+    """Return each part's accuracy that was measured, and the unseen one if it is none of them."""
+    names = dict.fromkeys([*PART_ACCURACIES, accuracy_figure(variants)])
+    return [name for name in names if any(each.values(name) for each in variants)]
 
 
 def histogram_figure(variants: Sequence[Variant]) -> str:

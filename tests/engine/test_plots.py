@@ -104,9 +104,10 @@ def test_a_comparison_counts_every_run_and_plots_the_means():
     variants = compare(load("line", {"samples": 10}), {"rate": [0.1, 1]}, 12)
     assert [sum(bar.get_height() for bar in a.patches) for a in figure(variants).axes] == [12, 12]
     variants = compare(load("moons", {"epochs": 2}), {"train_size": [0.5, 1.0]}, 2)
-    _, unseen = figure(variants).axes[0].lines
-    assert list(unseen.get_xdata()) == [each.outcomes[0].samples for each in variants]
-    assert list(unseen.get_ydata()) == [each.spread("unseen_accuracy").mean for each in variants]
+    _, validation, test = figure(variants).axes[0].lines
+    assert list(test.get_xdata()) == [each.outcomes[0].samples for each in variants]
+    for line, name in (validation, "validation_accuracy"), (test, "test_accuracy"):
+        assert list(line.get_ydata()) == [each.spread(name).mean for each in variants]
 
 
 @pytest.mark.parametrize("view", ["regions", "weights", "confusion"])

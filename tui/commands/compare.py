@@ -12,7 +12,7 @@ from ...engine.plots.figures import save_figure
 from ...engine.plots.views import COMPARISON_VIEWS, STILL_SUFFIXES, comparison_view
 from ...engine.training.loading import load
 from ..state.destination import check_destination
-from ..text.comparison import comparison, repeats_words
+from ..text.comparison import comparison, repeats_words, settings_lines
 from . import options
 from .figure_flags import figure_flags, figure_path
 from .output import note, progress_bar, say, say_json
@@ -73,6 +73,7 @@ def compare(**flags: Any) -> None:
         spread = ", as mean ± deviation" * (len(variants) > 1)
         say(
             f"{problem.dataset.name}: {repeats_words(seeds, folds)}{spread}",
+            *settings_lines(variants),
             "",
             *comparison(variants),
         )
@@ -81,6 +82,7 @@ def compare(**flags: Any) -> None:
 def _document(variant: Variant) -> dict[str, object]:
     return {
         "changes": variant.changes,
+        "settings": variant.settings,
         "runs": len(variant.outcomes),
         "converged": variant.converged,
         "diverged": variant.diverged,

@@ -18,7 +18,7 @@ from ...engine.training.snapshot import Snapshot
 from ..figures.heat import gallery
 from ..state.bench import Bench
 from ..text import tables
-from ..text.comparison import comparison, repeats_words
+from ..text.comparison import comparison, repeats_words, settings_lines
 from ..text.document import Heading
 from ..text.hints import hint
 from ..text.proof_wording import SLOW, explanation, headline
@@ -84,7 +84,7 @@ def comparison_dialog(
                 if view.applies(list(vary))
             ),
         ]
-        return comparison(variants)
+        return [*settings_lines(variants), "", *comparison(variants)]
 
     dialog = ResultDialog(f"The mean and deviation over {repeats_words(seeds, folds)}", work)
     return dialog

@@ -7,6 +7,7 @@ from ...data.text import counted
 from ...engine.analysis.compare import Spread, Variant
 from ...engine.plots.summaries import (
     accuracy_figure,
+    accuracy_figures,
     bin_counts,
     bin_edges,
     changes_words,
@@ -14,9 +15,10 @@ from ...engine.plots.summaries import (
     value_words,
 )
 from .tables import Table
-from .wording import number
+from .wording import AGAINST_DIVERGING, number, settings_words
 
 _BAR_WIDTH, _BARS, _MOST_HISTOGRAMS = 40, 12, 3
+_EFFORT = ("epochs", "updates", "seconds")
 
 
 def _count(value: float) -> str:
@@ -36,7 +38,9 @@ FIGURE_WORDS: dict[str, tuple[str, Callable[[float], str]]] = {
     "updates": ("updates", _count),
     "seconds": ("time", _time),
     "train_accuracy": ("train accuracy", _share),
-    "unseen_accuracy": ("unseen accuracy", _share),
+    "validation_accuracy": ("validation accuracy", _share),
+    "test_accuracy": ("test accuracy", _share),
+    "unseen_accuracy": ("unseen test accuracy", _share),
 }
 
 
@@ -46,14 +50,34 @@ def repeats_words(seeds: int, folds: int | None) -> str:
     return f"{folds} folds" + f" for each of {seeds} seeds" * (seeds > 1)
 
 
+def settings_lines(variants: Sequence[Variant]) -> list[str]:
+    """List the settings that all variants share, and then any that a learner brings of its own."""
+    first, *others = variants
+    shared = {
+        name: value
+        for name, value in first.settings.items()
+        if name not in first.changes
+        and all((name, value) in each.settings.items() for each in others)
+    }
+    seeds = sorted({run.seed for run in first.outcomes})
+    seed_words = f"seeds {seeds[0]} to {seeds[-1]}" if len(seeds) > 1 else f"seed {seeds[0]}"
+    lines = [f"{settings_words(shared)}, {seed_words}"]
+    for each in variants:
+        said = {*shared, *each.changes}
+        own = {name: value for name, value in each.settings.items() if name not in said}
+        if words := settings_words(own):
+            lines.append(f"{each.settings['learner']}: {words}")
+    return list(dict.fromkeys(lines))
+
+
 def is_learning_curve(variants: Sequence[Variant]) -> bool:
     return len(variants) > 1 and list(variants[0].changes) == ["train_size"]
 
 
 def comparison(variants: Sequence[Variant]) -> list[str | Table]:
-    parts: list[str | Table] = (
-        [_table_of_many(variants)] if len(variants) > 1 else _of_one(variants[0])
-    )
+    parts: list[str | Table] = _of_many(variants) if len(variants) > 1 else _of_one(variants[0])
+    if diverged := sum(each.diverged for each in variants):
+        parts.append(f"{counted(diverged, 'run')} diverged. {AGAINST_DIVERGING}")
     if is_learning_curve(variants):
         return [*parts, "", *_learning_curve(variants)]
     figure = histogram_figure(variants)
@@ -73,10 +97,12 @@ def _ends(variant: Variant) -> str:
 
 
 def _of_one(variant: Variant) -> list[str | Table]:
-    spreads = [(*words, variant.spread(figure)) for figure, words in FIGURE_WORDS.items()]
+    figures = [*_EFFORT, *accuracy_figures([variant])]
+    spreads = [(*FIGURE_WORDS[figure], variant.spread(figure)) for figure in figures]
     if right := variant.spread("unseen_accuracy"):
+        name = FIGURE_WORDS[accuracy_figure([variant])][0].replace("accuracy", "error")
         wrong = Spread(1 - right.mean, right.std, 1 - right.median, 1 - right.high, 1 - right.low)
-        spreads.append(("unseen error", "{:.4f}".format, wrong))
+        spreads.append((name, "{:.4f}".format, wrong))
     rows = [[name, *map(text, vars(spread).values())] for name, text, spread in spreads if spread]
     table = Table(
         [changes_words(variant.changes), "mean", "deviation", "median", "lowest", "highest"],
@@ -86,28 +112,31 @@ def _of_one(variant: Variant) -> list[str | Table]:
     return [table, f"Converged: {_ends(variant)}"]
 
 
-def _table_of_many(variants: Sequence[Variant]) -> Table:
-    def cell(variant: Variant, figure: str) -> str:
-        spread, text = variant.spread(figure), FIGURE_WORDS[figure][1]
-        if spread is None:
-            return "-"
-        return text(spread.mean) + f" ± {text(spread.std)}" * (
-            spread.std > 0 and figure != "seconds"
-        )
-
-    figures = [name for name in FIGURE_WORDS if any(each.values(name) for each in variants)]
-    rows = [
-        [
-            *(value_words(*change) for change in each.changes.items()),
-            _ends(each),
-            *(cell(each, name) for name in figures),
-        ]
-        for each in variants
-    ]
+def _of_many(variants: Sequence[Variant]) -> list[str | Table]:
+    """The accuracies have a table of their own, since one for all is wider than a terminal."""
     varied = [name.replace("_", " ") for name in variants[0].changes]
-    return Table(
-        [*varied, "converged", *(FIGURE_WORDS[name][0] for name in figures)], rows, len(varied)
-    )
+    accuracies = accuracy_figures(variants)
+    effort_rows, accuracy_rows = [], []
+    for each in variants:
+        values = [value_words(*change) for change in each.changes.items()]
+        effort_rows.append([*values, _ends(each), *(_cell(each, name) for name in _EFFORT)])
+        accuracy_rows.append([*values, *(_cell(each, name) for name in accuracies)])
+    effort = Table([*varied, "converged", *_titles(_EFFORT)], effort_rows, len(varied))
+    if not accuracies:
+        return [effort]
+    return [effort, "", Table([*varied, *_titles(accuracies)], accuracy_rows, len(varied))]
+
+
+def _titles(figures: Sequence[str]) -> list[str]:
+    return [FIGURE_WORDS[name][0] for name in figures]
+
+
+def _cell(variant: Variant, figure: str) -> str:
+    spread, text = variant.spread(figure), FIGURE_WORDS[figure][1]
+    if spread is None:
+        return "-"
+    has_deviation = spread.std > 0 and figure != "seconds"
+    return text(spread.mean) + f" ± {text(spread.std)}" * has_deviation
 
 
 def _bars(names: Sequence[str], shares: Sequence[float], figures: Sequence[str]) -> list[str]:
