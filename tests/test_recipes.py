@@ -1,56 +1,272 @@
-"""Every recipe in the manual runs, and gives its book's or its course's answer."""
+"""Every recipe in the manual gives what a plain loop of its source's algorithm does.
 
+A loop is handed the recipe's samples and its random choices, and shares nothing else with it.
+"""
+
+import csv
 import doctest
 import re
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 import numpy as np
 import pytest
+import textbook
+from perceptron_tui.data.dataset import Part
+from perceptron_tui.engine import Run, Source, load
+from perceptron_tui.engine.settings import SPECS
 from running import document, run
 from sklearn.datasets import load_iris
+from textbook import signs
 
 PAGE = Path(__file__).parents[1] / "docs" / "recipes.md"
 TEXT = PAGE.read_text(encoding="utf-8")
 RECIPES = dict(re.findall(r"^\| (.*?) \| `((?:steps|train|compare|weights) .*?)` \|", TEXT, re.M))
+CHECKS = {}
+AND_INPUTS = np.array([[1, 1, 1], [1, -1, 1], [-1, 1, 1], [-1, -1, 1]])
+AND_LABELS = np.array([1, -1, -1, -1])
 
 
-def mean(figure):
-    return lambda result: result["variants"][0][figure]["mean"]
+def checks(*names, **arguments):
+    def register(check):
+        CHECKS.update(dict.fromkeys(names, lambda words: check(words, **arguments)))
+        return check
+
+    return register
 
 
-def error(result):
-    return 1 - mean("unseen_accuracy")(result)
+def problem_of(words, **changes):
+    flags = {flag[2:].replace("-", "_"): value for flag, value in pairwise(words)}
+    settings = {name: value for name, value in flags.items() if name in SPECS}
+    return load(Source(words[1], test=flags.get("test")), settings | changes)
+
+
+def with_ones(values):
+    return np.column_stack([values, np.ones(len(values))])
+
+
+def arrays(problem):
+    """Return every sample's inputs and label, with greys from 0 to 1 and two classes as signs."""
+    values, labels = problem.dataset.values, problem.dataset.labels
+    x = with_ones(values / 255 if problem.dataset.shape else values)
+    return x, 2 * labels - 1 if problem.units == 1 else labels
+
+
+def orders(problem, epochs):
+    return [problem.order(epoch) for epoch in range(epochs)]
+
+
+def runs(words):
+    run(*words, "--csv", "runs.csv")
+    return list(csv.DictReader(Path("runs.csv").read_text().splitlines()))
+
+
+def mean(rows, figure):
+    return np.mean([float(row[figure]) for row in rows])
+
+
+def accuracy(problem, part, answers):
+    return (answers == arrays(problem)[1])[problem.members[part]].mean()
 
 
 def last_weights(result):
     last = result[-1] if isinstance(result, list) else result
-    return [*last["weights"], last["bias"]]
+    return pytest.approx([*last["weights"], last["bias"]], abs=1e-9)
 
 
-def perceptron_on_iris(result):
-    return [*(row["mistakes"] for row in result["epochs"]), *last_weights(result)]
+def zero_is_negative(y, score):
+    return signs(score) != y
 
 
-# The means are a plain loop's, and each tolerance is about three standard errors.
-ANSWERS = {
-    "the table of steps": [(last_weights, [0.1, -0.2, 0], 0)],
-    "Learning From Data, homework 1": [(mean("updates"), 10, 2), (error, 0.106, 0.008)],
-    "the same with 100 points": [(mean("updates"), 115, 25), (error, 0.0135, 0.001)],
-    "its homework 2": [(mean("updates"), 4.4, 1.6)],
-    "NTU's Foundations, question 15": [(lambda result: result["updates"], 45, 0)],
-    "question 16": [(mean("updates"), 40.2, 0.8)],
-    "question 18; 20 is the same with 100": [(error, 0.133, 0.002)],
-    "question 19": [(error, 0.358, 0.012)],
-    "five-fold cross-validation": [(lambda result: result["variants"][0]["runs"], 5, 0)],
-    "1 against 5": [(lambda result: list(map(int, result["classes"])), [1, 5], 0)],
-    "Raschka's perceptron on Iris": [
-        (perceptron_on_iris, [2, 2, 3, 2, 1, 0, -0.68, 1.82, -0.4], 1e-9)
-    ],
-    "his batch Adaline, standardised": [(lambda result: result["train_accuracy"], 1, 0)],
-    "Fausett's Hebb net": [(last_weights, [2, 2, -2], 0)],
-    "her perceptron with a threshold of 0.2": [(last_weights, [2, 3, -4], 0), (len, 40, 0)],
-    "her Adaline": [(last_weights, [0.5, 0.5, -0.5], 1e-4)],
-}
+@checks("the table of steps", "a worksheet with its key")
+def exam_question(words):
+    table = np.loadtxt("four.csv", delimiter=",", skiprows=1)
+    x, y = with_ones(table[:, :2]), 2 * table[:, 2] - 1
+    trail = textbook.perceptron(
+        x, y, [0.2, -0.1, 0.1], [range(4)], 0.1, lambda y, score: y * round(score, 9) <= 0
+    )
+    steps = document(*words)
+    assert trail[1:].tolist() == [last_weights(step) for step in steps[:4]]
+    assert "--worksheet" not in words or "Answer key" in Path(words[-1]).read_text("utf-8")
+
+
+# Each tolerance is about three standard errors.
+@checks("Learning From Data, homework 1", updates=(10, 2), error=(0.106, 0.008))
+@checks("the same with 100 points", updates=(115, 25), error=(0.0135, 0.001))
+@checks("its homework 2", updates=(4.4, 1.6), regresses=True)
+def learning_from_data(words, updates, error=None, regresses=False):
+    rows = runs(words)
+    assert mean(rows, "updates") == pytest.approx(updates[0], abs=updates[1])
+    assert not error or 1 - mean(rows, "test_accuracy") == pytest.approx(error[0], abs=error[1])
+    for row in rows[:5]:
+        problem = problem_of(words, seed=row["seed"])
+        (x, y), train = arrays(problem), problem.train
+        start = np.linalg.pinv(x[train]) @ y[train] if regresses else np.zeros(3)
+        draws = chain.from_iterable(map(problem.draws, range(1000)))
+        trail = textbook.on_random_mistakes(
+            x[train], y[train], start, draws, lambda y, score: y * score <= 0
+        )
+        assert int(row["updates"]) == len(trail) - 1
+        assert float(row["test_accuracy"]) == accuracy(problem, Part.TEST, signs(x @ trail[-1]))
+
+
+def cyclic_updates(path, order):
+    table = np.loadtxt(path)
+    x, y = with_ones(table[:, :-1]), table[:, -1]
+    return textbook.updates_in(
+        textbook.perceptron(x, y, np.zeros(5), [order] * 10, is_wrong=zero_is_negative)
+    )
+
+
+@checks("NTU's Foundations, question 15")
+def in_the_files_order(words):
+    assert document(*words)["updates"] == cyclic_updates(words[1], range(400)) == 45
+
+
+@checks("question 16")
+def in_a_random_cycle(words):
+    rows = runs(words)
+    assert mean(rows, "updates") == pytest.approx(40.2, abs=0.8)
+    for row in rows[:3]:
+        order = problem_of(words, seed=row["seed"]).order(0)
+        assert int(row["updates"]) == cyclic_updates(words[1], order)
+
+
+@checks("question 18; 20 is the same with 100", error=(0.133, 0.002), has_pocket=True)
+@checks("question 19", error=(0.358, 0.012), has_pocket=False)
+def fifty_updates(words, error, has_pocket):
+    rows = runs(words)
+    assert 1 - mean(rows, "test_accuracy") == pytest.approx(error[0], abs=error[1])
+    for row in rows[:3]:
+        problem = problem_of(words, seed=row["seed"])
+        (x, y), train = arrays(problem), problem.train
+        draws = islice(problem.draws(0), 50)
+        trail = textbook.on_random_mistakes(
+            x[train], y[train], np.zeros(5), draws, zero_is_negative
+        )
+        right = [accuracy(problem, Part.TRAIN, signs(x @ weights)) for weights in trail]
+        kept = trail[np.argmax(right) if has_pocket else -1]
+        assert float(row["test_accuracy"]) == accuracy(problem, Part.TEST, signs(x @ kept))
+
+
+@checks("a learning curve from 10% to 100%, with deviation and time", varied="train_size", count=50)
+@checks("five-fold cross-validation", varied="fold", count=5)
+@checks("MIRA's cap, tuned", varied="rate", count=9)
+def ten_digits(words, varied, count):
+    rows = runs(words)
+    assert len(rows) == count
+    for row in rows[0], rows[-1]:
+        problem = problem_of(words, seed=row["seed"], **{varied: row[varied]})
+        x, labels = arrays(problem)
+        cap = float(row["rate"]) if varied == "rate" else None
+        weights = textbook.many_classes(x, labels, orders(problem, 3), cap)
+        expected = accuracy(problem, Part.VALIDATION, (x @ weights.T).argmax(axis=1))
+        assert float(row["validation_accuracy"]) == expected
+    assert mean(rows[-5:], "validation_accuracy") > 0.8
+
+
+@checks("1 against 5")
+def two_digits(words):
+    problem, result = problem_of(words), document(*words)
+    x, y = arrays(problem)
+    trail = textbook.perceptron(x, y, np.zeros(x.shape[1]), orders(problem, 3))
+    assert (result["classes"], trail[-1].tolist()) == (["1", "5"], last_weights(result))
+    assert result["validation_accuracy"] > 0.97
+
+
+@checks("each class's 100 strongest weights", "those of 3 against 6")
+def strongest_weights(words):
+    problem = problem_of(words)
+    weights = textbook.many_classes(*arrays(problem), orders(problem, 3))[:, :-1]
+    expected = [weights[3] - weights[6]] if "--against" in words else weights
+    for listed, row in zip(document(*words), expected, strict=True):
+        values = [each["weight"] for each in listed["strongest"]]
+        assert values == pytest.approx(sorted(row, reverse=True)[:100])
+        assert values == pytest.approx([row[each["index"]] for each in listed["strongest"]])
+
+
+def two_irises():
+    iris = load_iris()
+    return iris.data[:100, [0, 2]], 2 * iris.target[:100] - 1
+
+
+@checks("Raschka's perceptron on Iris")
+def perceptron_on_iris(words):
+    (values, y), result = two_irises(), document(*words)
+    trail = textbook.perceptron(
+        with_ones(values), y, np.zeros(3), [range(100)] * 6, 0.2, lambda y, s: (s >= 0) != (y > 0)
+    )
+    assert trail[-1].tolist() == last_weights(result)
+    assert [row["mistakes"] for row in result["epochs"]] == [2, 2, 3, 2, 1, 0]
+
+
+@checks("his batch Adaline, standardised")
+def adaline_on_iris(words):
+    (values, y), result = two_irises(), document(*words)
+    x = with_ones((values - values.mean(axis=0)) / values.std(axis=0))
+    scores = x @ textbook.batch_adaline(x, y, 0.01, 15)
+    assert values @ result["weights"] + result["bias"] == pytest.approx(scores)
+    assert result["train_accuracy"] == 1
+
+
+@checks("the same on raw inputs")
+def diverging_adaline(words):
+    (values, y), result = two_irises(), document(*words)
+    weights = textbook.batch_adaline(with_ones(values), y, 0.01, 10)
+    assert [*result["weights"], result["bias"]] == pytest.approx(weights)
+    assert result["stop"] == "diverged"
+
+
+@checks("Fausett's Hebb net")
+def hebb_net(words):
+    assert (AND_LABELS @ AND_INPUTS).tolist() == [2, 2, -2] == last_weights(document(*words))
+
+
+@checks("her perceptron with a threshold of 0.2")
+def undecided_band(words):
+    x, steps = AND_INPUTS.clip(0), document(*words)
+    trail = textbook.perceptron(
+        x, AND_LABELS, np.zeros(3), [range(4)] * 10, is_wrong=lambda y, score: y * score <= 0.2
+    )
+    assert trail[1:].tolist() == [last_weights(step) for step in steps]
+    assert trail[-1].tolist() == [2, 3, -4]
+
+
+@checks("her Adaline")
+def adaline_on_and(words):
+    weights = textbook.batch_adaline(AND_INPUTS, AND_LABELS, 0.1 / 4, 100)
+    assert weights.tolist() == last_weights(document(*words))
+    assert weights == pytest.approx([0.5, 0.5, -0.5], abs=1e-4)
+
+
+@checks("XOR by backpropagation, on two hidden units")
+def xor_network(words):
+    problem, result = problem_of(words), document(*words)
+    (x, y), start = arrays(problem), Run(problem).model()
+    hidden = np.column_stack([start.hidden[0].weights, start.hidden[0].bias])
+    epochs = orders(problem, len(result["epochs"]))
+    losses = textbook.backpropagation(x, y > 0, hidden, start.with_bias[0], epochs)
+    assert [row["loss"] for row in result["epochs"]] == pytest.approx(losses, rel=0.01)
+    assert result["stop"] == "converged"
+
+
+@checks("the voted and the averaged perceptron")
+def voted_and_averaged(words):
+    for row in runs(words)[::4]:
+        problem = problem_of(words, seed=row["seed"])
+        (x, y), start = arrays(problem), Run(problem).model().with_bias[0]
+        scores = x @ textbook.perceptron(x, y, start, orders(problem, 10), 0.1)[1:].T
+        kept = {"last": scores[:, -1], "average": scores.mean(1), "vote": signs(scores).sum(1)}
+        assert float(row["test_accuracy"]) == accuracy(problem, Part.TEST, signs(kept[row["keep"]]))
+
+
+@checks("Pegasos, with λ = 0.001")
+def pegasos(words):
+    problem, result = problem_of(words), document(*words)
+    x, y = arrays(problem)
+    weights = textbook.pegasos(x[:, :-1], y, orders(problem, 10), 0.001)
+    assert [*weights, 0] == last_weights(result)
+    assert result["validation_accuracy"] == 0.87
 
 
 @pytest.mark.parametrize("name", RECIPES)
@@ -61,19 +277,13 @@ def test_recipe(name, here, request):
     rows = zip(iris.data.tolist(), iris.target_names[iris.target], strict=True)
     (here / "iris.data").write_text("".join("{},{},{},{},Iris-{}\n".format(*x, y) for x, y in rows))
     words = [
-        request.getfixturevalue("samples") / "tables" / word if word.startswith("hw1_") else word
+        str(request.getfixturevalue("samples") / "tables" / word) if "hw1_" in word else word
         for word in RECIPES[name].split()
     ]
-    if name not in ANSWERS:
-        printed = run(*words)
-        assert printed.stdout or "Answer key" in (here / words[-1]).read_text(encoding="utf-8")
-        return
-    result = document(*words)
-    for figure, expected, tolerance in ANSWERS[name]:
-        np.testing.assert_allclose(figure(result), expected, rtol=0, atol=tolerance)
+    CHECKS[name](words)
 
 
-def test_every_answer_belongs_to_a_recipe_and_the_notebook_runs():
-    assert ANSWERS.keys() <= RECIPES.keys()
+def test_every_check_belongs_to_a_recipe_and_the_notebook_runs():
+    assert CHECKS.keys() == RECIPES.keys()
     result = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
     assert (result.failed, result.attempted > 5) == (0, True)
