@@ -120,9 +120,14 @@ class Dataset:
     ink: Ink | None = None  # where the pictures were read from ASCII art
     label_type: LabelType = "str"
 
-    rows: Indices | None = None  # where these samples are in the set that `only` took them from
-    keys: Indices | None = None  # of pictures that the user has changed: see `Change`
-    changed: frozenset[int] = frozenset()  # of those keys
+    from_test_file: int = 0  # how many of the last samples, as they were read
+    keys: Indices | None = None  # see `sample_keys`; None while every sample is in its own place
+    changed: frozenset[int] = frozenset()  # the keys of the pictures that the user has changed
+
+    @property
+    def sample_keys(self) -> Indices:
+        """Each sample's place as it was read, or a negative number if the user added it."""
+        return np.arange(len(self)) if self.keys is None else self.keys
 
     def only(self, samples: Indices) -> "Dataset":
         if len(samples) == len(self):
@@ -135,7 +140,7 @@ class Dataset:
             sample_names=tuple(self.sample_names[at] for at in samples)
             if self.sample_names
             else (),
-            rows=samples if self.rows is None else self.rows[samples],
+            keys=self.sample_keys[samples],
         )
 
     def __len__(self) -> int:
@@ -153,6 +158,11 @@ class Dataset:
     @property
     def bag(self) -> str:
         return self.columns[0].bag if self.columns else ""
+
+    @property
+    def input_kind(self) -> str:
+        """Data of another kind needs other settings."""
+        return "pictures" if self.shape else self.bag or "columns"
 
     def picture(self, sample: int) -> Picture:
         assert self.shape is not None

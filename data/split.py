@@ -13,13 +13,6 @@ USUAL_SHARE = 0.2
 TINY = 40  # with fewer samples, a held-out part would say little and cost much
 
 
-class Point(NamedTuple):
-    """A sample that the user placed, or took away."""
-
-    values: tuple[float, ...]
-    label: str
-
-
 def split(dataset: Dataset, share: float | None, seed: int) -> Values:
     """A Part for each sample. `share` of each class is held out of the training samples."""
     if share is None:
@@ -71,18 +64,43 @@ def class_named(classes: Sequence[str], name: str, where: str) -> int:
     return position
 
 
-def only_classes(dataset: Dataset, names: Sequence[str]) -> Dataset:
-    """In the order given."""
-    chosen = list(
-        dict.fromkeys(class_named(dataset.classes, name.strip(), dataset.name) for name in names)
-    )
-    if len(chosen) < 2:
-        raise InputError(f"{dataset.name}: name at least two different classes, such as 1,5.")
-    positions = np.full(len(dataset.classes), -1)
-    positions[chosen] = range(len(chosen))
-    classes = tuple(dataset.classes[at] for at in chosen)
-    relabelled = replace(dataset, labels=positions[dataset.labels], classes=classes)
-    return relabelled.only(np.flatnonzero(relabelled.labels >= 0))
+class ClassView(NamedTuple):
+    """The classes that a run tells apart."""
+
+    classes: tuple[str, ...]
+    positions: Indices  # of each of the data's classes among these, or -1 if it is left out
+
+    @staticmethod
+    def of_all(classes: tuple[str, ...]) -> "ClassView":
+        return ClassView(classes, np.arange(len(classes)))
+
+    def only(self, names: Sequence[str], where: str) -> "ClassView":
+        """Just these classes, in the order given."""
+        chosen = list(dict.fromkeys(class_named(self.classes, n.strip(), where) for n in names))
+        if len(chosen) < 2:
+            raise InputError(f"{where}: name at least two different classes, such as 1,5.")
+        positions = [chosen.index(at) if at in chosen else -1 for at in self.positions]
+        return ClassView(tuple(self.classes[at] for at in chosen), np.array(positions))
+
+    def one_against_rest(self, name: str, where: str) -> "ClassView":
+        classes, positive = self.classes, class_named(self.classes, name, where)
+        rest = classes[1 - positive] if len(classes) == 2 else f"not {classes[positive]}"
+        positions = np.where(self.positions < 0, -1, self.positions == positive)
+        return ClassView((rest, classes[positive]), positions)
+
+    def apply(self, dataset: Dataset) -> Dataset:
+        """Classes beyond the data's own are those of samples that the user added."""
+        extra = {
+            name: class_for(self.classes, name) for name in dataset.classes[len(self.positions) :]
+        }
+        positions = [*self.positions, *(-1 if at is None else at for at in extra.values())]
+        labels, notes = np.array(positions, np.intp)[dataset.labels], dataset.notes
+        if lost := [name for name, at in extra.items() if at is None]:
+            notes += (
+                f"Left out your samples labelled {', '.join(lost)}: there is no such class now.",
+            )
+        viewed = replace(dataset, labels=labels, classes=self.classes, notes=notes)
+        return viewed.only(np.flatnonzero(labels >= 0))
 
 
 def _spread_by_class(dataset: Dataset, key: list[int]) -> tuple[Indices, Values]:
@@ -118,41 +136,9 @@ def with_train_size(dataset: Dataset, size: float, seed: int) -> Dataset:
     return dataset.only(np.flatnonzero(is_kept))
 
 
-def one_against_rest(dataset: Dataset, name: str) -> Dataset:
-    classes, position = dataset.classes, class_named(dataset.classes, name, dataset.name)
-    rest = classes[1 - position] if len(classes) == 2 else f"not {classes[position]}"
-    labels = (dataset.labels == position).astype(np.intp)
-    return replace(dataset, labels=labels, classes=(rest, classes[position]))
-
-
-def with_points(dataset: Dataset, added: Sequence[Point], removed: Sequence[Point]) -> Dataset:
-    """A split table without the `removed` rows, and with the `added` ones to train on."""
-    assert dataset.parts is not None
-    if any(len(point.values) != len(dataset.columns) for point in (*added, *removed)):
-        raise InputError(f"{dataset.name}: those points belong to other data.")
-    kept = np.ones(len(dataset), bool)
-    for values, name in removed:
-        is_same = (dataset.values == values).all(axis=1)
-        is_same &= dataset.labels == class_for(dataset.classes, name)
-        kept[np.flatnonzero(kept & is_same)[:1]] = False
-    labelled = [(values, class_for(dataset.classes, name)) for values, name in added]
-    new = [(values, label) for values, label in labelled if label is not None]
-    notes = dataset.notes
-    if lost := sorted({name for _, name in added if class_for(dataset.classes, name) is None}):
-        notes += (f"Left out your points labelled {', '.join(lost)}: there is no such class now.",)
-    return replace(
-        dataset,
-        notes=notes,
-        values=np.vstack([dataset.values[kept], *(values for values, _ in new)]),
-        labels=np.append(dataset.labels[kept], np.array([label for _, label in new], np.intp)),
-        rows=None,
-        parts=np.append(dataset.parts[kept], np.full(len(new), Part.TRAIN, np.int8)),
-    )
-
-
 def held_out(dataset: Dataset) -> Dataset:
     """Without the training part, where the source has its own split."""
     if dataset.parts is None or not (kept := np.flatnonzero(dataset.parts != Part.TRAIN)).size:
         return dataset
     note = "The source has a training part of its own, which is left out."
-    return replace(dataset.only(kept), parts=None, notes=(*dataset.notes, note))
+    return replace(dataset.only(kept), parts=None, keys=None, notes=(*dataset.notes, note))

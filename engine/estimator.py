@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ..data import limits
 from ..data.dataset import Dataset, Floats, Values, numbered_columns
 from ..data.errors import InputError
+from .document import Document
 from .experiments import tuned
 from .features.encoder import Encoder
 from .features.fitting import fit_encoder
@@ -201,7 +202,12 @@ class Estimator:
             like = self.classifier_.encoder if start else None
             encoder, inputs = fit_encoder(dataset, np.arange(len(table)), settings, like=like)
         problem = Problem(
-            Source("-"), settings, dataset, dataset, parts, encoder, inputs, rule_named(settings)
+            Document(Source("-"), settings, dataset),
+            dataset,
+            parts,
+            encoder,
+            inputs,
+            rule_named(settings),
         )
         run = Run(problem, figures=False)
         if start:

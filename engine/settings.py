@@ -1,7 +1,7 @@
 """Every setting, declared once. The flags, the form, the run file and validation read this."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -210,6 +210,9 @@ class Settings:
     @property
     def learns_bias(self) -> bool:
         return self.used("bias") == "learn"
+
+    def differs(self, other: "Settings", names: Iterable[str]) -> bool:
+        return any(getattr(self, name) != getattr(other, name) for name in names)
 
     def changed(self, changes: Mapping[str, object]) -> "Settings":
         for name in changes.keys() - SPECS.keys():

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..data.changes import Change, Point
 from ..data.dataset import Dataset, Ink, ReadOptions
 from ..data.errors import InputError
-from ..data.pictures.changes import Change
 from ..data.progress import Progress, silent
-from ..data.split import Point
 from .experiments import EXPERIMENTS, Experiment
 
 
@@ -23,6 +22,9 @@ class Source:
     @property
     def is_changed(self) -> bool:
         return bool(self.added or self.removed or self.changes)
+
+    def unchanged(self) -> "Source":
+        return Source(self.name, self.options, self.test)
 
     @property
     def experiment(self) -> Experiment | None:
@@ -41,12 +43,20 @@ class Source:
 
 
 def read_source(
-    name: str, options: ReadOptions, progress: Progress = silent, ink: Ink | None = None
+    name: str,
+    options: ReadOptions,
+    progress: Progress = silent,
+    ink: Ink | None = None,
+    content: bytes | None = None,
 ) -> Dataset:
     """An experiment's default data, or a user's file."""
     if experiment := EXPERIMENTS.get(name):
         return experiment.make(experiment.settings)
     from ..data.source import read_dataset
+    from ..data.tables.reader import read_table
+
+    if content is not None:
+        return read_table(content, Path(name).name, options)
 
     if name != "-" and not Path(name).exists():
         from difflib import get_close_matches

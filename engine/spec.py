@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,23 @@ from ..data.errors import InputError
 
 class SettingError(InputError):
     """A setting's value is outside its range."""
+
+
+class UnsuitedSetting(SettingError):
+    """A setting does not suit this data, although it may suit other data."""
+
+    def __init__(self, name: str, message: str) -> None:
+        super().__init__(message)
+        self.name = name
+
+
+@contextmanager
+def applying(name: str) -> Iterator[None]:
+    """Blame this setting for any bad input that is met."""
+    try:
+        yield
+    except InputError as error:
+        raise UnsuitedSetting(name, str(error)) from error
 
 
 class Also(NamedTuple):

@@ -154,7 +154,7 @@ class PerceptronApp(App[None]):
 
     def action_leave(self) -> None:
         """Textual takes a fifth of a second to let go of the terminal, so say that it is going."""
-        self.bench.trainer.cancel("play", "step", "replace", "points")
+        self.bench.trainer.cancel("play", "step", "replace", "revise")
         self.bench.status.show_farewell()
         if self.bench.is_active:
             self.bench.status.call_after_refresh(self.exit)

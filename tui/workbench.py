@@ -3,6 +3,7 @@
 import asyncio
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 from textual import events
 from textual.message import Message
@@ -197,7 +198,10 @@ class Workbench(Layout):
         self._keys.insist_on(names_in(self.tour.words))
 
     def on_samples_changed(self, message: SamplesChanged) -> None:
-        self.trainer.change_points(message.change, self._ticket_of(message).any_run)
+        self.trainer.revise(
+            lambda document, _: replace(document, source=message.change(document.source)),
+            self._ticket_of(message).any_run,
+        )
 
     def on_paste(self, event: events.Paste) -> None:
         """A file that is dropped on a terminal arrives as its path."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..dataset import Dataset, Part
 from ..errors import InputError
+from ..file_names import unescaped
 from ..files import read_bytes
 from ..progress import Progress
 from ..text import counted
@@ -132,7 +133,7 @@ def _read_class_folders(
     return Batch(
         listing.path.name,
         list(pictures.values()),
-        [path.parent.name for path in pictures],
+        [unescaped(path.parent.name) for path in pictures],
         _names(pictures, root),
         notes + skipped_note(others, "not a class folder with pictures in it"),
     )

@@ -1,7 +1,6 @@
 """Labels that are kept apart from their inputs, joined to them as a last column called `label`."""
 
 import re
-import shlex
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 
 from ..dataset import ReadOptions
 from ..errors import InputError
-from ..text import counted
+from ..text import counted, shell_word
 from .cells import is_word, listed, quoted
 from .columns import table_of_array, text_field
 from .label import name_rank
@@ -56,7 +55,7 @@ def with_labels_file(table: Table, options: ReadOptions, read: Callable[[Path], 
     if not is_sure and (rival := _rival(whole)):
         raise InputError(
             f"{table.name}: its labels may be {quoted(rival.name)} or be in {path.name}. "
-            f"Give --label {rival.position + 1} or --labels {shlex.quote(str(path))}."
+            f"Give --label {rival.position + 1} or --labels {shell_word(str(path))}."
         )
     return _noted(whole, f"The labels are in {path.name} (--labels names another file).")
 

@@ -18,7 +18,7 @@ from .notation import column_of
 from .pairs_column import spread_out
 from .pixels import greys, picture_side
 from .remarks import feature_notes, spelling_notes
-from .roles import layout_of, roles
+from .roles import PARTS, layout_of, part_column, roles
 from .stacking import stacked
 from .table import Field, Table, side_by_side
 
@@ -48,6 +48,12 @@ def read_table(
     else:
         values, columns = _feature_values(table, features)
         table.notes += feature_notes(table, features, label)
+    parts = None
+    if split := part_column(table, options):
+        parts = np.array([PARTS[text] for text in split.texts or ()], np.int8)[
+            split.stored[labels >= 0]
+        ]
+        table.notes.append("'part' says which rows are held out (--use makes it a feature).")
     values, labels = _labelled(table, values, labels)
     if not shape and (gaps := int(np.isnan(values).any(axis=1).sum())):
         table.notes.append(
@@ -61,6 +67,7 @@ def read_table(
         kind="pictures" if shape else "table",
         columns=columns,
         shape=shape,
+        parts=parts,
         notes=tuple(map(printable, table.notes)),
         layout=layout,
     )

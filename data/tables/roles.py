@@ -1,6 +1,6 @@
 """Which column of a table is the label, which are features, and which are left out."""
 
-from ..dataset import ReadOptions, TableLayout
+from ..dataset import Part, ReadOptions, TableLayout
 from ..errors import InputError, LabelNeeded
 from ..text import printable
 from .cells import listed, quoted
@@ -14,13 +14,17 @@ from .remarks import other_names
 from .signs import summing_run, warnings, why_cut_at_brackets, why_doubted
 from .table import HEAD_ROWS, Field, Table
 
+PARTS = {part.name.lower(): part for part in Part}
+
 
 def roles(table: Table, options: ReadOptions) -> tuple[Field, list[Field], TableLayout]:
     """The label, and the columns in use, which include it. In doubt, the user is asked."""
     chosen = chosen_label(table, options.label)
     wanted = table.find_all(options.use, "--use")
     shown = [field for field in table.fields if not field.is_blank or field.is_named]
-    kept = _without_ids(table, with_label(shown, chosen), chosen, options)
+    split = part_column(table, options)
+    candidates = [field for field in with_label(shown, chosen) if field is not split]
+    kept = _without_ids(table, candidates, chosen, options)
     guess = Guess(chosen, "") if chosen else _guess(table, kept)
     label = guess.field
     kept = with_label(kept, label)
@@ -50,6 +54,14 @@ def roles(table: Table, options: ReadOptions) -> tuple[Field, list[Field], Table
             table.notes.append(f"{name} could be the label too: if it is, give --label {number}.")
         leave_out(other_names(label, kept), "it is the label over again")
     return label, kept, layout_of(table, shown, kept, label)
+
+
+def part_column(table: Table, options: ReadOptions) -> Field | None:
+    """A column called `part` that says train, validation or test, as a saved table has."""
+    for field in table.fields:
+        if field.name == "part" and field.texts and set(field.texts) <= PARTS.keys():
+            return None if "part" in (options.label, *options.use, *options.drop) else field
+    return None
 
 
 def _without_ids(

@@ -3,26 +3,24 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote
 
 from .. import limits
 from ..dataset import Dataset, Picture
 from ..errors import InputError
+from ..file_names import distinct_file_names, file_name, unescaped
 from ..files import os_errors_as_messages, read_text
 from ..pictures.ascii import LARGEST_FILE, picture_text, read_picture
 from .home import files_in, fresh_name, home, new_unsaved_drawing, store
 
 
 def collection_folder(name: str = "digits") -> Path:
-    return home() / "drawings" / folder_name(name)
-
-
-def folder_name(text: str) -> str:
-    return quote(text, safe=" +").replace(".", "%2E")
+    return home() / "drawings" / file_name(name)
 
 
 def add_drawing(picture: Picture, label: str, collection: str = "digits") -> Path:
-    path = collection_folder(collection) / folder_name(label) / fresh_name()
+    folder = collection_folder(collection)
+    known = {unescaped(path.parent.name): path.parent.name for path in files_in(folder, "*/*")}
+    path = folder / (known.get(label) or distinct_file_names([*known, label])[label]) / fresh_name()
     store(path, picture_text(picture))
     return path
 

@@ -90,7 +90,7 @@ def compare(
     total = math.prod(map(len, vary.values())) * seeds * (folds or 1)
     check_limit("compare", total, MAX_RUNS, "runs")
     combinations = [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
-    settings = [problem.settings_with(changes) for changes in combinations]
+    settings = [problem.document.settings_with(changes) for changes in combinations]
     idle = [set(problem.idle_settings(vary, each.learner)) for each in settings]
     for sentence in set.intersection(*idle):
         raise SettingError(sentence)

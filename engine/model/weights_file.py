@@ -75,7 +75,7 @@ def _keeps_its_classes(problem: Problem) -> bool:
     if problem.encoder.shape:
         return classes == CLASSIC_CLASSES
     with suppress(InputError):
-        return side_names(problem.original.classes, "") == classes
+        return side_names(problem.document.original.classes, "") == classes
     return False
 
 
@@ -98,7 +98,7 @@ def faithful_weights(snapshot: Snapshot, progress: Progress = silent) -> tuple[f
 
 
 def _finds_its_columns(copy: Classifier, problem: Problem, progress: Progress) -> bool:
-    source, original, layout = problem.source, problem.original, problem.dataset.layout
+    source, original, layout = problem.source, problem.document.original, problem.dataset.layout
     assert layout is not None
     if source.name == "-" or not Path(source.name).is_file():  # it cannot be read again
         return not layout.left_out and layout.names[-1] == layout.label

@@ -59,7 +59,10 @@ def load_rule(name: str, progress: Progress = silent) -> Rule:
     digest = _digest([source])
     if helpers.files:
         digest += _digest(helpers.files[module].source for module in sorted(helpers.files))
-    return replace(OWN_RULE, name=name, fresh_copy=fresh_copy, fault=fault, sha256=digest)
+    files = Path(name), *(Path(helper.path) for helper in helpers.files.values())
+    return replace(
+        OWN_RULE, name=name, fresh_copy=fresh_copy, fault=fault, files=files, sha256=digest
+    )
 
 
 def _digest(sources: Iterable[bytes]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -49,6 +50,7 @@ class Rule:
     move: Move = along_the_sample
     fresh_copy: Callable[[int, Progress], RuleCopy] | None = None  # of a user's file, for a seed
     fault: str = ""  # why a user's file did not load, which is also what running it says
+    files: tuple[Path, ...] = ()  # a user's file and its helpers
     sha256: str = ""  # of a user's file and then of its helpers, by which a saved run knows them
 
     def words_for(self, units: int = 1) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...data.dataset import Part
+from ...data.dataset import Dataset, Part
 from ...data.errors import InputError
 from ...data.files import atomic_writer
 from ...data.pictures.classic import write_weights
@@ -77,9 +77,9 @@ def export_predictions(snapshot: Snapshot, path: Path, progress: Progress = sile
 
 
 def export_table(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
-    """The training samples as they now stand, with the user's points."""
+    """Every row, with the user's points, whichever of them the run sees."""
     check_is_table(snapshot.problem)
-    header, *rows = table_cells(snapshot.problem)
+    header, *rows = table_cells(snapshot.problem.document.own_samples())
     with _csv_rows(path, header) as write:
         write(map(spreadsheet_safe, row) for row in rows)
 
@@ -91,17 +91,18 @@ def check_is_table(problem: Problem) -> None:
         raise InputError("These samples are lines of text, not a table.")
 
 
-def table_cells(problem: Problem) -> list[list[str]]:
-    """The header, and a row for each training sample with its label last."""
+def table_cells(dataset: Dataset) -> list[list[str]]:
+    """The header, and a row for each sample with its label last. Its own split comes first."""
     from ...data.tables.as_trained import cell_as_written
 
-    dataset = problem.dataset
     label = (dataset.layout and dataset.layout.has_header and dataset.layout.label) or "label"
-    rows = [
-        [*map(cell_as_written, values, dataset.columns), dataset.classes[dataset.labels[at]]]
-        for at, values in zip(problem.train, dataset.values[problem.train].tolist(), strict=True)
-    ]
-    return [[*(column.name for column in dataset.columns), label], *rows]
+    rows = [[*(column.name for column in dataset.columns), label]]
+    for values, position in zip(dataset.values.tolist(), dataset.labels.tolist(), strict=True):
+        rows.append([*map(cell_as_written, values, dataset.columns), dataset.classes[position]])
+    if dataset.parts is None:
+        return rows
+    parts = ["part", *(Part(part).name.lower() for part in dataset.parts)]
+    return [[part, *row] for part, row in zip(parts, rows, strict=True)]
 
 
 def export_runs(variants: Sequence["Variant"], path: Path) -> None:

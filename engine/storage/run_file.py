@@ -11,12 +11,11 @@ from typing import Any
 import numpy as np
 
 from ...data import limits
+from ...data.changes import Change, Point
 from ...data.dataset import ReadOptions
 from ...data.errors import InputError
 from ...data.files import atomic_writer, read_bytes
-from ...data.pictures.changes import Change
 from ...data.progress import Progress, silent
-from ...data.split import Point
 from ..experiments import EXPERIMENTS
 from ..model.classifier import Classifier
 from ..model.model import Model

@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...data.dataset import Dataset
+from ...data.changes import not_yet_made
+from ...data.dataset import Dataset, Part
 from ...data.errors import InputError
+from ...data.pictures.writing import earlier_versions
 from ...data.progress import Progress, silent
 from ...data.text import counted
+from ..document import Document
 from ..model.classifier import NO_NOTATION, Classifier
 from ..model.digests import digests
 from ..settings import Settings
@@ -19,9 +22,8 @@ from ..sources import Source
 from ..spec import SettingError
 from ..training.history import Checkpoint, Edit, Epoch
 from ..training.model_only import ModelOnly
-from ..training.problem import Problem, encoded
+from ..training.problem import Problem, prepare
 from ..training.run import Run
-from ..training.samples import arranged, read_original
 from .identity import Identity, fingerprint, order_digest
 
 _DIGEST_LENGTH = 64  # characters
@@ -47,9 +49,8 @@ class RuleNeeded(DataUnavailable):
 class _Found(NamedTuple):
     """One reading of a run's source."""
 
-    source: Source
-    original: Dataset
-    dataset: Dataset
+    document: Document
+    dataset: Dataset  # its view
     is_same: bool  # as the samples that the run was saved with
     newer: int = 0  # drawings made since, which are left out
 
@@ -139,11 +140,11 @@ class SavedRun:
 
     def _reopened(self, data: str | None, progress: Progress) -> Run:
         found = self._find(data, progress)
-        source = found.source
+        source = found.document.source
         # Our own samples may differ by machine or version; a user's differ because they changed.
         # Changes to pictures are work that only this file holds, and each knows its own sample.
         is_ours = source.experiment and source.name == self.sources[0].name
-        is_other = not (found.is_same or is_ours or source.changes)
+        is_other = not (found.is_same or is_ours or self.sources[0].changes)
         if is_other and not (self.is_format_1 and data and self._is_its_source(data)):
             raise DataUnavailable(self, f"{self._changed(source)}.")
         try:
@@ -161,10 +162,14 @@ class SavedRun:
                 f"This run goes on without the {counted(found.newer, 'drawing')} made since it was "
                 f"saved. To train on all of them, open {source.name}.",
             )
+        if not (data or source.experiment or self._is_its_source(source.name)):
+            run.remarks += (
+                f"Its pictures have been saved over, so it goes on with {source.name}.",
+            )
         return run
 
     def _is_its_source(self, name: str) -> bool:
-        return any(Path(name).resolve() == Path(each.name) for each in self.sources)
+        return any(Path(name).resolve() == Path(each.name).resolve() for each in self.sources)
 
     def _changed(self, source: Source) -> str:
         misread = ", or 0.1.0 read it another way" * self.is_format_1
@@ -175,6 +180,12 @@ class SavedRun:
         sources = dict.fromkeys(replace(each, name=data or each.name) for each in self.sources)
         present = [each for each in sources if all(map(_exists, each.paths))]
         present += [self._read_as_then(each) for each in present if self.classifier.layout]
+        if not data:
+            present += [
+                replace(each, name=str(folder))
+                for each in sources
+                for folder in earlier_versions(Path(each.name))
+            ]
         others, errors = [], []
         for source in present or list(sources)[-1:]:
             try:
@@ -193,9 +204,10 @@ class SavedRun:
         """A newer reader may doubt a guess that an older one made."""
         layout, options = self.classifier.layout, source.options
         assert layout
-        outer = (*layout.names[:1], *layout.names[-1:])
-        ends = [name for name in outer if name not in layout.left_out]
-        use = (*options.use, *(name for name in ends if name != layout.label))
+        use = (
+            *options.use,
+            *(column.name for column in self.classifier.encoder.columns if not column.bag),
+        )
         return replace(source, options=replace(options, label=layout.label, use=use))
 
     def _read(self, source: Source, is_named: bool, progress: Progress) -> _Found:
@@ -205,17 +217,24 @@ class SavedRun:
             if path != Path("-") and not _exists(path):
                 raise DataUnavailable(self, f"its data has moved from {path}.")
         try:
-            today = read_original(source, self.settings, progress)
-            for original in self._as_it_may_have_been(source, today):
-                dataset = arranged(source, original, self.settings)
-                if fingerprint(dataset) == self.identity.sha256:
-                    return _Found(source, original, dataset, True, len(today) - len(original))
-            return _Found(source, today, arranged(source, today, self.settings), False)
+            today = Document.read(source, self.settings, progress)
+            for original in self._as_it_may_have_been(source, today.original):
+                document = replace(today, original=original)
+                if fingerprint(dataset := document.view()) == self.identity.sha256:
+                    return _Found(document, dataset, True, len(today.original) - len(original))
+            changes = not_yet_made(source.changes, today.original)
+            document = replace(today, source=replace(source, changes=changes))
+            return _Found(document, document.view(), False)
         except InputError as error:
             raise DataUnavailable(self, f"{self._changed(source)} ({error})") from error
 
     def _as_it_may_have_been(self, source: Source, today: Dataset) -> Iterator[Dataset]:
         yield today
+        if today.from_test_file and today.parts is not None:
+            # Up to 0.2.0, a test file turned the source's own test part into validation.
+            parts, own = today.parts.copy(), slice(-today.from_test_file)
+            parts[own] = parts[own].clip(max=Part.VALIDATION)
+            yield replace(today, parts=parts)
         shape = self.classifier.encoder.shape
         if source.experiment and source.experiment.grows and shape and not source.test:
             from ...data.user.growth import earlier_collections
@@ -223,7 +242,8 @@ class SavedRun:
             yield from earlier_collections(today, shape, len(self.identity.parts))
 
     def _restored(self, found: _Found, is_other: bool, progress: Progress) -> Run:
-        source, original, dataset, is_same, _ = found
+        document, dataset, is_same, _ = found
+        source = document.source
         encoder, parts = self.classifier.encoder, self.identity.parts
         if len(parts) == len(dataset) and "0" in parts and not parts.strip("012"):
             dataset = replace(dataset, parts=np.frombuffer(parts.encode(), np.int8) - ord("0"))
@@ -234,9 +254,7 @@ class SavedRun:
         )
         if is_same and not fits:
             raise ValueError
-        problem = encoded(
-            source, self.settings, original, dataset, progress, encoder if fits else None
-        )
+        problem = prepare(document, progress, view=dataset, like=encoder if fits else None)
         run = Run(problem)
         differ = f"The samples of {source.name} are not quite those that this run was saved with"
         has_same_classes = dataset.classes == self.classifier.classes

@@ -10,11 +10,11 @@ from ...data.dataset import Dataset, numbered_columns, reach_of
 from ...data.errors import InputError
 from ...data.labels import encode_labels, label_names
 from ...data.progress import Progress, silent
+from ..document import Document
 from ..experiments import suited_to, tuned
 from ..settings import Settings
 from ..sources import Source
 from .problem import Problem, prepare
-from .samples import read_original
 
 
 def load(
@@ -22,14 +22,7 @@ def load(
 ) -> Problem:
     """An experiment or a user's data, with its default settings and any `changes` to them."""
     source = Source(source) if isinstance(source, str) else source
-    changes = changes or {}
-    experiment = source.experiment
-    # For a file this only checks the changes, before any time is spent on reading.
-    settings = tuned(experiment.settings if experiment else Settings(), changes, experiment)
-    dataset = read_original(source, settings, progress)
-    if not experiment:
-        settings = tuned(suited_to(dataset, settings.learner), changes)
-    return prepare(source, dataset, settings, progress)
+    return prepare(Document.open(source, changes or {}, progress), progress)
 
 
 def from_arrays(
@@ -48,4 +41,4 @@ def from_arrays(
     dataset = Dataset("arrays", table, codes, classes, columns=columns, label_type=label_type)
     changes = changes or {}
     defaults = suited_to(dataset, changes.get("learner", Settings.learner))
-    return prepare(Source("-"), dataset, tuned(defaults, changes))
+    return prepare(Document(Source("-"), tuned(defaults, changes), dataset))

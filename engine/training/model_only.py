@@ -7,6 +7,7 @@ import numpy as np
 
 from ...data.dataset import Dataset
 from ...data.text import printable
+from ..document import Document
 from ..features.inputs import Inputs
 from ..model.classifier import Classifier
 from ..settings import Settings
@@ -31,7 +32,9 @@ class ModelOnly(Snapshot):
         inputs = Inputs(encoder.encode(encoder.blank(1))[:0])
         # By its full path, since a file may be named like an experiment.
         source = Source(str(Path(file).absolute()))
-        problem = Problem(source, settings, dataset, dataset, none, encoder, inputs, settings.rule)
+        problem = Problem(
+            Document(source, settings, dataset), dataset, none, encoder, inputs, settings.rule
+        )
         return ModelOnly(problem, classifier, model, np.zeros((0, model.units)), why=why)
 
     @property

@@ -1,7 +1,7 @@
 """A dataset made ready to learn from: split into parts and turned into inputs."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from ...data.dataset import Dataset, Floats, Indices, Part, Values
 from ...data.progress import Progress, silent
-from ..experiments import suited_to, tuned
+from ..document import VIEWING, Document
 from ..features.encoder import Encoder
 from ..features.inputs import Inputs
 from ..model.classifier import Classifier
@@ -25,7 +25,7 @@ from ..rules.single_layer import SingleLayer
 from ..settings import SPECS, Settings
 from ..sources import Source
 from .order import shuffled
-from .samples import arranged, checked_parts, depends_on_training_part, inputs_for, read_original
+from .samples import checked_parts, depends_on_training_part, inputs_for
 
 _PARTS = tuple(Part)
 
@@ -34,10 +34,8 @@ _PARTS = tuple(Part)
 class Problem:
     """Everything that a run needs but its position."""
 
-    source: Source
-    settings: Settings
-    original: Dataset  # as it was read, so that new settings need not read it again
-    dataset: Dataset  # with the classes that are learned, and the user's points
+    document: Document
+    dataset: Dataset  # the document's view
     parts: Values  # a Part for each sample
     encoder: Encoder
     inputs: Inputs
@@ -50,9 +48,17 @@ class Problem:
         return f"<Problem {self.dataset.name} for {self.rule.name}: {sizes}>"
 
     @property
+    def source(self) -> Source:
+        return self.document.source
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.document.settings
+
+    @property
     def paths(self) -> list[Path]:
         """The user's files that it is made from, which nothing may be saved over."""
-        return self.source.paths + [Path(self.settings.learner)] * self.rule.is_users_own
+        return [*self.source.paths, *self.rule.files]
 
     @cached_property
     def rate(self) -> float:
@@ -171,16 +177,11 @@ class Problem:
             return tests
         return tests[~np.isin(digests(self.dataset, tests), self.trained_on)]
 
-    def defaults(self, learner: str) -> Settings:
-        experiment = self.source.experiment
-        base = experiment.settings if experiment else suited_to(self.original, learner)
-        return tuned(base, {"learner": learner}, experiment)
-
     def applicable_settings(self, learner: str | None = None) -> list[str]:
         """The names of the settings that make a difference here."""
         experiment = self.source.experiment
         kinds = {self.dataset.kind, experiment.data if experiment else None}
-        asked = self.settings if learner is None else self.defaults(learner)
+        asked = self.settings if learner is None else self.document.defaults(learner)
         return [
             name
             for name, spec in SPECS.items()
@@ -196,27 +197,18 @@ class Problem:
             if name in names and name not in applicable
         ]
 
-    def settings_with(self, changes: Mapping[str, object]) -> Settings:
-        """The settings after `changes`. Those left at their defaults follow a new learner's."""
-        usual = asdict(self.defaults(self.settings.learner))
-        chosen = {name: v for name, v in asdict(self.settings).items() if v != usual[name]}
-        learner = str(changes.get("learner", self.settings.learner))
-        return self.defaults(learner).changed({**chosen, **changes})
-
     def with_settings(self, settings: Settings, progress: Progress = silent) -> "Problem":
         is_same_rule = settings.learner == self.settings.learner
         rule = self.rule if is_same_rule else rule_named(settings, progress)
-        original, dataset = self.original, self.dataset
-        if _differ(settings, self.settings, _SAMPLE_SETTINGS):
-            if self.source.experiment:
-                original = read_original(self.source, settings, progress)
-            dataset = arranged(self.source, original, settings)
+        document, dataset = self.document.with_settings(settings, progress), self.dataset
+        if document.original is not self.document.original or settings.differs(
+            self.settings, VIEWING
+        ):
+            dataset = document.view()
         if self._has_the_inputs_for(settings, dataset):
             parts = checked_parts(self.source, dataset)
-            return Problem(
-                self.source, settings, original, dataset, parts, self.encoder, self.inputs, rule
-            )
-        return encoded(self.source, settings, original, dataset, progress, rule=rule)
+            return Problem(document, dataset, parts, self.encoder, self.inputs, rule)
+        return prepare(document, progress, rule, dataset)
 
     def _has_the_inputs_for(self, settings: Settings, dataset: Dataset) -> bool:
         old, has_kernel = self.settings, settings.rule.has_kernel
@@ -227,16 +219,7 @@ class Problem:
         is_fitted = depends_on_training_part(settings, dataset)
         assert dataset.parts is not None
         is_same_split = dataset is self.dataset or np.array_equal(dataset.parts, self.parts)
-        return not _differ(settings, old, names) and (is_same_split or not is_fitted)
-
-
-# The settings that decide the samples, their labels and their parts.
-_SAMPLE_SETTINGS = ["seed", "validation", "fold", "train_size", "classes", "positive"]
-_SAMPLE_SETTINGS += ["inputs", "bits", "samples", "noise", "generated", "warped"]
-
-
-def _differ(one: Settings, other: Settings, names: Iterable[str]) -> bool:
-    return any(getattr(one, name) != getattr(other, name) for name in names)
+        return not settings.differs(old, names) and (is_same_split or not is_fitted)
 
 
 def _whom_for(name: str) -> str:
@@ -253,26 +236,14 @@ def rule_named(settings: Settings, progress: Progress = silent) -> Rule:
 
 
 def prepare(
-    source: Source,
-    original: Dataset,
-    settings: Settings,
+    document: Document,
     progress: Progress = silent,
     rule: Rule | None = None,
-) -> Problem:
-    dataset = arranged(source, original, settings)
-    return encoded(source, settings, original, dataset, progress, rule=rule)
-
-
-def encoded(
-    source: Source,
-    settings: Settings,
-    original: Dataset,
-    dataset: Dataset,
-    progress: Progress = silent,
+    view: Dataset | None = None,
     like: Encoder | None = None,
-    rule: Rule | None = None,
 ) -> Problem:
     """`like` is a saved run's encoder, whose scaling its weights depend on."""
-    parts, rule = checked_parts(source, dataset), rule or rule_named(settings, progress)
-    encoder, inputs = inputs_for(original, dataset, settings, progress, like)
-    return Problem(source, settings, original, dataset, parts, encoder, inputs, rule)
+    dataset = document.view() if view is None else view
+    parts = checked_parts(document.source, dataset)
+    rule = rule or rule_named(document.settings, progress)
+    return Problem(document, dataset, parts, *inputs_for(document, dataset, progress, like), rule)

@@ -171,7 +171,7 @@ class Run:
     def set_limit(self, epochs: int, stop: str) -> None:
         """Change when the run ends, which changes nothing that it has done."""
         settings = self.problem.settings.changed({"epochs": epochs, "stop": stop})
-        self.problem = replace(self.problem, settings=settings)
+        self.problem = replace(self.problem, document=self.problem.document.with_settings(settings))
         ends = [row.epoch + 1 for row in self.history if row.ending and stop == "converged"]
         end = min([epochs, *ends[:1]]) if not self.edits else epochs
         if (self.epoch, self.offset) > (end, 0):

@@ -9,13 +9,14 @@ from ...data import limits
 from ...data.dataset import Floats
 from ...data.text import counted
 from ..model.model import Layer, Model
-from ..spec import SettingError, numbers_in
+from ..spec import SettingError, applying, numbers_in
 from .problem import Problem
 
 _MOST_FITTED = 10_000  # of sparse inputs, since the fit holds their square
 _CHUNK = 2048
 
 
+@applying("init")
 def starting_model(problem: Problem, usual: Model) -> Model:
     """`usual` has the learner's own start: zeros or random weights, and the starting bias."""
     init = problem.settings.used("init")

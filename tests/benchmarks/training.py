@@ -62,7 +62,9 @@ def under(problem, learner):
     """The same job for another rule, with its loop compiled."""
     same = {"epochs": problem.settings.epochs, "keep": "last", "stop": "limit"}
     rate = {} if learner == "perceptron" else {"rate": RULES[learner].defaults["rate"]}
-    problem = problem.with_settings(problem.settings_with({"learner": learner, **same, **rate}))
+    problem = problem.with_settings(
+        problem.document.settings_with({"learner": learner, **same, **rate})
+    )
     problem.learner().expect(10**9, silent)
     return problem
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.engine import Run, Settings, Source, from_arrays, load
+from perceptron_tui.engine.document import Document
 from perceptron_tui.engine.training.problem import prepare
 from sklearn.linear_model import Perceptron
 
@@ -78,7 +79,7 @@ def test_greys_stored_as_bytes_match_the_naive_loop(rule):
     greys = np.random.default_rng(0).choice(np.array([0, 128, 255], np.uint8), (40, 72))
     labels = np.arange(40) % 3
     dataset = Dataset("greys", greys, labels, tuple("abc"), "pictures", shape=(8, 9))
-    run = Run(prepare(Source("-"), dataset, Settings().changed(AS_GIVEN | rule))).finish()
+    run = Run(prepare(Document(Source("-"), Settings().changed(AS_GIVEN | rule), dataset))).finish()
     ink = [[Fraction(grey, 255) for grey in row] for row in greys.tolist()]
     expected, trail = naive.multi_class(ink, labels, 3, orders(run), run.problem.settings)
     model = run.snapshot().last_model

@@ -45,7 +45,7 @@ def steps(target: str | None, **flags: Any) -> None:
         if target not in (None, "-"):
             inputs = [*options.source_of(flags).paths, *problem.paths]
             check_destination(Path(target), inputs, FORMATS["worksheet"].suffixes)
-        parts = worksheet(problem, progress) if target else []
+        parts = worksheet(run.snapshot(), progress) if target else []
         rows = [] if target and not flags["as_json"] else all_steps(run, progress)
     scaled = ["x and the weights are on the scaled inputs."] * (problem.encoder.centre is not None)
     note([*options.notes_on(run, flags), *scaled])
@@ -66,7 +66,7 @@ def steps(target: str | None, **flags: Any) -> None:
                 f"w = ({', '.join(numbers(w, 10))}), b = {numbers([b], 10)[0]}" for *w, b in start
             ]
             say(
-                f"From {'; '.join(starts)}, at rate {wording.number(problem.rate)}.",
+                f"From {'; '.join(starts)}, at rate {wording.number(run.rate)}.",
                 *conventions(problem),
                 "",
             )

@@ -1,17 +1,20 @@
 """Opening and saving from the app."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from ...data.errors import InputError
+from ...data.dataset import ReadOptions
+from ...data.errors import InputError, LabelNeeded
 from ...data.files import write_text
 from ...data.pictures.ascii import picture_text
 from ...data.pictures.writing import write_pictures
 from ...data.progress import Progress
 from ...data.text import printable
 from ...data.user.home import kept_work
+from ...engine.document import Document
 from ...engine.experiments import EXPERIMENTS
 from ...engine.rules.rule import SIGNATURE
 from ...engine.sources import Source
@@ -22,6 +25,7 @@ from ..state.bench import Bench
 from ..state.opened import LabelQuestion, ModelOnly, Opened, OpenedPicture
 from ..state.opening import open_anything
 from ..state.saving import FORMATS, Format
+from ..state.ticket import Ticket
 from ..text import wording
 from ..text.kept_wording import kept_run_words
 from .choose import Choice, Choose
@@ -96,13 +100,12 @@ def open_source(bench: Bench, source: Source, changes: Mapping[str, object] | No
 def present(bench: Bench, opened: object, source: Source, changes: Mapping[str, object]) -> None:
     """Show whatever was opened. A run has already taken over."""
     match opened:
-        case LabelQuestion(layout=layout, why=why):
-            lines = ["Press l to choose the label column.", why]
-            _preview(
+        case LabelQuestion():
+            _ask_for_label(
                 bench,
-                Preview(Path(source.name).name, lines, layout, source.options),
+                opened,
                 source,
-                changes,
+                lambda new: open_source(bench, replace(source, options=new), changes),
             )
         case OpenedPicture(text=text, name=name):
             bench.open_picture(text, name)
@@ -110,31 +113,64 @@ def present(bench: Bench, opened: object, source: Source, changes: Mapping[str, 
             bench.trainer.release(opened, bench.ticket)
             bench.app.notify(why, severity="warning", timeout=20, markup=False)
         case Run(problem=problem):
-            for remark in opened.remarks:
-                bench.app.notify(printable(remark), severity="warning", timeout=20, markup=False)
+            tell_remarks(bench, opened)
             dataset = problem.dataset
             if (
                 problem.source == source
                 and not (opened.history or dataset.classic)
                 and (dataset.layout or dataset.notes)
             ):
-                show_reading(bench, changes)
+                show_reading(bench)
 
 
-def show_reading(bench: Bench, changes: Mapping[str, object] | None = None) -> None:
+def tell_remarks(bench: Bench, run: Run) -> None:
+    for remark in run.remarks:
+        bench.app.notify(printable(remark), severity="warning", timeout=20, markup=False)
+
+
+def show_reading(bench: Bench) -> None:
     problem = bench.snapshot.problem
     dataset, source = problem.dataset, problem.source
     counts = [f"{name} ({count:,})" for name, count in dataset.class_counts().items()]
     lines = [wording.data_summary(problem), f"Classes: {', '.join(counts)}.", *dataset.notes]
     options = None if source.name == "-" else source.options
-    _preview(
-        bench, Preview("How it was read", lines, dataset.layout, options), source, changes or {}
+    Preview("How it was read", lines, dataset.layout, options).ask(
+        bench.app, partial(_read_again, bench)
     )
 
 
-def _preview(bench: Bench, dialog: Preview, source: Source, changes: Mapping[str, object]) -> None:
-    original = replace(source, added=(), removed=())
-    dialog.ask(bench.app, lambda new: open_source(bench, replace(original, options=new), changes))
+def _read_again(bench: Bench, options: ReadOptions) -> None:
+    def read(document: Document, progress: Progress) -> Document | LabelQuestion:
+        try:
+            return document.with_data(replace(document.source, options=options), progress)
+        except LabelNeeded as question:
+            return LabelQuestion(question.layout, str(question))
+
+    def show(result: Run | LabelQuestion) -> None:
+        if isinstance(result, Run):
+            tell_remarks(bench, result)
+            show_reading(bench)
+        else:
+            source = replace(bench.snapshot.problem.source, options=options)
+            _ask_for_label(bench, result, source, partial(_read_again, bench))
+
+    bench.trainer.revise(read, bench.ticket.any_run, show, catches_up=False)
+
+
+def _ask_for_label(
+    bench: Bench, question: LabelQuestion, source: Source, then: Callable[[ReadOptions], None]
+) -> None:
+    lines = ["Press l to choose the label column.", question.why]
+    Preview(Path(source.name).name, lines, question.layout, source.options).ask(bench.app, then)
+
+
+def _save_pictures(bench: Bench, ticket: Ticket, path: Path) -> None:
+    def write(document: Document, progress: Progress) -> Document | None:
+        is_its_source = path.exists()
+        write_pictures(document.own_samples(), path, progress)
+        return document.once_saved(progress) if is_its_source else None
+
+    bench.trainer.revise(write, ticket.any_run, saved(bench, path))
 
 
 def savers(bench: Bench) -> list[Saver]:
@@ -154,20 +190,9 @@ def savers(bench: Bench) -> list[Saver]:
 
             found.append(Saver(format.file_name, format.title, format.suffixes, inputs, save))
     if problem.dataset.shape and bench.snapshot.has_data:
-
-        def save_pictures(path: Path) -> None:
-            # Once the source holds the changes, they must not be made to it again.
-            then = (lambda _: open_path(bench, path)) if path.exists() else saved(bench, path)
-            bench.trainer.do(
-                lambda run, progress: write_pictures(
-                    run.problem.dataset, run.problem.original, path, progress
-                ),
-                ticket,
-                then,
-            )
-
         title = "The samples with your changes, as a folder of ASCII files"
         own = [] if problem.source.experiment else inputs
+        save_pictures = partial(_save_pictures, bench, ticket)
         found.insert(1, Saver("pictures", title, (), own, save_pictures, is_folder=True))
     if problem.dataset.shape and picture.any():
 

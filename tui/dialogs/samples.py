@@ -3,7 +3,6 @@
 from textual.widget import Widget
 
 from ...data.dataset import Picture
-from ...data.pictures.changes import keys_of
 from ...engine.training.problem import Problem
 from ..state.samples import changed
 from .choose import Choice, Choose, named_choices
@@ -11,12 +10,13 @@ from .choose import Choice, Choose, named_choices
 
 def ask_label(pane: Widget, problem: Problem, sample: int | None, picture: Picture | None) -> None:
     """For a sample, or for a picture that is to be a new one."""
-    classes = problem.dataset.classes
-    key = None if sample is None else int(keys_of(problem.dataset)[sample])
+    document = problem.document
+    classes = document.edited.classes
+    key = None if sample is None else int(problem.dataset.sample_keys[sample])
     title = "Add it as…" if sample is None else f"Sample {sample} is…"
 
     def chosen(label: int) -> None:
-        if sample is None or label != problem.dataset.labels[sample]:
+        if key is None or classes[label] != document.label_of(key):
             pane.post_message(changed(problem, key, classes[label], picture))
 
     Choose(title, named_choices(classes)).ask(pane.app, chosen)
@@ -24,14 +24,13 @@ def ask_label(pane: Widget, problem: Problem, sample: int | None, picture: Pictu
 
 def ask_to_keep(pane: Widget, problem: Problem, sample: int | None, picture: Picture) -> None:
     """`sample` is the one that the drawing began as."""
-    dataset = problem.dataset
 
     def keep(is_new: int) -> None:
         if is_new or sample is None:
             ask_label(pane, problem, None, picture)
         else:
-            key, label = int(keys_of(dataset)[sample]), dataset.classes[dataset.labels[sample]]
-            pane.post_message(changed(problem, key, label, picture))
+            key = int(problem.dataset.sample_keys[sample])
+            pane.post_message(changed(problem, key, problem.document.label_of(key), picture))
 
     if sample is None:
         keep(True)

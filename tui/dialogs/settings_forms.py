@@ -57,7 +57,7 @@ class SettingsForm(Form[Settings]):
             for name, spec in sorted(SPECS.items(), key=lambda item: _rank(item[0]))
             if name in possible
         ]
-        super().__init__("Settings", fields, problem.settings_with)
+        super().__init__("Settings", fields, problem.document.settings_with)
         self._show_applicable()
 
     def body(self) -> Iterable[Widget]:
@@ -71,7 +71,7 @@ class SettingsForm(Form[Settings]):
         picked = {
             name: each.value for name, each in self.controls.items() if isinstance(each, Cycle)
         }
-        has_many_classes, settings = len(problem.original.classes) > 2, problem.settings
+        has_many_classes, settings = len(problem.document.original.classes) > 2, problem.settings
         matters = {
             "degree": picked["kernel"] == "polynomial",
             "start_bias": picked["bias"] != "none",
@@ -87,8 +87,8 @@ class SettingsForm(Form[Settings]):
         if event.cycle is not self.controls["learner"]:
             self._show_applicable()
             return
-        before, self._learner = self._problem.defaults(self._learner), event.cycle.value
-        after = self._problem.defaults(self._learner)
+        before, self._learner = self._problem.document.defaults(self._learner), event.cycle.value
+        after = self._problem.document.defaults(self._learner)
         for name, control in self.controls.items():
             if name != "learner" and control.value == _text(getattr(before, name)):
                 control.value = _text(getattr(after, name))
@@ -168,7 +168,7 @@ def compare_form(problem: Problem) -> Form[Plan]:
         vary = vary | parse_variations(filter(str.strip, (typed["vary"], typed["and vary"])))
         for name, values in vary.items():
             for value in values:
-                problem.settings_with({name: value})
+                problem.document.settings_with({name: value})
         seeds = Spec(int, "", least=1, most=MAX_RUNS).parse("seeds", typed["seeds"])
         return vary, seeds, Spec(int, "", least=2, optional=True).parse("folds", typed["folds"])
 

@@ -4,42 +4,49 @@ import csv
 import io
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 from textual.binding import Binding
 from textual.widget import Widget
 from textual.widgets import TextArea
 
-from ...data.dataset import ReadOptions
+from ...data.dataset import Dataset, Part
 from ...data.errors import InputError
 from ...data.files import read_text
 from ...data.progress import Progress
-from ...data.tables.formats import parse_table
 from ...data.tables.reader import read_table
 from ...data.text import printable
 from ...data.user.home import new_typed_table, store, typed_tables
+from ...data.user.typed_table import NAME, typed_options
+from ...engine.document import Document
 from ...engine.sources import Source
-from ...engine.spec import SettingError
 from ...engine.storage.exports import table_cells
-from ...engine.training.loading import load
-from ...engine.training.problem import Problem
+from ...engine.training.problem import prepare
 from ...engine.training.run import Run
+from ...engine.training.snapshot import Snapshot
 from ..state.bench import Bench
 from ..text.hints import hint
 from .dialog import Dialog, Remark
+from .files import tell_remarks
 
-_MOST_ROWS, _MOST_COLUMNS = 200, 16
+_MOST_ROWS, _MOST_COLUMNS = 500, 16
 _START = "x1, x2, label\n"
 _HELP = (
     "A sample on each line, with the label last. It is kept as you type; [save] saves it as CSV."
 )
-# What an exercise sets, and so should outlast a change to its points.
-_CARRIED = ("learner", "rate", "init", "start_bias", "bias", "tie", "outputs", "margin", "order")
 
 
-class TableEditor(Dialog[ReadOptions]):
-    """The text goes to a file of its own as it is typed. Gives how to read that."""
+class Typed(NamedTuple):
+    source: Source
+    text: str
+
+
+class TableEditor(Dialog[Typed]):
+    """The text goes to a file of its own as it is typed."""
 
     AUTO_FOCUS = "TextArea"
     BINDINGS = [
@@ -49,7 +56,7 @@ class TableEditor(Dialog[ReadOptions]):
 
     def __init__(self, bench: Bench, text: str) -> None:
         super().__init__("Your table")
-        self._bench, self.path = bench, new_typed_table()
+        self._bench, self._path = bench, new_typed_table()
         self._area, self._remark = TextArea(text, compact=True, soft_wrap=False), Remark()
         self._kept = text
 
@@ -65,12 +72,15 @@ class TableEditor(Dialog[ReadOptions]):
             self._keep()
 
     def _keep(self) -> None:
-        path, text = self.path, self._area.text
-        self._kept = text
-        self._bench.trainer.aside(lambda: store(path, text), None)
+        path, self._kept = self._path, self._area.text
+        self._bench.trainer.aside(partial(_store, path, self._kept), self._say_if_not_kept)
+
+    def _say_if_not_kept(self, trouble: str) -> None:
+        if trouble and self.is_active:
+            self._remark.say(trouble, is_error=True)
 
     def action_clear(self) -> None:
-        self.path, self._kept = new_typed_table(), _START  # what was there stays in its file
+        self._path, self._kept = new_typed_table(), _START  # what was there stays in its file
         self._area.replace(_START, (0, 0), self._area.document.end)
         self._area.move_cursor(self._area.document.end)
 
@@ -78,61 +88,75 @@ class TableEditor(Dialog[ReadOptions]):
         self.after_typing(self._use)
 
     def _use(self) -> None:
-        content = self._area.text.encode(errors="replace")
+        text = self._area.text
+        content = text.encode(errors="replace")
         try:
-            options = _last_column_as_label(content)
-            if len(read_table(content, "The table", options).classes) < 2:
+            options = typed_options(content)
+            if len(read_table(content, NAME, options).classes) < 2:
                 raise InputError("The table needs samples of two different labels.")
         except InputError as error:
             self._remark.say(str(error), is_error=True)
-            return
-        self._keep()
-        self.answer(options)
+        else:
+            self.answer(Typed(Source(str(self._path), options), text))
 
 
-def _last_column_as_label(content: bytes) -> ReadOptions:
-    *features, label = [
-        f for f in parse_table(content, "The table", ReadOptions()).fields if not f.is_blank
-    ]
-    return ReadOptions(label.name, use=tuple(each.name for each in features))
+def _store(path: Path, text: str) -> str:
+    """Says why it cannot be kept, if it cannot."""
+    try:
+        store(path, text)
+    except InputError as error:
+        return hint("Your table cannot be kept; [save] saves it elsewhere. ") + str(error)
+    return ""
 
 
-def _is_small_table(problem: Problem) -> bool:
-    return (
-        0 < len(problem.dataset.columns) <= _MOST_COLUMNS and 0 < len(problem.train) <= _MOST_ROWS
-    )
+def _editable_rows(snapshot: Snapshot) -> Dataset | None:
+    """The document's rows, if it is a small table."""
+    samples = snapshot.problem.document.own_samples()
+    if (
+        len(samples) > _MOST_ROWS
+        and snapshot.problem.source.experiment
+        and samples.parts is not None
+    ):
+        samples = samples.only(np.flatnonzero(samples.parts == Part.TRAIN))  # the rest is made up
+    is_small = 0 < len(samples.columns) <= _MOST_COLUMNS and len(samples) <= _MOST_ROWS
+    return samples if is_small and snapshot.has_data and not samples.bag else None
 
 
-def _starting_text(problem: Problem) -> str:
-    """The table that is open, or else the one that was typed last."""
-    if _is_small_table(problem):
-        csv.writer(text := io.StringIO(), lineterminator="\n").writerows(table_cells(problem))
-        return text.getvalue()
+def _last_typed_text() -> str:
     for path in typed_tables():
         with suppress(InputError):
-            return "".join(
-                f"{printable(line.expandtabs())}\n" for line in read_text(path).splitlines()
-            )
+            lines = read_text(path).splitlines()
+            return "".join(f"{printable(line.expandtabs())}\n" for line in lines)
     return _START
 
 
 def edit_table(bench: Bench) -> None:
-    problem = bench.snapshot.problem
-    settings = asdict(problem.settings) if _is_small_table(problem) else {}
-    carried = {name: settings[name] for name in _CARRIED if name in settings}
+    """Edit the table that is open, or else go on with the one that was typed last."""
+    rows, ticket, text = _editable_rows(bench.snapshot), bench.ticket, io.StringIO()
+    if rows is None:
+        text.write(_last_typed_text())
+    else:
+        csv.writer(text, lineterminator="\n").writerows(table_cells(rows))
 
-    def make(path: Path, options: ReadOptions, progress: Progress) -> Run:
-        source = Source(str(path), options)
-        try:
-            return Run(load(source, carried, progress))
-        except SettingError:  # the starting weights were for other columns
-            return Run(load(source, {**carried, "init": "zeros"}, progress))
+    def use(typed: Typed) -> None:
+        source, content = typed.source, typed.text.encode(errors="replace")
 
-    editor = TableEditor(bench, _starting_text(problem))
-    editor.ask(
-        bench.app,
-        lambda options: bench.trainer.replace(
-            lambda progress: make(editor.path, options, progress)
-        ),
-        suits_any_data=True,
-    )
+        def change(document: Document, progress: Progress) -> Document:
+            return document.with_data(replace(source, test=document.source.test), progress, content)
+
+        def start(progress: Progress) -> Run:
+            return Run(prepare(Document.open(source, {}, progress, content), progress))
+
+        def tell(trouble: str) -> None:
+            if trouble:
+                bench.app.notify(trouble, severity="warning", timeout=20, markup=False)
+
+        if rows is None or not ticket.any_run.admits(bench.ticket):
+            bench.trainer.replace(start)
+        else:
+            bench.trainer.revise(
+                change, ticket.any_run, partial(tell_remarks, bench), catches_up=False
+            )
+        bench.trainer.aside(partial(_store, Path(source.name), typed.text), tell)
+
+    TableEditor(bench, text.getvalue()).ask(bench.app, use, suits_any_data=True)

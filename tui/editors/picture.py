@@ -12,7 +12,6 @@ from ...data.dataset import Dataset, Picture
 from ...data.digits.sets import DIGITS
 from ...data.errors import InputError
 from ...data.pictures.ascii import FULL, as_art, parse_picture, picture_text
-from ...data.pictures.changes import keys_of
 from ...data.pictures.classic import CLASSIC_SHAPE
 from ...data.pictures.scaling import scale_to_grid
 from ...data.text import counted
@@ -130,15 +129,17 @@ class PictureEditor(Widget):
         self.open_picture(self.readers.snapshot.dataset.picture(sample), "")
         self._saved = self.drawing.picture  # it is nobody's work until it is changed
         problem = self.readers.snapshot.problem
-        self._opened = problem.original, int(keys_of(problem.dataset)[sample])
+        self._opened = problem.document.original, int(problem.dataset.sample_keys[sample])
 
     @property
     def _sample(self) -> int | None:
         """Where the sample that was opened is now."""
         problem = self.readers.snapshot.problem
-        if self._opened is None or self._opened[0] is not problem.original:
+        if self._opened is None or self._opened[0] is not problem.document.original:
             return None
-        return next(iter((keys_of(problem.dataset) == self._opened[1]).nonzero()[0].tolist()), None)
+        return next(
+            iter((problem.dataset.sample_keys == self._opened[1]).nonzero()[0].tolist()), None
+        )
 
     def open_text(self, text: str | Picture, name: str) -> None:
         """ASCII art, whose characters mean what they did in the run's own pictures, or an image."""

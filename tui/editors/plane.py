@@ -7,7 +7,7 @@ from rich.segment import Segment
 from textual import events
 from textual.binding import Binding
 
-from ...data.split import Point
+from ...data.changes import Point
 from ...engine.model.model import Model
 from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block, beside, short_names, wrapped
@@ -55,7 +55,7 @@ class PlaneEditor(Figure, can_focus=True):
         return self
 
     def show(self, snapshot: Snapshot) -> None:
-        if snapshot.problem.original is not self.snapshot.problem.original:
+        if snapshot.problem.document.original is not self.snapshot.problem.document.original:
             self._changes = PointChanges()
         self.snapshot = snapshot
         self._label %= len(self.snapshot.dataset.classes)

@@ -27,7 +27,7 @@ class Window(NamedTuple):
     @staticmethod
     def around(problem: Problem, features: tuple[int, int], columns: int, rows: int) -> "Window":
         """Around the data as it was read, so that it holds still while points come and go."""
-        values = problem.original.values
+        values = problem.document.original.values
         shape = np.array([columns, 2.0 * rows])  # a cell is twice as tall as it is wide
         some = values[:: len(values) // 2000 + 1]
         centre, span, _ = extent_around(problem, some, features, shape)

@@ -6,7 +6,6 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widget import Widget
 
-from ...data.pictures.changes import keys_of
 from ...data.pictures.grid import ink_box
 from ...data.text import counted
 from ...engine.model.explain import evidence
@@ -196,7 +195,7 @@ class DataPane(Pane):
     def action_remove(self) -> None:
         problem = self.snapshot.problem
         if (sample := self.samples.sample) is not None:
-            self.post_message(changed(problem, int(keys_of(problem.dataset)[sample]), None))
+            self.post_message(changed(problem, int(problem.dataset.sample_keys[sample]), None))
 
     def action_undo(self) -> None:
         self.post_message(undone())

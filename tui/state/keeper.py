@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from ...data.changes import Change, Point
 from ...data.errors import InputError
 from ...data.files import os_errors_as_messages
-from ...data.pictures.changes import Change
-from ...data.split import Point
+from ...data.text import shell_word
 from ...data.user.home import files_in, new_kept_run, runs_folder
-from ...engine.settings import SPECS, Settings
+from ...engine.document import GENERATING
+from ...engine.settings import Settings
 from ...engine.sources import Source
 from ...engine.training.history import Edit
 from ...engine.training.run import Run
@@ -39,13 +40,7 @@ class _Work(NamedTuple):
 
     @staticmethod
     def of(source: Source, settings: Settings, edits: Sequence[Edit]) -> "_Work":
-        names = [
-            "classes",
-            "positive",
-            "train_size",
-            *(name for name, spec in SPECS.items() if spec.data),
-        ]
-        names += ["seed"] if source.experiment else []
+        names = GENERATING if source.experiment else ()
         return _Work(
             Counter((*source.added, *source.changes)),
             Counter(source.removed),
@@ -174,7 +169,9 @@ class Keeper:
         causes = dict.fromkeys(cause for _, cause in self._writer.failed.values())
         paths = [file.path for file in self._written if file not in self._writer.failed]
         lines = [f"Your edited run could not be kept. {cause}" for cause in causes]
-        lines += [f"Your edited run is kept. To reopen it: perceptron-tui {p}" for p in paths[-1:]]
+        if paths:
+            command = f"perceptron-tui {shell_word(str(paths[-1]))}"
+            lines.append(f"Your edited run is kept. To reopen it: {command}")
         if len(paths) > 1:
             lines.append(hint("So are the earlier ones. In the app, [open] lists them all."))
         return lines

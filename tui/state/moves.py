@@ -8,9 +8,7 @@ from ...data.progress import Progress
 from ...engine.model.model import Model
 from ...engine.rules.own import load_rule
 from ...engine.settings import Settings
-from ...engine.sources import Source
 from ...engine.training.backwards import back_one_sample, back_one_update
-from ...engine.training.problem import prepare
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from ..text.hints import hint
@@ -70,20 +68,4 @@ def with_rule(run: Run, file: str, progress: Progress) -> Run:
     problem = run.problem
     if file == problem.settings.learner:
         return Run(replace(problem, rule=load_rule(file, progress)))
-    return Run(problem.with_settings(problem.settings_with({"learner": file}), progress))
-
-
-def with_points(run: Run, source: Source) -> Run:
-    """A run on the changed points, at its start."""
-    problem = run.problem
-    new = Run(prepare(source, problem.original, problem.settings, rule=problem.rule))
-    # A kernel has a weight for each point, so edits of its weights no longer fit.
-    is_kernel, size = bool(problem.encoder.kernel), len(new.problem.train)
-    new.edits = [e for e in run.edits if e.offset < size and not (is_kernel and e.model)]
-    return new
-
-
-def catch_up(run: Run, other: Run, progress: Progress) -> None:
-    """Take `run` as far as `other` has gone."""
-    end = other.problem.settings.epochs
-    run.go_to(end if other.stop and other.epoch else other.epoch + bool(other.offset), progress)
+    return Run(problem.with_settings(problem.document.settings_with({"learner": file}), progress))

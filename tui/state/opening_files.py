@@ -8,6 +8,8 @@ from ...data.files import decode, read_bytes
 from ...data.pictures.ascii import PictureReader
 from ...data.pictures.images import is_image
 from ...data.progress import Progress
+from ...data.user.home import typed_tables
+from ...data.user.typed_table import typed_options
 from ...engine.model.trained import load_classifier
 from ...engine.settings import Settings
 from ...engine.sources import Source
@@ -67,6 +69,8 @@ def open_file(
     progress: Progress,
 ) -> Opened:
     path = Path(source.name)
+    if source == Source(source.name) and path.resolve() in map(Path.resolve, typed_tables()):
+        source = Source(source.name, typed_options(read_bytes(path)))
     try:
         return open_run(source, changes, data, progress)
     except LabelNeeded as question:

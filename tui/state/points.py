@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ...data.split import Point
+from ...data.changes import Point
 from ...engine.sources import Source
 from .samples import SamplesChanged
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from textual.message import Message
 
+from ...data.changes import change_to, unused_key
 from ...data.dataset import Picture
-from ...data.pictures.changes import change_to, unused_key
 from ...engine.sources import Source
 from ...engine.training.problem import Problem
 
@@ -24,7 +24,7 @@ def changed(
 
     def change(source: Source) -> Source:
         at = unused_key(source.changes) if key is None else key
-        made = change_to(problem.original, at, label, picture)
+        made = change_to(problem.document.original, at, label, picture)
         return replace(source, changes=(*source.changes, made))
 
     return SamplesChanged(change)

@@ -102,7 +102,7 @@ FORMATS = {
         "engine.storage.exports:check_traceable",
     ),
     "table": Format(
-        "The training samples with your points, as CSV",
+        "The samples with your points, as CSV",
         "table.csv",
         "engine.storage.exports:export_table",
         "engine.storage.exports:check_is_table",

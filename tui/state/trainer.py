@@ -11,11 +11,11 @@ from textual.message import Message
 from textual.message_pump import MessagePump
 
 from ...data.errors import InputError
-from ...data.progress import Cancelled, Progress
-from ...engine.sources import Source
+from ...data.progress import Cancelled, Progress, silent
+from ...engine.document import Document
+from ...engine.training.revision import catch_up, revised
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
-from . import moves
 from .keeper import Keeper
 from .pace import Pace, goes_by_update
 from .teaching import Teacher
@@ -26,8 +26,8 @@ _PATIENCE = 0.2  # before progress is shown
 _BACKLOG = 0.5  # seconds of steps that a held key may queue
 
 # What may cancel a job: any other job ends play, and a new run ends the steps of the old one.
-# Cancelling "points" stops only the training that follows: the points stay.
-Kind = Literal["play", "step", "replace", "points", "task", "news"]
+# Cancelling "revise" stops only the training that follows: the edit stays.
+Kind = Literal["play", "step", "replace", "revise", "task", "news"]
 
 
 class Moved(Message):
@@ -159,27 +159,42 @@ class Trainer:
             old = self._needed_run()
             if (new := change(old, progress)) is not old:
                 self.keeper.hand_on(old, new)
-                is_alike = new.problem.original is old.problem.original
+                is_alike = new.problem.document.original is old.problem.document.original
                 self._take_over(
                     new, self._ticket.for_new_run() if is_alike else self._ticket.for_new_data()
                 )
 
         self._submit_replacement(_Job(work, None, "replace", meant_for))
 
-    def change_points(self, change: Callable[[Source], Source], meant_for: Ticket) -> None:
-        """The points are kept first, since training on them again may take long."""
+    def revise(
+        self,
+        change: Callable[[Document, Progress], object],
+        meant_for: Ticket | None,
+        then: Callable[[Any], object] | None = None,
+        catches_up: bool = True,
+    ) -> None:
+        """If `change` gives a Document, a run is made from it. `then` gets that, or what it gave.
 
-        def work(progress: Progress) -> None:
+        The document is kept first, since training on it again may take long.
+        """
+
+        def work(progress: Progress) -> object:
             old = self._needed_run()
-            if (source := change(old.problem.source)) == old.problem.source:
-                return
-            new = moves.with_points(old, source)
+            before, document = old.problem.document, change(old.problem.document, progress)
+            if not isinstance(document, Document):
+                return document
+            is_alike = document.original is before.original
+            if is_alike and document.source == before.source:
+                return None
+            new = revised(old, document, silent if is_alike else progress)
             self.keeper.hand_on(old, new)
-            self._take_over(new, self._ticket)
+            self._take_over(new, self._ticket if is_alike else self._ticket.for_new_data())
             self.keeper.keep(new, new.snapshot())
-            moves.catch_up(new, old, progress)
+            if catches_up:
+                catch_up(new, old, progress)
+            return new
 
-        self._submit_replacement(_Job(work, None, "points", meant_for))
+        self._submit_replacement(_Job(work, then, "revise", meant_for))
 
     def release(self, snapshot: Snapshot, meant_for: Ticket) -> None:
         """Do without a run, and show a model by itself."""
@@ -216,11 +231,11 @@ class Trainer:
 
     def close(self) -> None:
         """Drop the training, but see the user's work onto the disk."""
-        self.cancel("play", "step", "replace", "points")
+        self.cancel("play", "step", "replace", "revise")
         self._queue.put(None)
         kinds = {job.kind for job in tuple(self._pending)}
         stops_soon = self._run and self._run.holds_users_work and "replace" not in kinds
-        if stops_soon or kinds & {"task", "points"}:
+        if stops_soon or kinds & {"task", "revise"}:
             self._thread.join()
         self.keeper.close()
 
@@ -252,7 +267,7 @@ class Trainer:
             self._listener.post_message(Working(""))
 
     def _carry_out(self, job: _Job) -> Any:
-        if job.cancelled.is_set() and job.kind not in ("points", "news"):
+        if job.cancelled.is_set() and job.kind not in ("revise", "news"):
             return Cancelled()
         if job.meant_for and not job.meant_for.admits(self._ticket):
             raise InputError(REPLACED)

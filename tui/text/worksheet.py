@@ -71,21 +71,28 @@ def conventions(problem: Problem) -> list[str]:
     return lines + [line for line, applies in more.items() if applies]
 
 
-def worksheet(problem: Problem, progress: Progress = silent) -> list[Part]:
+def worksheet(moment: Snapshot, progress: Progress = silent) -> list[Part]:
+    """The steps from the run's start or, if the user has set weights or a rate, from there."""
+    problem, edits = moment.problem, moment.edits[: moment.edits_made]
     check_worksheet(problem)
-    epochs = min(problem.settings.epochs, MOST_ROWS // max(len(problem.train), 1) + 1)
-    run = Run(problem.with_settings(problem.settings.changed({"epochs": epochs})))
-    start = numbers(as_on_paper(run.model().with_bias).ravel(), 10)
+    epoch, offset = (edits[-1].epoch, edits[-1].offset) if edits else (0, 0)
+    enough = epoch + bool(offset) + MOST_ROWS // max(len(problem.train), 1) + 1
+    limit = {"epochs": max(min(problem.settings.epochs, enough), epoch + 1)}
+    run = Run(problem.with_settings(problem.settings.changed(limit)))
+    run.edits = list(edits)
+    run.go_to_sample(epoch, offset, progress)
+    start, rate = numbers(as_on_paper(run.snapshot().last_model.with_bias).ravel(), 10), run.rate
     steps = all_steps(run, progress)
-    rows = list(islice(steps, MOST_ROWS))
+    first = steps.done_by(epoch, offset)
+    rows = list(islice(steps, first, first + MOST_ROWS))
     values = ", ".join(
         f"{name} = {value}"
         for name, value in zip(weight_titles(problem, problem.dataset.classes), start, strict=True)
     )
-    part = f" These are the first {MOST_ROWS} steps." * (len(steps) > MOST_ROWS)
+    part = f" These are the first {MOST_ROWS} steps." * (len(steps) - first > MOST_ROWS)
     return [
         Heading(f"Exercise: the {problem.rule.name} rule on {problem.dataset.name}", 1),
-        f"Start from {values}, at rate {number(problem.rate, digits=10)}. For each row, fill in "
+        f"Start from {values}, at rate {number(rate, digits=10)}. For each row, fill in "
         f"the score, the answer, whether it is right, and the weights after the step.{part}",
         conventions(problem),
         steps_table(problem, rows, blank=("score", "answer", "mark", "weights")),
@@ -95,4 +102,4 @@ def worksheet(problem: Problem, progress: Progress = silent) -> list[Part]:
 
 
 def export_worksheet(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
-    write_document(path, worksheet(snapshot.problem, progress))
+    write_document(path, worksheet(snapshot, progress))

@@ -40,7 +40,9 @@ class Filter(NamedTuple):
 def is_same_set(one: Snapshot, other: Snapshot) -> bool:
     """The same samples, but for any that the user has changed."""
     a, b = one.problem, other.problem
-    return a.dataset is b.dataset or (a.original is b.original and a.settings == b.settings)
+    return a.dataset is b.dataset or (
+        a.document.original is b.document.original and a.settings == b.settings
+    )
 
 
 class SampleList(Rows):
