@@ -9,6 +9,8 @@ from .text import printable
 class InputError(Exception):
     """Bad input. The message names the file, the line and the cause, and is shown as it is."""
 
+    setting = ""  # the name of the setting that does not suit the data, if that is the cause
+
     def __init__(self, message: str) -> None:
         super().__init__(printable(message))
 

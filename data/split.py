@@ -114,15 +114,20 @@ def _spread_by_class(dataset: Dataset, key: list[int]) -> tuple[Indices, Values]
     return mixed, places / np.bincount(labels)[labels]
 
 
-def fold_parts(dataset: Dataset, fold: int, folds: int, seed: int) -> Values:
-    """Each fold has its share of each class. What the source holds out itself is the test part."""
+def with_fold(dataset: Dataset, fold: int, folds: int, seed: int) -> Dataset:
+    """Hold out this fold, with its share of each class, as the validation part.
+
+    The source's own validation part is the test part if it has no other, and otherwise is left out.
+    """
+    if dataset.parts is not None and Part.TEST in dataset.parts:
+        dataset = dataset.only(np.flatnonzero(dataset.parts != Part.VALIDATION))
     mixed, _ = _spread_by_class(dataset, [seed, 2])
     if folds > len(mixed):
         raise InputError(f"{dataset.name}: {len(mixed):,} samples do not make {folds:,} folds.")
     parts = np.full(len(dataset), Part.TEST, np.int8)
     parts[mixed] = Part.TRAIN
     parts[mixed[fold::folds]] = Part.VALIDATION
-    return parts
+    return replace(dataset, parts=parts)
 
 
 def with_train_size(dataset: Dataset, size: float, seed: int) -> Dataset:

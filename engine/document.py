@@ -12,7 +12,7 @@ import numpy as np
 from ..data.changes import with_changes, with_points
 from ..data.dataset import Dataset, Part
 from ..data.progress import Progress, silent
-from ..data.split import ClassView, fold_parts, split, with_train_size
+from ..data.split import ClassView, split, with_fold, with_train_size
 from ..data.text import counted
 from .experiments import suited_to, tuned
 from .settings import SPECS, Settings
@@ -148,6 +148,7 @@ class Document:
             np.zeros(len(original), np.int8) if original.parts is None else original.parts.copy()
         )
         part_of[chosen.sample_keys] = -1
+        assert unedited.parts is not None
         part_of[unedited.sample_keys] = unedited.parts
         edited = classes.apply(self.edited)
         parts, is_read = np.full(len(edited), Part.TRAIN, np.int8), edited.sample_keys >= 0
@@ -169,7 +170,7 @@ def _split(dataset: Dataset, settings: Settings) -> Dataset:
     if settings.fold:
         fold, folds = map(int, settings.fold.split("/"))
         with applying("fold"):
-            dataset = replace(dataset, parts=fold_parts(dataset, fold - 1, folds, settings.seed))
+            dataset = with_fold(dataset, fold - 1, folds, settings.seed)
     else:
         dataset = replace(dataset, parts=split(dataset, settings.validation, settings.seed))
     if settings.train_size:

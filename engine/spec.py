@@ -15,21 +15,14 @@ class SettingError(InputError):
     """A setting's value is outside its range."""
 
 
-class UnsuitedSetting(SettingError):
-    """A setting does not suit this data, although it may suit other data."""
-
-    def __init__(self, name: str, message: str) -> None:
-        super().__init__(message)
-        self.name = name
-
-
 @contextmanager
 def applying(name: str) -> Iterator[None]:
     """Blame this setting for any bad input that is met."""
     try:
         yield
     except InputError as error:
-        raise UnsuitedSetting(name, str(error)) from error
+        error.setting = name
+        raise
 
 
 class Also(NamedTuple):

@@ -140,17 +140,8 @@ def on_grid(dataset: Dataset, shape: tuple[int, int]) -> Values:
     )
 
 
-def _without_test_part(dataset: Dataset) -> Dataset:
-    if dataset.parts is None or Part.TEST not in dataset.parts:
-        return dataset
-    kept = np.flatnonzero(dataset.parts != Part.TEST)
-    note = f"Left out its own {counted(len(dataset) - len(kept), 'test sample')}, for --test's."
-    return replace(dataset.only(kept), rows=None, notes=(*dataset.notes, note))
-
-
 def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: Progress) -> Dataset:
-    """The dataset, followed by another source's samples in place of its own test part."""
-    dataset = _without_test_part(dataset)
+    """The dataset, followed by another source's samples as test samples."""
     options = replace(options, labels=None)  # those are the training set's
     test = read_like(name, Conventions.of_data(dataset), options, progress)
     notes = list(test.notes)
@@ -175,6 +166,7 @@ def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: P
         values=np.concatenate([values, test_values[known]]),
         labels=np.concatenate([dataset.labels, labels[known]]),
         shape=shape,
+        from_test_file=len(known),
         parts=np.concatenate([parts, np.full(len(known), Part.TEST, np.int8)]),
         sample_names=(*dataset.sample_names, *(test.sample_names[at] for at in known))
         if named

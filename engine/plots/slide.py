@@ -32,6 +32,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
 from ...data.text import counted, printable
+from ..training.divergence import ending
 from ..training.snapshot import Snapshot
 
 BLUE, ORANGE, GREEN, RED = "#005fd7", "#d75f00", "#00875f", "#af005f"  # the light theme's
@@ -129,8 +130,8 @@ class Slide(Figure):
         counts = {"epoch": snapshot.epoch, "sample": snapshot.offset}
         done = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
         state = f"after {done}, {counted(snapshot.updates, 'update')}" if done else "at the start"
-        ending = {"converged": "converged", "diverged": "then it diverged"}.get(snapshot.stop or "")
-        detail = [f"{snapshot.problem.rule.name}, {state}", ending, remark]
+        end = {"converged": "converged", "diverged": "it diverged"}.get(ending(snapshot) or "")
+        detail = [f"{snapshot.problem.rule.name}, {state}", end, remark]
         self.head(title, snapshot.dataset.name, "; ".join(filter(None, detail)))
 
     def chart(self, across: str, up: str) -> Axes:

@@ -230,8 +230,12 @@ class SavedRun:
 
     def _as_it_may_have_been(self, source: Source, today: Dataset) -> Iterator[Dataset]:
         yield today
-        if today.from_test_file and today.parts is not None:
-            # Up to 0.2.0, a test file turned the source's own test part into validation.
+        # Up to 0.2.0, a fold or a test file pooled the source's own validation and test parts.
+        if today.parts is not None and self.settings.fold:
+            yield replace(
+                today, parts=today.parts.clip(max=1) * np.int8(Part.TEST), from_test_file=0
+            )
+        elif today.parts is not None and today.from_test_file:
             parts, own = today.parts.copy(), slice(-today.from_test_file)
             parts[own] = parts[own].clip(max=Part.VALIDATION)
             yield replace(today, parts=parts)

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from ...data.errors import InputError
 from ...data.progress import Progress, silent
 from ..document import Document
 from ..settings import Settings
-from ..spec import UnsuitedSetting
 from .history import Edit
 from .problem import Problem, prepare
 from .run import Run
@@ -18,12 +18,14 @@ def revised(run: Run, document: Document, progress: Progress = silent) -> Run:
         try:
             new = Run(prepare(document, progress, run.problem.rule))
             break
-        except UnsuitedSetting as error:
-            value, neutral = (getattr(each, error.name) for each in (document.settings, Settings))
-            if value == neutral:
+        except InputError as error:
+            name, settings = error.setting, document.settings
+            if not name or not settings.differs(Settings(), [name]):
                 raise
-            document = replace(document, settings=document.settings.changed({error.name: neutral}))
-            remarks.append(f"The setting {error.name} = {value} no longer applies. {error}")
+            document = replace(document, settings=settings.changed({name: getattr(Settings, name)}))
+            remarks.append(
+                f"The setting {name} = {getattr(settings, name)} no longer applies. {error}"
+            )
     new.edits = [edit for edit in run.edits if _still_fits(edit, run.problem, new.problem)]
     if len(new.edits) < len(run.edits):
         remarks.append(

@@ -141,6 +141,5 @@ def test_a_sweep_on_several_cores_gives_what_separate_runs_do(can_fork, monkeypa
             for seed in range(9)
         ]
         assert [(each.updates, each.unseen_accuracy) for each in outcomes] == [
-            (sum(row.updates for row in run.history), run.history[-1].unseen_accuracy)
-            for run in runs
+            (sum(row.updates for row in run.history), run.history[-1].test_accuracy) for run in runs
         ]

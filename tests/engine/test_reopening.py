@@ -137,12 +137,12 @@ def test_without_its_notation_it_reads_what_is_plain(without_its_table, cells, f
 
 
 def test_a_run_of_format_1_whose_inputs_are_now_refused_keeps_its_epochs(fruit, monkeypatch):
-    def refuse(*_):
+    def refuse(*_, **__):
         raise InputError("fruit.csv: too many features.")
 
     made = saved_after(2, str(fruit))
     as_format_1("run.json")
-    monkeypatch.setattr(saved_run, "encoded", refuse)
+    monkeypatch.setattr(saved_run, "prepare", refuse)
     with pytest.raises(saved_run.DataUnavailable, match="now refused") as refusal:
         read_run("run.json").reopen()
     assert list(refusal.value.saved.snapshot().history) == made.history

@@ -165,7 +165,7 @@ def test_compare_gives_the_median_and_range_of_separate_runs():
     ]
     spread = with_kernel.spread("unseen_accuracy")
     assert [spread.low, spread.median, spread.high] == sorted(
-        r.history[-1].unseen_accuracy for r in runs
+        r.history[-1].test_accuracy for r in runs
     )
 
 

@@ -62,6 +62,12 @@ def test_a_test_set_replaces_the_sources_own(overlapping):
     assert with_test["validation_accuracy"] == without["validation_accuracy"]
 
 
+def test_a_fold_pools_no_validation_sample_with_the_test_part(overlapping):
+    words = ["train", "moons", "--fold", "1/4"]
+    assert "150 train, 50 validation, 100 test" in run(*words).stdout
+    assert "150 train, 50 validation, 7 test" in run(*words, "--test", "test.csv").stdout
+
+
 def test_the_settings_are_printed_with_those_that_each_learner_brings():
     words = ["compare", "moons", "--vary", "learner=perceptron,adaline"]
     words += ["--epochs", 2, "--seed", 4, "--seeds", 2]

@@ -112,7 +112,7 @@ async def test_a_worksheet_starts_from_the_weights_and_rate_that_were_set(here, 
         await user.fill(rate=0.5, bias=-1, w0=3, w1=-2)
         await user.press("n")
         await save_as(user, "as an exercise", "sheet.md")
-    exercise, key = (here / "sheet.md").read_text().split("Answer key")
+    exercise, key = (here / "sheet.md").read_text().replace("\\", "").split("Answer key")
     assert "w1 = 3, w2 = -2, b = -1, at rate 0.5" in exercise
     first_row = [cell.strip() for cell in key.strip().splitlines()[2].split("|")]
     assert ("-1", "2")[bool(steps)] in first_row  # the score of (0, 0), or of (1, 0)
@@ -129,7 +129,7 @@ async def test_saving_over_the_source_keeps_every_picture_and_setting(here, view
         settings = user.bench.snapshot.problem.settings
         await user.press("enter", "n", "1", "enter", "home", "home", "#", "enter", "r", "3")
         await user.paste(SEVEN)
-        await user.press("enter", "7")
+        await user.press("enter", "a", "7")
         seen = len(user.bench.snapshot.dataset)
         await user.until(kept_runs)
         await save_as(user, "as a folder of ASCII", "set")

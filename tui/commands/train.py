@@ -7,8 +7,11 @@ from typing import Any
 import click
 
 from ...data.dataset import Part
+from ...data.errors import InputError
+from ...data.progress import Progress
 from ...engine.plots.views import MOVING_SUFFIX, RUN_VIEWS, STILL_SUFFIXES
 from ...engine.training.divergence import ending
+from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from ..state.destination import check_destination
 from ..state.saving import FORMATS, figure_format
@@ -62,7 +65,7 @@ def train(**flags: Any) -> None:
         raise click.UsageError("Two of the files to write have the same name.")
 
     with progress_bar() as progress:
-        run = options.run_of(flags, progress)
+        run = _run_or_its_record(flags, progress)
         options.check_has_samples(run.problem)
         for format, path in outputs.items():
             check_destination(path, [*source.paths, *run.problem.paths], format.suffixes)
@@ -83,6 +86,22 @@ def train(**flags: Any) -> None:
             say_json(_document(snapshot) | {"notes": [*snapshot.dataset.notes, *run.remarks]})
         else:
             _print(snapshot)
+
+
+def _run_or_its_record(flags: options.Flags, progress: Progress) -> Run:
+    """A saved run without its data cannot train, but still shows its epochs and weights."""
+    try:
+        return options.run_of(flags, progress)
+    except InputError as error:
+        from ...engine.storage.saved_run import DataUnavailable
+
+        if isinstance(error, DataUnavailable) and not flags["as_json"]:
+            snapshot = error.saved.snapshot()
+            if snapshot.epoch:
+                say(tables.epoch_table(snapshot), "")
+            if tables.has_few_weights(snapshot):
+                say(tables.weights_table(snapshot), "")
+        raise
 
 
 def _unlabelled(snapshot: Snapshot) -> list[Answer]:

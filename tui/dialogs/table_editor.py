@@ -57,7 +57,10 @@ class TableEditor(Dialog[Typed]):
     def __init__(self, bench: Bench, text: str) -> None:
         super().__init__("Your table")
         self._bench, self._path = bench, new_typed_table()
-        self._area, self._remark = TextArea(text, compact=True, soft_wrap=False), Remark()
+        self._area, self._remark = (
+            TextArea(text, compact=True, soft_wrap=False, show_line_numbers=True),
+            Remark(),
+        )
         self._kept = text
 
     def body(self) -> Iterable[Widget]:

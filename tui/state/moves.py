@@ -9,6 +9,7 @@ from ...engine.model.model import Model
 from ...engine.rules.own import load_rule
 from ...engine.settings import Settings
 from ...engine.training.backwards import back_one_sample, back_one_update
+from ...engine.training.divergence import ending
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from ..text.hints import hint
@@ -35,10 +36,10 @@ def why_no_further(snapshot: Snapshot) -> str:
         "and [reset] starts again.",
         "no-samples": "There is nothing to learn yet. Click on the plane, or press [add], "
         "to add points.",
-        "diverged": "The weights overflow here. Lower the rate with [edit-weights], "
+        "diverged": "It diverges here. Lower the rate with [edit-weights], "
         "or with [settings] to start again.",
     }
-    return hint(ways_on[snapshot.stop or "converged"])
+    return hint(ways_on[ending(snapshot) or "converged"])
 
 
 def edit(run: Run, seen: Snapshot, note: str, rate: float | None, model: Model | None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 
 from ...data.dataset import Dataset, Floats, Part
-from ...data.text import counted
+from ...data.text import counted, shell_word
 from ...engine.rules.network import CONVERGED_LOSS
 from ...engine.training.divergence import ending, overshoots
 from ...engine.training.metrics import Confusion
@@ -175,7 +175,8 @@ def stop_reason(snapshot: Snapshot) -> str:
     if snapshot.stop == "stalled":
         return (
             f"Stalled after {epochs}: the rule changed nothing in the last, although samples are "
-            f"still wrong. To see why, run `perceptron-tui check {snapshot.problem.rule.name}`."
+            "still wrong. To see why, run "
+            f"`perceptron-tui check {shell_word(snapshot.problem.rule.name)}`."
         )
     if snapshot.stop == "no-samples":
         return "There are no points yet. In the app, click on the plane to add some."
