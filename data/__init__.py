@@ -3,17 +3,18 @@
 from os import PathLike
 from pathlib import Path
 
-from .dataset import Column, Dataset, Part, Picture, ReadOptions
+from .dataset import Dataset, Part, Picture
 from .errors import InputError
+from .schema import Column, ReadOptions
 
 __all__ = ["Column", "Dataset", "InputError", "Part", "ReadOptions", "read_dataset", "read_picture"]
 
 
 def read_dataset(path: str | PathLike[str], options: ReadOptions | None = None) -> Dataset:
     """A table, or a set of pictures, in any of the formats that the program reads."""
-    from . import source  # the readers are not imported until they are needed
+    from .read import read  # the readers are not imported until they are needed
 
-    return source.read_dataset(Path(path), options or ReadOptions())
+    return read(Path(path), options or ReadOptions())
 
 
 def read_picture(path: str | PathLike[str]) -> Picture:

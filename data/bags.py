@@ -1,11 +1,12 @@
-"""Samples that name a few of very many inputs: sentences, and LIBSVM's index:value pairs."""
+"""Samples that name a few of very many inputs: sentences, and sparse rows."""
 
 import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 
-from .dataset import Floats, Indices, Values
+from .dataset import Dataset, Floats, Indices, Matrix, Values
+from .schema import Column
 
 END = "\0"  # stands after each text's words
 _AS_IN_A_WORD = bytes(
@@ -41,8 +42,35 @@ def feature_name(index: int) -> str:
 
 
 def pairs_in(rows: Sequence[str]) -> tuple[Indices, Indices, Floats]:
-    """How many pairs each row has, and then all their indices and values."""
+    """How many `index:value` pairs each row has, and then all their indices and values."""
     counts = np.array([row.count(":") for row in rows], np.intp)
     text = " ".join(rows).replace(":", " ")
     numbers = np.loadtxt([text], comments=None, ndmin=1) if counts.any() else np.zeros(0)
     return counts, numbers[::2].clip(max=2**53).astype(np.intp), numbers[1::2].copy()
+
+
+def sparse_rows(counts: Indices, places: Indices, values: Floats, width: int) -> Matrix:
+    """Each row takes so many of the values in turn. Those outside the width are left out."""
+    from scipy.sparse import csr_array
+
+    is_inside = (places >= 0) & (places < width)
+    starts = np.append(0, is_inside.cumsum())[np.append(0, counts.cumsum())]
+    return csr_array((values[is_inside], places[is_inside], starts), (len(counts), width))
+
+
+def samples_from(texts: Sequence[str], column: Column) -> Values | Matrix:
+    """What has been typed, as a dataset with this column would hold it."""
+    if column.bag == "words":
+        return as_bags(texts)
+    (first, last), (counts, indices, values) = column.indices, pairs_in(texts)
+    return sparse_rows(counts, indices - first, values, last - first + 1)
+
+
+def text_of(dataset: Dataset, sample: int) -> str:
+    """A sentence, or a sparse row as LIBSVM writes it."""
+    if dataset.bag == "words":
+        return dataset.values[sample, 0]
+    row: Matrix = dataset.values[[sample]]
+    indices = row.indices + dataset.columns[0].indices[0]
+    values = (repr(value).removesuffix(".0") for value in row.data.tolist())
+    return " ".join(map("{}:{}".format, indices.tolist(), values))

@@ -75,11 +75,11 @@ def with_changes(dataset: Dataset, changes: Sequence[Change]) -> Dataset:
         if art:
             values[row] = _drawn(art, dataset.shape).ravel()
         changed.add(key)
-    notes = dataset.notes
-    if lost:
-        notes += (f"Left out {counted(lost, 'change')} of yours: the sample is not there now.",)
-    revised = _revised(dataset, values, labels, classes, new_keys)
-    return replace(revised, notes=notes, changed=frozenset(changed))
+    revised = replace(
+        _revised(dataset, values, labels, classes, new_keys), changed=frozenset(changed)
+    )
+    remark = f"Left out {counted(lost, 'change')} of yours: the sample is not there now."
+    return revised.with_remark(remark) if lost else revised
 
 
 def _revised(
@@ -97,6 +97,9 @@ def _revised(
         classes=tuple(classes),
         parts=parts,
         sample_names=names,
+        ids=None
+        if dataset.ids is None
+        else np.append(dataset.ids.astype(object), [""] * len(new_keys)),
         keys=np.append(np.arange(len(dataset)), np.array(new_keys, np.intp)),
     )
     return whole.only(np.flatnonzero(labels >= 0))

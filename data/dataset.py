@@ -7,9 +7,13 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from .schema import Column, Guess, Ink, Layout, Schema
+from .text import printable
+
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Values = NDArray[Any]
+Matrix = Any  # a SciPy csr_array, whose module is slow to import
 Picture = NDArray[np.uint8]  # rows x columns of grey: 0 is blank, 255 is full ink
 Shades = NDArray[np.floating]  # rows x columns of an image, from 0 to 1
 LabelType = Literal["str", "int", "float", "bool"]  # what the labels were, if given from Python
@@ -21,78 +25,10 @@ class Part(IntEnum):
     TEST = 2
 
 
-@dataclass(frozen=True)
-class Column:
-    """One column of a table. A text column's values are positions in `categories`."""
-
-    name: str
-    categories: tuple[str, ...] = ()
-    decimal: str = ""  # its decimal mark, if the table showed one
-    units: tuple[str, ...] | None = None  # such as kg, $ or %; "" for none; None if unknown
-    reach: tuple[float, float] = (0.0, 0.0)  # roughly, the least and the greatest magnitude
-    # A bag is a dataset's only column, and each of its cells is a text that gives many inputs:
-    # a sentence, or LIBSVM's index:value pairs.
-    bag: Literal["", "words", "pairs"] = ""
-    indices: tuple[int, int] = (0, 0)  # the first and the last, of pairs
-    names: tuple[str, ...] = ()  # of the features that pairs stand for, if the file gave them
-
-
 def reach_of(numbers: Values) -> tuple[float, float]:
     """To one digit, so that a model does not give away a sample's value."""
     sizes = np.abs(numbers[np.isfinite(numbers)]).clip(max=1e308, dtype=np.float64)
     return (float(f"{sizes.min():.0e}"), float(f"{sizes.max():.0e}")) if sizes.size else (0.0, 0.0)
-
-
-@dataclass(frozen=True)
-class Ink:
-    """What the characters of a set of ASCII pictures stand for."""
-
-    full: str = ""
-    light: str = ""
-    blank: str = ""
-    only_hash: bool = False  # beside #, any other ink is light, as in the classic layout
-    images: str = ""  # if they were image files: "dark" or "light" ink, or "greys" with no paper
-
-
-def numbered_columns(count: int) -> tuple[Column, ...]:
-    return tuple(Column(f"x{number}") for number in range(1, count + 1))
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """The user's overrides of a table reader's guesses. Columns go by name or number from 1."""
-
-    label: str | None = None
-    drop: tuple[str, ...] = ()
-    use: tuple[str, ...] = ()  # columns to keep although they look like ids
-    header: bool | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    sheet: str | None = None
-    first_index: int | None = None  # of LIBSVM rows for a trained model: 0 or 1
-    encoding: str | None = None
-    text: str | None = None  # the column of sentences
-    dense: bool = False  # no column is a bag
-    labels: str | None = None  # the file that holds them, if it is another
-    shape: str | None = None  # of each picture, as rows x columns
-
-    @property
-    def needs_columns(self) -> bool:
-        """Whether sparse rows have to be written out in full."""
-        return bool(self.dense or self.drop or self.use or self.shape)
-
-
-@dataclass(frozen=True)
-class TableLayout:
-    """How a table file was understood, for the preview in which the user can change it."""
-
-    names: tuple[str, ...]  # every column that holds anything, in file order
-    head: tuple[tuple[str, ...], ...]  # the first few data rows, as text
-    has_header: bool
-    label: str | None  # None where it could not be guessed
-    left_out: tuple[str, ...]
-    full_ink: int = 0  # in a table of pixels, the value that stands for it
-    one_hot: tuple[str, ...] = ()  # the columns that the label is made of, if it has several
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +36,9 @@ class Dataset:
     """Samples as the source gave them. Filling, scaling and splitting are the engine's work.
 
     `values` has one row per sample: a picture's greys row by row (uint8), or a table's cells
-    (float64, nan where missing), or a bag's one text. `labels` are positions in `classes`; of two
-    classes, the second is the positive one. Every name has been through `printable`.
+    (float64, nan where missing), one sentence, or a row of a sparse `Matrix`. `labels` are
+    positions in `classes`; of two classes, the second is the positive one. New data for a model has
+    -1 where a sample has no label. Every name has been through `printable`.
     """
 
     name: str
@@ -113,8 +50,10 @@ class Dataset:
     shape: tuple[int, int] | None = None  # rows and columns of a picture
     parts: NDArray[np.int8] | None = None  # a Part per sample, where the source has its own split
     sample_names: tuple[str, ...] = ()  # file names, where each sample is a file
-    notes: tuple[str, ...] = ()  # each guess that the reader made, as a sentence
-    layout: TableLayout | None = None
+    ids: Values | None = None  # numbers or texts, where the source names its samples
+    guesses: tuple[Guess, ...] = ()
+    remarks: tuple[str, ...] = ()  # on what a careful reader would point out
+    layout: Layout | None = None
     classic: Literal["folders", "features"] | None = None  # the 8-detector's own formats
     unlabelled: tuple[tuple[str, Picture], ...] = ()  # the classic layout's test/ pictures
     ink: Ink | None = None  # where the pictures were read from ASCII art
@@ -123,6 +62,24 @@ class Dataset:
     from_test_file: int = 0  # how many of the last samples, as they were read
     keys: Indices | None = None  # see `sample_keys`; None while every sample is in its own place
     changed: frozenset[int] = frozenset()  # the keys of the pictures that the user has changed
+
+    @property
+    def schema(self) -> Schema:
+        return Schema(self.classes, self.columns, self.shape, self.layout, self.ink)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """A sentence for each guess and each remark."""
+        return *(guess.note for guess in self.guesses), *self.remarks
+
+    def id_of(self, sample: int) -> str | None:
+        if self.ids is None:
+            return None
+        name = self.ids[sample]
+        return printable(name) if isinstance(name, str) else f"{name:.15g}"
+
+    def with_remark(self, remark: str) -> "Dataset":
+        return replace(self, remarks=(*self.remarks, remark))
 
     @property
     def sample_keys(self) -> Indices:
@@ -140,6 +97,7 @@ class Dataset:
             sample_names=tuple(self.sample_names[at] for at in samples)
             if self.sample_names
             else (),
+            ids=None if self.ids is None else self.ids[samples],
             keys=self.sample_keys[samples],
         )
 

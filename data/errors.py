@@ -1,8 +1,8 @@
 """The exceptions that mean "the input is wrong", as opposed to "the program is"."""
 
-from pathlib import Path
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
-from .dataset import TableLayout
 from .text import printable
 
 
@@ -15,17 +15,18 @@ class InputError(Exception):
         super().__init__(printable(message))
 
 
-class LabelNeeded(InputError):
-    """The user has to say which column is the label. `layout` shows what there is to choose."""
+class Choice(NamedTuple):
+    """One way to answer a question about a file."""
 
-    def __init__(self, message: str, layout: TableLayout) -> None:
-        super().__init__(message)
-        self.layout = layout
+    options: Mapping[str, object]  # by the names of `ReadOptions`
+    meaning: str = ""  # such as "if it is a measurement"
 
 
-class NotADataset(InputError):
-    """The file is something else that the program reads: a picture, weights or a run."""
+class Unclear(InputError):
+    """The file can be read in several ways, or perhaps in none: the user has to say or mend it."""
 
-    def __init__(self, message: str, path: Path, kind: str) -> None:
-        super().__init__(message)
-        self.path, self.kind = path, kind
+    def __init__(self, cause: str, choices: Iterable[Choice] = (), otherwise: str = "") -> None:
+        super().__init__(cause)
+        self.cause, self.choices = cause, list(choices)
+        self.otherwise = otherwise  # what to change in the file, if no choice turns out to work
+        self.layout: Any = None  # its columns, if it got as far as having any

@@ -25,7 +25,6 @@ _COMPRESSIONS = {
     "bz2": re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)"),
     "lzma": re.compile(rb"\xfd7zXZ\0"),
 }
-_FOREIGN_WORD = re.compile(r"[A-Za-z]{0,12}+[^\0-\x7f]\w{0,12}")
 
 
 def display_name(path: Path) -> str:
@@ -102,18 +101,6 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> str:
     if "\0" in text:
         raise InputError(f"{name}: this is a binary file, not text in {encoding}.")
     return text.removeprefix("\ufeff")
-
-
-def as_utf8(content: bytes, name: str, encoding: str | None) -> tuple[bytes, list[str]]:
-    """The text, and a note if its encoding was guessed to be another."""
-    used = encoding or encoding_of(content, name)
-    if not encoding and used == "utf-8":  # spares a big file two copies of itself
-        return content, []
-    text = decode(content, name, used)
-    notes = [] if encoding else [f"The encoding is {used} (--encoding names another)."]
-    if notes and not used.lower().startswith("utf") and (word := _FOREIGN_WORD.search(text)):
-        notes.append(f"That is a guess: check that '{word[0]}' is spelled as in the file.")
-    return text.encode(errors="replace"), notes
 
 
 def read_text(path: Path) -> str:

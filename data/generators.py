@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .dataset import Dataset, Floats, Indices, Part, Values, numbered_columns
+from .dataset import Dataset, Floats, Indices, Part, Values
+from .schema import numbered_columns
 
 
 class BitRule(NamedTuple):

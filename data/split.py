@@ -94,12 +94,12 @@ class ClassView(NamedTuple):
             name: class_for(self.classes, name) for name in dataset.classes[len(self.positions) :]
         }
         positions = [*self.positions, *(-1 if at is None else at for at in extra.values())]
-        labels, notes = np.array(positions, np.intp)[dataset.labels], dataset.notes
-        if lost := [name for name, at in extra.items() if at is None]:
-            notes += (
-                f"Left out your samples labelled {', '.join(lost)}: there is no such class now.",
+        labels = np.array(positions, np.intp)[dataset.labels]
+        viewed = replace(dataset, labels=labels, classes=self.classes)
+        if lost := ", ".join(name for name, at in extra.items() if at is None):
+            viewed = viewed.with_remark(
+                f"Left out your samples labelled {lost}: there is no such class now."
             )
-        viewed = replace(dataset, labels=labels, classes=self.classes, notes=notes)
         return viewed.only(np.flatnonzero(labels >= 0))
 
 
@@ -146,4 +146,4 @@ def held_out(dataset: Dataset) -> Dataset:
     if dataset.parts is None or not (kept := np.flatnonzero(dataset.parts != Part.TRAIN)).size:
         return dataset
     note = "The source has a training part of its own, which is left out."
-    return replace(dataset.only(kept), parts=None, keys=None, notes=(*dataset.notes, note))
+    return replace(dataset.only(kept), parts=None, keys=None).with_remark(note)

@@ -3,6 +3,8 @@
 import re
 import shlex
 import sys
+from collections.abc import Sequence
+from pathlib import Path
 
 # Control characters, line separators, direction overrides, and the surrogates that stand for
 # undecodable bytes in a file name.
@@ -40,3 +42,11 @@ def shell_word(text: str) -> str:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """`1 row`, `1,200 rows`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def skipped_note(paths: Sequence[Path], reason: str) -> list[str]:
+    if not paths:
+        return []
+    names = ", ".join(path.name for path in paths[:3])
+    more = f" and {counted(len(paths) - 3, 'other')}" if len(paths) > 3 else ""
+    return [f"Skipped {names}{more}: {reason}."]

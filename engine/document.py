@@ -56,7 +56,7 @@ class Document:
             progress(f"Preparing {source.name}", 0, 0)
             dataset = experiment.make(settings)
         else:
-            dataset = read_source(source.name, source.options, progress, content=content)
+            dataset = read_source(source.name, source.options, progress, content)
         if source.test is not None:
             from .model.matching import with_test_set
 
@@ -70,8 +70,7 @@ class Document:
         new = Document.read(source, self.settings, progress, content)
         if source.is_changed and _column_places(new.original) != _column_places(self.original):
             note = "Your changes do not fit this reading. They stay in the run that is kept."
-            noted = replace(new.original, notes=(*new.original.notes, note))
-            new = Document(source.unchanged(), self.settings, noted)
+            new = Document(source.unchanged(), self.settings, new.original.with_remark(note))
         defaults = new.defaults(self.settings.learner)
         if new.original.input_kind != self.original.input_kind:
             return replace(new, settings=defaults.changed(self._chosen_settings))
@@ -82,7 +81,10 @@ class Document:
     def once_saved(self, progress: Progress = silent) -> "Document":
         """After its samples have replaced its source, only a test file's changes remain to make."""
         changes = tuple(each for each in self.source.changes if each.key >= self._own_count)
-        return self.with_data(replace(self.source, changes=changes), progress)
+        options = replace(
+            self.source.options, label=None, labels=None
+        )  # its folders are its classes
+        return self.with_data(replace(self.source, options=options, changes=changes), progress)
 
     def with_settings(self, settings: Settings, progress: Progress = silent) -> "Document":
         if self.source.experiment and settings.differs(self.settings, GENERATING):
@@ -163,7 +165,7 @@ class Document:
         if not is_replaced.any():
             return dataset
         note = f"Left out its own {counted(is_replaced.sum(), 'test sample')}, for --test's."
-        return replace(dataset.only(np.flatnonzero(~is_replaced)), notes=(*dataset.notes, note))
+        return dataset.only(np.flatnonzero(~is_replaced)).with_remark(note)
 
 
 def _split(dataset: Dataset, settings: Settings) -> Dataset:

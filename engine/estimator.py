@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..data import limits
-from ..data.dataset import Dataset, Floats, Values, numbered_columns
+from ..data.dataset import Dataset, Floats, Values
 from ..data.errors import InputError
+from ..data.schema import numbered_columns
 from .document import Document
 from .experiments import tuned
 from .features.encoder import Encoder

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..data.changes import Change, Point
-from ..data.dataset import Dataset, Ink, ReadOptions
+from ..data.dataset import Dataset
 from ..data.errors import InputError
 from ..data.progress import Progress, silent
+from ..data.schema import ReadOptions, Schema
 from .experiments import EXPERIMENTS, Experiment
 
 
@@ -37,7 +38,7 @@ class Source:
         given = [Path(self.options.labels)] if self.options.labels else []
         if not named:
             return given
-        from ..data.tables.partners import labels_beside
+        from ..data.labels_file import labels_beside
 
         return [*named, *given, *filter(None, map(labels_beside, named))]
 
@@ -46,21 +47,17 @@ def read_source(
     name: str,
     options: ReadOptions,
     progress: Progress = silent,
-    ink: Ink | None = None,
     content: bytes | None = None,
+    like: Schema | None = None,
 ) -> Dataset:
     """An experiment's default data, or a user's file."""
     if experiment := EXPERIMENTS.get(name):
         return experiment.make(experiment.settings)
-    from ..data.source import read_dataset
-    from ..data.tables.reader import read_table
+    from ..data.read import read
 
-    if content is not None:
-        return read_table(content, Path(name).name, options)
-
-    if name != "-" and not Path(name).exists():
+    if name != "-" and content is None and not Path(name).exists():
         from difflib import get_close_matches
 
         for guess in get_close_matches(name.lower(), EXPERIMENTS, 1):
             raise InputError(f"{name}: no such file or experiment. Did you mean {guess}?")
-    return read_dataset(Path(name), options, progress, ink)
+    return read(Path(name), options, like, progress, content)

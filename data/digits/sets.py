@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..classic import CLASSIC_CLASSES, CLASSIC_SHAPE
 from ..dataset import Dataset, Part
-from ..pictures.classic import CLASSIC_CLASSES, CLASSIC_SHAPE
 from .bundled import bundled_digits, bundled_labels
 
 DIGITS = tuple("0123456789")

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import limits
-from ..dataset import Ink, Picture
+from ..dataset import Picture
 from ..files import decode, display_name, read_bytes
+from ..schema import Ink
 from ..text import printable
 from .glyphs import BLANK, FULL, LIGHT, picture_rows, pixel_rows, split_lines, title_end
 
@@ -70,7 +71,8 @@ class PictureReader:
             others = {glyph for glyph, each in self._met if each != grey}
             return "".join(sorted({glyph for glyph, _ in self._met} - others))
 
-        style = self.images.style if self.images.styles_met else ""
+        met = list(self.images.styles_met)
+        style = (self.images.style or met[0]) if met else ""
         ink = Ink(glyphs(FULL), glyphs(LIGHT), glyphs(BLANK), self.only_hash_is_full, style)
         return ink if self._met or style else None
 

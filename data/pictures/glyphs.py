@@ -6,8 +6,8 @@ The Python export copies this code, so it keeps to the standard library.
 import re
 from collections.abc import Sequence
 
-from ..dataset import Ink
 from ..errors import InputError
+from ..schema import Ink
 
 BLANK, LIGHT, FULL = 0, 128, 255
 

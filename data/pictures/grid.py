@@ -1,7 +1,10 @@
 """Puts a picture on a grid of another size without losing ink."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from .. import limits
 from ..dataset import Picture, Values
 from ..errors import InputError
 
@@ -41,3 +44,16 @@ def ink_box(picture: Picture) -> tuple[slice, slice]:
     if not rows.size:
         return slice(0, 0), slice(0, 0)
     return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+
+
+def padded(pictures: Sequence[Picture] | Picture, where: str) -> Picture:
+    """All the pictures in one array, blank below and to the right of the smaller ones."""
+    if isinstance(pictures, np.ndarray):
+        return pictures
+    height, width = map(max, zip(*{picture.shape for picture in pictures}, strict=True))
+    if len(pictures) > 1:
+        limits.check_size(where, len(pictures), height * width)
+    stack = np.zeros((len(pictures), height, width), np.uint8)
+    for place, picture in zip(stack, pictures, strict=True):
+        place[: picture.shape[0], : picture.shape[1]] = picture
+    return stack

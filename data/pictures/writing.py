@@ -7,14 +7,14 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from time import strftime
 
+from ..classic import CLASSIC_CLASSES
 from ..dataset import Dataset, Part, Picture
 from ..file_names import distinct_file_names, escaped, file_name, unescaped
 from ..files import os_errors_as_messages
+from ..infer.paths import part_named
 from ..progress import Progress
 from ..user.home import fresh_name
 from .ascii import picture_text
-from .batch import part_named
-from .classic import CLASSIC_CLASSES
 
 
 def _files(dataset: Dataset) -> Iterator[tuple[str, str, Picture]]:

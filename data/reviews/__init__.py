@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from ..bags import as_bags
-from ..dataset import Column, Dataset
+from ..dataset import Dataset
+from ..schema import Column
 
 
 def reviews() -> Dataset:

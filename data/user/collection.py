@@ -9,7 +9,10 @@ from ..dataset import Dataset, Picture
 from ..errors import InputError
 from ..file_names import distinct_file_names, file_name, unescaped
 from ..files import os_errors_as_messages, read_text
+from ..labels import encode_labels, natural_order
 from ..pictures.ascii import LARGEST_FILE, picture_text, read_picture
+from ..pictures.grid import padded
+from ..text import printable, skipped_note
 from .home import files_in, fresh_name, home, new_unsaved_drawing, store
 
 
@@ -53,10 +56,6 @@ def labelled_digits() -> list[tuple[Picture, int]]:
 
 
 def read_collection() -> Dataset:
-    from ..labels import natural_order
-    from ..pictures.batch import Batch, assemble
-    from ..pictures.listing import skipped_note
-
     visible = files_in(collection_folder(), "[!.]*/[!.]*")
     files = sorted(
         (path for path in visible if not path.name.endswith(("~", ".bak"))),
@@ -70,13 +69,20 @@ def read_collection() -> Dataset:
             "mine: your collection needs drawings of two different digits. "
             "In the app, draw one and press a to say which it is."
         )
-    notes = [
-        "Each picture's label is the name of its folder.",
-        *skipped_note([path for path in files if path not in readable]),
+    remarks = (
+        *skipped_note([path for path in files if path not in readable], "no picture"),
         *skipped_note([path for path in readable if path not in drawings], "too large"),
-    ]
-    names = [f"{path.parent.name}/{path.name}" for path in drawings]
-    return assemble([Batch("mine", list(drawings.values()), labels, names, notes)], "mine", "mine")
+    )
+    stack = padded(list(drawings.values()), "mine")
+    return Dataset(
+        "mine",
+        stack.reshape(len(stack), -1),
+        *encode_labels(labels, "mine"),
+        kind="pictures",
+        shape=stack.shape[1:],
+        sample_names=tuple(printable(f"{path.parent.name}/{path.name}") for path in drawings),
+        remarks=tuple(map(printable, remarks)),
+    )
 
 
 def _fitting_together(drawings: dict[Path, Picture]) -> dict[Path, Picture]:

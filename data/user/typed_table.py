@@ -1,11 +1,13 @@
 """A table typed in the app. Nothing in it is guessed, and no line of it is passed over."""
 
-from ..dataset import ReadOptions
+from pathlib import Path
+
+from ..cells import MISSING
+from ..detect import detect
 from ..errors import InputError
-from ..tables.cells import MISSING
-from ..tables.dialect import guess_dialect, is_comment
-from ..tables.formats import parse_table
-from ..tables.roles import part_column
+from ..infer.columns import part_column
+from ..infer.dialect import guess_dialect, is_comment
+from ..schema import ReadOptions
 from ..text import counted
 
 NAME = "The table"
@@ -14,7 +16,7 @@ NAME = "The table"
 def typed_options(content: bytes) -> ReadOptions:
     """The last column is the label, and the others are features."""
     lines = _lines_of_equal_rows(content.decode(errors="replace"))
-    table = parse_table(content, NAME, ReadOptions())
+    table = detect(Path(NAME), ReadOptions(label="1", dense=True), content=content)[0].parse()
     for line in sorted(set(lines[table.has_header :]) - set(table.lines.tolist())):
         raise InputError(f"{NAME}, line {line}: this is not a sample. Correct it, or delete it.")
     *features, label = [field for field in table.fields if not field.is_blank]

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...data.dataset import Dataset, Indices, ReadOptions
+from ...data.dataset import Dataset, Indices
 from ...data.progress import Progress, silent
+from ...data.schema import ReadOptions
 from ...data.split import find_class
-from ..model.classifier import Classifier
+from ..model.classifier import NO_NOTATION, Classifier
 from ..model.digests import digests
-from ..model.matching import Conventions, match_classes, on_grid, read_like
+from ..model.matching import match_classes, on_grid, read_like
 from ..model.weights_file import side_names
 from ..training.metrics import Confusion
 
@@ -24,8 +25,11 @@ class Evaluation(NamedTuple):
 def evaluate(
     classifier: Classifier, source: str, options: ReadOptions, progress: Progress = silent
 ) -> Evaluation:
-    dataset = read_like(source, Conventions.of_model(classifier), options, progress)
-    encoder, notes = classifier.encoder, list(dataset.notes)
+    dataset = read_like(source, classifier.schema, options, progress)
+    encoder, notes = (
+        classifier.encoder,
+        [*dataset.notes, *[NO_NOTATION] * classifier.lacks_notation],
+    )
     known, counted_as = _classes_asked_about(classifier, dataset, notes)
     labels, classes = match_classes(dataset, known, notes)
     if strangers := classes[len(known) :]:

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ...data.bags import END, as_bags, feature_name
-from ...data.dataset import Column, Floats, Values
+from ...data.bags import END, feature_name, samples_from
+from ...data.dataset import Floats, Values
 from ...data.pictures.ascii import FULL_FROM
-from ...data.progress import Progress, silent
+from ...data.schema import Column
 from .kernel import Kernel
 
 _WIDE = 500  # inputs, from which a table's categories are kept sparse
@@ -43,24 +43,28 @@ class Encoder:
             return self.centre is None
         return self.base_width > max(_WIDE, 8 * len(self.columns))
 
-    def compact(self, values: Values, progress: Progress = silent) -> Any:
+    def compact(self, values: Values) -> Any:
         """As `encode`, but sparse if they can be."""
         if not self.is_sparse:
             return self.encode(values)
-        terms = self._sparse_terms(values, progress)
+        terms = self._sparse_terms(values)
         if self.centre is not None and self.spread is not None:  # only numbers are moved
             terms.data = (terms.data - self.centre[terms.indices]) / self.spread[terms.indices]
         return terms
 
-    def _sparse_terms(self, values: Values, progress: Progress = silent) -> Any:
+    def _sparse_terms(self, values: Values) -> Any:
         from . import sparse
 
         if not self.bag:
             return sparse.of_categories(self._filled(values), self.columns)
+        if self.bag == "pairs" and (
+            hasattr(values, "nnz") or np.asarray(values).dtype.kind not in "OU"
+        ):
+            return sparse.csr_array(values, dtype=np.float64)
         texts = np.ravel(np.asarray(values, object)).tolist()
         if self.bag == "words":
             return sparse.of_words(texts, self._column_of_word)
-        return sparse.of_pairs(texts, self.columns[0], progress)
+        return samples_from(texts, self.columns[0])
 
     @cached_property
     def _column_of_word(self) -> dict[str, int]:
@@ -142,7 +146,7 @@ class Encoder:
         if self.shape:
             return np.zeros((count, self.shape[0] * self.shape[1]), np.uint8)
         if self.bag:
-            return as_bags([""] * count)
+            return samples_from([""] * count, self.columns[0])
         return np.tile(np.zeros(len(self.columns)) if self.fill is None else self.fill, (count, 1))
 
     @cached_property

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from ...data import limits
-from ...data.dataset import Column, Dataset, Floats, Indices, Values
+from ...data.dataset import Dataset, Floats, Indices, Values
 from ...data.errors import InputError
 from ...data.pictures.ascii import FULL_FROM
 from ...data.progress import Progress, silent
+from ...data.schema import Column
 from ..settings import Settings
 from .encoder import Encoder
 from .inputs import Inputs, in_halves
@@ -49,7 +50,7 @@ def fit_encoder(
             raise InputError(f"{dataset.name}: its training texts have no words.")
         encoder = replace(encoder, words=words)
     if encoder.is_sparse and not settings.rule.has_kernel and (as_it_is or not dataset.bag):
-        return _sparse(dataset, train, settings, progress, encoder, like, words_present)
+        return _sparse(dataset, train, settings, encoder, like, words_present)
 
     width = encoder.term_count()
     where = dataset.name if settings.extra == "none" else f"{dataset.name} with extra features"
@@ -91,7 +92,6 @@ def _sparse(
     dataset: Dataset,
     train: Indices,
     settings: Settings,
-    progress: Progress,
     encoder: Encoder,
     like: Encoder | None,
     words_present: Any,
@@ -115,7 +115,7 @@ def _sparse(
             encoder, centre=small.centre.repeat(sizes), spread=small.spread.repeat(sizes)
         )
     return encoder, SparseInputs(
-        encoder.compact(dataset.values, progress) if words_present is None else words_present
+        encoder.compact(dataset.values) if words_present is None else words_present
     )
 
 

@@ -8,16 +8,16 @@ from itertools import count, repeat
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from ...data import limits
-from ...data.bags import END, pairs_in, words_in
-from ...data.dataset import Column, Floats, Indices, Values
+from ...data.bags import END, sparse_rows, words_in
+from ...data.dataset import Floats, Indices, Matrix, Values
 from ...data.progress import Progress
+from ...data.schema import Column
 from ..model.model import Model
 from .inputs import Inputs
 
-Matrix = Any  # a csr_array
 _ROWS_AT_ONCE = 4096
 
 
@@ -25,13 +25,6 @@ def _chunks(texts: Sequence[str], progress: Progress) -> Iterator[Sequence[str]]
     for start in range(0, max(len(texts), 1), _ROWS_AT_ONCE):
         progress("Working out features", start, len(texts))
         yield texts[start : start + _ROWS_AT_ONCE]
-
-
-def _matrix(rows: Indices, columns: Indices, values: Floats, shape: tuple[int, int]) -> Matrix:
-    """`rows` is in rising order. What falls outside the columns is left out."""
-    kept = (columns >= 0) & (columns < shape[1])
-    starts = rows[kept].searchsorted(np.arange(shape[0] + 1))
-    return csr_array((values[kept], columns[kept], starts), shape)
 
 
 def _present(codes: Indices, texts: int, width: int) -> Matrix:
@@ -68,15 +61,6 @@ def with_vocabulary(
     return tuple(met[at] for at in kept), _present(column[codes], len(texts), len(kept))
 
 
-def of_pairs(rows: Sequence[str], column: Column, progress: Progress) -> Matrix:
-    (first, last), parts = column.indices, []
-    for chunk in _chunks(rows, progress):
-        counts, indices, values = pairs_in(chunk)
-        places = np.repeat(np.arange(len(chunk)), counts)
-        parts.append(_matrix(places, indices - first, values, (len(chunk), last - first + 1)))
-    return vstack(parts, "csr")
-
-
 def of_categories(cells: Floats, columns: Sequence[Column]) -> Matrix:
     """One entry for each cell: its number, or a 1 in its category's place."""
     sizes = np.array([len(column.categories) for column in columns])
@@ -84,8 +68,8 @@ def of_categories(cells: Floats, columns: Sequence[Column]) -> Matrix:
     codes = np.where(sizes > 0, cells, 0).astype(np.intp)
     is_known = (codes >= 0) & (codes < np.maximum(sizes, 1))
     places = np.where(is_known, ends - np.maximum(sizes, 1) + codes, -1)
-    rows, values = np.arange(len(cells)).repeat(len(columns)), np.where(sizes > 0, 1.0, cells)
-    return _matrix(rows, places.ravel(), values.ravel(), (len(cells), int(ends[-1])))
+    counts, values = np.full(len(cells), len(columns)), np.where(sizes > 0, 1.0, cells)
+    return sparse_rows(counts, places.ravel(), values.ravel(), int(ends[-1]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ...data.dataset import Floats, Indices, Ink, LabelType, Picture, TableLayout, Values
+from ...data.classic import CLASSIC_CLASSES
+from ...data.dataset import Floats, Indices, LabelType, Picture, Values
 from ...data.errors import InputError
 from ...data.labels import typed_label
-from ...data.pictures.classic import CLASSIC_CLASSES
 from ...data.pictures.grid import fit_to_grid
 from ...data.progress import Progress, silent
+from ...data.schema import Ink, Layout, Schema
 from ..features.encoder import Encoder
 from .digests import Digests
 from .model import Model
@@ -32,7 +33,7 @@ class Classifier:
     encoder: Encoder
     model: Model
     classes: tuple[str, ...]
-    layout: TableLayout | None = None  # of the training table, to match new rows by
+    layout: Layout | None = None  # of the training table, to match new rows by
     ink: Ink | None = None  # of the training pictures, if they were ASCII art
     label_type: LabelType = "str"
     has_class_names: bool = True  # a weights.csv has only a negative and a positive side
@@ -48,9 +49,15 @@ class Classifier:
         return not (self.model.hidden or self.model.voters or self.encoder.kernel)
 
     @property
+    def schema(self) -> Schema:
+        """How its training data was read, and so how new data is to be."""
+        encoder = self.encoder
+        return Schema(self.classes, encoder.columns, encoder.shape, self.layout, self.picture_ink)
+
+    @property
     def lacks_notation(self) -> bool:
         """Whether it learned from a table file, but does not know how its numbers were written."""
-        has_numbers = any(not column.categories for column in self.encoder.columns)
+        has_numbers = any(not (column.categories or column.bag) for column in self.encoder.columns)
         return (
             has_numbers and bool(self.layout) and self.has_class_names and self.trained_on is None
         )
@@ -63,9 +70,10 @@ class Classifier:
     @np.errstate(all="ignore")
     def scores(self, values: Values, progress: Progress = silent) -> Floats:
         """Scores for rows of values, as samples x units."""
-        scores = np.empty((len(values), self.model.units))
-        for start in range(0, len(values), _CHUNK):
-            progress("Classifying", start, len(values))
+        count = values.shape[0] if hasattr(values, "nnz") else len(values)
+        scores = np.empty((count, self.model.units))
+        for start in range(0, count, _CHUNK):
+            progress("Classifying", start, count)
             inputs = self.encoder.compact(values[start : start + _CHUNK])
             scores[start : start + _CHUNK] = self.model.scores(inputs)
         if not np.isfinite(scores).all():
@@ -87,7 +95,12 @@ class Classifier:
 
         assert self.encoder.shape is not None
         is_tiny = self.encoder.needs_grid and min(self.encoder.shape) < 12
-        if self.layout or is_tiny or self.picture_ink.images == NO_PAPER or not len(values):
+        if (
+            (self.layout and not self.layout.is_folder)
+            or is_tiny
+            or self.picture_ink.images == NO_PAPER
+            or not len(values)
+        ):
             return values
         return light_on_dark(
             values if values.ndim == 3 else values.reshape(-1, *self.encoder.shape)

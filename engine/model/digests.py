@@ -6,7 +6,7 @@ Run files keep these numbers, so the way they are worked out must never change.
 import numpy as np
 from numpy.typing import NDArray
 
-from ...data.dataset import Dataset, Indices, Values
+from ...data.dataset import Dataset, Indices, Matrix, Values
 from ...data.pictures.ascii import FULL_FROM, LIGHT_FROM
 
 Digests = NDArray[np.int64]
@@ -19,6 +19,8 @@ _VALUES_AT_ONCE = 500_000
 def digests(dataset: Dataset, samples: Indices) -> Digests:
     """Labels play no part: a model has seen a sample whatever it is called now."""
     found = np.empty(len(samples), np.uint64)
+    if dataset.bag == "pairs":
+        return (_of_sparse_rows(dataset.values[samples]) >> np.uint64(64 - _BITS)).astype(np.int64)
     if dataset.bag:
         from hashlib import blake2b
 
@@ -36,10 +38,20 @@ def digests(dataset: Dataset, samples: Indices) -> Digests:
 
 
 def _of_rows(values: Values) -> Values:
+    return _mixed(_rounded(values) + _salts(np.arange(values.shape[1]))).sum(axis=1)
+
+
+def _of_sparse_rows(rows: Matrix) -> Values:
+    """Neither the order of a row's values nor a 0 that is written out makes a difference."""
+    terms = _mixed(_rounded(rows.data) + _salts(rows.indices)) * (rows.data != 0)
+    sums = np.append(np.uint64(0), terms.cumsum())[rows.indptr]
+    return np.diff(sums)
+
+
+def _rounded(values: Values) -> Values:
     """To about 12 digits, since spreadsheets save no more than 15."""
     bits = np.where(np.isnan(values), np.inf, values + 0.0).astype(np.float64).view(np.uint64)
-    rounded = (bits + np.uint64(1 << 11)) >> np.uint64(12)
-    return _mixed(rounded + _salts(np.arange(values.shape[1]))).sum(axis=1)
+    return (bits + np.uint64(1 << 11)) >> np.uint64(12)
 
 
 def _of_pictures(pictures: Values) -> Values:

@@ -2,75 +2,25 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 import numpy as np
 
-from ...data.dataset import Column, Dataset, Indices, Ink, Part, ReadOptions, TableLayout, Values
+from ...data.classic import CLASSIC_CLASSES
+from ...data.dataset import Dataset, Indices, Matrix, Part, Values
 from ...data.errors import InputError
-from ...data.files import display_name, read_bytes
-from ...data.labels import encode_labels
-from ...data.pictures.classic import CLASSIC_CLASSES
 from ...data.pictures.grid import fit_to_grid
 from ...data.pictures.scaling import scale_to_grid
 from ...data.progress import Progress
+from ...data.schema import Column, Ink, ReadOptions, Schema
 from ...data.split import class_for, find_class, held_out
 from ...data.text import counted
-from ..experiments import EXPERIMENTS
 from ..sources import read_source
-from .classifier import NO_NOTATION, Classifier
-
-if TYPE_CHECKING:
-    from ...data.tables.rows import Rows
 
 
-@dataclass(frozen=True)
-class Conventions:
-    """How the training samples were read, and so how more are to be."""
-
-    classes: tuple[str, ...]
-    columns: tuple[Column, ...]
-    layout: TableLayout | None
-    shape: tuple[int, int] | None
-    ink: Ink
-    notes: tuple[str, ...] = ()  # on what is not known of it
-
-    @staticmethod
-    def of_model(model: Classifier) -> "Conventions":
-        columns, shape = model.encoder.columns, model.encoder.shape
-        notes = (NO_NOTATION,) * model.lacks_notation
-        return Conventions(model.classes, columns, model.layout, shape, model.picture_ink, notes)
-
-    @staticmethod
-    def of_data(data: Dataset) -> "Conventions":
-        ink = data.ink or Ink(only_hash=data.classes == CLASSIC_CLASSES)
-        return Conventions(data.classes, data.columns, data.layout, data.shape, ink)
-
-    def rows(self, content: bytes, name: str, options: ReadOptions) -> "Rows":
-        """A table's rows, of values or of pixels, with or without labels."""
-        from ...data.tables.rows import read_picture_rows, read_rows
-
-        if self.shape:
-            return read_picture_rows(content, name, self.shape, self.layout, options, self.classes)
-        rows = read_rows(content, name, self.columns, self.layout, options, self.classes)
-        return replace(rows, notes=(*rows.notes, *self.notes))
-
-
-def read_like(name: str, like: Conventions, options: ReadOptions, progress: Progress) -> Dataset:
+def read_like(name: str, like: Schema, options: ReadOptions, progress: Progress) -> Dataset:
     """Labelled samples, without the training part of a source that has its own split."""
-    if name not in EXPERIMENTS and Path(name).is_dir():
-        from ...data.source import table_in
-
-        name = str(table_in(Path(name)) or name)
-    if name not in EXPERIMENTS and not Path(name).is_dir():
-        if like.columns or (like.layout and name == "-"):
-            return _labelled_rows(name, like, options)
-        if like.layout:  # trained on a table of pixels, but this may be another kind of set
-            with suppress(InputError):
-                return _labelled_rows(name, like, options)
-    dataset = read_source(name, options, progress, like.ink)
+    dataset = read_source(name, options, progress, like=like)
     if len(dataset.columns) != len(like.columns):
         raise InputError(
             f"{name}: its samples are {_described(dataset.columns)}, "
@@ -79,18 +29,25 @@ def read_like(name: str, like: Conventions, options: ReadOptions, progress: Prog
     return held_out(dataset)
 
 
-def _labelled_rows(name: str, like: Conventions, options: ReadOptions) -> Dataset:
-    where = display_name(Path(name))
-    rows = like.rows(read_bytes(Path(name)), where, options)
-    labelled = [at for at, label in enumerate(rows.labels or ()) if label]
-    if not labelled:
-        raise InputError(f"{where}: it has no labels to check the answers against. Use classify.")
-    labels, classes = encode_labels([label for label in rows.labels or () if label], where)
-    notes = rows.notes
-    if unlabelled := len(rows.values) - len(labelled):
-        notes += (f"Left out {counted(unlabelled, 'row')} with no label.",)
-    kind, values = "pictures" if like.shape else "table", rows.values[labelled]
-    return Dataset(where, values, labels, classes, kind, like.columns, like.shape, notes=notes)
+def _read_test_set(
+    dataset: Dataset, name: str, options: ReadOptions, progress: Progress
+) -> Dataset:
+    """A labels file is the training set's alone, unless it goes by ids."""
+    like = dataset.schema._replace(
+        ink=dataset.ink or Ink(only_hash=dataset.classes == CLASSIC_CLASSES)
+    )
+    if options.labels and like.layout and like.layout.labels_by_id:
+        with suppress(InputError):
+            return read_like(name, like, options, progress)
+    return read_like(name, like, replace(options, labels=None), progress)
+
+
+def _joined(first: Values | Matrix, second: Values | Matrix) -> Values | Matrix:
+    if isinstance(first, np.ndarray):
+        return np.concatenate([first, second])
+    from scipy.sparse import vstack
+
+    return vstack([first, second], "csr")
 
 
 def _described(columns: Sequence[Column]) -> str:
@@ -142,8 +99,7 @@ def on_grid(dataset: Dataset, shape: tuple[int, int]) -> Values:
 
 def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: Progress) -> Dataset:
     """The dataset, followed by another source's samples as test samples."""
-    options = replace(options, labels=None)  # those are the training set's
-    test = read_like(name, Conventions.of_data(dataset), options, progress)
+    test = _read_test_set(dataset, name, options, progress)
     notes = list(test.notes)
     labels, classes = match_classes(test, dataset.classes, notes)
     values, test_values, shape = dataset.values, test.values, dataset.shape
@@ -163,7 +119,7 @@ def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: P
     named = dataset.sample_names and test.sample_names
     return replace(
         dataset,
-        values=np.concatenate([values, test_values[known]]),
+        values=_joined(values, test_values[known]),
         labels=np.concatenate([dataset.labels, labels[known]]),
         shape=shape,
         from_test_file=len(known),
@@ -171,5 +127,8 @@ def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: P
         sample_names=(*dataset.sample_names, *(test.sample_names[at] for at in known))
         if named
         else (),
-        notes=(*dataset.notes, *notes),
+        ids=None
+        if dataset.ids is None or test.ids is None
+        else np.append(dataset.ids.astype(object), test.ids[known]),
+        remarks=(*dataset.remarks, *notes),
     )

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from ...data.classic import parse_weights
 from ...data.dataset import Floats, Picture
 from ...data.errors import InputError
-from ...data.pictures.classic import read_weights
 from ...data.progress import Progress, silent
 from ..experiments import EXPERIMENTS
-from ..storage.run_file import is_run_file, read_run
+from ..storage.run_file import read_run
 from ..training.loading import load
 from ..training.run import Run
 from .classifier import Classifier
@@ -58,30 +58,33 @@ def load_classifier(name: str) -> Classifier:
         return recogniser()
     if name in EXPERIMENTS:
         return Run(load(name)).finish().snapshot().classifier
-    from ...data.source import kind_of
+    from ...data.detect import detect
 
     path = Path(name)
     if not path.exists():
         raise InputError(f"{name}: no such file. A model is digits, eight, or a saved file.")
-    kind = "run" if is_run_file(path) else kind_of(path)
-    if kind == "run":
+    file, format, *_ = detect(path)[0]
+    if format.holds == "run":
         saved = read_run(path)
         return saved.classifier if saved.sources[0].experiment else saved.completed()
-    if kind == "weights":
-        return from_weights(*read_weights(path))
-    raise InputError(f"{name}: this is a {kind}, not a model. Make one with train --save.")
+    if format.holds == "weights":
+        return from_weights(*parse_weights(file.text, name))
+    raise InputError(f"{name}: it holds {format.holds}, not a model. Make one with train --save.")
 
 
 def with_training_record(
     classifier: Classifier, name: str, source: str, progress: Progress = silent
 ) -> Classifier:
-    """A run file of format 1 does not say what it trained on, but its data may be at hand.
+    """An older run file may not say what it trained on, but its data may be at hand.
 
     `name` is the model's, and `source` is another place where that data may be.
     """
-    if classifier.trained_on is not None or not is_run_file(Path(name)):
+    if classifier.trained_on is not None:
         return classifier
-    saved = read_run(name)
+    try:
+        saved = read_run(name)
+    except InputError:  # a weights.csv
+        return classifier
     if saved.sources[0].experiment:  # which `load_classifier` had no need to make
         classifier = saved.completed(None, progress)
     if classifier.trained_on is None and source != "-":

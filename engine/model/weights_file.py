@@ -6,16 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from ...data.dataset import Floats, TableLayout, numbered_columns
+from ...data.classic import CLASSIC_CLASSES, CLASSIC_SHAPE, parse_weights, weights_text
+from ...data.dataset import Floats
 from ...data.errors import InputError
-from ...data.pictures.classic import CLASSIC_CLASSES, CLASSIC_SHAPE, parse_weights, weights_text
 from ...data.progress import Progress, silent
+from ...data.schema import Layout, numbered_columns
 from ...data.split import class_for, find_class
 from ..features.encoder import Encoder
 from ..training.problem import Problem
 from ..training.snapshot import Snapshot
 from .classifier import Classifier
-from .matching import Conventions, read_like
+from .matching import read_like
 from .model import Model
 
 _SIDES = ("0", "1")
@@ -27,7 +28,7 @@ def from_weights(bias: float, weights: Floats) -> Classifier:
     if len(weights) == CLASSIC_SHAPE[0] * CLASSIC_SHAPE[1]:
         return Classifier(Encoder(shape=CLASSIC_SHAPE, features="hashes"), model, CLASSIC_CLASSES)
     columns = numbered_columns(len(weights))
-    by_position = TableLayout((*(each.name for each in columns), "label"), (), False, "label", ())
+    by_position = Layout((*(each.name for each in columns), "label"), (), False, "label", ())
     return Classifier(Encoder(columns), model, _SIDES, by_position, has_class_names=False)
 
 
@@ -105,7 +106,7 @@ def _finds_its_columns(copy: Classifier, problem: Problem, progress: Progress) -
     # Nothing will tell a later command which columns were picked.
     options = replace(source.options, label=None, drop=(), use=())
     with suppress(InputError):
-        again = read_like(source.name, Conventions.of_model(copy), options, progress)
+        again = read_like(source.name, copy.schema, options, progress)
         names = [class_for(original.classes, name) for name in again.classes]
         return np.array_equal(again.values, original.values[: len(again)]) and np.array_equal(
             np.array(names)[again.labels], original.labels[: len(again)]

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...data.classic import write_weights
 from ...data.dataset import Dataset, Part
 from ...data.errors import InputError
 from ...data.files import atomic_writer
-from ...data.pictures.classic import write_weights
 from ...data.progress import Progress, silent
 from ...data.text import spreadsheet_safe
 from ..model.weights_file import faithful_weights
@@ -69,6 +69,8 @@ def export_predictions(snapshot: Snapshot, path: Path, progress: Progress = sile
     }
     names = ["score"] if units == 1 else [f"score {name}" for name in dataset.classes]
     columns |= dict(zip(names, snapshot.scores.T, strict=True))
+    if dataset.ids is not None and not dataset.sample_names:
+        columns["id"] = [spreadsheet_safe(dataset.id_of(at) or "") for at in range(len(dataset))]
     with _csv_rows(path, list(columns)) as write:
         for start in range(0, len(dataset), _CHUNK):
             progress("Writing predictions", start, len(dataset))
@@ -93,7 +95,7 @@ def check_is_table(problem: Problem) -> None:
 
 def table_cells(dataset: Dataset) -> list[list[str]]:
     """The header, and a row for each sample with its label last. Its own split comes first."""
-    from ...data.tables.as_trained import cell_as_written
+    from ...data.notation import cell_as_written
 
     label = (dataset.layout and dataset.layout.has_header and dataset.layout.label) or "label"
     rows = [[*(column.name for column in dataset.columns), label]]

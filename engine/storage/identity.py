@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...data.dataset import Dataset
+from ..model.digests import digests
 from ..training.problem import Problem
 
 
@@ -24,7 +25,9 @@ class Identity(NamedTuple):
 
 def fingerprint(dataset: Dataset) -> str:
     values = dataset.values
-    if dataset.bag:
+    if dataset.bag == "pairs":
+        values = digests(dataset, np.arange(len(dataset))).astype("<i8")
+    elif dataset.bag:
         values = np.frombuffer("\n".join(values[:, 0]).encode(), np.uint8)
     elif values.dtype.kind == "f":  # nan and zero each have more than one spelling in bytes
         values = np.where(np.isnan(values), np.inf, values + 0.0)

@@ -6,16 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ...data import limits
 from ...data.changes import Change, Point
-from ...data.dataset import ReadOptions
 from ...data.errors import InputError
 from ...data.files import atomic_writer, read_bytes
 from ...data.progress import Progress, silent
+from ...data.schema import ReadOptions
 from ..experiments import EXPERIMENTS
 from ..model.classifier import Classifier
 from ..model.model import Model
@@ -26,9 +25,10 @@ from ..training.run import Run
 from ..training.snapshot import Snapshot
 from . import stored
 from .identity import Identity
+from .migration import upgrade
 from .saved_run import SavedRun
 
-FORMAT, VERSION = "perceptron-tui run", 2
+FORMAT, VERSION = "perceptron-tui run", 3
 
 
 @dataclass(frozen=True)
@@ -128,15 +128,6 @@ def export_run(run: Snapshot, path: Path, progress: Progress = silent) -> None:
         file.write("\n}\n")
 
 
-def is_run_file(path: Path) -> bool:
-    """Told from its first line, since it may be larger than a dataset is allowed to be."""
-    with suppress(OSError, ValueError):
-        if path.is_file():
-            with path.open("rb") as file:
-                return f'"format": "{FORMAT}"'.encode() in file.read(64)
-    return False
-
-
 def read_run(path: str | Path) -> SavedRun:
     path = Path(path)
     try:
@@ -152,8 +143,7 @@ def read_run(path: str | Path) -> SavedRun:
             f"reads up to {VERSION}). Upgrade to open it."
         )
     try:
-        if version == 1:
-            _upgrade_from_1(document)
+        upgrade(document)
         # Paths and separators are used, not shown, and may hold any character.
         safe = {key: v if key == "data" else stored.harmless(v) for key, v in document.items()}
         return _saved_run(stored.structured(safe, _Document), path)
@@ -169,14 +159,6 @@ def read_run(path: str | Path) -> SavedRun:
         RecursionError,
     ) as error:
         raise InputError(f"{path}: this run file is damaged: {error}") from error
-
-
-def _upgrade_from_1(document: dict[str, Any]) -> None:
-    settings, kept = document["settings"], document["checkpoint"]["kept"]
-    if not Settings(settings["learner"]).rule.has_layers:  # only a network took notice of these
-        settings.update(batch=1, decay=0.0)
-    kept["count"] = kept["tally"]
-    document["data"]["options"]["dense"] = True  # as every table was read then
 
 
 def _saved_run(document: _Document, path: Path) -> SavedRun:
@@ -200,6 +182,7 @@ def _saved_run(document: _Document, path: Path) -> SavedRun:
         document.checkpoint,
         document.position.offset,
         document.rule_sha256,
+        document.version,
     )
 
 

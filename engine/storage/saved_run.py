@@ -9,14 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...data.changes import not_yet_made
-from ...data.dataset import Dataset, Part
+from ...data.dataset import Dataset
 from ...data.errors import InputError
 from ...data.pictures.writing import earlier_versions
 from ...data.progress import Progress, silent
 from ...data.text import counted
 from ..document import Document
 from ..model.classifier import NO_NOTATION, Classifier
-from ..model.digests import digests
 from ..settings import Settings
 from ..sources import Source
 from ..spec import SettingError
@@ -24,6 +23,7 @@ from ..training.history import Checkpoint, Edit, Epoch
 from ..training.model_only import ModelOnly
 from ..training.problem import Problem, prepare
 from ..training.run import Run
+from . import migration
 from .identity import Identity, fingerprint, order_digest
 
 _DIGEST_LENGTH = 64  # characters
@@ -67,52 +67,29 @@ class SavedRun:
     checkpoint: Checkpoint
     offset: int
     rule_sha256: str
+    version: int
 
     @property
-    def is_format_1(self) -> bool:
-        """Which says neither how its samples were written, nor which of them it trained on."""
-        return self.classifier.trained_on is None
+    def release(self) -> str | None:
+        """Which one saved it, if that was an earlier one."""
+        return migration.RELEASES.get(self.version)
 
     def completed(self, data: str | None = None, progress: Progress = silent) -> Classifier:
-        """The classifier, with what format 1 leaves out if its very samples are still at hand."""
-        if not self.is_format_1:
+        """The classifier, with what an older format leaves out if its very samples are at hand."""
+        if self.classifier.trained_on is not None:
             return self.classifier
         with suppress(DataUnavailable):
-            if (found := self._find(data, progress)).is_same:
-                dataset = found.dataset
-                if len(dataset.columns) == len(self.classifier.encoder.columns):
-                    return self._completed_by(dataset)
-        return self._without_data()
-
-    def _without_data(self) -> Classifier:
-        """The classifier, made to refuse a cell that only its lost notation could explain."""
-        if not self.classifier.lacks_notation:
-            return self.classifier
-        from ...data.tables.as_trained import LOST_UNITS
-
-        encoder = self.classifier.encoder
-        columns = tuple(replace(column, units=LOST_UNITS) for column in encoder.columns)
-        return replace(self.classifier, encoder=replace(encoder, columns=columns))
-
-    def _completed_by(self, dataset: Dataset) -> Classifier:
-        old = self.classifier
-        columns = tuple(
-            replace(now, name=then.name, categories=then.categories)
-            for then, now in zip(old.encoder.columns, dataset.columns, strict=True)
-        )
-        full_ink = dataset.layout.full_ink if dataset.layout else 0
-        return replace(
-            old,
-            encoder=replace(old.encoder, columns=columns),
-            layout=old.layout and replace(old.layout, full_ink=full_ink),
-            ink=dataset.ink,
-            trained_on=np.sort(digests(dataset, np.flatnonzero(dataset.parts == 0))),
-        )
+            found = self._find(data, progress)
+            if found.is_same and len(found.dataset.columns) == len(self.classifier.encoder.columns):
+                return migration.completed_by(self.classifier, found.dataset)
+        return migration.without_data(self.classifier)
 
     def snapshot(self, why: str = "") -> ModelOnly:
         """What can be shown without the data."""
         why += f" {NO_NOTATION}" * self.classifier.lacks_notation
-        empty = ModelOnly.of(self._without_data(), str(self.path), self.settings, why)
+        empty = ModelOnly.of(
+            migration.without_data(self.classifier), str(self.path), self.settings, why
+        )
         return replace(empty, history=self.history, edits=self.edits, epoch=self.checkpoint.epoch)
 
     def reopen(
@@ -145,7 +122,7 @@ class SavedRun:
         # Changes to pictures are work that only this file holds, and each knows its own sample.
         is_ours = source.experiment and source.name == self.sources[0].name
         is_other = not (found.is_same or is_ours or self.sources[0].changes)
-        if is_other and not (self.is_format_1 and data and self._is_its_source(data)):
+        if is_other and not (self.release and data and self._is_its_source(data)):
             raise DataUnavailable(self, f"{self._changed(source)}.")
         try:
             run = self._restored(found, is_other, progress)
@@ -153,9 +130,9 @@ class SavedRun:
         except (ValueError, KeyError, IndexError) as error:
             raise InputError(f"{self.path}: its weights do not fit its settings.") from error
         except InputError as error:
-            if not self.is_format_1:
+            if not self.release:
                 raise
-            # 0.1.0 took some samples that are now refused when they are made into inputs.
+            # It took some samples that are now refused when they are made into inputs.
             raise DataUnavailable(self, f"its data is now refused ({error})") from error
         if found.newer:
             run.remarks += (
@@ -172,14 +149,16 @@ class SavedRun:
         return any(Path(name).resolve() == Path(each.name).resolve() for each in self.sources)
 
     def _changed(self, source: Source) -> str:
-        misread = ", or 0.1.0 read it another way" * self.is_format_1
+        misread = f", or {self.release} read it another way" if self.release else ""
         return f"its data, {source.name}, has changed since it was saved{misread}"
 
     def _find(self, data: str | None, progress: Progress) -> _Found:
         """The reading that gives the run's own samples or, failing that, the likeliest."""
         sources = dict.fromkeys(replace(each, name=data or each.name) for each in self.sources)
         present = [each for each in sources if all(map(_exists, each.paths))]
-        present += [self._read_as_then(each) for each in present if self.classifier.layout]
+        present += [
+            old for each in present for old in migration.earlier_readings(each, self.classifier)
+        ]
         if not data:
             present += [
                 replace(each, name=str(folder))
@@ -200,16 +179,6 @@ class SavedRun:
             raise errors[0]
         return others[0]
 
-    def _read_as_then(self, source: Source) -> Source:
-        """A newer reader may doubt a guess that an older one made."""
-        layout, options = self.classifier.layout, source.options
-        assert layout
-        use = (
-            *options.use,
-            *(column.name for column in self.classifier.encoder.columns if not column.bag),
-        )
-        return replace(source, options=replace(options, label=layout.label, use=use))
-
     def _read(self, source: Source, is_named: bool, progress: Progress) -> _Found:
         if source.name == "-" and not is_named:
             raise DataUnavailable(self, "its data came from standard input.")
@@ -220,8 +189,15 @@ class SavedRun:
             today = Document.read(source, self.settings, progress)
             for original in self._as_it_may_have_been(source, today.original):
                 document = replace(today, original=original)
-                if fingerprint(dataset := document.view()) == self.identity.sha256:
-                    return _Found(document, dataset, True, len(today.original) - len(original))
+                dataset = document.view()
+                found = (
+                    migration.earlier_fingerprint(document, dataset)
+                    if self.release
+                    else fingerprint(dataset)
+                )
+                if found == self.identity.sha256:
+                    newer = len(today.original) - len(original) if source.experiment else 0
+                    return _Found(document, dataset, True, newer)
             changes = not_yet_made(source.changes, today.original)
             document = replace(today, source=replace(source, changes=changes))
             return _Found(document, document.view(), False)
@@ -230,15 +206,8 @@ class SavedRun:
 
     def _as_it_may_have_been(self, source: Source, today: Dataset) -> Iterator[Dataset]:
         yield today
-        # Up to 0.2.0, a fold or a test file pooled the source's own validation and test parts.
-        if today.parts is not None and self.settings.fold:
-            yield replace(
-                today, parts=today.parts.clip(max=1) * np.int8(Part.TEST), from_test_file=0
-            )
-        elif today.parts is not None and today.from_test_file:
-            parts, own = today.parts.copy(), slice(-today.from_test_file)
-            parts[own] = parts[own].clip(max=Part.VALIDATION)
-            yield replace(today, parts=parts)
+        if self.release:
+            yield from migration.earlier_samples(today, self.settings)
         shape = self.classifier.encoder.shape
         if source.experiment and source.experiment.grows and shape and not source.test:
             from ...data.user.growth import earlier_collections

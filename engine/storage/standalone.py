@@ -113,7 +113,7 @@ def check_standalone(problem: Problem) -> None:
 
 
 def export_python(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
-    from ...data.tables.as_trained import read_cells
+    from ...data.notation import read_cells
     from .excerpt import excerpt
 
     check_standalone(snapshot.problem)

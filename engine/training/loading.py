@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...data.dataset import Dataset, numbered_columns, reach_of
+from ...data.dataset import Dataset, reach_of
 from ...data.errors import InputError
 from ...data.labels import encode_labels, label_names
 from ...data.progress import Progress, silent
+from ...data.schema import numbered_columns
 from ..document import Document
 from ..experiments import suited_to, tuned
 from ..settings import Settings

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from perceptron_tui.data import read_dataset
+from perceptron_tui.data.classic import parse_weights, write_features, write_weights
 from perceptron_tui.data.errors import InputError
-from perceptron_tui.data.pictures.classic import read_weights, write_features, write_weights
-from perceptron_tui.data.source import kind_of, read_dataset
+from perceptron_tui.data.files import read_text
+from reading import kind_of
 
 SPREADSHEET_SAVES = {
     "plain": lambda text: text.encode(),
@@ -35,6 +37,10 @@ def folder(tmp_path):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
     return tmp_path
+
+
+def read_weights(path):
+    return parse_weights(read_text(path), str(path))
 
 
 def full_pixels(dataset):
@@ -101,7 +107,7 @@ def test_a_damaged_pixel_does_not_make_features_an_ordinary_table(folder, cell):
     path = folder / "f.csv"
     write_features(path, read_dataset(folder))
     path.write_text(path.read_text().replace("\n0,1,1,", f"\n0,{cell},1,"))
-    with pytest.raises(InputError, match="column 1 holds something else in data row 2"):
+    with pytest.raises(InputError, match=r"line 3: .*column 1 holds something else"):
         read_dataset(path)
 
 

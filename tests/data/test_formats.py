@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 import scipy.io
 import scipy.sparse
-from perceptron_tui.data.dataset import ReadOptions
+from perceptron_tui.data import read_dataset
 from perceptron_tui.data.errors import InputError
-from perceptron_tui.data.source import content_kind, read_dataset
+from perceptron_tui.data.schema import ReadOptions
+from reading import kind_of
 
 X = np.array([[0.5, 1], [1.5, 0], [2.5, 1], [3.5, 0], [4.5, 1], [5.5, 1]])
 Y = np.array([0, 1, 1, 0, 2, 2])
@@ -125,7 +126,7 @@ def test_json(read, text, encoding):
         ('[{"a": 1},\n{"a": ', "line 2: this JSON is damaged"),
         ("[[1, 2, 0], [1, 1]]", "record 2: a list has 2 values"),
         ('{"a": [1, 2], "b": [1]}', "not lists of the same length"),
-        ('{"a": [[1, 2]], "b": [[1, 2]]}', "Name one with --sheet"),
+        ('{"a": [[1, 2]], "b": [[1, 2]]}', "Give --sheet .*, or --sheet"),
         ("[[" * 5000 + "1", "nested too deeply"),
     ],
     ids=range(5),
@@ -140,7 +141,7 @@ def test_bad_json(read, text, fault):
     ["{", '{\n"format": "percep', '{"format": "perceptron-tui run", "data": {"added": ['],
 )
 def test_a_damaged_run_is_still_a_run(text):
-    assert content_kind(text.encode(), "x") == "run"
+    assert kind_of("x", text.encode()) == "run"
 
 
 @pytest.mark.parametrize(
@@ -170,7 +171,7 @@ def test_arrays(read, content):
 
 def test_sheet_picks_an_array(read):
     content = saved(np.savez, x1=X, y1=Y, x2=-X, y2=Y)
-    with pytest.raises(InputError, match="Name one with --sheet"):
+    with pytest.raises(InputError, match=r"Give --sheet .*, or --sheet"):
         read(content)
     assert_is_the_sample(read(content, sheet="x1"))
 

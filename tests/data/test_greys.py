@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from perceptron_tui.data.tables.greys import parse_greys
-from perceptron_tui.data.tables.reader import read_table
+from perceptron_tui.data.formats.collector import parse_greys
+from reading import read_table
 
 cells = st.one_of(
     *[st.integers(0, 255).map(str)] * 9,

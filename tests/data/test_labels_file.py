@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from perceptron_tui.data.dataset import ReadOptions
+from perceptron_tui.data import read_dataset
 from perceptron_tui.data.errors import InputError
-from perceptron_tui.data.source import read_dataset
+from perceptron_tui.data.schema import ReadOptions
 from perceptron_tui.engine.sources import Source
 from perceptron_tui.engine.storage.run_file import read_run
 from perceptron_tui.tui.commands.main import cli
@@ -109,7 +109,7 @@ def test_samples_in_columns(write, tmp_path):
 
 def test_a_wrong_count_is_refused_unless_the_file_may_only_list_the_classes(write):
     write("y.csv", LABELS[2:])
-    with pytest.raises(InputError, match=r"6 rows, but .*y\.csv has 5 labels.* --label\."):
+    with pytest.raises(InputError, match=r"6 rows, but .*y\.csv holds 5 labels.* --label 2 if"):
         read_dataset(inputs := write("X.csv", INPUTS))
     assert len(read_dataset(inputs, ReadOptions(label="2")).columns) == 1
     write("labels.csv", "no\nyes\n")
@@ -119,7 +119,7 @@ def test_a_wrong_count_is_refused_unless_the_file_may_only_list_the_classes(writ
 def test_a_file_that_may_be_a_programs_answers_is_asked_about(write):
     inputs = write("input.csv", INPUTS.replace(",2", ",1"))
     options = ReadOptions(labels=str(write("output.csv", LABELS)))
-    with pytest.raises(InputError, match=r"Give --label 2 or --labels .*output\.csv"):
+    with pytest.raises(InputError, match=r"Give --label 2, or --labels .*output\.csv"):
         read_dataset(inputs)
     assert len(read_dataset(inputs, ReadOptions(label="2")).columns) == 1
     assert_is_joined(read_dataset(inputs, options))

@@ -3,10 +3,11 @@ import struct
 
 import numpy as np
 import pytest
-from perceptron_tui.data import limits
+from perceptron_tui.data import limits, read_dataset
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.progress import Cancelled
-from perceptron_tui.data.source import kind_of, read_dataset
+from perceptron_tui.data.read import read
+from reading import kind_of
 
 BAR, BOX, DOT = ".#.\n.#.\n.#.\n", "###\n#.#\n###\n", "...\n.#.\n...\n"
 
@@ -135,7 +136,7 @@ def test_reading_can_be_cancelled(tmp_path):
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        read_dataset(make(tmp_path, {"a1.txt": BAR}), progress=cancel)
+        read(make(tmp_path, {"a1.txt": BAR}), progress=cancel)
 
 
 STACK = "    \n #+ \n    \n" + "    \n ## \n  # \n" + "    \n#   \n    \n"
@@ -173,7 +174,7 @@ def test_trailing_spaces_do_not_change_a_stack_of_squares(tmp_path, margin):
 
 def test_stacked_without_labels(tmp_path):
     make(tmp_path, {"digits": STACK * 200})
-    with pytest.raises(InputError, match="needs a file of labels"):
+    with pytest.raises(InputError, match="their labels with --labels FILE"):
         read_dataset(tmp_path / "digits")
 
 
@@ -205,7 +206,7 @@ def test_idx_parts(tmp_path):
         (idx(GREYS)[:7], "header is damaged"),
         (idx(GREYS[:3]), "holds 3 pictures, but labels holds 4 labels"),
         (idx(GREYS[:0]), "holds nothing"),
-        (idx(GREYS.ravel()), "does not hold grey pictures"),
+        (idx(GREYS[0]), "does not hold grey pictures"),
         (struct.pack(">4I", 0x803, 2**31, 28, 28), "over the limit"),
         (b"", "it is empty"),
     ],

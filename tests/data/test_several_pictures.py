@@ -5,7 +5,7 @@ import pytest
 from drawings import FONT, SEVEN
 from perceptron_tui.data import InputError, ReadOptions, read_dataset
 from perceptron_tui.data.digits.bundled import bundled_digits
-from perceptron_tui.data.errors import LabelNeeded
+from perceptron_tui.data.errors import Unclear
 from running import document, run
 
 BITS = np.stack(list(FONT.values()))
@@ -52,7 +52,7 @@ def test_a_stack_asks_for_its_shape_and_the_advice_works(file, between, glyphs):
 def test_one_a_row_is_told_by_its_strokes_unless_it_is_called_a_table(file):
     file.write_text(lines(BITS.reshape(6, -1), ","))
     assert answers(file) == LABELS
-    with pytest.raises(LabelNeeded, match=r"6 pictures and no labels.*--label 35"):
+    with pytest.raises(Unclear, match=r"6 pictures and no labels.*--label 35"):
         read_dataset(file)
     assert read_dataset(file, ReadOptions(label="35")).values.shape == (6, 34)
 
@@ -123,5 +123,5 @@ def test_wide_rows_of_bits_are_not_taken_for_one_picture(file):
 @pytest.mark.parametrize("width", [5, 35])
 def test_a_long_file_is_told_by_its_start(file, width):
     file.write_text(lines(BITS.reshape(-1, width), " ") * 200)
-    with pytest.raises(LabelNeeded, match="pictures"):
+    with pytest.raises(Unclear, match="pictures"):
         read_dataset(file)

@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from perceptron_tui.data.dataset import ReadOptions
+from perceptron_tui.data import read_dataset
 from perceptron_tui.data.errors import InputError
-from perceptron_tui.data.source import content_kind, kind_of, read_dataset
+from perceptron_tui.data.schema import ReadOptions
+from reading import kind_of
 
 ZERO = "0,1,1,1,0\n" + "1,0,0,0,1\n" * 5 + "0,1,1,1,0\n"
 
@@ -38,7 +39,7 @@ ZERO = "0,1,1,1,0\n" + "1,0,0,0,1\n" * 5 + "0,1,1,1,0\n"
     ids=lambda value: value[:20],
 )
 def test_kinds(text, kind, encoding):
-    assert content_kind(text.encode(encoding), "x") == kind
+    assert kind_of("x", text.encode(encoding)) == kind
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,7 @@ def test_kinds(text, kind, encoding):
         (b"0\n0.1\n0.5\n", "a weights.csv"),
         (b'{"version": 1}', "a run file"),
         (b"", "it is empty"),
-        (b"\x89PNG\r\n\x1a\n", "one picture"),
+        (b"P2 2 2 1 0 1 1 0", "one picture"),
         (bytes(range(256)), "binary file"),
     ],
 )
@@ -81,7 +82,7 @@ def test_a_label_column_makes_a_table_of_a_grid(monkeypatch):
 @given(st.binary(max_size=30) | st.text("01#.,;- \n{", max_size=40).map(str.encode))
 def test_any_bytes_have_a_kind_or_a_message(content):
     with contextlib.suppress(InputError):
-        content_kind(content, "x")
+        kind_of("x", content)
 
 
 def test_real_tables_are_datasets(samples):

@@ -6,23 +6,15 @@ import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse
-from perceptron_tui.data.bags import pairs_in
-from perceptron_tui.data.dataset import ReadOptions
+from perceptron_tui.data.bags import text_of
 from perceptron_tui.data.errors import InputError
-from perceptron_tui.data.tables.reader import read_table
-from perceptron_tui.data.tables.rows import read_rows
+from perceptron_tui.data.schema import ReadOptions
+from reading import labels_of, read_rows, read_table
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.integers(1, 9, (12, 1100)) / 4 * (RANDOM.random((12, 1100)) < 0.01)
 Y = np.arange(12) % 2
 WORDS = [f"w{at}" for at in range(1100)]
-
-
-def written_out(values):
-    counts, indices, given = pairs_in(values[:, 0].tolist())
-    full = np.zeros(X.shape)
-    full[np.arange(len(X)).repeat(counts), indices - 1] = given
-    return full
 
 
 def arff(label_at, words=WORDS):
@@ -53,10 +45,10 @@ def mat(**arrays):
 def test_it_stays_sparse(content):
     data = read_table(content, "t")
     assert (data.bag, data.labels.tolist()) == ("pairs", Y.tolist())
-    np.testing.assert_array_equal(written_out(data.values), X)
-    again = read_rows(content, "new", data.columns, data.layout)
-    assert again.values.tolist() == data.values.tolist()
-    assert again.labels == tuple(data.classes[at] for at in Y)
+    np.testing.assert_array_equal(data.values.toarray(), X)
+    again = read_rows(content, data.schema)
+    assert again.values.toarray().tolist() == X.tolist()
+    assert labels_of(again) == tuple(data.classes[at] for at in Y)
 
 
 def test_dense_writes_it_out():
@@ -67,16 +59,16 @@ def test_dense_writes_it_out():
 
 def test_new_rows_may_be_written_out_but_not_have_other_words():
     data = read_table(arff(0), "t")
-    rows = read_rows(mat(X=X), "new", data.columns, data.layout)
-    assert (rows.values.tolist(), rows.labels) == (data.values.tolist(), None)
+    rows = read_rows(mat(X=X), data.schema)
+    assert (rows.values.toarray().tolist(), labels_of(rows)) == (X.tolist(), None)
     with pytest.raises(InputError, match="not the model's"):
-        read_rows(arff(0, WORDS[::-1]), "new", data.columns, data.layout)
+        read_rows(arff(0, WORDS[::-1]), data.schema)
 
 
 def test_wider_than_any_table():
     wide = scipy.sparse.eye(300, 1_000_000, 999_700, format="csc") * 2
     data = read_table(mat(X=wide, y=np.arange(300) % 2), "t")
-    assert data.values[-1, 0] == "1000000:2"
+    assert text_of(data, 299) == "1000000:2"
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from perceptron_tui.data import limits
-from perceptron_tui.data.dataset import ReadOptions
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.progress import Cancelled
-from perceptron_tui.data.tables.reader import read_table
+from perceptron_tui.data.schema import ReadOptions
+from reading import read_table
 
 HEADER = "width,height,fruit\n"
 BODY = "1.5,20,pear\n2.25,-3,fig\n0.5,7,pear\n4.75,11,fig\n"
@@ -106,7 +106,7 @@ def test_rows_in_one_cell_of_a_workbook():
 
 def test_a_cell_that_may_be_one_number_is_split_on_request():
     text = '"6,0"\n"2,1"\n"7,0"\n'
-    with pytest.raises(InputError, match="give --separator"):
+    with pytest.raises(InputError, match="Give --separator"):
         read(text)
     assert read(text, separator=",").values.tolist() == [[6], [2], [7]]
 
@@ -174,7 +174,7 @@ def test_units_in_cells():
         ("", "empty"),
         ("\n,,\n", "empty"),
         (HEADER, "line 1: there is a header but no rows"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\xff\x81", "binary"),
+        (bytes(range(256)), "binary"),
         (CSV + "3.5,1", "line 6: 2 cells where the table has 3 columns"),
         (CSV + "3.", "line 6: 1 cell "),
         (CSV + "3,5,1,fig\n", "line 6: 4 cells"),
@@ -230,7 +230,7 @@ def test_a_workbook_is_measured_after_unzipping(monkeypatch):
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr("perceptron_tui.data.tables.lines.BLOCK_CHARACTERS", 2000)
+    monkeypatch.setattr("perceptron_tui.data.formats.delimited.BLOCK_CHARACTERS", 2000)
 
 
 def long_table(changes=()):

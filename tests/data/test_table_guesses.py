@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from perceptron_tui.data.dataset import ReadOptions
-from perceptron_tui.data.errors import InputError, LabelNeeded
-from perceptron_tui.data.tables.reader import read_table
+from perceptron_tui.data.errors import InputError, Unclear
+from perceptron_tui.data.schema import ReadOptions
+from reading import read_table
 
 # Kinds of column, from which tables in the shape of well-known ones are made up.
 KINDS = {
@@ -82,13 +82,13 @@ def test_label_and_ids(kinds, header, label, left_out):
         ("real real real", "", "'column 3' looks like a continuous quantity"),
         ("real bit count", "area,garden,price", "'price' looks like a continuous.*'garden'"),
         ("real yes real", "a,b,target", "'target' looks like a continuous"),
-        ("party word yes yes word", "", "not clear.*'column 1', 'column 5'"),
+        ("party word yes yes word", "", "not clear.*--label 1, or --label 5"),
         ("bit bit same", "a,b,c", "not clear.*'c'"),
-        ("bit word real", "survived,class,fare", "not clear.*'survived', 'class'"),
+        ("bit word real", "survived,class,fare", "not clear.*'survived'.*'class'"),
     ],
 )
 def test_the_user_is_asked(kinds, header, message):
-    with pytest.raises(LabelNeeded, match=message) as raised:
+    with pytest.raises(Unclear, match=message) as raised:
         read(made_up(kinds, header))
     assert "--label" in str(raised.value)
     assert raised.value.layout.label is None
@@ -153,7 +153,7 @@ def test_pixel_table(label_first):
     assert (dataset.kind, dataset.shape, dataset.values.dtype) == ("pictures", (8, 8), np.uint8)
     np.testing.assert_allclose(dataset.values, pixels * 255 / 16, atol=0.5)
     np.testing.assert_array_equal(dataset.labels, digits)
-    with pytest.raises(LabelNeeded, match="no label column"):
+    with pytest.raises(Unclear, match="no label column"):
         read(as_csv(pixels))
 
 

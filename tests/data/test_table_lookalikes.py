@@ -5,10 +5,10 @@ import json
 
 import numpy as np
 import pytest
-from perceptron_tui.data.dataset import ReadOptions
-from perceptron_tui.data.errors import InputError, LabelNeeded
-from perceptron_tui.data.source import read_dataset
-from perceptron_tui.data.tables.reader import read_table
+from perceptron_tui.data import read_dataset
+from perceptron_tui.data.errors import InputError, Unclear
+from perceptron_tui.data.schema import ReadOptions
+from reading import read_table
 
 RANDOM = np.random.default_rng(0)
 BIT = RANDOM.integers(0, 2, 120)
@@ -42,7 +42,7 @@ def read(text, **options):
 def test_a_label_that_comes_first_is_asked_about_and_one_that_comes_last_is_not(
     label, inputs, header, cause
 ):
-    with pytest.raises(LabelNeeded, match=f"{cause}.*Give --label 1 or"):
+    with pytest.raises(Unclear, match=f"{cause}.*Give --label 1.*, or"):
         read(table(label, inputs, header=header))
     np.testing.assert_array_equal(
         read(table(label, inputs, header=header), label="1").values, inputs
@@ -57,7 +57,7 @@ def test_with_no_sign_either_way_the_other_end_is_named():
 
 
 def test_class_among_the_inputs():
-    with pytest.raises(LabelNeeded, match="Give --label 4 or --label 3"):
+    with pytest.raises(Unclear, match=r"Give --label 4 .*, or --label 3"):
         read(table(POINTS, RANKS, BIT, header="age,miles,Class,satisfied"))
 
 
@@ -73,7 +73,7 @@ def test_the_label_spelled_another_way_is_no_feature():
 
 def test_a_first_line_of_counts():
     text = table(POINTS, BIT, header="2,2,120")
-    with pytest.raises(LabelNeeded, match="give --header"):
+    with pytest.raises(Unclear, match="Give --header"):
         read(text)
     np.testing.assert_array_equal(read(text, header=True).values, POINTS)
 

@@ -2,19 +2,16 @@
 
 import numpy as np
 import pytest
-from perceptron_tui.data.dataset import Column
 from perceptron_tui.data.errors import InputError
-from perceptron_tui.data.tables.reader import read_table
-from perceptron_tui.data.tables.rows import read_picture_rows, read_rows
+from perceptron_tui.data.schema import Column, Schema
+from reading import labels_of, read_rows, read_table
 
 FRUIT = "Id,mass_g,skin,fruit\n1,1.5,green,pear\n2,2.5,blue,fig\n3,3.5,green,pear\n4,4,blue,fig\n"
 
 
 def new_rows(text, training=FRUIT):
     trained = read_table(training.encode(), "old.csv")
-    return read_rows(
-        text.encode(), "new.csv", trained.columns, trained.layout, classes=trained.classes
-    )
+    return read_rows(text.encode(), trained.schema)
 
 
 @pytest.mark.parametrize(
@@ -31,13 +28,13 @@ def new_rows(text, training=FRUIT):
 )
 def test_one_row_by_name_or_by_position(text, labels):
     rows = new_rows(text)
-    assert (rows.values.tolist(), rows.labels) == ([[7.5, 1]], labels)
+    assert (rows.values.tolist(), labels_of(rows)) == ([[7.5, 1]], labels)
 
 
 def test_gaps_and_unseen_categories():
     rows = new_rows("mass_g,skin,fruit\n,blue,fig\n2,red,\n")
     np.testing.assert_array_equal(rows.values, [[np.nan, 0], [2, np.nan]])
-    assert rows.labels == ("fig", None)
+    assert labels_of(rows) == ("fig", None)
     assert any("'red'" in note for note in rows.notes)
     np.testing.assert_array_equal(new_rows(",blue").values, [[np.nan, 0]])
 
@@ -67,15 +64,15 @@ def test_a_header_that_training_did_not_have():
 def test_generated_data_has_no_layout():
     columns = (Column("x1"), Column("x2"))
     for text in (b"x2,x1,label\n2,1,a\n", b"1 2 a\n"):
-        rows = read_rows(text, "new.csv", columns, None)
-        assert (rows.values.tolist(), rows.labels) == ([[1, 2]], ("a",))
+        rows = read_rows(text, Schema(("a",), columns))
+        assert (rows.values.tolist(), labels_of(rows)) == ([[1, 2]], ("a",))
 
 
 def test_libsvm_rows_with_fewer_indices():
     training = "+1 1:1 3:2\n-1 2:1\n"
     rows = new_rows("1.0 2:5\n", training)
-    assert (rows.values.tolist(), rows.labels) == ([[0, 5, 0]], ("+1",))
-    assert new_rows("1:4\n", training).labels is None
+    assert (rows.values.tolist(), labels_of(rows)) == ([[0, 5, 0]], ("+1",))
+    assert labels_of(new_rows("1:4\n", training)) is None
 
 
 @pytest.mark.parametrize(
@@ -83,11 +80,11 @@ def test_libsvm_rows_with_fewer_indices():
     [("0,255,9,0", None), ("7,0,255,9,0", ("7",)), ("a,b,c,d,label\n0,255,9,0,7", ("7",))],
 )
 def test_picture_rows(text, labels):
-    rows = read_picture_rows(text.encode(), "new.csv", (2, 2), None)
-    assert (rows.values.tolist(), rows.labels) == ([[0, 255, 9, 0]], labels)
+    rows = read_rows(text.encode(), Schema(("7",), shape=(2, 2)))
+    assert (rows.values.tolist(), labels_of(rows)) == ([[0, 255, 9, 0]], labels)
     assert rows.values.dtype == np.uint8
     with pytest.raises(InputError, match="3 x 3"):
-        read_picture_rows(text.encode(), "new.csv", (3, 3), None)
+        read_rows(text.encode(), Schema(("7",), shape=(3, 3)))
 
 
 @pytest.mark.parametrize("file", ["Iris.csv", "breast-cancer-wisconsin.data", "penguins.csv"])
@@ -95,4 +92,4 @@ def test_a_real_table_read_as_new_rows_is_itself(samples, file):
     text = (samples / "tables" / file).read_text()
     trained, rows = read_table(text.encode(), file), new_rows(text, text)
     np.testing.assert_array_equal(rows.values, trained.values)
-    assert rows.labels == tuple(trained.classes[label] for label in trained.labels)
+    assert labels_of(rows) == tuple(trained.classes[label] for label in trained.labels)

@@ -5,12 +5,11 @@ import re
 
 import numpy as np
 import pytest
-from perceptron_tui.data.dataset import ReadOptions
-from perceptron_tui.data.errors import InputError, LabelNeeded
-from perceptron_tui.data.source import read_dataset
-from perceptron_tui.data.tables.reader import read_table
-from perceptron_tui.data.tables.rows import read_picture_rows, read_rows
+from perceptron_tui.data import read_dataset
+from perceptron_tui.data.errors import InputError, Unclear
+from perceptron_tui.data.schema import ReadOptions
 from perceptron_tui.engine import Run, Source, load, read_run, save_run
+from reading import labels_of, read_rows, read_table
 from sklearn.datasets import load_digits
 
 RANDOM = np.random.default_rng(0)
@@ -50,8 +49,8 @@ def test_one_hot_labels(content, classes):
     np.testing.assert_array_equal(dataset.values, POINTS)
     np.testing.assert_array_equal(dataset.labels, CLASSES)
     assert read(content, label=dataset.layout.label).classes == dataset.classes
-    again = read_rows(content, "new.csv", dataset.columns, dataset.layout)
-    assert again.labels == tuple(classes[at] for at in CLASSES)
+    again = read_rows(content, dataset.schema)
+    assert labels_of(again) == tuple(classes[at] for at in CLASSES)
 
 
 @pytest.mark.parametrize(
@@ -65,8 +64,8 @@ def test_one_hot_labels(content, classes):
 )
 def test_new_rows_after_one_hot_labels(text, labels):
     trained = read(table(POINTS, HOT, header="a,b,p,q,r"))
-    rows = read_rows(text.encode(), "new.csv", trained.columns, trained.layout)
-    assert (rows.values.tolist(), rows.labels) == ([[7, 8]], labels)
+    rows = read_rows(text.encode(), trained.schema)
+    assert (rows.values.tolist(), labels_of(rows)) == ([[7, 8]], labels)
 
 
 @pytest.mark.parametrize(
@@ -78,9 +77,9 @@ def test_pixel_tables(content):
     dataset = read(content)
     np.testing.assert_allclose(dataset.values, GREYS * 255 / 16, atol=0.5)
     np.testing.assert_array_equal(dataset.labels, DIGITS)
-    again = read_picture_rows(content, "new.csv", dataset.shape, dataset.layout)
+    again = read_rows(content, dataset.schema)
     np.testing.assert_array_equal(again.values, dataset.values)
-    assert again.labels == tuple(map(str, DIGITS))
+    assert labels_of(again) == tuple(map(str, DIGITS))
 
 
 SLIPPED = np.vstack([[0, 0, 0], HOT[1:]])
@@ -91,7 +90,7 @@ DOUBTFUL = {
     "an empty cell": (table(POINTS, HOT)[:-1], "add up to one", (59, 2)),
     "outputs": (table(POINTS, BIT, HOT[:, 0], header="a,b,t1,t2"), "outputs", (60, 2)),
     "a code": (table(POINTS, HOT[:, :2]), "outputs", (60, 2)),
-    "no label": (table(NARROW), "pictures 6 pixels wide", (60, 47)),
+    "no label": (table(NARROW * 2), "pictures 6 pixels wide", (60, 47)),
     "digit first": (table(DIGITS, NARROW[:, :12]), "'column 1' is not", (60, 12)),
     "bit first": (table(DIGITS % 2, NARROW), "pictures 6 pixels wide", (60, 48)),
     "one-hot first": (table(HOT, NARROW), "add up to one", (60, 48)),
@@ -102,7 +101,7 @@ DOUBTFUL = {
 @pytest.mark.parametrize("case", DOUBTFUL)
 def test_it_stops_and_all_of_its_advice_works(case):
     content, cause, shape = DOUBTFUL[case]
-    with pytest.raises(LabelNeeded, match=cause) as raised:
+    with pytest.raises(Unclear, match=cause) as raised:
         read(content)
     shapes = []
     for advice in re.findall(r"(?:--\w+ \d[\d-]* ?)+", str(raised.value)):
@@ -203,5 +202,5 @@ def test_tables_side_by_side(text, classes):
     dataset = read(text.encode())
     assert dataset.values.tolist() == [[5, 6], [6, 5], [7, 7], [0, 1], [1, 0]]
     assert [dataset.classes[at] for at in dataset.labels] == classes
-    again = read_rows(text.encode(), "new.csv", dataset.columns, dataset.layout)
-    assert list(again.labels) == classes
+    again = read_rows(text.encode(), dataset.schema)
+    assert list(labels_of(again)) == classes

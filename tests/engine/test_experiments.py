@@ -4,8 +4,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from perceptron_tui.data.changes import Point
-from perceptron_tui.data.dataset import Part, ReadOptions
+from perceptron_tui.data.dataset import Part
 from perceptron_tui.data.errors import InputError
+from perceptron_tui.data.schema import ReadOptions
 from perceptron_tui.engine import Run, Settings, Source, from_arrays, load, load_classifier
 from perceptron_tui.engine.analysis.evaluation import evaluate
 from perceptron_tui.engine.analysis.proof import prove

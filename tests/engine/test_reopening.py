@@ -75,6 +75,8 @@ def as_format_1(path):
     classifier = content["classifier"]
     del content["data"]["parts"], content["data"]["order"], classifier["trained_on"]
     del classifier["ink"]
+    content["version"], kept = 1, content["checkpoint"]["kept"]
+    kept["tally"] = kept.pop("count")
     for column in classifier["encoder"]["columns"]:
         del column["decimal"], column["units"], column["reach"]
     Path(path).write_text(json.dumps(content))

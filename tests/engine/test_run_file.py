@@ -83,7 +83,7 @@ def test_moved_or_changed_data_is_said_and_the_model_still_classifies(saved, fru
     ("spoil", "message"),
     [
         (lambda text: text[: len(text) // 2], "cut short"),
-        (lambda text: text.replace('"version": 2', '"version": 99'), "newer version"),
+        (lambda text: text.replace('"version": 3', '"version": 99'), "newer version"),
         (lambda text: '{"a": 1}', "not a perceptron-tui run"),
         (
             lambda text: text.replace('"classifier"', '"other"'),

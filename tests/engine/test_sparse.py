@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from perceptron_tui.data import read_dataset
 from perceptron_tui.data.bags import END, words_in
-from perceptron_tui.data.dataset import ReadOptions
-from perceptron_tui.data.errors import InputError, LabelNeeded
-from perceptron_tui.data.source import read_dataset
+from perceptron_tui.data.errors import InputError, Unclear
+from perceptron_tui.data.schema import ReadOptions
 from perceptron_tui.engine import Run, Source, load, read_run, save_run
 from perceptron_tui.engine.analysis.evaluation import evaluate
-from perceptron_tui.engine.model.matching import Conventions
+from reading import labels_of, read_rows
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import Perceptron
@@ -69,7 +69,7 @@ def test_two_labels_before_the_words_are_asked_about(tmp_path):
         for at in range(24)
     ]
     path.write_text("\n".join(lines))
-    with pytest.raises(LabelNeeded, match="--label"):
+    with pytest.raises(Unclear, match="--label"):
         read_dataset(path)
     assert read_dataset(path, ReadOptions(label="3")).classes == ("bad", "good")
 
@@ -97,25 +97,23 @@ def test_reviews_reach_80_percent_and_the_saved_model_reads_plain_lines(tmp_path
     save_run(run, tmp_path / "run.json")
     model = read_run(tmp_path / "run.json").classifier
     lines = b"I love it, great food\nI hate it, poor and bland\n" * 2
-    rows = Conventions.of_model(model).rows(lines, "new", ReadOptions())
+    rows = read_rows(lines, model.schema)
     assert model.predict(rows.values) == ["good", "bad", "good", "bad"]
     for headed in (
         b"id,message\n1,great food\n2,poor and bland\n",
         b"text\ngreat food\npoor, bland",
     ):
-        rows = Conventions.of_model(model).rows(headed, "new", ReadOptions())
+        rows = read_rows(headed, model.schema)
         assert model.predict(rows.values) == ["good", "bad"]
-    two = Conventions.of_model(model).rows(
-        b"good\tgreat food here\nbad\tso bland\n", "new", ReadOptions()
-    )
-    assert two.labels == ("good", "bad")
+    two = read_rows(b"good\tgreat food here\nbad\tso bland\n", model.schema)
+    assert labels_of(two) == ("good", "bad")
     assert evaluate(model, "reviews", ReadOptions()).unseen.samples in range(590, 601)
 
 
 def test_plain_lines_are_read_with_any_line_end_and_the_encoding_given():
-    like = Conventions.of_data(load("reviews").dataset)
+    like = load("reviews").dataset.schema
     content = "une pêche, merci\rtrop cher\r".encode("cp1252")
-    rows = like.rows(content, "new", ReadOptions(encoding="cp1252"))
+    rows = read_rows(content, like, encoding="cp1252")
     assert rows.values[:, 0].tolist() == ["une pêche, merci", "trop cher"]
 
 

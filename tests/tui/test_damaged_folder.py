@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from drawings import SEVEN
 from driving import opened
+from perceptron_tui.data import read_dataset
 from perceptron_tui.data.pictures.ascii import parse_picture
-from perceptron_tui.data.source import read_dataset
 from perceptron_tui.data.user.collection import (
     add_drawing,
     collection_folder,

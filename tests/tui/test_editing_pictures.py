@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from drawings import SEVEN, THIN_EIGHT
 from driving import SMALL, kept_runs, opened
+from perceptron_tui.data import read_dataset
 from perceptron_tui.data.pictures.ascii import FULL, LIGHT
-from perceptron_tui.data.source import read_dataset
 from perceptron_tui.engine import read_run
 from perceptron_tui.engine.features.encoder import Encoder
 from perceptron_tui.engine.model.classifier import Classifier

@@ -17,7 +17,7 @@ async def open_file(user, name):
 async def test_a_table_is_previewed_and_its_label_can_be_changed(fruit):
     async with opened(size=SMALL) as user:
         await user.press("o", "f", "tab", "enter")
-        assert "id left out" in user.text()
+        assert "id names the rows" in user.text()
         assert "kind LABEL" in user.text()
         await user.press("l", "c", "enter")
         assert "colour LABEL" in user.text()
@@ -35,8 +35,10 @@ async def test_an_unclear_label_is_asked_for(here):
     rows = [f"{n * 0.37:.2f},{n % 2},{n * n / 7:.3f}" for n in range(60)]
     (here / "t.csv").write_text("\n".join(["a,b,price", *rows]))
     async with opened("t.csv") as user:
-        assert "Press l to choose the label column" in user.text()
-        await user.press("l", "b", "enter", "enter")
+        assert "'price' looks like a continuous quantity" in user.text()
+        await user.press("enter")
+        assert "--label 2 ('b')" in user.text()
+        await user.press("enter", "enter")
         assert user.bench.snapshot.dataset.class_counts() == {"0": 30, "1": 30}
 
 

@@ -15,6 +15,7 @@ from ..text.wording import signed
 class Answer:
     file: str
     row: int | None = None  # from 0, where a file holds many samples
+    id: str | None = None
     picture: Picture | None = None
     scores: Floats | None = None  # none for a blank picture
     error: str | None = None
@@ -24,7 +25,7 @@ class Answer:
         if self.scores is not None:
             label = classifier.classes[classifier.model.answer(self.scores)]
             scores = classifier.named_scores(self.scores)
-        extras = {"row": self.row, "error": self.error}
+        extras = {"row": self.row, "id": self.id, "error": self.error}
         present = {name: value for name, value in extras.items() if value is not None}
         return {"file": self.file, "label": label, "scores": scores, **present}
 
@@ -49,7 +50,7 @@ def classify_pictures(classifier: Classifier, named: Iterable[tuple[str, Picture
 
 def answers_table(classifier: Classifier, answers: Sequence[Answer]) -> Table:
     has_rows, has_rivals = any(a.row is not None for a in answers), classifier.model.units > 1
-    rows = []
+    has_ids, rows = any(answer.id for answer in answers), []
     for answer in answers:
         cells = ["unreadable" if answer.error else "blank: no verdict", "", ""]
         if (scores := answer.scores) is not None:
@@ -58,12 +59,15 @@ def answers_table(classifier: Classifier, answers: Sequence[Answer]) -> Table:
                 second = int((-scores).argsort(kind="stable")[1])
                 cells[2] = f"{classifier.classes[second]} at {signed(scores[second])}"
         row = ["" if answer.row is None else str(answer.row)] if has_rows else []
-        rows.append([printable(answer.file), *row, *cells[: 2 + has_rivals]])
+        rows.append(
+            [printable(answer.file), *row, *[answer.id or ""] * has_ids, *cells[: 2 + has_rivals]]
+        )
     header = [
         "file",
         *(["row"] if has_rows else []),
+        *(["id"] if has_ids else []),
         "verdict",
         "score",
         *(["runner-up"] if has_rivals else []),
     ]
-    return Table(header, rows, 2 + has_rows)
+    return Table(header, rows, 2 + has_rows + has_ids)

@@ -6,8 +6,7 @@ from typing import Any
 
 import click
 
-from ...data.errors import InputError
-from ..state.opened import LabelQuestion
+from ...data.errors import InputError, Unclear
 from ..state.opening import open_anything
 from . import options
 from .output import note, progress_bar
@@ -34,8 +33,8 @@ def open_app(**flags: Any) -> None:
     source, changes = options.source_of(flags), options.changes_of(flags)
     with progress_bar() as progress:
         opened = open_anything(source, changes, flags["data"], progress)
-    if isinstance(opened, LabelQuestion) and (source.name == "-" or not sys.stdout.isatty()):
-        raise InputError(opened.why)
+    if isinstance(opened, Unclear) and (source.name == "-" or not sys.stdout.isatty()):
+        raise opened
     if not (sys.stdout.isatty() and (sys.stdin.isatty() or source.name == "-")):
         raise InputError(
             "The app needs a terminal. In a script or a pipe, use a command such as "

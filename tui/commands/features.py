@@ -1,13 +1,13 @@
 """`perceptron-tui features`."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from ...data.dataset import Part, ReadOptions
+from ...data.classic import write_features
+from ...data.dataset import Part
 from ...data.errors import InputError
-from ...data.pictures.classic import write_features
+from ...data.schema import ReadOptions
 from ...data.text import counted
 from ...engine.sources import Source, read_source
 from ..state.destination import check_destination
@@ -36,7 +36,7 @@ def features(folder: str, output: Path | None, as_json: bool) -> None:
         dataset = read_source(folder, ReadOptions(), progress)
     if dataset.parts is not None:
         train = dataset.parts == Part.TRAIN
-        dataset = replace(dataset, values=dataset.values[train], labels=dataset.labels[train])
+        dataset = dataset.only(train.nonzero()[0])
     write_features(output, dataset)
     note(dataset.notes)
     if as_json:

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
-from ...data.dataset import ReadOptions
 from ...data.errors import InputError
 from ...data.progress import Progress
+from ...data.schema import ReadOptions
 from ...engine.experiments import EXPERIMENTS
 from ...engine.settings import SPECS
 from ...engine.sources import Source
@@ -56,7 +56,7 @@ table_flags = _all(
     click.option(
         "--label",
         metavar="COLUMN",
-        help="The label's column: a name, a number from 1, or 3-5 if one-hot.",
+        help="The label's column: a name, a number from 1, 3-5 if one-hot, or a piece of a path.",
     ),
     click.option("--drop", metavar="COLUMN", multiple=True, help="Leave this column out."),
     click.option(
@@ -72,9 +72,16 @@ table_flags = _all(
         "--first-index", type=click.IntRange(0, 1), help="Where new LIBSVM rows count from."
     ),
     click.option("--encoding", metavar="NAME", help="Such as cp1252, if the guess is wrong."),
-    click.option("--text", metavar="COLUMN", help="Learn from the words of this column."),
+    click.option(
+        "--text",
+        metavar="COLUMN",
+        help="Learn from the words of this column. In a folder: line or file.",
+    ),
     click.option(
         "--dense", is_flag=True, help="Read sentences or sparse rows as an ordinary table."
+    ),
+    click.option(
+        "--match-case/--no-match-case", default=None, help="Whether A and a are different values."
     ),
     click.option("--labels", metavar="FILE", help="The labels, if they are in another file."),
     click.option("--shape", metavar="ROWSxCOLUMNS", help="The size of each picture in the file."),

@@ -4,7 +4,7 @@ from dataclasses import fields
 
 import click
 
-from ...data.dataset import ReadOptions
+from ...data.schema import ReadOptions
 
 _FIRST_COLUMN = 26
 # Flags that are named nowhere here are the command's own, and come first.

@@ -6,8 +6,8 @@ import click
 import numpy as np
 
 from ...data.dataset import Floats, Indices
-from ...data.errors import NotADataset
 from ...data.progress import Progress
+from ...data.read import NotADataset
 from ...data.split import class_named
 from ...engine.model.classifier import Classifier
 from ...engine.model.explain import picture_shape, weight_pictures

@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ...data.dataset import ReadOptions
-from ...data.errors import InputError, LabelNeeded
+from ...data.errors import InputError, Unclear
 from ...data.files import write_text
 from ...data.pictures.ascii import picture_text
 from ...data.pictures.writing import write_pictures
 from ...data.progress import Progress
+from ...data.schema import ReadOptions
 from ...data.text import printable
 from ...data.user.home import kept_work
 from ...engine.document import Document
@@ -22,7 +22,7 @@ from ...engine.storage.run_file import read_run
 from ...engine.training.run import Run
 from ..state import moves
 from ..state.bench import Bench
-from ..state.opened import LabelQuestion, ModelOnly, Opened, OpenedPicture
+from ..state.opened import ModelOnly, Opened, OpenedPicture
 from ..state.opening import open_anything
 from ..state.saving import FORMATS, Format
 from ..state.ticket import Ticket
@@ -100,8 +100,8 @@ def open_source(bench: Bench, source: Source, changes: Mapping[str, object] | No
 def present(bench: Bench, opened: object, source: Source, changes: Mapping[str, object]) -> None:
     """Show whatever was opened. A run has already taken over."""
     match opened:
-        case LabelQuestion():
-            _ask_for_label(
+        case Unclear():
+            _ask(
                 bench,
                 opened,
                 source,
@@ -132,36 +132,39 @@ def show_reading(bench: Bench) -> None:
     problem = bench.snapshot.problem
     dataset, source = problem.dataset, problem.source
     counts = [f"{name} ({count:,})" for name, count in dataset.class_counts().items()]
-    lines = [wording.data_summary(problem), f"Classes: {', '.join(counts)}.", *dataset.notes]
-    options = None if source.name == "-" else source.options
+    lines = [wording.data_summary(problem), f"Classes: {', '.join(counts)}."]
+    lines += [*(f"{guess.reason}." for guess in dataset.guesses), *dataset.remarks]
+    options = None if source.name == "-" or source.experiment else source.options
     Preview("How it was read", lines, dataset.layout, options).ask(
         bench.app, partial(_read_again, bench)
     )
 
 
 def _read_again(bench: Bench, options: ReadOptions) -> None:
-    def read(document: Document, progress: Progress) -> Document | LabelQuestion:
+    def read(document: Document, progress: Progress) -> Document | Unclear:
         try:
             return document.with_data(replace(document.source, options=options), progress)
-        except LabelNeeded as question:
-            return LabelQuestion(question.layout, str(question))
+        except Unclear as question:
+            return question
 
-    def show(result: Run | LabelQuestion) -> None:
+    def show(result: Run | Unclear) -> None:
         if isinstance(result, Run):
             tell_remarks(bench, result)
             show_reading(bench)
         else:
             source = replace(bench.snapshot.problem.source, options=options)
-            _ask_for_label(bench, result, source, partial(_read_again, bench))
+            _ask(bench, result, source, partial(_read_again, bench))
 
     bench.trainer.revise(read, bench.ticket.any_run, show, catches_up=False)
 
 
-def _ask_for_label(
-    bench: Bench, question: LabelQuestion, source: Source, then: Callable[[ReadOptions], None]
+def _ask(
+    bench: Bench, question: Unclear, source: Source, then: Callable[[ReadOptions], None]
 ) -> None:
-    lines = ["Press l to choose the label column.", question.why]
-    Preview(Path(source.name).name, lines, question.layout, source.options).ask(bench.app, then)
+    lines = ["It is not clear how to read it.", question.cause]
+    Preview(Path(source.name).name, lines, question.layout, source.options, question.choices).ask(
+        bench.app, then
+    )
 
 
 def _save_pictures(bench: Bench, ticket: Ticket, path: Path) -> None:

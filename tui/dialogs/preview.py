@@ -1,6 +1,5 @@
 """How a file was read, with every guess, and the means to change them."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,7 +9,9 @@ from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.widget import Widget
 
-from ...data.dataset import ReadOptions, TableLayout
+from ...data.errors import Choice as Answer
+from ...data.read import answered, flags_for
+from ...data.schema import Layout, ReadOptions
 from ..figures.lines import fitted
 from ..text.hints import keys_of
 from ..text.tables import Table
@@ -19,7 +20,7 @@ from .dialog import Dialog, shown
 from .form import Field, Form
 
 _COLUMNS, _ROWS = 14, 3
-_FLAG_HINT = re.compile(r" \(--[^()]*\)")  # here the keys below do what the flags do
+_CASE = {"auto": None, "differs": True, "is ignored": False}
 _HEADER = {"auto": None, "yes": True, "no": False}
 
 
@@ -27,6 +28,7 @@ class Preview(Dialog[ReadOptions]):
     """Gives new options, if the file is to be read again."""
 
     BINDINGS = [
+        Binding("enter", "answer", "answer"),
         Binding("enter", "pass_on('')", "looks right"),
         Binding("l", "label", "label column"),
         Binding("c", "change", "change more"),
@@ -36,20 +38,35 @@ class Preview(Dialog[ReadOptions]):
         self,
         title: str,
         lines: Sequence[str],
-        layout: TableLayout | None,
+        layout: Layout | None,
         options: ReadOptions | None,
+        answers: Sequence[Answer] = (),
     ) -> None:
-        """Without `options`, the reading cannot be changed."""
+        """Without `options`, the reading cannot be changed. A question comes with `answers`."""
         super().__init__(title)
         self._lines, self._table, self._options = lines, layout, options
+        self._answers = answers
 
     def body(self) -> Iterable[Widget]:
-        first, *notes = (_FLAG_HINT.sub("", line) for line in self._lines)
+        first, *notes = self._lines
         parts = [shown(first, "heading"), *(shown(f"• {note}") for note in notes)]
         return [VerticalScroll(*parts, *([shown(_columns(self._table))] if self._table else []))]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("label", "change") or bool(self._table and self._options)
+        return {
+            "label": bool(self._table and self._options),
+            "change": bool(self._options),
+            "answer": bool(self._answers),
+            "pass_on": not self._answers,
+        }.get(action, True)
+
+    def action_answer(self) -> None:
+        options = self._options
+        assert options
+        choices = [Choice(flags_for(each), each.meaning) for each in self._answers]
+        Choose("How should it be read?", choices).ask(
+            self.app, lambda at: self.call_later(self.answer, answered(options, self._answers[at]))
+        )
 
     def on_key(self, event: events.Key) -> None:
         """A key that trains, or quits, takes the reading as it is."""
@@ -82,6 +99,7 @@ class Preview(Dialog[ReadOptions]):
         options = self._options
         assert options
         header = next(name for name, value in _HEADER.items() if value == options.header)
+        case = next(name for name, value in _CASE.items() if value == options.match_case)
         columns = "Names, or numbers from 1, with commas between."
         fields = [
             Field("label", options.label or "", "A name, or a number from 1. Empty is a guess."),
@@ -100,6 +118,13 @@ class Preview(Dialog[ReadOptions]):
             Field("encoding", options.encoding or "", "Such as cp1252 or gbk. Empty is a guess."),
             Field("labels file", options.labels or "", "If the labels are in another file."),
             Field("text", options.text or "", "The column of sentences, to learn from its words."),
+            Field("letter case", case, "Whether A and a are different values.", tuple(_CASE)),
+            Field(
+                "sparse",
+                "no" if options.dense else "auto",
+                "No writes out words and sparse rows.",
+                ("auto", "no"),
+            ),
             Field("shape", options.shape or "", "If these are pictures: rows x columns, as 7x5."),
         ]
         Form("How to read it", fields, partial(_options, options)).ask(
@@ -123,17 +148,22 @@ def _options(earlier: ReadOptions, typed: dict[str, str]) -> ReadOptions:
         encoding=typed["encoding"].strip() or None,
         labels=typed["labels file"].strip() or None,
         text=typed["text"].strip() or None,
+        match_case=_CASE[typed["letter case"]],
+        dense=typed["sparse"] == "no",
         shape=typed["shape"].strip() or None,
     )
 
 
-def _examples(layout: TableLayout, column: int) -> str:
+def _examples(layout: Layout, column: int) -> str:
     cells = [row[column] for row in layout.head[:_ROWS] if column < len(row)]
     return fitted(", ".join(cells) + ", …", 36).rstrip()
 
 
-def _columns(layout: TableLayout) -> Table:
-    roles = dict.fromkeys(layout.left_out, "left out") | {layout.label: "LABEL"}
+def _columns(layout: Layout) -> Table:
+    roles = dict.fromkeys(layout.left_out, "left out") | {
+        layout.id: "names the rows",
+        layout.label: "LABEL",
+    }
     listed = [at for at, name in enumerate(layout.names) if at < _COLUMNS or name == layout.label]
     rows = [
         [layout.names[at], roles.get(layout.names[at], "feature"), _examples(layout, at)]

@@ -18,7 +18,7 @@ from ...data.dataset import Dataset, Part
 from ...data.errors import InputError
 from ...data.files import read_text
 from ...data.progress import Progress
-from ...data.tables.reader import read_table
+from ...data.read import read
 from ...data.text import printable
 from ...data.user.home import new_typed_table, store, typed_tables
 from ...data.user.typed_table import NAME, typed_options
@@ -95,7 +95,7 @@ class TableEditor(Dialog[Typed]):
         content = text.encode(errors="replace")
         try:
             options = typed_options(content)
-            if len(read_table(content, NAME, options).classes) < 2:
+            if len(read(Path(NAME), options, content=content).classes) < 2:
                 raise InputError("The table needs samples of two different labels.")
         except InputError as error:
             self._remark.say(str(error), is_error=True)

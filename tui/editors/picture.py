@@ -8,11 +8,11 @@ from textual.containers import Container
 from textual.message import Message
 from textual.widget import Widget
 
+from ...data.classic import CLASSIC_SHAPE
 from ...data.dataset import Dataset, Picture
 from ...data.digits.sets import DIGITS
 from ...data.errors import InputError
 from ...data.pictures.ascii import FULL, as_art, parse_picture, picture_text
-from ...data.pictures.classic import CLASSIC_SHAPE
 from ...data.pictures.scaling import scale_to_grid
 from ...data.text import counted
 from ...engine.model.flips import Flips, fewest_flips, has_a_weight_per_pixel

@@ -11,8 +11,8 @@ from textual.binding import Binding
 from textual.widget import Widget
 from textual.widgets import Input
 
-from ...data.bags import as_bags
-from ...data.dataset import Floats
+from ...data.bags import samples_from, text_of
+from ...data.dataset import Floats, Values
 from ...data.errors import InputError
 from ...engine.model.explain import pull
 from ...engine.training.snapshot import Snapshot
@@ -59,7 +59,8 @@ class SentenceEditor(Widget):
 
     def _first_text(self) -> str:
         """A short one, which shows whole."""
-        texts = self.snapshot.dataset.values[:20, 0].tolist() or [""]
+        dataset = self.snapshot.dataset
+        texts = [text_of(dataset, at) for at in range(min(len(dataset), 20))] or [""]
         return min(texts, key=lambda text: abs(len(text) - 40))[:_LONGEST]
 
     def show(self, snapshot: Snapshot) -> None:
@@ -70,32 +71,33 @@ class SentenceEditor(Widget):
         self._readout.redraw()
 
     def open_sample(self, sample: int) -> None:
-        self.main_widget.value = self.snapshot.dataset.values[sample, 0][:_LONGEST]
+        self.main_widget.value = text_of(self.snapshot.dataset, sample)[:_LONGEST]
 
     def on_input_changed(self) -> None:
         self._readout.redraw()
 
-    def _readable(self, text: str) -> str:
+    def _samples(self, *texts: str) -> Values:
         """Without a pair that is only half typed."""
-        if self.snapshot.dataset.bag == "words":
-            return text
-        return " ".join(filter(_PAIR.fullmatch, text.split()))
+        (column,) = self.snapshot.dataset.columns
+        if column.bag == "pairs":
+            texts = tuple(" ".join(filter(_PAIR.fullmatch, text.split())) for text in texts)
+        return samples_from(texts, column)
 
     @np.errstate(all="ignore")
     def evidence(self, tokens: list[str]) -> Floats:
         """What each adds to the answer's score, or with two classes to the positive one's."""
         classifier = self.snapshot.classifier
-        encoder, whole = classifier.encoder, as_bags([self._readable(" ".join(tokens))])
+        encoder, whole = classifier.encoder, self._samples(" ".join(tokens))
         if not (tokens and encoder.is_sparse):
             return np.zeros(len(tokens))
         inputs = encoder.encode(whole)
         toward = pull(
             classifier, inputs[0], classifier.model.answer(classifier.model.scores(inputs)[0])
         )
-        return np.nan_to_num(encoder.compact(as_bags(list(map(self._readable, tokens)))) @ toward)
+        return np.nan_to_num(encoder.compact(self._samples(*tokens)) @ toward)
 
     def _paint_readout(self, p: Palette, width: int, height: int) -> Block:
-        snapshot, values = self.snapshot, as_bags([self._readable(self.main_widget.value)])
+        snapshot, values = self.snapshot, self._samples(self.main_widget.value)
         try:
             scores = snapshot.classifier.scores(values)[0]
         except InputError as error:
@@ -104,4 +106,4 @@ class SentenceEditor(Widget):
             snapshot.classifier, scores, snapshot.score_reach, p, width, min(height, 12)
         )
         block += [[], *which_weights(snapshot, p, width)]
-        return block + contributions(snapshot.classifier, values[0], p, width, height - len(block))
+        return block + contributions(snapshot.classifier, values, p, width, height - len(block))

@@ -84,7 +84,7 @@ class _ValueEditor(Widget):
             flow = Flow(classifier.encoder.encode(self.values[None])[0], None, model, model)
             terms += neuron(problem, flow, p, width, room)
         else:
-            terms += contributions(classifier, self.values, p, width, room)
+            terms += contributions(classifier, self.values[None], p, width, room)
         both = [*block, [], *terms]
         if is_wide:
             picture = self.illustration(p, width, height)
@@ -213,8 +213,8 @@ class Values(Rows):
         self.action_type()
 
     def action_type(self) -> None:
-        from ...data.tables.as_trained import cell_as_written, read_cells
-        from ...data.tables.cells import is_word, split_unit
+        from ...data.cells import is_word, split_unit
+        from ...data.notation import cell_as_written, read_cells
         from ..dialogs.form import Field, Form
 
         dataset, at = self._editor.snapshot.dataset, self.cursor

@@ -35,7 +35,7 @@ def samples_view(snapshot: Snapshot, p: Palette, width: int, height: int) -> Blo
         _some_of_each_class(snapshot, max(height - 1, 1)),
         min(max(6, *map(len, names)), 10),
     )
-    values = [sample_values(dataset, dataset.values[at]) for at in chosen]
+    values = [sample_values(dataset, at) for at in chosen]
     title = ", ".join(each.name for each in dataset.columns[:12])
     room = max(min(max(map(len, [title[:16], *values])), width - 2 * size - 13), 4)
 

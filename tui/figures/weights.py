@@ -203,7 +203,7 @@ def contributions(
 ) -> Block:
     """The terms that add up to a row's score."""
     model, encoder = replace(classifier.model, voters=()), classifier.encoder
-    inputs = encoder.encode(values[None])
+    inputs = encoder.encode(values)
     scores = model.scores(inputs)[0]
     if not np.isfinite(scores).all():
         return wrapped("These values are so large that the score overflows.", width, p.wrong)

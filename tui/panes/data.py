@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widget import Widget
 
+from ...data.bags import text_of
 from ...data.pictures.grid import ink_box
 from ...data.text import counted
 from ...engine.model.explain import evidence
@@ -178,8 +179,8 @@ class DataPane(Pane):
             return (
                 art(picture[view], evidence(classifier, picture, answer)[view], p) + below[:spare]
             )
-        text = wrapped(dataset.values[sample, 0][:300], width, p.strong)[:4] if dataset.bag else []
-        terms = contributions(classifier, dataset.values[sample], p, width, height - len(text))
+        text = wrapped(text_of(dataset, sample)[:300], width, p.strong)[:4] if dataset.bag else []
+        terms = contributions(classifier, dataset.values[[sample]], p, width, height - len(text))
         return text + which + terms
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

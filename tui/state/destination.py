@@ -60,7 +60,8 @@ def _is_part_of(file: Path, source: Path) -> bool:
         return any(folder.exists() and folder.samefile(source) for folder in folders)
     if not source.exists():
         return False
-    from ...data.pictures.pairs import find_pairs
+    from ...data.labels_file import labels_among
 
+    # Naming the labels of some pictures is as good as naming the pictures.
     is_beside = file.resolve().parent.samefile(source.parent)
-    return file.samefile(source) or (is_beside and bool(find_pairs([source, file.resolve()])))
+    return file.samefile(source) or (is_beside and bool(labels_among(file.resolve(), [source])))

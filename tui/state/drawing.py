@@ -4,9 +4,9 @@ from collections import deque
 
 import numpy as np
 
+from ...data.classic import CLASSIC_SHAPE
 from ...data.dataset import Picture
 from ...data.errors import InputError
-from ...data.pictures.classic import CLASSIC_SHAPE
 from ...data.pictures.grid import crop_to_ink, fit_to_grid
 
 Cell = tuple[int, int]  # row, column

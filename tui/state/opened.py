@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ...data.dataset import Picture, TableLayout
+from ...data.dataset import Picture
+from ...data.errors import Unclear
 from ...engine.training.model_only import ModelOnly
 from ...engine.training.run import Run
 
@@ -12,11 +13,4 @@ class OpenedPicture(NamedTuple):
     name: str
 
 
-class LabelQuestion(NamedTuple):
-    """A table whose label column the user has to choose."""
-
-    layout: TableLayout
-    why: str
-
-
-Opened = Run | ModelOnly | OpenedPicture | LabelQuestion
+Opened = Run | ModelOnly | OpenedPicture | Unclear

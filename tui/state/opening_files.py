@@ -3,23 +3,24 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from ...data.errors import LabelNeeded, NotADataset
-from ...data.files import decode, read_bytes
+from ...data.errors import Unclear
+from ...data.files import read_bytes
 from ...data.pictures.ascii import PictureReader
 from ...data.pictures.images import is_image
 from ...data.progress import Progress
+from ...data.read import NotADataset
 from ...data.user.home import typed_tables
 from ...data.user.typed_table import typed_options
 from ...engine.model.trained import load_classifier
 from ...engine.settings import Settings
 from ...engine.sources import Source
 from ...engine.spec import SettingError
-from ...engine.storage.run_file import is_run_file, read_run
+from ...engine.storage.run_file import read_run
 from ...engine.storage.saved_run import DataUnavailable
 from ...engine.training.loading import load
 from ...engine.training.model_only import ModelOnly
 from ...engine.training.run import Run
-from .opened import LabelQuestion, Opened, OpenedPicture
+from .opened import Opened, OpenedPicture
 
 
 def open_run(
@@ -27,10 +28,9 @@ def open_run(
 ) -> Run:
     """A new run on a dataset, or a saved one to carry on."""
     try:
-        if not is_run_file(Path(source.name)):
-            return Run(load(source, changes, progress))
+        return Run(load(source, changes, progress))
     except NotADataset as other:
-        if other.kind != "run" or not _can_read_again(other, source):
+        if other.holds != "run" or not _can_read_again(other, source):
             raise
     if source != Source(source.name):
         raise SettingError(
@@ -41,7 +41,7 @@ def open_run(
 
 def _can_read_again(other: NotADataset, source: Source) -> bool:
     """Not if it was standard input, or the source's test set."""
-    return other.path == Path(source.name) and other.path.is_file()
+    return other.file.path == Path(source.name) and other.file.path.is_file()
 
 
 def _carry_on(
@@ -73,16 +73,20 @@ def open_file(
         source = Source(source.name, typed_options(read_bytes(path)))
     try:
         return open_run(source, changes, data, progress)
-    except LabelNeeded as question:
-        return LabelQuestion(question.layout, str(question))
+    except Unclear as question:
+        if not (question.choices or question.layout):
+            raise
+        return question
     except DataUnavailable as error:
         return error.saved.snapshot(str(error))
     except NotADataset as other:
         if not _can_read_again(other, source):
             raise
-        if other.kind == "picture":
-            content, name = read_bytes(path), str(path)
-            read = PictureReader().read if is_image(content) else decode
-            return OpenedPicture(read(content, name), path.name)
+        file = other.file
+        if other.holds == "pictures":
+            is_text = not is_image(file.content)
+            return OpenedPicture(
+                file.text if is_text else PictureReader().read(file.content, file.name), path.name
+            )
     why = f"{path.name} holds weights alone: it classifies."
     return ModelOnly.of(load_classifier(source.name), source.name, Settings(), why)

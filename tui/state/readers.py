@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from ...data.classic import CLASSIC_CLASSES
 from ...data.dataset import Floats, Picture
 from ...data.digits.sets import DIGITS
 from ...data.errors import InputError
-from ...data.pictures.classic import CLASSIC_CLASSES
 from ...engine.model import explain
 from ...engine.model.classifier import Classifier
 from ...engine.training.snapshot import Snapshot

@@ -176,7 +176,7 @@ def _witness_table(snapshot: Snapshot, witness: Witness) -> Table:
         [
             sample_name(dataset, sample).removeprefix("sample "),
             dataset.classes[dataset.labels[sample]],
-            *([] if dataset.shape else [sample_values(dataset, dataset.values[sample], most=6)]),
+            *([] if dataset.shape else [sample_values(dataset, sample, most=6)]),
             number(weight),
         ]
         for sample, weight in zip(witness.samples[by_class], witness.weights[by_class], strict=True)

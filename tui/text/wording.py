@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 
+from ...data.bags import text_of
 from ...data.dataset import Dataset, Floats, Part
 from ...data.text import counted, shell_word
 from ...engine.rules.network import CONVERGED_LOSS
@@ -73,9 +74,10 @@ def cell_text(dataset: Dataset, column: int, value: float) -> str:
     return categories[int(value)] if categories else number(value, digits=6)
 
 
-def sample_values(dataset: Dataset, values: Floats, most: int = 12) -> str:
+def sample_values(dataset: Dataset, sample: int, most: int = 12) -> str:
     if dataset.bag:
-        return str(values[0])[: 12 * most]
+        return text_of(dataset, sample)[: 12 * most]
+    values = dataset.values[sample]
     if dataset.kind == "bits":
         return " ".join("+" if bit > 0 else "-" for bit in values)
     cells = [cell_text(dataset, at, value) for at, value in enumerate(values[:most].tolist())]

@@ -144,7 +144,7 @@ class SampleList(Rows):
             snapshot.judged[sample],
         )
         what = dataset.sample_names[sample] if dataset.sample_names else ""
-        what = what if dataset.shape else sample_values(dataset, dataset.values[sample])
+        what = what if dataset.shape else sample_values(dataset, sample)
         score = snapshot.scores[sample].max()
         text = signed(score, 3)
         start, names, figure = self._cells(

@@ -1,0 +1,306 @@
+"""A folder is a table of files: each one's picture or text, and each piece of its path."""
+
+import math
+import os
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from .. import limits
+from ..classic import CLASSIC_CLASSES, CLASSIC_SHAPE
+from ..dataset import Part, Picture
+from ..errors import InputError
+from ..file_names import unescaped
+from ..files import decode, os_errors_as_messages, read_bytes
+from ..infer.columns import words_per_cell
+from ..infer.paths import part_named, path_fields
+from ..labels import natural_order
+from ..pictures.ascii import FULL, LARGEST_FILE, PictureReader
+from ..pictures.glyphs import NotAPicture
+from ..pictures.grid import fit_to_grid
+from ..pictures.images import is_image, is_image_name
+from ..progress import Progress
+from ..table import Table, text_field
+from ..text import counted, skipped_note
+from . import File
+
+_SYSTEM_CLUTTER = re.compile(
+    r"\..*|~\$.*|.*~|.*\.(bak|swp)|__\w+|thumbs\.db|desktop\.ini|icon\r", re.IGNORECASE
+)
+_DOCUMENT = re.compile(r"(read_?me|licen[cs]e|copying)\b", re.IGNORECASE)
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".arff", ".npy", ".npz", ".mat")
+_FILES_SURVEYED = 24
+# With so few files of so many lines, each file is a class and each line a sample.
+_MOST_FILES_OF_LINES, _FEWEST_LINES = 20, 5
+
+
+def files_inside(folder: Path, progress: Progress) -> tuple[Path, ...]:
+    """The visible files at any depth, in natural order."""
+    files: list[Path] = []
+    waiting, visited = [folder], set()
+    while waiting:
+        progress("Listing the folder", len(files), len(files) + len(waiting))
+        path = waiting.pop()
+        with os_errors_as_messages(path), os.scandir(path) as scan:
+            if (real := path.resolve()) in visited:  # a link may lead round in a circle
+                continue
+            visited.add(real)
+            entries = [entry for entry in scan if not _SYSTEM_CLUTTER.fullmatch(entry.name)]
+            entries.sort(key=lambda entry: natural_order(entry.name))
+            # A broken link counts as a file, so that it is reported. A pipe would never answer.
+            files += [
+                path / entry.name
+                for entry in entries
+                if entry.is_file() or (entry.is_symlink() and not Path(entry).exists())
+            ]
+            waiting += [path / entry.name for entry in reversed(entries) if entry.is_dir()]
+        limits.check_limit(str(folder), len(files), limits.ROWS, "files")
+    return tuple(files)
+
+
+def is_folder(file: File) -> bool:
+    return file.inside is not None
+
+
+def parse_folder(file: File) -> Table:
+    if not file.inside:
+        raise InputError(f"{file.name}: the folder is empty.")
+    wanted = [
+        path for path in file.inside if not _DOCUMENT.match(path.name) and path != file.labels.path
+    ]
+    table, used = _texts(file, wanted) if _holds_texts(file, wanted) else _pictures(file, wanted)
+    table.remarks += skipped_note(
+        [path for path in file.inside if path not in used and path != file.labels.path],
+        "no text" if table.pictures is None else "no picture",
+    )
+    return table
+
+
+def _table_of_files(file: File, paths: Sequence[Path], lines: Sequence[int] = ()) -> Table:
+    """There is a row for each of the paths, of which several may be the same."""
+    distinct = list(dict.fromkeys(paths))
+    # Folders that all the files lie in only wrap them, as unzipping does. The last may be a class.
+    shared = Path(os.path.commonpath({path.parent for path in distinct}))
+    is_last = shared != file.path and any(path.parent == shared for path in distinct)
+    depth = len(shared.parts) - is_last
+    pieces = [path.parts[depth:] for path in distinct]
+    names = text_field(
+        [unescaped("/".join(each)) for each in pieces], "path", is_literal=True, declared="id"
+    )
+    place = {path: at for at, path in enumerate(distinct)}
+    rows = np.array([place[path] for path in paths])
+    fields = [
+        replace(each, position=at, stored=each.stored[rows], is_named=True)
+        for at, each in enumerate([*path_fields(pieces), names])
+    ]
+    return Table(file.name, fields, np.array(lines or rows + 1), True, is_folder=True)
+
+
+def _holds_texts(file: File, paths: list[Path]) -> bool:
+    if file.like or file.options.text:
+        return file.like.bag == "words" if file.like else True
+    surveyed = paths[:: len(paths) // _FILES_SURVEYED + 1]
+    return 2 * sum(map(_is_prose, surveyed)) > len(surveyed)
+
+
+def _is_prose(path: Path) -> bool:
+    if is_image_name(path) or path.suffix.lower() in _TABLE_SUFFIXES:
+        return False
+    with os_errors_as_messages(path), path.open("rb") as file:
+        start = file.read(4096).replace(b"\0", b"").decode(errors="ignore")
+    has_many_letters = len(set(filter(str.isalpha, start))) > 4  # a picture may be made of one
+    return has_many_letters and (words_per_cell([start]) > 1 or start.count(": ") > 2)
+
+
+def _texts(file: File, paths: list[Path]) -> tuple[Table, Collection[Path]]:
+    texts, size = {}, 0
+    for done, path in enumerate(paths):
+        if done % 100 == 0:
+            file.progress("Reading texts", done, len(paths))
+        content = b"" if is_image_name(path) else read_bytes(path)
+        limits.check_limit(file.name, size := size + len(content), limits.FILE_BYTES, "bytes")
+        try:
+            texts[path] = decode(content, str(path), file.options.encoding)
+        except InputError:
+            if file.options.encoding:
+                raise
+    texts = {path: text for path, text in texts.items() if not is_image_name(path)}
+    if not texts:
+        raise InputError(f"{file.name}: the folder holds no texts.")
+    unit = file.options.text or ("line" if _are_lists_of_lines(texts) else "file")
+    if unit not in ("line", "file"):
+        raise InputError(f"{file.name}: for a folder, --text is line or file.")
+    rows = [
+        (path, line, each)
+        for path, text in texts.items()
+        for line, each in enumerate(text.split("\n") if unit == "line" else [text], 1)
+        if each.strip() or unit == "file"
+    ]
+    sources, lines, samples = zip(*rows, strict=True)
+    table = _table_of_files(file, sources, lines if unit == "line" else ())
+    if unit == "line":
+        table.fields.pop()  # a path names no single line
+    table.fields.append(text_field(samples, unit, position=len(table.fields), is_named=True))
+    other = "file" if unit == "line" else "line"
+    table.note(f"Each {unit} is one text", f"--text {other} takes each {other}")
+    return table, texts
+
+
+def _are_lists_of_lines(texts: dict[Path, str]) -> bool:
+    """Files that are samples are many, or are numbered."""
+    if len(texts) > _MOST_FILES_OF_LINES:
+        return False
+    kinds = {re.sub(r"\d+", "", str(path)) for path in texts}
+    is_one_a_folder = len({path.parent for path in texts}) in (1, len(texts))
+    are_long = np.median([text.strip().count("\n") + 1 for text in texts.values()]) >= _FEWEST_LINES
+    return bool(are_long and ((len(kinds) == len(texts) and is_one_a_folder) or len(texts) <= 4))
+
+
+def _pictures(file: File, paths: list[Path]) -> tuple[Table, Collection[Path]]:
+    reader = PictureReader(file.like and file.like.ink)
+    pictures = _read_pictures(paths, reader, file.progress)
+    if not pictures:
+        raise InputError(
+            f"{file.name}: the folder holds no pictures or texts. They go in a folder for each "
+            "class, or have labels in their names. For a table, name its file."
+        )
+    table = _table_of_files(file, list(pictures))
+    table.pictures, table.ink = list(pictures.values()), reader.ink_met()
+    table.remarks += [*reader.title_notes(), *reader.images.notes()]
+    return table, pictures
+
+
+def is_classic_folder(file: File) -> bool:
+    return _classic_folders(file) is not None
+
+
+def _classic_folders(file: File) -> dict[str, Path] | None:
+    """The 8-detector's train8/ and trainOthers/ with the folders beside them, by plain names."""
+    for folder in dict.fromkeys(path.parent for path in file.inside or ()):
+        if folder != file.path and _plain(folder.name) in ("train8", "trainothers"):
+            beside = {_plain(path.name): path for path in folder.parent.iterdir() if path.is_dir()}
+            if {"train8", "trainothers"} <= beside.keys():
+                return beside
+    return None
+
+
+def _plain(name: str) -> str:
+    return re.sub("[ _-]", "", name.lower())
+
+
+def parse_classic_folder(file: File) -> Table:
+    """Its layout says what each picture is: an 8, another digit, or one to test with."""
+    folders, reader = _classic_folders(file) or {}, PictureReader(file.like and file.like.ink)
+    reader.only_hash_is_full, reader.images.grid = reader.ink is None, CLASSIC_SHAPE
+    pictures, labels, remarks = {}, [], []
+    for key, label in (
+        ("train8", CLASSIC_CLASSES[1]),
+        ("trainothers", CLASSIC_CLASSES[0]),
+        ("test", ""),
+    ):
+        paths = [path for path in file.inside or () if folders.get(key) in path.parents]
+        wanted = [p for p in paths if p.parent == folders[key] and not _DOCUMENT.match(p.name)]
+        found = _read_pictures(wanted, reader, file.progress)
+        if label and not found:
+            raise InputError(f"{folders[key]}: the folder holds no pictures.")
+        remarks += skipped_note([path for path in paths if path not in found], "no picture")
+        faint = [path for path, greys in found.items() if 0 < greys.max() < FULL]
+        if faint and (reader.ink is None or reader.ink.only_hash):
+            remarks.append(
+                f"Only # counts as ink in this layout, and {counted(len(faint), 'picture')} "
+                f"in {folders[key].name}, such as {faint[0].name}, had none."
+            )
+        pictures |= {path: fit_to_grid(p, CLASSIC_SHAPE, str(path)) for path, p in found.items()}
+        labels += [label] * len(found)
+    names = [f"{path.parent.name}/{path.name}" for path in pictures]
+    fields = [
+        text_field(labels, "label", is_literal=True, declared="label"),
+        text_field(names, "path", position=1, is_literal=True, declared="id"),
+    ]
+    table = Table(
+        file.name, fields, np.arange(1, len(names) + 1), classic="folders", remarks=remarks
+    )
+    table.pictures, table.ink = list(pictures.values()), reader.ink_met()
+    return table
+
+
+def _read_pictures(
+    files: list[Path], reader: PictureReader, progress: Progress
+) -> dict[Path, Picture]:
+    """Stray files are passed over, but one that is named like the pictures must be a picture."""
+    pictures: dict[Path, Picture] = {}
+    faults: dict[Path, InputError] = {}
+    pixels = 0
+
+    def read(paths: list[Path]) -> None:
+        nonlocal pixels
+        for path in paths:
+            if (done := len(pictures) + len(faults)) % (10 if is_image_name(path) else 100) == 0:
+                progress("Reading pictures", done, len(files))
+            picture = _picture_or_fault(path, reader)
+            if isinstance(picture, InputError):
+                faults[path] = picture
+                continue
+            pictures[path] = picture
+            pixels += picture.size
+            limits.check_limit(str(path.parent), pixels, limits.VALUES, "pixels")
+
+    read([path for path in files if not is_image_name(path)])
+    images = [path for path in files if is_image_name(path)]
+    if len(images) <= len(pictures):
+        images = _belonging(images, pictures)
+    else:
+        pictures = {path: pictures[path] for path in _belonging(pictures, images)}
+    if images and not reader.images.styles_met:
+        progress("Reading pictures", 0, len(files))
+        reader.images.survey((read_bytes(path), str(path)) for path in _to_survey(images))
+    read(images)
+    usual = {_name_pattern(path) for path in pictures} if faults else set()
+    for path, error in faults.items():
+        if _name_pattern(path) in usual and "0" in _name_pattern(path)[0]:
+            raise error
+    return {path: pictures[path] for path in files if path in pictures}
+
+
+def _to_survey(images: list[Path]) -> list[Path]:
+    """A spread of the training images settles the size and the style of all."""
+    depth = len(Path(os.path.commonpath(images)).parts)
+    training = [p for p in images if p.parts[depth:] and part_named(p.parts[depth]) is Part.TRAIN]
+    chosen = training or images
+    return chosen[:: math.ceil(len(chosen) / _FILES_SURVEYED)]
+
+
+def _picture_or_fault(path: Path, reader: PictureReader) -> Picture | InputError:
+    """The fault is raised where the file can only be a damaged picture."""
+    name = str(path)
+    if is_image_name(path):
+        return reader.read(read_bytes(path), name)
+    try:
+        with os_errors_as_messages(path):
+            limits.check_limit(name, path.stat().st_size, LARGEST_FILE, "bytes of picture")
+        if is_image(content := read_bytes(path)):
+            return reader.read(content, name)
+        text = decode(content, name)
+    except InputError as error:
+        return error
+    try:
+        return reader.parse(text, name)
+    except InputError as error:
+        if path.suffix.lower() in ("", ".txt") and not isinstance(error, NotAPicture):
+            raise
+        return error
+
+
+def _belonging(few: Collection[Path], many: Collection[Path]) -> list[Path]:
+    """Of images among ASCII art, or the reverse: those named like the rest, and no copy of one."""
+    if not few:
+        return []
+    patterns, stems = {_name_pattern(path)[0] for path in many}, {p.with_suffix("") for p in many}
+    return [p for p in few if _name_pattern(p)[0] in patterns and p.with_suffix("") not in stems]
+
+
+def _name_pattern(path: Path) -> tuple[str, str]:
+    return re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "0", path.stem)), path.suffix.lower()

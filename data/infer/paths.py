@@ -1,0 +1,333 @@
+"""The pieces of the paths in a folder, and which of them give each file's label and its part."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from .. import limits
+from ..cells import listed, positions_among
+from ..dataset import Part, Picture, Values
+from ..errors import Choice, Unclear
+from ..file_names import unescaped
+from ..pictures.grid import padded
+from ..schema import Guess
+from ..table import Field, Table, text_field
+
+_PART_NAMES = {
+    Part.TEST: "test|t10k",
+    Part.VALIDATION: "valid|(?<![a-z])(val|dev)(?![a-z])",
+    Part.TRAIN: "train",
+}
+_PIECE = re.compile(r"(?:(?<![^_])[+-])?[0-9]+|[^\W\d_]+")
+_COPY_MARK = re.compile(r"( - copy| copy( \d+)?| ?\(\d+\))+$", re.IGNORECASE)
+_DIGIT_WORD = re.compile("zero|one|two|three|four|five|six|seven|eight|nine")
+_PICTURES_COMPARED = 2000
+_WRAPPER_NAME = re.compile(r"data|images|pictures|samples|raw|train|test", re.IGNORECASE)
+_MOST_PIECES = 8  # that are told apart at each end of a name
+_MOST = 2 / 3  # of the files have to get a label, or the user is asked
+_NEARLY_ALL = 0.8
+_CLEARLY_BETTER = 1.5  # times as well as another, for one piece to group like pictures with like
+_BETTER_THAN_CHANCE = 3.0
+LEFT_OUT = -1  # in the place of a Part
+
+
+def part_named(name: str) -> Part | None:
+    return next((part for part, word in _PART_NAMES.items() if re.search(word, name.lower())), None)
+
+
+def path_fields(paths: Sequence[tuple[str, ...]]) -> list[Field]:
+    """folder1, folder2; name1, name2; last1, last2 from the name's end; and the ending."""
+    files = [PurePosixPath(path[-1]) for path in paths]
+    names = [list(map(_tidy, _PIECE.findall(_COPY_MARK.sub("", file.stem)))) for file in files]
+    lengths = set(map(len, names))
+    columns = {
+        f"folder{at + 1}": _pieces_at([p[:-1] for p in paths], at)
+        for at in range(max(map(len, paths)) - 1)
+    }
+    folders = list(columns)
+    if len(lengths) > 1 and min(lengths) > 1 and not any(_is_number(name[0]) for name in names):
+        columns["words"] = [" ".join(name[:-1]) for name in names]  # eight_1, not_eight_1
+    columns |= {
+        f"name{at + 1}": _pieces_at(names, at) for at in range(min(max(lengths), _MOST_PIECES))
+    }
+    if len(lengths) > 1:
+        backwards = [name[::-1] for name in names]
+        columns |= {
+            f"last{at + 1}": _pieces_at(backwards, at)
+            for at in range(min(max(lengths), _MOST_PIECES))
+        }
+    if len({file.suffix.lower() for file in files}) > 1:
+        columns["ending"] = [file.suffix[1:].lower() for file in files]
+    return [
+        text_field(cells, name, is_literal=True, declared="folder" if name in folders else "name")
+        for name, cells in columns.items()
+    ]
+
+
+def _pieces_at(rows: Sequence[Sequence[str]], at: int) -> list[str]:
+    return [row[at] if at < len(row) else "" for row in rows]
+
+
+def _tidy(piece: str) -> str:
+    """`A` and `a` are different letters, but `Seven` and `seven` are one word."""
+    return piece if len(piece) == 1 else piece.lower()
+
+
+def _is_number(piece: str) -> bool:
+    return piece.lstrip("+-").isdigit()
+
+
+def parts_in_paths(table: Table) -> tuple[Field | None, Values]:
+    """The piece that says train, validation or test, if one does, and each file's part."""
+    pieces = table.declared("folder") + table.declared("name") * (table.pictures is None)
+    for field in pieces:
+        parts = [part_named(text) for text in field.texts or ()]
+        named = [part for part in parts if part is not None]
+        # A lone `train` among other folders is the vehicle; several are classes, as in trainA.
+        if Part.TRAIN in named and len(set(named)) == len(named) > 1:
+            codes = np.array([LEFT_OUT if part is None else part for part in parts], np.int8)
+            return field, codes[field.stored]
+    return None, np.zeros(len(table), np.int8)
+
+
+def label_in_paths(table: Table, known: Sequence[str]) -> Guess:
+    """`known` are the classes of a model that is to read these files."""
+    split, parts = parts_in_paths(table)
+    is_training = parts == Part.TRAIN
+    folders = [field for field in table.declared("folder") if field is not split]
+    names = [field for field in table.declared("name") if field is not split]
+    main = _at_usual_depth(table, is_training)
+    try:
+        field = _best_piece(table, folders, names, is_training, main)
+    except Unclear:
+        if not (field := _holding(known, folders + names, main)):
+            raise
+    if known and _hits(field, known, main) == 0:
+        field = (
+            _holding(
+                known, folders + names * (table.pictures is None or _varies(names, main)), main
+            )
+            or field
+        )
+    label = completed_label(table, field)
+    rows = np.flatnonzero(label.groups[1] >= 0)
+    paths = table.declared("id")
+    examples = [f"{paths[0].cell(row)} is '{label.cell(row)}'" for row in rows[[0, -1]] if paths]
+    source = "folders' names" if field.declared == "folder" else "file names"
+    reason = (
+        f"Labels are taken from the {source}: {', '.join(examples) or listed(label.categories)}"
+    )
+    return Guess(label, reason, "--label picks another piece of the path")
+
+
+def _varies(names: list[Field], rows: Values) -> bool:
+    """Whether the names are more than counters, which would match a model of digits by chance."""
+    return any(
+        len(_values(field, rows)) > 1 and not all(map(_is_number, _values(field, rows)))
+        for field in names
+    )
+
+
+def _at_usual_depth(table: Table, rows: Values) -> Values:
+    depths = sum(
+        (field.groups[1] >= 0 for field in table.declared("folder")), np.zeros(len(table), int)
+    )
+    return rows & (depths == np.bincount(depths[rows]).argmax())
+
+
+def _values(field: Field, rows: Values) -> Counter[str]:
+    return Counter(filter(None, field.all_cells[rows]))
+
+
+def _best_piece(
+    table: Table, folders: list[Field], names: list[Field], is_training: Values, main: Values
+) -> Field:
+    """The folders, unless the pictures show otherwise. Failing those, a piece of the name."""
+    enough = _MOST * np.count_nonzero(is_training)
+    folders = [field for field in folders if _values(field, is_training).total() >= enough]
+    if np.count_nonzero(main) < enough:
+        names = []
+    names = [
+        each
+        for each in (_without_odd_ones(f, main) for f in names)
+        if _values(each, main).total() >= _NEARLY_ALL * main.sum()
+    ]
+    grouping = _distinct(
+        [field for field in names if _groups_files(table, _values(field, main))], main
+    )
+    varied = _distinct(
+        [field for field in folders if len(_values(field, is_training)) > 1], is_training
+    )
+    if varied:
+        return _best_folder(table, varied, grouping, main)
+    if grouping:
+        return _best_name(table, grouping, main)
+    for field in folders[-1:]:  # one class alone
+        if not _WRAPPER_NAME.search(next(iter(_values(field, is_training)))):
+            return field
+    single = [field for field in names if _needs_no_repeats(_values(field, main))]
+    # In `7_0` and `7_1` the first piece is the class; in `28_a_0` and `28_a_1` it is not.
+    counters = [field for field in single if len(_values(field, main)) > 1]
+    if single and (len(counters) < 2 or single[0] is counters[0]):
+        is_counted = not counters or counters[0].position == single[0].position + 1
+        return single[0] if is_counted else counters[0]
+    example = table.declared("id")[0].cell(int(main.argmax())) if table.declared("id") else "these"
+    raise _question(
+        table,
+        table.declared("folder", "name"),
+        f"names such as {example} hold no label that is sure.",
+    )
+
+
+def _without_odd_ones(field: Field, rows: Values) -> Field:
+    """A few words among numbers are no classes: `sketch` beside `7_12`."""
+    values = _values(field, rows)
+    numbers = sum(count for value, count in values.items() if _is_number(value))
+    if field.declared == "folder" or not _NEARLY_ALL * values.total() <= numbers < values.total():
+        return field
+    return replace(field, texts=[text if _is_number(text) else "" for text in field.texts or ()])
+
+
+def _groups_files(table: Table, values: Counter[str]) -> bool:
+    """Whether its values recur, and more than one of them does."""
+    counts = sorted(values.values())
+    is_lopsided = len(counts) > 1 and counts[-1] > _NEARLY_ALL * sum(counts) and counts[-2] == 1
+    return 1 < len(counts) <= min(limits.CLASSES, _NEARLY_ALL * sum(counts)) and not is_lopsided
+
+
+def _needs_no_repeats(labels: Collection[str]) -> bool:
+    if all(len(label) == 1 or _DIGIT_WORD.fullmatch(label) for label in labels):
+        return True
+    return len(labels) > 1 and not any(map(_is_number, labels))
+
+
+def _distinct(fields: list[Field], rows: Values) -> list[Field]:
+    """Without the pieces that group the files as an earlier one does, or divide its folders."""
+    kept: list[Field] = []
+    for field in fields:
+        count = len(set(field.stored[rows]))
+        pairs = {
+            other: len(set(zip(other.stored[rows], field.stored[rows], strict=True)))
+            for other in kept
+        }
+        is_within = [other for other in kept if pairs[other] == count]
+        if not any(
+            field.declared == "folder" or len(set(o.stored[rows])) == count for o in is_within
+        ):
+            kept.append(field)
+    return kept
+
+
+def _best_folder(table: Table, folders: list[Field], names: list[Field], rows: Values) -> Field:
+    if table.pictures is None:
+        # Numbered folders, such as fold1 and fold2, are batches.
+        worded = [f for f in folders if len({re.sub(r"\d+", "", v) for v in _values(f, rows)}) > 1]
+        if len(found := worded or folders) > 1:
+            raise _question(table, found, "it is not clear which folders are the classes.")
+        return found[0]
+    fields = _distinct(folders + names, rows)
+    if len(fields) == 1:
+        return fields[0]
+    ratios = dict(zip(fields, _variance_ratios(table, fields, rows), strict=True))
+    best = max(folders, key=ratios.__getitem__)
+    rivals = [f for f in folders if f is not best and _CLEARLY_BETTER * ratios[f] > ratios[best]]
+    needed = max(_CLEARLY_BETTER * ratios[best], _BETTER_THAN_CHANCE)
+    rivals += [field for field in fields if ratios[field] > needed]
+    if rivals:
+        raise _question(
+            table, [*rivals, best], "it is not clear which piece of the path is the label."
+        )
+    return best
+
+
+def _best_name(table: Table, names: list[Field], rows: Values) -> Field:
+    def is_like_a_counter(field: Field) -> tuple[bool, bool]:
+        """A counter is a number, and often runs past 9."""
+        values = _values(field, rows)
+        return all(map(_is_number, values)), max(map(len, values)) > 1
+
+    names = sorted(names, key=is_like_a_counter)
+    if len(names) == 1:
+        return names[0]
+    if table.pictures is None:
+        if is_like_a_counter(names[0])[0] or not is_like_a_counter(names[1])[0]:
+            raise _question(table, names, "it is not clear which piece of the names is the label.")
+        return names[0]
+    # In `2_7`, either could be the counter. The label is the one that groups like with like.
+    ratios = _variance_ratios(table, names, rows)
+    return names[int(np.argmax(ratios)) if max(ratios) > _CLEARLY_BETTER * max(ratios[0], 1) else 0]
+
+
+def _variance_ratios(table: Table, fields: list[Field], rows: Values) -> list[float]:
+    assert table.pictures is not None
+    chosen = np.random.default_rng(0).permutation(np.flatnonzero(rows))[:_PICTURES_COMPARED]
+    pixels = padded([table.pictures[at] for at in chosen], table.name).reshape(len(chosen), -1)
+    return [_variance_ratio(pixels, field.stored[chosen]) for field in fields]
+
+
+def _variance_ratio(pixels: Picture, labels: Values) -> float:
+    """Variance between the groups over variance within them: about 1 for a random grouping."""
+    classes, groups = np.unique(labels, return_inverse=True)
+    centred = pixels - pixels.mean(axis=0, dtype=np.float32)
+    members = (centred[groups == group] for group in range(len(classes)))
+    between = sum(len(rows) * float(np.square(rows.mean(axis=0)).sum()) for rows in members)
+    within = max(float(np.square(centred).sum()) - between, 1.0)
+    return between / max(len(classes) - 1, 1) / (within / max(len(labels) - len(classes), 1))
+
+
+def _question(table: Table, fields: list[Field], cause: str) -> Unclear:
+    everything = np.ones(len(table), bool)
+    possible = [
+        f
+        for f in _distinct(fields, everything)
+        if 1 < f.distinct_count < min(len(table), limits.CLASSES)
+    ]
+    return Unclear(
+        f"{table.name}: {cause}",
+        [
+            Choice(
+                {"label": field.name},
+                f"({listed(_without_odd_ones(field, everything).categories)})",
+            )
+            for field in possible
+        ],
+        "Put each class in a folder of its own, or name the files like 7_1.txt.",
+    )
+
+
+def _hits(field: Field, classes: Collection[str], rows: Values) -> int:
+    values = _values(field, rows)
+    positions = positions_among(list(classes), map(unescaped, values))
+    return sum(
+        count for count, at in zip(values.values(), positions, strict=True) if at is not None
+    )
+
+
+def _holding(classes: Collection[str], fields: list[Field], rows: Values) -> Field | None:
+    """The piece that is one of these classes in most of the rows."""
+    best = max(fields, key=lambda field: _hits(field, classes, rows), default=None)
+    return best if best and 2 * _hits(best, classes, rows) > np.count_nonzero(rows) else None
+
+
+def completed_label(table: Table, field: Field) -> Field:
+    """The piece as a label. In the test folder the same classes may stand in another piece."""
+    split, parts = parts_in_paths(table)
+    main = _at_usual_depth(table, parts == Part.TRAIN)
+    labels = _without_odd_ones(field, main).all_cells
+    classes = set(labels[main]) - {""}
+    is_foreign = (parts == Part.TRAIN) & ~main & np.array([each not in classes for each in labels])
+    labels[(parts == LEFT_OUT) | (is_foreign & (field.declared == "name"))] = ""
+    if sum(part_named(name) is Part.TRAIN for name in classes) > 1:  # such as trainA and trainB
+        labels[[part_named(name) not in (None, Part.TRAIN) for name in labels]] = ""
+    others = [each for each in table.declared("folder", "name") if each is not split]
+    for rows in (parts == part for part in (Part.VALIDATION, Part.TEST)):
+        if found := _holding(classes, [field, *others], rows):
+            labels[rows] = found.all_cells[rows]
+        elif field.declared == "name":
+            labels[rows] = ""
+    whole = text_field(list(map(unescaped, labels)))
+    return replace(field, stored=whole.stored, texts=whole.texts)

@@ -1,0 +1,369 @@
+"""From a parsed table to its schema: which column is the label, and which are the inputs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .. import limits
+from ..cells import quoted
+from ..classic import CLASSIC_SHAPE
+from ..dataset import Values
+from ..errors import Choice, InputError, Unclear
+from ..schema import Column, Guess, Layout, ReadOptions, Schema
+from ..table import Field, Reading, Table, is_mostly_absent, names_of
+from ..text import printable
+from . import columns, remarks
+from .checks import NAME_THE_INPUTS, Roles, check_roles, check_table, could_be_first, summing_run
+from .label import Candidates, guess_label, holds_classes, label_choices, name_rank
+from .one_hot import as_label, chosen_label, with_label
+from .paths import completed_label, parts_in_paths
+from .picture_shape import classic_label, shape_of_rows, text_beside_pixels
+
+_HEAD_ROWS = 8  # shown in the preview
+_SMALLEST = 1e-200  # the weight of a column has to make up for its size, and stay finite
+_COMMONEST_INDICES = 20
+_RAREST_CLASS = 0.1  # share of the rows, for a sparse column to be offered as the label
+
+
+def infer(table: Table, options: ReadOptions, known_classes: Sequence[str] = ()) -> Reading:
+    """In doubt it raises `Unclear`, which then carries the columns for the preview to show."""
+    is_libsvm = table.sparse is not None and table.sparse.first_index is not None
+    try:
+        table = _prepared(table.copy(), options)
+        check_table(table, options)
+        split = columns.part_column(table, options)
+        text = columns.text_column(table, options)
+        if text or table.sparse or table.pictures is not None:
+            reading = _with_block_of_inputs(table, text, split, options, known_classes)
+        else:
+            reading = _with_columns_of_inputs(table, split, options, is_libsvm)
+    except Unclear as question:
+        if table.fields and not question.layout:
+            question.layout = _layout(table, _shown(table), table.fields, None)
+        raise
+    if split:
+        if table.pictures is None:
+            table.note("'part' says which rows are held out", "--use makes it a feature")
+        return reading._replace(parts=columns.parts_of(split))
+    return reading._replace(parts=parts_in_paths(table)[1]) if table.is_folder else reading
+
+
+def _prepared(table: Table, options: ReadOptions) -> Table:
+    """With its columns as they are to be counted, and the notation of their cells settled."""
+    if table.sparse:
+        table = _with_label_from_sparse_rows(table, options)
+        matrix = table.sparse and table.sparse.matrix
+        assert matrix is not None
+        is_wide = is_mostly_absent(len(table), matrix.shape[1], matrix.nnz)
+        if options.needs_columns or not is_wide or not _names_a_field(table, options.label):
+            table = columns.spread_out(table)
+    table = columns.stacked(table, options.label)
+    table = columns.with_decimal_marks(columns.without_units(table), options)
+    return columns.with_letter_case(table, options)
+
+
+def _names_a_field(table: Table, label: str | None) -> bool:
+    try:
+        return label is None or bool(table.find(label, "--label"))
+    except InputError:
+        return False
+
+
+def _with_label_from_sparse_rows(table: Table, options: ReadOptions) -> Table:
+    """Where there is nothing beside the matrix, the label can only be one of its columns."""
+    sparse = table.sparse
+    if sparse is None or table.fields:
+        return table
+
+    def column(at: int) -> Field:
+        values = sparse.matrix[:, [at]].toarray().ravel()
+        return Field(
+            columns.sparse_name(table, at),
+            int(sparse.positions[at]),
+            values,
+            is_named=bool(sparse.names),
+        )
+
+    width = len(sparse.positions)
+    if options.label in sparse.names:
+        found = [sparse.names.index(options.label)]
+    elif options.label:
+        is_number = options.label.isdecimal() and len(options.label) < 10
+        found = (
+            np.flatnonzero(sparse.positions == int(options.label) - 1).tolist() if is_number else []
+        )
+    else:
+        found = [
+            at for at in (width - 1, 0) if sparse.names and name_rank(sparse.names[at]) in (0, 1)
+        ]
+    if not found and options.label:
+        return table
+    if not found:
+        ends = [
+            each for each in map(column, (width - 1, 0)) if each.is_whole and holds_classes(each)
+        ]
+        raise Unclear(
+            f"{table.name}: it is a sparse matrix of {len(table):,} x {width:,}, with no labels.",
+            label_choices([each for each in ends if np.mean(each.numbers != 0) > _RAREST_CLASS]),
+            "Give --labels FILE, with a line for each row, or classify it.",
+        )
+    rest = np.delete(np.arange(width), found[0])
+    names = sparse.names and tuple(sparse.names[at] for at in rest)
+    smaller = sparse._replace(
+        matrix=sparse.matrix[:, rest], positions=sparse.positions[rest], names=names
+    )
+    return replace(table, fields=[column(found[0])], sparse=smaller)
+
+
+def _shown(table: Table) -> list[Field]:
+    return [field for field in table.fields if not field.is_blank or field.is_named]
+
+
+def _with_block_of_inputs(
+    table: Table,
+    text: Field | None,
+    split: Field | None,
+    options: ReadOptions,
+    known: Sequence[str],
+) -> Reading:
+    """Pictures, sparse rows or texts: any other column is the label or an id, or is left out."""
+    dropped = table.find_all(options.drop, "--drop")
+    others = [f for f in _shown(table) if f not in (text, split) and f not in dropped]
+    ids = table.declared("id") or [f for f in others if not f.declared and columns.is_unique(f)]
+    if label := chosen_label(table, options.label):
+        if label is text:
+            raise InputError(f"{table.name}: --label and --text name the same column.")
+        label = completed_label(table, label) if label.declared in ("folder", "name") else label
+    else:
+        filled = [
+            f for f in others if f not in ids and (f.declared or 2 * f.filled_count >= len(table))
+        ]
+        label = _noted(table, guess_label(Candidates(table, filled, False, known)))
+    inputs, described = [], ()
+    if text:
+        label = _without_margins(table, label, text)
+        inputs, described = [text], (Column(text.name, bag="words"),)
+        if not table.is_folder:
+            table.note(
+                f"Each word of {quoted(text.name)} is an input", "--text picks another column"
+            )
+    elif table.sparse:
+        described = (_sparse_column(table),)
+        table.note(
+            "Most features are absent, so they are kept sparse and are not scaled",
+            "--dense writes them out",
+        )
+    if not table.is_folder and (rest := [f for f in others if f.name != label.name]) and described:
+        table.remarks.append(f"Left out beside the inputs: {names_of(rest)}.")
+    _check_classes(table, label)
+    check_roles(Roles(table, label, [label], []), options, is_guessed=False)
+    shown = [label if field.name == label.name else field for field in _shown(table)]
+    layout = _layout(table, shown, [*inputs, label], label, next(iter(ids), None))
+    has_columns = described or table.is_folder or len(table.declared("label")) > 1
+    schema = Schema((), described, None, layout if has_columns else None, table.ink)
+    return Reading(table, schema, inputs, label, next(iter(ids), None))
+
+
+def _without_margins(table: Table, label: Field, text: Field) -> Field:
+    """A row of units or a total has no sentence, and a label that no other row has."""
+    spellings, codes = label.spelled
+    for row in (0, len(table) - 1) if len(table) >= 8 and not table.is_folder else ():
+        if len(text.cell(row).split()) < 2 and np.count_nonzero(codes == codes[row]) == 1:
+            table.remarks.append(f"Line {table.lines[row]} is no sample, but a total or the like.")
+            spellings = ["" if at == codes[row] else each for at, each in enumerate(spellings)]
+    return label if spellings is label.spelled[0] else replace(label, stored=codes, texts=spellings)
+
+
+def _sparse_column(table: Table) -> Column:
+    sparse = table.sparse
+    assert sparse is not None
+    first, commonest = 1 if sparse.first_index is None else sparse.first_index, ()
+    if sparse.first_index is not None:
+        counts: Values = np.bincount(sparse.matrix.indices)
+        frequent = np.argsort(-counts, kind="stable")[:_COMMONEST_INDICES]
+        commonest = tuple((frequent[counts[frequent] > 2] + first).tolist())
+    indices = first, first + len(sparse.positions) - 1
+    return Column("features", bag="pairs", indices=indices, names=sparse.names, commonest=commonest)
+
+
+def _with_columns_of_inputs(
+    table: Table, split: Field | None, options: ReadOptions, is_libsvm: bool
+) -> Reading:
+    chosen, wanted = chosen_label(table, options.label), table.find_all(options.use, "--use")
+    shown = with_label(_shown(table), chosen)
+    left_out = _left_out(
+        table, [field for field in shown if field is not split], chosen, options, is_libsvm
+    )
+    kept = [field for field in shown if field is not split and field not in left_out]
+    guess = Guess(chosen, "") if chosen else guess_label(Candidates(table, kept, True))
+    label = _noted(table, guess)
+    kept, shown = with_label(kept, label), with_label(shown, label)
+    kept = [f for f in kept if f is label or f.declared != "label" or f in wanted]
+    unwanted = dict.fromkeys(
+        text_beside_pixels([f for f in kept if f is not label]), "it is no pixel"
+    )
+    if not chosen:
+        unwanted |= dict.fromkeys(remarks.other_names(label, kept), "it is the label over again")
+    for field in unwanted.keys() - wanted:
+        kept.remove(field)
+        table.note(f"Left out {quoted(field.name)}: {unwanted[field]}", "--use keeps it")
+    _check_classes(table, label)
+    counters = [field for field, why in left_out.items() if why == columns.NUMBERS_ROWS]
+    try:
+        check_roles(Roles(table, label, kept, counters), options, is_guessed=bool(guess.reason))
+    except Unclear as question:
+        run = summing_run(label, kept)  # which is to be among the preview's choices
+        question.layout = _layout(table, [*shown, as_label(run)] if run else shown, kept, None)
+        raise
+    if (
+        guess.reason
+        and could_be_first(label, kept)
+        and kept[0].distinct_count <= label.distinct_count
+    ):
+        table.note(
+            f"{quoted(kept[0].name)} could be the label too",
+            f"if it is, give --label {kept[0].flag_value}",
+        )
+    ids = next((f for f, why in left_out.items() if why and _names_rows(f, why)), None)
+    inputs = [field for field in kept if field is not label]
+    limits.check_size(table.name, len(table), len(inputs))
+    if classic := classic_label(table, inputs, label):
+        table = replace(table, classic="features", guesses=[])
+        table.note("This is the 8-detector's features.csv: pictures of 20 x 30, and +1 for an 8")
+        return Reading(table, Schema((), shape=CLASSIC_SHAPE), inputs, classic)
+    layout = _layout(table, shown, kept, label, ids)
+    if shape := None if is_libsvm and not options.shape else shape_of_rows(table, inputs, options):
+        table.note(
+            f"Each row is a picture of {shape[0]} x {shape[1]} pixels", "--shape gives another size"
+        )
+        return Reading(table, Schema((), (), shape, layout), inputs, label, ids)
+    described = _described(table, inputs, options)
+    remarks.note_features(table, inputs, label)
+    return Reading(table, Schema((), described, None, layout), inputs, label, ids)
+
+
+def _names_rows(field: Field, why_left_out: str) -> bool:
+    if why_left_out in (columns.AN_ID, columns.NUMBERS_ROWS):
+        return True
+    return field.position == 0 and columns.is_unique(field) and columns.mean_words(field) < 3
+
+
+def _left_out(
+    table: Table, fields: list[Field], label: Field | None, options: ReadOptions, is_libsvm: bool
+) -> dict[Field, str]:
+    """The columns that are no inputs, each with its reason, or none if the user has dropped it."""
+    dropped, wanted = table.find_all(options.drop, "--drop"), table.find_all(options.use, "--use")
+    if label in dropped:
+        raise InputError(f"{table.name}: --label and --drop name the same column.")
+    reasons: dict[Field, str] = {}
+    is_first = not is_libsvm
+    for field in fields:
+        reason = columns.why_left_out(table, field, is_first)
+        is_first = is_first and reason is not None
+        is_wanted = field is label or (field in wanted and field.present_count > 0)
+        if field in dropped or (reason and not is_wanted):
+            reasons[field] = "" if field in dropped else reason or ""
+    if len(fields) - len(reasons) == 1:  # then 1, 2, 3... is all that there is to learn from
+        reasons = {field: why for field, why in reasons.items() if why != columns.NUMBERS_ROWS}
+    guesses = [
+        Guess(
+            None,
+            f"Left out {quoted(field.name)}: {why}",
+            "--use keeps it" * bool(field.present_count),
+        )
+        for field, why in reasons.items()
+        if why
+    ]
+    if len(fields) - len(reasons) < 2:
+        raise _too_few_columns(table, fields, guesses)
+    table.guesses += guesses
+    return reasons
+
+
+def _too_few_columns(table: Table, fields: list[Field], left_out: list[Guess]) -> InputError:
+    if len(fields) < 2:
+        may_be_labels = any(map(holds_classes, fields))
+        return Unclear(
+            f"{table.name}: line {table.lines[0]} and the rest have only one column, and a table "
+            "needs a feature and a label.",
+            [
+                Choice({"separator": mark}, "if that is between its cells")
+                for mark in (",", ":", "/")
+            ],
+            f"Are these labels? {NAME_THE_INPUTS}"
+            if may_be_labels
+            else "Put commas between the cells.",
+        )
+    if sum(field.present_count > 0 for field in fields) < 2:
+        cause = f"from line {table.lines[0]} on, all the values of its features are missing."
+    else:
+        reasons = "".join(f" {guess.reason}." for guess in left_out[:3])
+        cause = (
+            f"no feature is left to learn from.{reasons} Add a column that describes each sample."
+        )
+    return InputError(f"{table.name}: {cause}")
+
+
+def _noted(table: Table, guess: Guess) -> Field:
+    if guess.reason:
+        table.note(guess.reason, guess.override)
+    return guess.value
+
+
+def _check_classes(table: Table, label: Field) -> None:
+    about = f"{table.name}: the label {quoted(label.name)}"
+    if not label.present_count:
+        cause = f"{about} has no values."
+    elif label.distinct_count > limits.CLASSES:
+        cause = (
+            f"{about} has {label.distinct_count:,} different values, over the limit of "
+            f"{limits.CLASSES} classes. It looks like a continuous quantity or an id."
+        )
+    else:
+        if not label.is_text and not len(label.word_rows):
+            table.checked_numbers(label)
+        remarks.note_label(table, label)
+        return
+    others = [field for field in table.fields[-100:] if field is not label and holds_classes(field)]
+    raise Unclear(cause, label_choices(others), "Fill it with each sample's class.")
+
+
+def _described(table: Table, inputs: list[Field], options: ReadOptions) -> tuple[Column, ...]:
+    has_mark = bool(options.decimal) or columns.shows_decimal_mark(table)
+    described = []
+    for field in inputs:
+        if not field.is_text:
+            table.checked_numbers(field)
+        described.append(columns.column_of(field, has_mark))
+        if 0 < described[-1].reach[1] < _SMALLEST:
+            raise Unclear(
+                f"{table.name}: the numbers in {quoted(field.name)} are all below {_SMALLEST}, too "
+                "small to compute with. Scale them up.",
+                [Choice({"drop": field.flag_value}, "to leave them out")],
+            )
+    return tuple(described)
+
+
+def _layout(
+    table: Table,
+    shown: list[Field],
+    kept: list[Field],
+    label: Field | None,
+    ids: Field | None = None,
+) -> Layout:
+    in_use, rows = set(kept), range(len(table))
+    # Files are listed class by class, so the first few would all look alike.
+    head = rows[:: -(len(rows) // -3)] if table.is_folder else rows[:_HEAD_ROWS]
+    return Layout(
+        names=tuple(field.name for field in shown),
+        head=tuple(tuple(printable(field.cell(row)[:100]) for field in shown) for row in head),
+        has_header=table.has_header,
+        label=label.name if label else None,
+        left_out=tuple(field.name for field in shown if field not in in_use),
+        one_hot=tuple(part.name for part in label.parts) if label else (),
+        id=ids.name if ids else None,
+        encoding=table.encoding,
+        is_folder=table.is_folder,
+        labels_by_id=table.labels_by_id,
+    )
