@@ -1,7 +1,7 @@
 """Labels that are kept apart from their inputs: finding their file, and joining it on."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -12,6 +12,7 @@ import numpy as np
 from .cells import is_word, quoted
 from .dataset import Indices
 from .errors import Choice, InputError, Unclear
+from .infer.columns import is_called_id, is_unique
 from .infer.label import name_rank
 from .infer.one_hot import as_label, run_from
 from .schema import ReadOptions
@@ -29,6 +30,7 @@ _BREAK = re.compile(
 _HELD_OUT = re.compile(r"test(ing)?|val(id(ation)?)?|dev")
 _ENDINGS = r"([-._]idx\d)?(-ubyte)?(\.(csv|tsv|txt|dat|data|asc|np[yz]|mat|xlsx?|json|arff))?"
 _FILE_NAME = re.compile(rf"(.+?){_ENDINGS}(\.(gz|bz2|xz))?", re.IGNORECASE | re.DOTALL)
+_ID_ENDING = re.compile(r"\.(0|[A-Za-z]\w{0,3})$")
 _LABEL = "label"  # what the joined column is called
 
 
@@ -242,26 +244,38 @@ def _numbers_rows(ids: Field) -> bool:
 
 def _match_by_id(table: Table, ids: Field, name: str) -> tuple[Field, Indices] | None:
     """The table's own ids, and for each row the place of its label, or -1 if it has none."""
-    places = {cell: row for row, cell in enumerate(ids.all_cells)}
-    namesakes = [each for each in table.fields if each.is_named and each.name == ids.name]
+    namesakes = [f for f in table.fields if f.is_named and f.name.casefold() == ids.name.casefold()]
     sure = table.declared("id") or namesakes
     for field in sure or table.fields[:1]:
-        for keys in _spellings(field.all_cells.tolist(), table.is_folder):
+        for spell in _ID_SPELLINGS:
+            places = {spell(cell): row for row, cell in enumerate(ids.all_cells)}
+            if len(places) < len(ids.stored):
+                continue
+            keys = list(map(spell, field.all_cells))
             order = np.array([places.get(key, -1) for key in keys])
             is_own_id = (order >= 0).all() and len(set(keys)) == len(keys)
             if is_own_id or (sure and 2 * np.count_nonzero(order >= 0) > len(order)):
                 return field, order
-    if sure and not table.is_folder:
-        raise InputError(f"{name}: its {quoted(ids.name)} values are not {table.name}'s.")
+    # Labels that have ids may be in any order, so their order is no way to pair them.
+    has_ids = any(is_called_id(field) and is_unique(field) for field in table.fields)
+    if (sure or (has_ids and not _numbers_rows(ids))) and not table.is_folder:
+        raise InputError(
+            f"{name}: its {quoted(ids.name)} values are not {table.name}'s. Give both files the "
+            "same ids, or delete that column to pair the rows in order."
+        )
     return None
 
 
-def _spellings(ids: list[str], are_paths: bool) -> Sequence[list[str]]:
-    """A file goes by its path, by its name, or by that without its ending."""
-    if not are_paths:
-        return [ids]
-    paths = list(map(PurePosixPath, ids))
-    return [ids, [path.name for path in paths], [path.stem for path in paths]]
+def _file_name(cell: str) -> str:
+    return PurePosixPath(cell).name
+
+
+def _bare_id(cell: str) -> str:
+    """`007.png`, `7.0` and `7` are one id."""
+    return _ID_ENDING.sub("", _file_name(cell)).lstrip("0").casefold()
+
+
+_ID_SPELLINGS = (str, _file_name, _bare_id)  # from the strictest
 
 
 def _in_order(field: Field, order: Indices) -> Field:

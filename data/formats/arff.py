@@ -25,6 +25,7 @@ _BY_COMMAS = re.compile(rf"(?:^|,)\s*((?:{_QUOTED})(?=\s*(?:,|$))|[^,]*)")
 _BY_SPACES = re.compile(rf"{_QUOTED}|[^\s,]+")
 _SPARSE_CELL = re.compile(rf"[\s,]*(?:(\d{{1,9}})\s+({_QUOTED}|[^\s,]+)|(\S+))")
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{.*\}}|[a-z]+)", re.IGNORECASE)
+_OUTPUTS = re.compile(r"@outputs?\s+(.*)", re.IGNORECASE)  # KEEL's files name their label
 _WEIGHT = re.compile(r"(?<=.)\{\s*[\d.]+([eE][-+]?\d+)?\s*\}$")
 _ESCAPES = {"n": " ", "r": " ", "t": " "}
 _NUMERIC = ("numeric", "real", "integer")
@@ -35,6 +36,7 @@ class _Attribute:
     name: str
     kind: str  # numeric, nominal or string
     codes: dict[str, int]  # of the values that are not numbers; ? comes after the declared ones
+    is_output: bool = False
 
     @property
     def is_number(self) -> bool:
@@ -102,6 +104,9 @@ def parse_arff(file: File) -> Table:
             numbers[list(cells), row] = list(cells.values())
         fields = [each.field(column) for each, column in zip(attributes, numbers, strict=True)]
         table = table_of(name, fields, [each.name for each in attributes], places)
+    for field in table.fields:
+        if attributes[field.position].is_output:
+            field.declared = "label"
     table.note("This is ARFF: its attributes name the columns, and nominal ones are categories")
     table.remarks += remarks
     return table
@@ -158,7 +163,10 @@ def _declarations(lines: Iterator[tuple[int, str]], name: str) -> list[_Attribut
         if text.lower().startswith("@data"):
             declared = [each for each in statements if each[1].lower().startswith("@attribute")]
             if declared:
-                return [_attribute(text, f"{name}, line {line}") for line, text in declared]
+                attributes = [_attribute(text, f"{name}, line {line}") for line, text in declared]
+                outputs = [_OUTPUTS.match(text) for _, text in statements]
+                names = [_unquoted(each) for found in outputs if found for each in _split(found[1])]
+                return [replace(each, is_output=each.name in names) for each in attributes]
             break
         if statements and not text.startswith("@"):  # a long list of values runs on
             line, start = statements.pop()

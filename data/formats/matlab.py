@@ -24,6 +24,7 @@ _TEXT, _SPARSE, _OPAQUE = 4, 5, 17
 _CONTAINERS = (1, 2, 3, 16, _OPAQUE)
 # Version 4 starts with a type, two sizes, a flag for complex values, and a name with its length.
 _VERSION_4 = re.compile(rb"[\0-\x34]\0\0\0.{8}[\0\1]\0\0\0[\2-\x40]\0\0\0\w+\0", re.DOTALL)
+_OCTAVE_NUMBERS = re.compile(r"(global )?(bool |float |u?int\d+ )?matrix")
 _OCTAVE_NAME = re.compile(r"^# name: (\S+)\s*\n# type: (.*?)\s*$", re.MULTILINE)
 
 
@@ -60,12 +61,9 @@ def parse_octave_text(file: File) -> Table:
     _, *blocks = _OCTAVE_NAME.split(file.text)
     arrays = {}
     for name, kind, rows in zip(blocks[::3], blocks[1::3], blocks[2::3], strict=True):
-        if (
-            kind.removeprefix("global ") in ("matrix", "bool matrix", "float matrix")
-            and "# rows" in rows
-        ):
+        if _OCTAVE_NUMBERS.fullmatch(kind):
             try:
-                arrays[name] = np.loadtxt(rows.replace("NA", "nan").splitlines(), ndmin=2)
+                arrays[name] = _octave_matrix(rows)
             except ValueError as error:
                 raise InputError(
                     f"{file.name}: its matrix {name} is damaged or cut short."
@@ -76,6 +74,17 @@ def parse_octave_text(file: File) -> Table:
                 "Save the file with -v7."
             )
     return table_of_arrays(file, arrays)
+
+
+def _octave_matrix(block: str) -> np.ndarray:
+    """It is written row by row, or else as its sizes and then column by column."""
+    text = re.sub(r"(?m)^#.*", "", block).replace("NA", "nan")
+    numbers = np.array(text.split(), float)
+    if dimensions := re.search(r"# ndims: (\d+)", block):
+        sizes, numbers = np.split(numbers, [int(dimensions[1])])
+        return numbers.reshape(sizes.astype(int), order="F")
+    rows, columns = map(int, re.findall(r"# (?:rows|columns): (\d+)", block))
+    return numbers.reshape(rows, columns)
 
 
 def _arrays(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..cells import is_word, listed, name_stem, name_words, quoted
+from ..cells import is_word, listed, name_stem, name_words, number, quoted
 from ..dataset import Values
 from ..errors import Choice, InputError, Unclear
 from ..schema import ReadOptions
@@ -23,12 +23,14 @@ _SLIPS = 0.05  # the share of rows that may break a pattern
 _OPENED = re.compile(r"[(\[]+\s*[-+]?[\d.,]+")
 _FEWEST_ROWS, _MOST_COLUMNS, _ROWS_COMPARED = 20, 100, 3000
 _SURELY_NUMBERED = 100  # rows; among fewer, a counter that foretells the label may be a measurement
+_FEWEST_ABOVE_WORKINGS, _WORKINGS_SHARE = 6, 0.35  # rows, and the most of them that are workings
+_LONG_RUN = 5  # rows of one class: then a counter foretells the label without rising with it
 _FORETELLS = 0.5  # its correlation with the label
 
 
 def check_table(table: Table, options: ReadOptions) -> None:
     """Before any column has a role."""
-    for check in (_sizes_first, _second_table, _samples_in_columns, _cut_at_brackets):
+    for check in _TABLE_CHECKS:
         check(table, options)
 
 
@@ -60,25 +62,70 @@ def _second_table(table: Table, options: ReadOptions) -> None:
             )
 
 
+def _workings_below(table: Table, options: ReadOptions) -> None:
+    """A last row of sums, or a few rows that stand apart and are unlike those above."""
+    fields = [f for f in table.fields if not (f.is_blank or f.is_text or f.declared)]
+    if len(table) < _FEWEST_ABOVE_WORKINGS or len(fields) < 2:
+        return
+    gaps = np.flatnonzero(np.diff(table.lines) > 1) + 1
+    is_apart = len(gaps) == 1 and gaps[0] >= (1 - _WORKINGS_SHARE) * len(table)
+    if is_apart and any(_changes_kind(field, gaps[0]) for field in fields):
+        row = int(gaps[0])
+    elif all(map(_ends_in_sum, fields)):
+        row = len(table) - 1
+    else:
+        return
+    raise InputError(
+        f"{table.where(row)}: from here on, the rows look like totals or workings and not "
+        "samples. Delete them, or move them to a sheet or a file of their own."
+    )
+
+
+def _changes_kind(field: Field, row: int) -> bool:
+    """From this row on it has words after numbers, or fractions after two whole classes."""
+    if len(field.word_rows):
+        return field.word_rows[0] >= row
+    above, below = np.split(field.numbers, [row])
+    return len(np.unique(above)) == 2 and not (above % 1).any() and bool((below % 1 > 0).any())
+
+
+def _ends_in_sum(field: Field) -> bool:
+    above, last = field.numbers[:-1], field.numbers[-1]
+    with np.errstate(all="ignore"):
+        total = above.sum(dtype=float)
+        return np.count_nonzero(above) > 1 and bool(np.isclose(total, last, rtol=1e-3, atol=0))
+
+
 def _samples_in_columns(table: Table, options: ReadOptions) -> None:
     fields = [field for field in table.fields if not field.is_blank]
-    if (
-        options.label
-        or table.has_header
-        or table.declared("label")
-        or not 2 < len(table) < len(fields) - 1
-    ):
+    is_wide = 2 < len(table) < len(fields) - 1
+    if options.label or table.has_header or table.declared("label") or not is_wide:
         return
-    if any(field.is_text for field in fields) or any(
-        each.is_whole for each in (fields[1], fields[-1])
-    ):
+    names = fields.pop(0).all_cells if fields[0].is_text else ()
+    if _name_inputs_and_output(list(names)):
+        end = "last"
+    elif any(each.is_whole or each.is_text for each in (fields[1], fields[-1])):
         return
-    last = np.array([field.numbers[-1] for field in fields])
-    if (last % 1 == 0).all() and 1 < len(np.unique(last)) <= len(fields) // 3:
+    else:
+        ends = {"last": len(table) - 1, "first": 0}
+        end = next((end for end, row in ends.items() if _is_row_of_classes(fields, row)), None)
+    if end:
         raise InputError(
-            f"{table.name}: its last row looks like labels, so each column seems to be a sample. "
+            f"{table.name}: its {end} row looks like labels, so each column seems to be a sample. "
             "Save it with a row for each sample, and the label in the last column."
         )
+
+
+def _name_inputs_and_output(names: list[str]) -> bool:
+    """As `x1`, `x2` and `t` do."""
+    stems = list(map(name_stem, names))
+    return len(set(names)) == len(names) > 2 and len(set(stems[:-1])) == 1 and stems[-1] != stems[0]
+
+
+def _is_row_of_classes(fields: list[Field], row: int) -> bool:
+    values = {field.cell(row) for field in fields}
+    has_fraction = any((number(value) or 0) % 1 for value in values)
+    return not has_fraction and 1 < len(values) <= len(fields) // 3
 
 
 def _cut_at_brackets(table: Table, options: ReadOptions) -> None:
@@ -90,6 +137,15 @@ def _cut_at_brackets(table: Table, options: ReadOptions) -> None:
                 f"{table.name}: {quoted(field.name)} holds numbers that open a bracket, such as "
                 f"{quoted(field.texts[0])}. Take the brackets out of the file."
             )
+
+
+_TABLE_CHECKS = (
+    _sizes_first,
+    _second_table,
+    _workings_below,
+    _samples_in_columns,
+    _cut_at_brackets,
+)
 
 
 class Roles(NamedTuple):
@@ -375,7 +431,9 @@ def _counter_left_out(roles: Roles) -> Doubt | None:
     codes = roles.label.groups[1]
     for field in roles.counters if len(codes) < _SURELY_NUMBERED and np.ptp(codes) else ():
         numbers = np.nan_to_num(field.numbers.astype(float))
-        if not is_called_id(field) and abs(np.corrcoef(numbers, codes)[0, 1]) > _FORETELLS:
+        rises_with_it = abs(np.corrcoef(numbers, codes)[0, 1]) > _FORETELLS
+        is_in_runs = field.is_named and _LONG_RUN * _runs(roles.label) <= len(codes)
+        if not is_called_id(field) and (rises_with_it or is_in_runs):
             return _about_counter(field)
     return None
 

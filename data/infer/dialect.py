@@ -25,7 +25,7 @@ _ONE_CELL = re.compile(r'"([^"]*(?:""[^"]*)*)"[,;\t]*\n?')
 _IN_BRACKETS = re.compile(r"[\s(\[]*[(\[]\s*[-+.\deE]++[,\s]++[-+.\d][^;)\]]*+[)\]][^;]*")
 _PUNCTUATION = str.maketrans("()[],'", "      ")
 _NUMBER_THEN_COLON = re.compile(r"([-+]?\d*\.\d+(?:[eE][-+]?\d+)?):")  # unlike the hour of a time
-_ROW_NUMBER = re.compile(r"^\s*(\d{1,9})[:.)][ \t]+")
+_ROW_NUMBER = re.compile(r"^\s*(?:[A-Za-z]+ ?|\()?(\d{1,9})[:.)][ \t]+")
 _REMARK_AFTER_NUMBERS = re.compile(r"^([-+\d.,;eE \t]*\d[,;]?)[ \t]+#[ \t].*")
 _LINES_COMPARED = 30
 _FEWEST_NUMBERED = 4
@@ -173,7 +173,7 @@ def _is_in_brackets(sample: list[str], options: ReadOptions) -> bool:
 
 
 def _is_numbered(sample: list[str], options: ReadOptions) -> bool:
-    """Such as `07: sun, hot, no`. The numbers have to count up, since they are thrown away."""
+    """Such as `07: sun, hot, no` or `D7: ...`. They have to count up, to be thrown away."""
     matches = [_ROW_NUMBER.match(line) for line in sample[1:]]
     numbers = [int(match[1]) for match in matches if match]
     if options.separator or len(numbers) < max(len(matches), _FEWEST_NUMBERED):

@@ -9,7 +9,10 @@ from .. import cells
 from .dialect import SPACES, Dialect, Row, is_comment
 from .label import name_rank
 
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|summe|mean|average|count|gesamt):?", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"(grand )?(totals?|sum|summe|gesamt|count|mean|average|avg|median|min|max|sd|std|stdev):?",
+    re.IGNORECASE,
+)
 _ROWS_COMPARED = 12
 
 
@@ -84,10 +87,12 @@ def find_start(sample: list[Row], has_header: bool | None, known_words: Set[str]
         header_at, first = (first, first + 1) if has_header else (None, first)
     else:
         # Of group names, names and units, the names are the most varied.
-        header_at = max(reversed(headings), key=lambda at: len(set(rows[at]) - {""}))
+        header_at = max(reversed(headings), key=lambda at: _count_names(rows[at]))
         first = headings[-1] + 1
         if has_header is False:
             header_at, first = None, header_at
+        elif first + 2 < len(rows) and _marks_roles(rows[first + 1]):
+            first += 2
         elif first + 1 < len(rows) and _is_units(rows[first], body):
             first += 1
     line, header = (0, []) if header_at is None else sample[header_at]
@@ -146,7 +151,17 @@ def _is_data(row: list[str], rows: list[list[str]], body: Body) -> bool:
 def _is_units(row: list[str], body: Body) -> bool:
     numbers, words = body.numbers_and_words(row)
     is_dashes = len(body.numeric) > 1 and row == ["-"] * body.width
-    return words > 0 == numbers or is_dashes or "".join(row) == "class"  # Orange marks its label
+    return words > 0 == numbers or is_dashes or _marks_roles(row)
+
+
+def _marks_roles(row: list[str]) -> bool:
+    """Orange has a row of types below the names, and then one that marks the label."""
+    return row.count("class") == 1 and set(row) <= {"", "class", "meta", "ignore"}
+
+
+def _count_names(row: list[str]) -> int:
+    """What stands in brackets is a unit."""
+    return len({cell for cell in row if cell and cell[0] + cell[-1] not in ("()", "[]")})
 
 
 def is_footer(rows: list[Row], start: Start, has_seen: Callable[[int, str], bool]) -> bool:

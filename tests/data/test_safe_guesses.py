@@ -209,3 +209,35 @@ def test_many_texts_report_their_progress(here):
     reports = []
     read(here, progress=lambda *report: reports.append(report))
     assert ("Reading texts", 200, 202) in reports
+
+
+SUMS = ",".join(map(str, np.loadtxt(POINTS, delimiter=",").sum(axis=0)))
+COLUMNS = [",".join(column) for column in zip(*(row.split(",") for row in POINTS), strict=True)]
+OCTAVE = "# name: X\n# type: matrix\n# rows: 4\n# columns: 2\n 0 0\n 0 1\n 1 0"
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([*POINTS, SUMS], "line 10: from here on"),
+        ([*POINTS, "", "2.5,3.1,0.44"], "line 11: from here on"),
+        (["x1,0,0,1,1", "x2,0,1,0,1", "t,0,0,0,1"], "its last row looks like labels"),
+        (COLUMNS[::-1], "its first row looks like labels"),
+        ([OCTAVE], "cut short"),
+        (["dose,b,ok", *(f"{n},{n % 3},{int(7 < n < 16)}" for n in range(1, 25))], "counts up"),
+    ],
+)
+def test_what_is_no_plain_table_is_not_read_as_one(tmp_path, rows, cause):
+    (tmp_path / "data.txt").write_bytes(lines(*rows))
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path / "data.txt")
+
+
+def test_labels_with_ids_are_never_paired_in_order(tmp_path):
+    inputs = "id,a\n001,.5\n002,.1\n003,.7\n004,.2\n"
+    key = "file,label\n4.txt,no\n1.txt,yes\n3.txt,yes\n2.txt,no\n"
+    make(tmp_path, {"in.csv": inputs, "key.csv": key, "other.csv": key.replace(".txt", "b")})
+    dataset = read(tmp_path / "in.csv", ReadOptions(labels=str(tmp_path / "key.csv")))
+    assert list(labels_of(dataset)) == ["yes", "no", "yes", "no"]
+    with pytest.raises(InputError, match="same ids"):
+        read(tmp_path / "in.csv", ReadOptions(labels=str(tmp_path / "other.csv")))
