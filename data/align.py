@@ -13,6 +13,7 @@ from .cells import listed, name_words, positions_among, quoted, signs_in
 from .dataset import Matrix
 from .errors import Choice, InputError, Unclear
 from .infer import columns as column_guesses
+from .infer import notation
 from .infer.label import label_beside_pixels, label_choices, name_rank
 from .infer.one_hot import as_label, chosen_label, is_yes_or_no, with_label
 from .infer.picture_shape import classic_label
@@ -21,10 +22,8 @@ from .schema import Column, Layout, ReadOptions, Schema
 from .table import Field, Reading, SparseRows, Table, names_of, side_by_side
 from .text import counted
 
-_CLEARLY_MORE, _BEYOND_CHANCE = (
-    1.5,
-    5,
-)  # times as many of a model's commonest indices, and so many more
+_CLEARLY_MORE = 1.5  # times as many of a model's commonest indices
+_BEYOND_CHANCE = 5  # and so many more of them
 _TELLING_ROWS = 10  # among so many, a model's commonest feature would be there
 
 
@@ -69,8 +68,8 @@ def _as_columns(table: Table, options: ReadOptions, like: Schema) -> Table:
     if not any(column.name.endswith(" (2)") for column in like.columns):
         table = column_guesses.stacked(table, options.label)
     has_comma = any(column.decimal == "," for column in like.columns)
-    mark = column_guesses.chosen_mark(options) or ("," if has_comma else ".")
-    fields = column_guesses.without_units(table).fields
+    mark = notation.chosen_mark(options) or ("," if has_comma else ".")
+    fields = notation.without_units(table).fields
     # The model's own classes and categories then say which spellings are one.
     fields = [replace(f, decimal=mark, matches_case=True) if f.texts else f for f in fields]
     return replace(table, fields=fields)

@@ -12,7 +12,7 @@ from .cells import positions_among, quoted, tidy
 from .classic import CLASSIC_CLASSES
 from .dataset import Dataset, Indices, Matrix, Part, Picture, Values
 from .errors import Choice, InputError, Unclear
-from .infer.columns import chosen_mark, marks_in, units_of
+from .infer.notation import chosen_mark, marks_in, units_of
 from .infer.paths import LEFT_OUT
 from .infer.picture_shape import TURNED_UPRIGHT, is_emnist, is_from_minus_one, sample_of
 from .labels import encode_labels

@@ -1,4 +1,4 @@
-"""Signs that a reading is wrong, whatever the format. A check that finds one stops and asks."""
+"""Signs that the columns have the wrong roles. A check that finds one stops and asks."""
 
 import re
 from collections.abc import Callable
@@ -6,146 +6,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..cells import is_word, listed, name_stem, name_words, number, quoted
+from ..cells import is_word, listed, name_stem, name_words, quoted
 from ..dataset import Values
-from ..errors import Choice, InputError, Unclear
+from ..errors import Choice, Unclear
 from ..schema import ReadOptions
 from ..table import Field, Table, names_of
 from ..text import counted
-from .columns import case_matters, is_called_id, may_number_rows
-from .header import states_sizes
+from .columns import is_called_id, may_number_rows
 from .label import holds_classes, is_named_as_output, label_choices, name_rank
+from .notation import case_matters
 from .one_hot import hot_rows, run_from, span
 from .picture_shape import picture_width, sample_of
 
 NAME_THE_INPUTS = "Name the file of inputs, and give this one to --labels."
 _SLIPS = 0.05  # the share of rows that may break a pattern
-_OPENED = re.compile(r"[(\[]+\s*[-+]?[\d.,]+")
 _FEWEST_ROWS, _MOST_COLUMNS, _ROWS_COMPARED = 20, 100, 3000
 _SURELY_NUMBERED = 100  # rows; among fewer, a counter that foretells the label may be a measurement
-_FEWEST_ABOVE_WORKINGS, _WORKINGS_SHARE = 6, 0.35  # rows, and the most of them that are workings
 _LONG_RUN = 5  # rows of one class: then a counter foretells the label without rising with it
 _FORETELLS = 0.5  # its correlation with the label
-
-
-def check_table(table: Table, options: ReadOptions) -> None:
-    """Before any column has a role."""
-    for check in _TABLE_CHECKS:
-        check(table, options)
-
-
-def _sizes_first(table: Table, options: ReadOptions) -> None:
-    if options.header is not None or table.has_header or not table.separator or len(table) < 5:
-        return
-    fields = [field for field in table.fields if not (field.is_blank or field.declared)]
-    if states_sizes([field.cell(0) for field in fields], len(table) - 1, len(fields)):
-        raise Unclear(
-            f"{table.where(0)}: this seems to count the rows and columns below it.",
-            [Choice({"header": True}, "if so"), Choice({"header": False}, "if it is a sample")],
-            "If so, delete it.",
-        )
-
-
-def _second_table(table: Table, options: ReadOptions) -> None:
-    """After an empty row, words where the numbers were are another table's header."""
-    for row in (np.flatnonzero(np.diff(table.lines) > 1) + 1).tolist()[:100]:
-        above = [
-            f
-            for f in table.fields
-            if row > 1
-            and not any(is_word(f.cell(row - up)) or not f.cell(row - up) for up in (1, 2))
-        ]
-        if len(above) > 1 and all(is_word(field.cell(row)) for field in above):
-            raise InputError(
-                f"{table.where(row)}: another table starts here, below an empty row. "
-                "Delete it, or move it to a sheet or a file of its own."
-            )
-
-
-def _workings_below(table: Table, options: ReadOptions) -> None:
-    """A last row of sums, or a few rows that stand apart and are unlike those above."""
-    fields = [f for f in table.fields if not (f.is_blank or f.is_text or f.declared)]
-    if len(table) < _FEWEST_ABOVE_WORKINGS or len(fields) < 2:
-        return
-    gaps = np.flatnonzero(np.diff(table.lines) > 1) + 1
-    is_apart = len(gaps) == 1 and gaps[0] >= (1 - _WORKINGS_SHARE) * len(table)
-    if is_apart and any(_changes_kind(field, gaps[0]) for field in fields):
-        row = int(gaps[0])
-    elif all(map(_ends_in_sum, fields)):
-        row = len(table) - 1
-    else:
-        return
-    raise InputError(
-        f"{table.where(row)}: from here on, the rows look like totals or workings and not "
-        "samples. Delete them, or move them to a sheet or a file of their own."
-    )
-
-
-def _changes_kind(field: Field, row: int) -> bool:
-    """From this row on it has words after numbers, or fractions after two whole classes."""
-    if len(field.word_rows):
-        return field.word_rows[0] >= row
-    above, below = np.split(field.numbers, [row])
-    return len(np.unique(above)) == 2 and not (above % 1).any() and bool((below % 1 > 0).any())
-
-
-def _ends_in_sum(field: Field) -> bool:
-    above, last = field.numbers[:-1], field.numbers[-1]
-    with np.errstate(all="ignore"):
-        total = above.sum(dtype=float)
-        return np.count_nonzero(above) > 1 and bool(np.isclose(total, last, rtol=1e-3, atol=0))
-
-
-def _samples_in_columns(table: Table, options: ReadOptions) -> None:
-    fields = [field for field in table.fields if not field.is_blank]
-    is_wide = 2 < len(table) < len(fields) - 1
-    if options.label or table.has_header or table.declared("label") or not is_wide:
-        return
-    names = fields.pop(0).all_cells if fields[0].is_text else ()
-    if _name_inputs_and_output(list(names)):
-        end = "last"
-    elif any(each.is_whole or each.is_text for each in (fields[1], fields[-1])):
-        return
-    else:
-        ends = {"last": len(table) - 1, "first": 0}
-        end = next((end for end, row in ends.items() if _is_row_of_classes(fields, row)), None)
-    if end:
-        raise InputError(
-            f"{table.name}: its {end} row looks like labels, so each column seems to be a sample. "
-            "Save it with a row for each sample, and the label in the last column."
-        )
-
-
-def _name_inputs_and_output(names: list[str]) -> bool:
-    """As `x1`, `x2` and `t` do."""
-    stems = list(map(name_stem, names))
-    return len(set(names)) == len(names) > 2 and len(set(stems[:-1])) == 1 and stems[-1] != stems[0]
-
-
-def _is_row_of_classes(fields: list[Field], row: int) -> bool:
-    values = {field.cell(row) for field in fields}
-    has_fraction = any((number(value) or 0) % 1 for value in values)
-    return not has_fraction and 1 < len(values) <= len(fields) // 3
-
-
-def _cut_at_brackets(table: Table, options: ReadOptions) -> None:
-    """Numbers that were split from within brackets would be taken for categories."""
-    dropped = table.find_all(options.drop, "--drop")
-    for field in table.fields:
-        if field.texts and field not in dropped and all(map(_OPENED.fullmatch, field.texts)):
-            raise InputError(
-                f"{table.name}: {quoted(field.name)} holds numbers that open a bracket, such as "
-                f"{quoted(field.texts[0])}. Take the brackets out of the file."
-            )
-
-
-_TABLE_CHECKS = (
-    _sizes_first,
-    _second_table,
-    _workings_below,
-    _samples_in_columns,
-    _cut_at_brackets,
-)
 
 
 class Roles(NamedTuple):
@@ -163,10 +41,12 @@ Doubt = tuple[str, list[Choice]]  # the cause, and the ways on
 def check_roles(roles: Roles, options: ReadOptions, is_guessed: bool) -> None:
     """A label that the user or the file has named is obeyed, but nothing is lost for that."""
     table, label = roles.table, roles.label
-    checks: list[Callable[[Roles], Doubt | None]] = (
-        [*_LABEL_CHECKS] if is_guessed and not label.parts else []
-    )
-    checks += [_counter_left_out, *[_letter_case] * (options.match_case is None)]
+    checks: list[Callable[[Roles], Doubt | None]] = []
+    if is_guessed and not label.parts:
+        checks += _LABEL_CHECKS
+    checks.append(_counter_left_out)
+    if options.match_case is None:
+        checks.append(_letter_case)
     if roles.fields[0] not in table.find_all(options.use, "--use"):
         if is_guessed or label.declared:
             checks.append(_counter_kept)
@@ -238,12 +118,22 @@ def _same_name(roles: Roles) -> Doubt | None:
     """Under a header of several rows, one quantity may have columns that only describe it."""
     label = roles.label
     stem = re.sub(r" \(\d+\)$", "", label.name)
-    if stem == label.name or name_rank(stem) is not None:
+    if stem == label.name or not is_word(stem) or name_rank(stem) is not None:
         return None
     cause = f"{quoted(label.name)} has the name of another column, so the table may have no label."
     return f"{cause} Add a column of classes.", [
         Choice({"label": label.flag_value}, "if it is one")
     ]
+
+
+def _before_empty_column(roles: Roles) -> Doubt | None:
+    """Rows that are yet to be classified often keep the label's heading."""
+    label, last = roles.label, roles.table.fields[-1]
+    is_quantity = not label.is_text and label.distinct_count > 3 and not _is_by_name(label)
+    if not (is_quantity and last.is_named and last.is_blank):
+        return None
+    cause = f"{quoted(last.name)} is empty. If it is the label, fill it in."
+    return cause, [Choice({"label": label.flag_value}, f"if the label is {quoted(label.name)}")]
 
 
 def _like_neighbours(roles: Roles) -> Doubt | None:
@@ -257,10 +147,8 @@ def _like_neighbours(roles: Roles) -> Doubt | None:
     first, inner = fields[0], np.unique(grid[:, 1:-1])
     if not np.isin(grid[:, -1], inner).all():
         return None
-    about, either = (
-        f"{quoted(label.name)} is just like the columns beside it",
-        label_choices([first, label]),
-    )
+    about = f"{quoted(label.name)} is just like the columns beside it"
+    either = label_choices([first, label])
     is_odd_one_out = first.is_text or not np.isin(grid[:, 0], inner).all()
     if is_odd_one_out and holds_classes(first) and len(inner) <= label.distinct_count + 1:
         return f"{about}, while {quoted(first.name)} is not.", either
@@ -412,6 +300,7 @@ _LABEL_CHECKS = (
     _sum_to_one,
     _several_outputs,
     _same_name,
+    _before_empty_column,
     _like_neighbours,
     _lopsided,
     _first_instead,

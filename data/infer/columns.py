@@ -1,7 +1,6 @@
-"""What each column of a table is: how its cells are written, and whether it is an id or a text."""
+"""What each column of a table is for: a feature, an id, a text, or the part that a row is in."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,23 +9,18 @@ import numpy as np
 from .. import cells, limits
 from ..bags import feature_name
 from ..cells import listed, name_stem, name_words, quoted
-from ..dataset import Part, Values, reach_of
-from ..errors import Choice, InputError, Unclear
-from ..schema import Column, ReadOptions, Schema
+from ..dataset import Part, Values
+from ..schema import ReadOptions, Schema
 from ..table import Field, Table, text_field
 from .label import QUANTITIES, name_rank
+from .notation import MOST_CATEGORIES
 
-_MARKS = {".": "point", ",": "comma"}
-_LONGEST_NUMBER = 32  # characters
-_NOT_PLAIN = re.compile(r"[^0-9.,+-]")
-_WITH_UNIT = re.compile(r"([-+−]?[\d.,]*\d) ?([^\d\s.,+-][^\s]{0,7})")
 _ID_NAMES = {"id", "index", "idx", "#", "no", "nr", "row", "rownames", "rowid", "rownum", "uuid"}
 _ID_NAMES |= {"row names", "row number", "s no", "sr no", "sl no", "serial no", "serial number"}
 _ID_NAMES |= {"unnamed 0", "obs", "sample", "sample no", "sample number", "sample code number"}
 _ID_NAMES |= {"name", "point", "example"}
 _ID_NAMES |= {"uid", "guid", "pid", "nro", "número", "numero", "numéro", "nummer", "lp"}
 _ID_NAMES |= {"stt", "sno", "sıra", "номер", "编号", "序号", "編號", "番号", "번호", "ردیف"}
-_MOST_CATEGORIES = 1000
 _TEXT_NAMES = {
     "text",
     "sentence",
@@ -38,8 +32,6 @@ _TEXT_NAMES = {
     "body",
     "content",
 }
-_SHORT_WORDS = {"y", "n", "no", "t", "f", "m", "ok"}  # whose letter case says nothing
-_RARE_SPELLING = 0.1  # of a value's rows: so few in another letter case are slips
 _FEW_OTHERS = 3  # columns beside a text; with more, it is a name or a remark in an ordinary table
 _LONG_TEXT = 5  # words
 _REPEAT = re.compile(r" \(\d+\)$")  # what `column_names` adds
@@ -117,158 +109,6 @@ def _title(table: Table, block: list[Field]) -> str:
     return before.name if block[0].position and before.is_blank and before.is_named else ""
 
 
-def without_units(table: Table) -> Table:
-    """`3.5 kg` is a number where the whole column is in kg. A few values may be categories."""
-    fields = []
-    for field in table.fields:
-        texts = field.texts or []
-        filled = [text for text in texts if text not in cells.MISSING]
-        first = (
-            _WITH_UNIT.fullmatch(filled[0]) if len(filled) > 5 and not field.is_literal else None
-        )
-        if first and cells.is_word(first[0]):
-            bare = [text.removesuffix(first[2]).strip() for text in texts]
-            if not any(map(cells.is_word, bare)):
-                field = replace(field, texts=bare, with_unit=texts)
-                table.note(f"{quoted(field.name)} is read as numbers, in {quoted(first[2])}")
-        fields.append(field)
-    return replace(table, fields=fields)
-
-
-def chosen_mark(options: ReadOptions) -> str | None:
-    if options.decimal is None:
-        return None
-    mark = {name: mark for mark, name in _MARKS.items()}.get(options.decimal, options.decimal)
-    if mark not in _MARKS:
-        raise InputError(f"--decimal takes '.' or ',', not {quoted(options.decimal)}.")
-    return mark
-
-
-def with_mark(field: Field, mark: str) -> Field:
-    return field if mark == field.decimal else replace(field, decimal=mark)
-
-
-def with_decimal_marks(table: Table, options: ReadOptions) -> Table:
-    """Go by the user's word, else the column's other numbers, else those of the other columns."""
-    if mark := chosen_mark(options):
-        return replace(table, fields=[with_mark(field, mark) for field in table.fields])
-    has_comma = any("," in text for field in table.fields for text in _short_texts(field))
-    if not table.separator or not (has_comma or table.separator == ";"):
-        return table
-    shown = {field: marks_in(field) for field in table.fields if field.declared != "label"}
-    anywhere = set().union(*shown.values())
-    if "," in anywhere:
-        table.note("Numbers have a decimal comma", "--decimal overrides this")
-    return replace(
-        table, fields=[_settled(table, f, shown.get(f) or anywhere) for f in table.fields]
-    )
-
-
-def _short_texts(field: Field) -> list[str]:
-    """A sentence is no number, and there may be very many."""
-    return [text for text in field.texts or () if len(text) < _LONGEST_NUMBER]
-
-
-def _settled(table: Table, field: Field, marks: set[str]) -> Field:
-    field = with_mark(field, "," if marks == {","} else ".")
-    doubtful = next(filter(cells.reads_two_ways, _short_texts(field)), None)
-    if doubtful is None or (field.decimal in doubtful and len(marks) == 1) or field.is_text:
-        return field
-    if len(marks) != 1 and "," in doubtful:
-        row = int(np.argmax(field.all_cells == doubtful))
-        raise Unclear(
-            f"{table.where(row)}: in {quoted(doubtful)}, the comma may mark decimals or thousands.",
-            [Choice({"decimal": ","}, "for decimals"), Choice({"decimal": "."}, "for thousands")],
-            "Say which with --decimal , for decimals or --decimal . for thousands.",
-        )
-    value = cells.number_text(cells.readings(doubtful)[field.decimal])
-    table.note(
-        f"In {quoted(field.name)}, {quoted(doubtful)} is read as {value}",
-        "--decimal overrides this",
-    )
-    return field
-
-
-def marks_in(field: Field) -> set[str]:
-    if field.texts is None:
-        return {"."} if _has_point(field) else set()
-    return cells.marks_shown(field.texts[:1000])
-
-
-def _has_point(field: Field) -> bool:
-    if field.texts is None:
-        return field.stored.dtype != np.uint8 and bool(
-            (field.stored > np.floor(field.stored)).any()
-        )
-    return any("." in text and cells.readings(text) for text in field.texts[:1000])
-
-
-def shows_decimal_mark(table: Table) -> bool:
-    """Whether the table itself says which mark it has, so that new rows can go by that."""
-    if not table.separator:
-        return False
-    with_comma = (text for field in table.fields for text in _short_texts(field) if "," in text)
-    return any(map(_has_point, table.fields)) or any(map(cells.readings, with_comma))
-
-
-def units_of(field: Field) -> tuple[str, ...]:
-    written = field.with_unit or field.texts or ()
-    if not _NOT_PLAIN.search("".join(written)):
-        return ("",)
-    # A zero is often left bare among values that have a unit.
-    pairs = (cells.split_unit(text) for text in written if not cells.stands_for_no_number(text))
-    return tuple(sorted({unit for bare, unit in pairs if unit or cells.number(bare)})) or ("",)
-
-
-def column_of(field: Field, has_mark: bool) -> Column:
-    """The column with its notation, by which a model will read new cells."""
-    mark = field.decimal if has_mark else ""
-    if field.is_text:
-        return Column(field.name, tuple(field.categories), mark)
-    return Column(field.name, (), mark, units_of(field), reach_of(field.numbers))
-
-
-def case_matters(field: Field) -> bool | None:
-    """`Yes` and `yes` are one word, but `AA`, `Aa` and `aa` are three codes. None if unclear."""
-    texts = field.texts or []
-    if (
-        field.is_literal
-        or len(texts) > _MOST_CATEGORIES
-        or len(set(map(str.casefold, texts))) == len(texts)
-    ):
-        return False
-    counts: dict[str, dict[str, int]] = defaultdict(dict)
-    for text, count in zip(texts, np.bincount(field.stored, minlength=len(texts)), strict=True):
-        if text not in cells.MISSING:
-            counts[text.casefold()][text] = count
-    mixed = {key: group for key, group in counts.items() if len(group) > 1}
-    if all(
-        1 - max(group.values()) / sum(group.values()) <= _RARE_SPELLING for group in mixed.values()
-    ):
-        return False
-    is_patterned = any(
-        re.fullmatch("([A-Za-z]{2}){2,}", t)
-        and re.search("[a-z][A-Z]", t)
-        and t[::2].lower() == t[1::2].lower()
-        for t in texts
-    )
-    if is_patterned or (len(counts) == 1 and len(next(iter(counts))) < 3):
-        return True
-    are_words = counts.keys() <= _SHORT_WORDS or any(
-        re.search(r"[^\W\d_]{3}", key) for key in counts
-    )
-    return False if are_words else None
-
-
-def with_letter_case(table: Table, options: ReadOptions) -> Table:
-    """Where it is unclear the spellings stay apart, and `checks.py` asks if the column is used."""
-    chosen, fields = options.match_case, []
-    for field in table.fields:
-        matters = case_matters(field) is not False if chosen is None else chosen
-        fields.append(replace(field, matches_case=True) if matters else field)
-    return replace(table, fields=fields)
-
-
 def part_column(table: Table, options: ReadOptions) -> Field | None:
     """A column called `part` that says train, validation or test, as a saved table has."""
     for field in table.fields:
@@ -314,7 +154,7 @@ def why_left_out(table: Table, field: Field, is_first: bool) -> str | None:
         return AN_ID
     if field.is_text:
         distinct, rows = field.distinct_count, field.present_count
-        if distinct == rows >= 4 or distinct > min(_MOST_CATEGORIES, max(20, 0.6 * rows)):
+        if distinct == rows >= 4 or distinct > min(MOST_CATEGORIES, max(20, 0.6 * rows)):
             return f"it is free text or an id, with {distinct:,} different values"
         return None
     if _numbers_rows(table, field, is_first):

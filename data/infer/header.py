@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Set
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from .. import cells
 from .dialect import SPACES, Dialect, Row, is_comment
@@ -218,9 +219,10 @@ def _is_unlike_the_rest(row: list[str], rest: list[list[str]], known_words: Set[
 
 def states_sizes(row: list[str], rows_below: int, width: int) -> bool:
     """Many a course's program reads the numbers of rows and of columns from the first line."""
-    if not all(map(str.isdecimal, row)):
+    counts = list(takewhile(str.isdecimal, row))
+    if not all(map(cells.is_word, row[len(counts) :])):  # scikit-learn names the classes after them
         return False
-    sizes = set(map(int, row))
+    sizes = set(map(int, counts))
     return rows_below in sizes and bool(sizes & {width, width - 1})
 
 

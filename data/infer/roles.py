@@ -13,12 +13,13 @@ from ..errors import Choice, InputError, Unclear
 from ..schema import Column, Guess, Layout, ReadOptions, Schema
 from ..table import Field, Reading, Table, is_mostly_absent, names_of
 from ..text import printable
-from . import columns, remarks
-from .checks import NAME_THE_INPUTS, Roles, check_roles, check_table, could_be_first, summing_run
+from . import columns, notation, remarks
+from .checks import NAME_THE_INPUTS, Roles, check_roles, could_be_first, summing_run
 from .label import Candidates, guess_label, holds_classes, label_choices, name_rank
 from .one_hot import as_label, chosen_label, with_label
 from .paths import completed_label, parts_in_paths
 from .picture_shape import classic_label, shape_of_rows, text_beside_pixels
+from .table_checks import check_table
 
 _HEAD_ROWS = 8  # shown in the preview
 _SMALLEST = 1e-200  # the weight of a column has to make up for its size, and stay finite
@@ -59,8 +60,8 @@ def _prepared(table: Table, options: ReadOptions) -> Table:
         if options.needs_columns or not is_wide or not _names_a_field(table, options.label):
             table = columns.spread_out(table)
     table = columns.stacked(table, options.label)
-    table = columns.with_decimal_marks(columns.without_units(table), options)
-    return columns.with_letter_case(table, options)
+    table = notation.with_decimal_marks(notation.without_units(table), options)
+    return notation.with_letter_case(table, options)
 
 
 def _names_a_field(table: Table, label: str | None) -> bool:
@@ -330,12 +331,12 @@ def _check_classes(table: Table, label: Field) -> None:
 
 
 def _described(table: Table, inputs: list[Field], options: ReadOptions) -> tuple[Column, ...]:
-    has_mark = bool(options.decimal) or columns.shows_decimal_mark(table)
+    has_mark = bool(options.decimal) or notation.shows_decimal_mark(table)
     described = []
     for field in inputs:
         if not field.is_text:
             table.checked_numbers(field)
-        described.append(columns.column_of(field, has_mark))
+        described.append(notation.column_of(field, has_mark))
         if 0 < described[-1].reach[1] < _SMALLEST:
             raise Unclear(
                 f"{table.name}: the numbers in {quoted(field.name)} are all below {_SMALLEST}, too "

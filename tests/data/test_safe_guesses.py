@@ -224,6 +224,8 @@ OCTAVE = "# name: X\n# type: matrix\n# rows: 4\n# columns: 2\n 0 0\n 0 1\n 1 0"
         (["x1,0,0,1,1", "x2,0,1,0,1", "t,0,0,0,1"], "its last row looks like labels"),
         (COLUMNS[::-1], "its first row looks like labels"),
         ([OCTAVE], "cut short"),
+        (["9,2,yes", *POINTS], "count the rows"),
+        (["a,sleep,pass", *(f"{n * 1.5},{n % 4}," for n in range(12))], "'pass' is empty"),
         (["dose,b,ok", *(f"{n},{n % 3},{int(7 < n < 16)}" for n in range(1, 25))], "counts up"),
     ],
 )

@@ -166,7 +166,11 @@ def _columns(layout: Layout) -> Table:
     }
     listed = [at for at, name in enumerate(layout.names) if at < _COLUMNS or name == layout.label]
     rows = [
-        [layout.names[at], roles.get(layout.names[at], "feature" if layout.label else "?"), _examples(layout, at)]
+        [
+            layout.names[at],
+            roles.get(layout.names[at], "feature" if layout.label else "?"),
+            _examples(layout, at),
+        ]
         for at in listed
     ]
     if more := len(layout.names) - len(listed):
