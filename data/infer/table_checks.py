@@ -79,7 +79,7 @@ def _ends_in_sum(field: Field) -> bool:
     above, last = field.numbers[:-1], field.numbers[-1]
     with np.errstate(all="ignore"):
         total = above.sum(dtype=float)
-        return np.count_nonzero(above) > 1 and bool(np.isclose(total, last, rtol=1e-3, atol=0))
+        return bool(np.count_nonzero(above) > 1 and np.isclose(total, last, rtol=1e-3, atol=0))
 
 
 def _samples_in_columns(table: Table, options: ReadOptions) -> None:
