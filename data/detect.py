@@ -130,7 +130,7 @@ class Detected(NamedTuple):
         file = self.file
         labels = file.labels
         if options.labels != labels.named:
-            labels = _labels_file(file.path, options)
+            labels = labels_file(file.path, options)
         file = replace(file, options=options, labels=labels)
         return self._replace(file=file, format=_format_of(file, FORMATS))
 
@@ -143,7 +143,7 @@ def detect(
     content: bytes | None = None,
 ) -> list[Detected]:
     """The file, or the files that it stands for. `content` takes the place of the file's own."""
-    labels = _labels_file(path if content is None else None, options)
+    labels = labels_file(path if content is None else None, options)
     file = File(path, display_name(path), content or b"", options, labels, like, progress)
     if content is None and _is_folder(path):
         file = replace(file, inside=folder.files_inside(path, progress))
@@ -179,14 +179,14 @@ def _format_of(file: File, formats: tuple[Format, ...]) -> Format:
     return next((each for each in possible if each.matches(file)), _DELIMITED)
 
 
-def _labels_file(inputs: Path | None, options: ReadOptions) -> LabelsFile:
+def labels_file(inputs: Path | None, options: ReadOptions) -> LabelsFile:
     return LabelsFile(
         inputs, options.labels, partial(_parse_labels, ReadOptions(encoding=options.encoding))
     )
 
 
 def _parse_labels(options: ReadOptions, path: Path) -> Table:
-    file = File(path, display_name(path), read_bytes(path), options, _labels_file(None, options))
+    file = File(path, display_name(path), read_bytes(path), options, labels_file(None, options))
     table = Detected(file, _format_of(file, _LABELS_FORMATS)).parse()
     if not table.fields:
         raise InputError(f"{file.name}: it holds inputs, not a list of labels.")

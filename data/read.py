@@ -21,9 +21,11 @@ import numpy as np
 from .align import align
 from .convert import convert
 from .dataset import Dataset
-from .detect import Detected, detect
+from .detect import Detected, detect, labels_file
 from .errors import Choice, InputError, Unclear
 from .files import STANDARD_INPUT, display_name
+from .formats import File
+from .formats.folder import tables_near
 from .infer.roles import infer
 from .labels_file import files_beside, named_as_labels, with_labels
 from .progress import Progress, silent
@@ -131,12 +133,23 @@ def _with_advice(
     if question.layout and question.layout.label is None and not file.options.labels:
         others = [p for p in named_as_labels(files_beside(file.path)) if p != file.path]
         choices += [Choice({"labels": str(path)}) for path in others[:_MOST_CHOICES]]
+    if table is not None and table.is_folder and not file.options.labels:
+        choices[:0] = [Choice({"labels": str(path)}) for path in _listing_files(file, table)]
     working = [each for choice in choices for each in _tried(choice, files, table, needs_labels)]
     ways = [f"{flags_for(each)} {each.meaning}".strip() for each in working]
     advice = f"Give {', or '.join(ways)}." if ways else question.otherwise
     advised = Unclear(f"{question.cause} {advice}".strip(), working)
     advised.cause, advised.layout = question.cause if ways else str(advised), question.layout
     return advised
+
+
+def _listing_files(file: File, table: Table) -> Iterator[Path]:
+    """The tables that name the folder's files, as a train.csv beside train/ does."""
+    for path in tables_near(file.path)[:_MOST_CHOICES]:
+        with suppress(InputError):
+            options = replace(file.options, labels=str(path))
+            with_labels(table, labels_file(file.path, options), options)
+            yield path
 
 
 def _tried(

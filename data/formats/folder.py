@@ -61,6 +61,12 @@ def files_inside(folder: Path, progress: Progress) -> tuple[Path, ...]:
     return tuple(files)
 
 
+def tables_near(folder: Path) -> list[Path]:
+    """The tables in a folder or beside it, which may list its files with their labels."""
+    near = [*sorted(folder.glob("*")), *sorted(folder.parent.glob("*"))]
+    return [path for path in near if path.suffix.lower() in _TABLE_SUFFIXES]
+
+
 def is_folder(file: File) -> bool:
     return file.inside is not None
 
@@ -79,12 +85,15 @@ def parse_folder(file: File) -> Table:
     return table
 
 
-def _table_of_files(file: File, paths: Sequence[Path], lines: Sequence[int] = ()) -> Table:
+def _table_of_files(
+    file: File, paths: Sequence[Path], lines: Sequence[int] = (), are_texts: bool = False
+) -> Table:
     """There is a row for each of the paths, of which several may be the same."""
     distinct = list(dict.fromkeys(paths))
     # Folders that all the files lie in only wrap them, as unzipping does. The last may be a class.
     shared = Path(os.path.commonpath({path.parent for path in distinct}))
-    is_last = shared != file.path and any(path.parent == shared for path in distinct)
+    may_be_class = shared != file.path or bool(file.like and shared.name in file.like.classes)
+    is_last = may_be_class and any(path.parent == shared for path in distinct)
     depth = len(shared.parts) - is_last
     pieces = [path.parts[depth:] for path in distinct]
     names = text_field(
@@ -94,7 +103,7 @@ def _table_of_files(file: File, paths: Sequence[Path], lines: Sequence[int] = ()
     rows = np.array([place[path] for path in paths])
     fields = [
         replace(each, position=at, stored=each.stored[rows], is_named=True)
-        for at, each in enumerate([*path_fields(pieces), names])
+        for at, each in enumerate([*path_fields(pieces, are_texts), names])
     ]
     return Table(file.name, fields, np.array(lines or rows + 1), True, is_folder=True)
 
@@ -140,7 +149,7 @@ def _texts(file: File, paths: list[Path]) -> tuple[Table, Collection[Path]]:
         if each.strip() or unit == "file"
     ]
     sources, lines, samples = zip(*rows, strict=True)
-    table = _table_of_files(file, sources, lines if unit == "line" else ())
+    table = _table_of_files(file, sources, lines if unit == "line" else (), are_texts=True)
     if unit == "line":
         table.fields.pop()  # a path names no single line
     table.fields.append(text_field(samples, unit, position=len(table.fields), is_named=True))

@@ -27,6 +27,8 @@ _COPY_MARK = re.compile(r"( - copy| copy( \d+)?| ?\(\d+\))+$", re.IGNORECASE)
 _DIGIT_WORD = re.compile("zero|one|two|three|four|five|six|seven|eight|nine")
 _PICTURES_COMPARED = 2000
 _WRAPPER_NAME = re.compile(r"data|images|pictures|samples|raw|train|test", re.IGNORECASE)
+_UNLABELLED = re.compile(r"unsup(ervised)?|un_?labell?ed", re.IGNORECASE)
+_BATCH = re.compile(r"(part|fold|batch|split|chunk)[ _-]?\d+", re.IGNORECASE)
 _MOST_PIECES = 8  # that are told apart at each end of a name
 _MOST = 2 / 3  # of the files have to get a label, or the user is asked
 _NEARLY_ALL = 0.8
@@ -39,7 +41,7 @@ def part_named(name: str) -> Part | None:
     return next((part for part, word in _PART_NAMES.items() if re.search(word, name.lower())), None)
 
 
-def path_fields(paths: Sequence[tuple[str, ...]]) -> list[Field]:
+def path_fields(paths: Sequence[tuple[str, ...]], are_texts: bool) -> list[Field]:
     """folder1, folder2; name1, name2; last1, last2 from the name's end; and the ending."""
     files = [PurePosixPath(path[-1]) for path in paths]
     names = [list(map(_tidy, _PIECE.findall(_COPY_MARK.sub("", file.stem)))) for file in files]
@@ -49,6 +51,9 @@ def path_fields(paths: Sequence[tuple[str, ...]]) -> list[Field]:
         for at in range(max(map(len, paths)) - 1)
     }
     folders = list(columns)
+    starts = ["digit" if file.name[0].isdigit() else "letter" for file in files]
+    if are_texts and len(set(starts)) > 1:  # 3-1msg1 beside spmsga1
+        columns["start"] = starts
     if len(lengths) > 1 and min(lengths) > 1 and not any(_is_number(name[0]) for name in names):
         columns["words"] = [" ".join(name[:-1]) for name in names]  # eight_1, not_eight_1
     columns |= {
@@ -224,11 +229,7 @@ def _distinct(fields: list[Field], rows: Values) -> list[Field]:
 
 def _best_folder(table: Table, folders: list[Field], names: list[Field], rows: Values) -> Field:
     if table.pictures is None:
-        # Numbered folders, such as fold1 and fold2, are batches.
-        worded = [f for f in folders if len({re.sub(r"\d+", "", v) for v in _values(f, rows)}) > 1]
-        if len(found := worded or folders) > 1:
-            raise _question(table, found, "it is not clear which folders are the classes.")
-        return found[0]
+        return _best_folder_of_texts(table, folders, names, rows)
     fields = _distinct(folders + names, rows)
     if len(fields) == 1:
         return fields[0]
@@ -242,6 +243,25 @@ def _best_folder(table: Table, folders: list[Field], names: list[Field], rows: V
             table, [*rivals, best], "it is not clear which piece of the path is the label."
         )
     return best
+
+
+def _best_folder_of_texts(
+    table: Table, folders: list[Field], names: list[Field], rows: Values
+) -> Field:
+    """Folders that differ only in a number, as enron1 and enron2 do, may be mere batches."""
+    worded = [field for field in folders if _differs_in_words(field, rows)]
+    if len(found := worded or folders) > 1:
+        raise _question(table, found, "it is not clear which folders are the classes.")
+    if not worded:
+        rivals = [field for field in names if _differs_in_words(field, rows)]
+        if rivals or all(map(_BATCH.fullmatch, _values(found[0], rows))):
+            cause = "its numbered folders may be batches, and not classes."
+            raise _question(table, [*rivals, *found], cause)
+    return found[0]
+
+
+def _differs_in_words(field: Field, rows: Values) -> bool:
+    return len({re.sub(r"[+-]?\d+", "", value) for value in _values(field, rows)}) > 1
 
 
 def _best_name(table: Table, names: list[Field], rows: Values) -> Field:
@@ -281,22 +301,14 @@ def _variance_ratio(pixels: Picture, labels: Values) -> float:
 
 def _question(table: Table, fields: list[Field], cause: str) -> Unclear:
     everything = np.ones(len(table), bool)
-    possible = [
-        f
-        for f in _distinct(fields, everything)
-        if 1 < f.distinct_count < min(len(table), limits.CLASSES)
-    ]
-    return Unclear(
-        f"{table.name}: {cause}",
-        [
-            Choice(
-                {"label": field.name},
-                f"({listed(_without_odd_ones(field, everything).categories)})",
-            )
-            for field in possible
-        ],
-        "Put each class in a folder of its own, or name the files like 7_1.txt.",
-    )
+    split, _ = parts_in_paths(table)
+    choices = []
+    for field in _distinct([each for each in fields if each is not split], everything):
+        if 1 < field.distinct_count < min(len(table), limits.CLASSES):
+            classes = _without_odd_ones(field, everything).categories
+            choices.append(Choice({"label": field.name}, f"({listed(classes)})"))
+    otherwise = "Put each class in a folder of its own, or name the files like 7_1.txt."
+    return Unclear(f"{table.name}: {cause}", choices, otherwise)
 
 
 def _hits(field: Field, classes: Collection[str], rows: Values) -> int:
@@ -318,6 +330,7 @@ def completed_label(table: Table, field: Field) -> Field:
     split, parts = parts_in_paths(table)
     main = _at_usual_depth(table, parts == Part.TRAIN)
     labels = _without_odd_ones(field, main).all_cells
+    labels[[bool(_UNLABELLED.fullmatch(each)) for each in labels]] = ""
     classes = set(labels[main]) - {""}
     is_foreign = (parts == Part.TRAIN) & ~main & np.array([each not in classes for each in labels])
     labels[(parts == LEFT_OUT) | (is_foreign & (field.declared == "name"))] = ""

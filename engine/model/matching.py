@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -33,13 +34,23 @@ def _read_test_set(
     dataset: Dataset, name: str, options: ReadOptions, progress: Progress
 ) -> Dataset:
     """A labels file is the training set's alone, unless it goes by ids."""
+    from ...data.labels_file import labels_beside
+
     like = dataset.schema._replace(
         ink=dataset.ink or Ink(only_hash=dataset.classes == CLASSIC_CLASSES)
     )
     if options.labels and like.layout and like.layout.labels_by_id:
         with suppress(InputError):
             return read_like(name, like, options, progress)
-    return read_like(name, like, replace(options, labels=None), progress)
+    options = replace(options, labels=None)
+    try:
+        return read_like(name, like, options, progress)
+    except InputError:
+        # With its labels in a file of their own, it lacks the columns that the flags count.
+        if options.label and labels_beside(Path(name)):
+            options = replace(options, label=None, text=None, drop=(), use=())
+            return read_like(name, like, options, progress)
+        raise
 
 
 def _joined(first: Values | Matrix, second: Values | Matrix) -> Values | Matrix:
