@@ -227,3 +227,11 @@ def _is_table_of_bits(lines: Sequence[str], separated: bool) -> bool:
         return width == 1 and len(set(rows)) == 2
     is_truth_table = len({row[:-1] for row in rows}) == len(rows) == 2 ** (width - 1)
     return is_truth_table or min(width, len(rows)) < 3 or len(rows) > 4 * width
+
+
+def is_bitmap(lines: Sequence[str]) -> bool:
+    """Say whether each character is one pixel. Other text is read as it looks, by `art`."""
+    marks = set("".join("".join(lines).split()))
+    strokes = marks - _GREYS.keys()
+    is_line_art = bool(strokes & set("|/\\") and marks & set("_-")) and " " in "".join(lines)
+    return not is_line_art and marks <= _greys_of_glyphs(lines).keys()

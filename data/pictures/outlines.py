@@ -25,20 +25,20 @@ def solid_strokes(ink: Mask, characters: Mask) -> Mask:
     """`characters` is the part of the ink that was typed, as opposed to bridged."""
     for gap in _GAPS:
         if (body := _body(ink, gap)) is not None:
-            inner = characters & (_distance_to(~body) > 1.5)
-            solid = (body | closed(ink & ~inner, _CRACK)) & (_distance_to(inner) > _SLIT)
+            inner = characters & (distance_to(~body) > 1.5)
+            solid = (body | closed(ink & ~inner, _CRACK)) & (distance_to(inner) > _SLIT)
             return solid if solid.any() else body
     return closed(ink, _CRACK, pen=max(_PEN * (len(ink) - 2 * ROOM), 1))
 
 
 def closed(ink: Mask, radius: float, pen: float = 0) -> Mask:
     """Fill each gap that a disc of this radius does not fit into, and widen the ink by `pen`."""
-    return _distance_to(_distance_to(ink) > radius + pen) > radius
+    return distance_to(distance_to(ink) > radius + pen) > radius
 
 
 def _body(ink: Mask, gap: float) -> Mask | None:
     """Return what the outline encloses, without its holes, or None if the ink is no outline."""
-    clearance = _distance_to(ink)
+    clearance = distance_to(ink)
     regions = _regions(clearance > gap)
     outside = regions == regions[0, 0]
     shore = ndimage.binary_dilation(outside) & ~outside
@@ -46,8 +46,8 @@ def _body(ink: Mask, gap: float) -> Mask | None:
     if not is_body.any():
         return None
     body = is_body[regions]
-    rim = ink & (_distance_to(outside) < _RIM)
-    if (_distance_to(body)[rim] <= _RIM).mean() < _LEAST_COVER:
+    rim = ink & (distance_to(outside) < _RIM)
+    if (distance_to(body)[rim] <= _RIM).mean() < _LEAST_COVER:
         return None
     # The one or two plump loops of a plain 0 or 8 are holes, and stay empty.
     largest = regions == np.bincount(regions[body]).argmax()
@@ -62,7 +62,7 @@ def _regions(is_clear: Mask) -> Indices:
     return areas[tuple(nearest)]
 
 
-def _distance_to(area: Mask) -> Floats:
+def distance_to(area: Mask) -> Floats:
     if not area.any():
         return np.full(area.shape, np.inf)
     return ndimage.distance_transform_edt(~area)
