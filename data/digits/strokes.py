@@ -54,6 +54,11 @@ def stroke_digits(count: int, seed: int) -> tuple[NDArray[np.uint8], Indices]:
     return ink.astype(np.uint8) * 255, labels
 
 
+def printed_paths(labels: Indices, rng: Generator) -> tuple[Floats, Flags]:
+    """Return a path for each label, and where its pen is down, as steady as a typeface."""
+    return _paths(labels, np.full(len(labels), _Hand.PIXEL_FONT), rng)
+
+
 def _write(labels: Indices, rng: Generator) -> Flags:
     hands = rng.choice(len(_Hand), len(labels), p=_HAND_SHARES)
     points, pen_down = _paths(labels, hands, rng)

@@ -40,7 +40,7 @@ class Art(NamedTuple):
 
 
 def read_art(lines: Sequence[str]) -> Art:
-    """Draw lines of text, of which one at least has ink. A single digit comes out 28 pixels high."""
+    """Draw lines of text, of which one at least has ink. The picture is 28 pixels high."""
     lines = _without_tiles(lines)
     is_shaded = _is_shaded(lines)
     typed = _typeset(lines, _without_shadow if is_shaded else as_stroke)

@@ -1,5 +1,6 @@
 """One picture, from ASCII art or an image to greys, and back to ASCII art."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -9,10 +10,11 @@ import numpy as np
 
 from .. import limits
 from ..dataset import Picture
+from ..errors import InputError
 from ..files import decode, display_name, read_bytes
 from ..schema import Ink
 from ..text import printable
-from .glyphs import BLANK, FULL, LIGHT, picture_rows, pixel_rows, split_lines, title_end
+from .glyphs import BLANK, FULL, LIGHT, art_start, picture_rows, pixel_rows, split_lines, title_end
 
 if TYPE_CHECKING:
     from .image_reader import ImageReader
@@ -33,6 +35,7 @@ class PictureReader:
         self.ink = ink
         self.only_hash_is_full = False  # the classic layout's rule, also for a picture with no #
         self._met: set[tuple[str, int]] = set()
+        self._has_drawn = False
         self.titles: list[str] = []
 
     @cached_property
@@ -50,11 +53,32 @@ class PictureReader:
         return self.parse(decode(content, name), name)
 
     def parse(self, text: str, name: str) -> Picture:
-        rows, greys = picture_rows(text, name, self.ink or Ink())
+        """A bitmap is read one pixel to a character, and other art as it looks."""
         lines = split_lines(text)
-        if start := title_end(lines):
-            self.titles.append(printable(" ".join(" ".join(lines[:start]).split())[:60]))
+        try:
+            rows, greys = picture_rows(text, name, self.ink or Ink())
+        except InputError:
+            if (start := art_start(lines)) is None:
+                raise
+            self._note_title(lines[:start])
+            return self._drawn([line.expandtabs() for line in lines[start:]], name)
+        self._note_title(lines[: title_end(lines)])
         return self._picture(rows, greys, name, limits.PICTURE_SIDE)
+
+    def _note_title(self, lines: Sequence[str]) -> None:
+        if title := " ".join(" ".join(lines).split()):
+            self.titles.append(printable(title[:60]))
+
+    def _drawn(self, lines: list[str], name: str) -> Picture:
+        from .art import read_art
+        from .scaling import scale_to_grid
+
+        if (self.only_hash_is_full or (self.ink and self.ink.only_hash)) and "#" in "".join(lines):
+            rows = [re.sub(r"[^\s#]", "+", line) for line in lines]
+            return self._picture(rows, {"#": FULL, "+": LIGHT}, name, limits.PICTURE_SIDE)
+        self._has_drawn = True
+        picture, grid = read_art(lines).picture, self.images.grid
+        return scale_to_grid(picture, grid) if grid else picture
 
     def parse_stacked(self, lines: Sequence[str], name: str) -> Picture:
         return self._picture(*pixel_rows(lines, name, self.ink or Ink()), name, limits.VALUES)
@@ -71,7 +95,9 @@ class PictureReader:
             others = {glyph for glyph, each in self._met if each != grey}
             return "".join(sorted({glyph for glyph, _ in self._met} - others))
 
-        met = list(self.images.styles_met)
+        from .image_reader import DARK_INK
+
+        met = [*self.images.styles_met, *[DARK_INK] * self._has_drawn]  # drawn art is an image
         style = (self.images.style or met[0]) if met else ""
         ink = Ink(glyphs(FULL), glyphs(LIGHT), glyphs(BLANK), self.only_hash_is_full, style)
         return ink if self._met or style else None

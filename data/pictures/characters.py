@@ -78,7 +78,7 @@ def as_stroke(character: str) -> Mask:
 def bridge(first: str, second: str, down: int, across: int) -> tuple[float, Indices]:
     """Return the gap between two neighbours, and the pixels that would bridge it."""
     here = np.argwhere(as_stroke(first))
-    there = np.argwhere(as_stroke(second)) + (down * CELL_HEIGHT, across * CELL_WIDTH)
+    there = np.argwhere(as_stroke(second)) + np.array([down * CELL_HEIGHT, across * CELL_WIDTH])
     gaps = np.linalg.norm(here[:, None] - there, axis=2)
     start, end = np.unravel_index(gaps.argmin(), gaps.shape)
     return float(gaps.min()), _line(here[start], there[end])

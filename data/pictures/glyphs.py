@@ -5,6 +5,7 @@ The Python export copies this code, so it keeps to the standard library.
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from ..errors import InputError
 from ..schema import Ink
@@ -19,6 +20,10 @@ _GREYS = {
 _TIDY = str.maketrans("\xa0\u2007\u202f\u3000−", "    -", "\ufeff\ufe0f\u200b\x1a")
 _UPPER_HALF, _LOWER_HALF = str.maketrans("▀▄", "█ "), str.maketrans("▀▄", " █")
 _SPELLED_BIT = re.compile(r"(?:(-1|-?0)|\+?1)(?:[.,]0*)?(?:[eE][+-]?0+)?")
+_WORD = re.compile(r"[A-Za-z][a-z]*[eiu][a-z]+|[a-z]{2}[eiu]")
+_SHADING = set("8bcdjmopqwxCDFHJLMNOPTUVWXY")
+_FEW = 0.25  # a share of the characters, or of the words
+_MOST_ART = 20_000  # characters in the rectangle round it
 
 
 class NotAPicture(InputError):
@@ -55,8 +60,9 @@ def title_end(lines: Sequence[str]) -> int:
 
 def is_title(line: str, below: Sequence[str]) -> bool:
     """Words or a number above rows of ink. Not a row with a slip in it, nor a table's header."""
-    title, used = line.strip(" \t,;"), set("".join(below))
-    if not any(map(str.isalnum, title)):
+    title = line.strip(" \t,;")
+    marks = title.replace(" ", "")
+    if not any(map(str.isalnum, title)) or (len(marks) >= 3 and set(marks) <= _GREYS.keys()):
         return False
     cells = separated_cells(below)
     rows = [row.rstrip() for row in cells or below]
@@ -67,16 +73,12 @@ def is_title(line: str, below: Sequence[str]) -> bool:
         return False
     if len(title) < 3 and len(widths) == 1 and " " not in glyphs and min(widths) >= 4:
         return True  # too short for a row, where all are written out
-    marks = title.replace(" ", "")
+    used = set("".join(below))
     foreign = [glyph for glyph in marks if glyph not in used and glyph.isalnum()]
     if len(marks) < 3:
         return len(foreign) == len(marks)
-    is_ink = all(glyph in _GREYS for glyph in marks)
-    return (
-        not is_ink
-        and 2 * len(foreign) >= sum(map(str.isalnum, marks))
-        and (len(foreign) > 2 or 2 * len(foreign) > len(marks))
-    )
+    is_mostly_foreign = 2 * len(foreign) >= sum(map(str.isalnum, marks))
+    return is_mostly_foreign and (len(foreign) > 2 or 2 * len(foreign) > len(marks))
 
 
 def split_lines(text: str) -> list[str]:
@@ -187,6 +189,8 @@ def _greys_of_glyphs(rows: Sequence[str]) -> dict[str, int]:
         (mark,) = marks
         is_block = "." not in glyphs and len({row for row in rows if row}) == 1
         is_drawing = text.count(mark) > 2 and len(rows) > 1
+        is_line_art = mark in "|/\\" and " " in text and bool(glyphs & set("_-"))
+        is_drawing = is_drawing and not is_line_art
         if not greys.get(mark) and is_drawing and not (mark == "0" and is_block):
             greys[mark] = FULL
     if "░" in glyphs and len(marks) > 1 and not any(" " in row.strip() for row in rows):
@@ -207,7 +211,7 @@ def _refuse_foreign_lines(
     if foreign and 2 * len(foreign) >= len(filled):
         raise NotAPicture(
             f"{name}: this is text or a table, not a picture. "
-            "Draw with # on spaces, 1 on 0, or * on dots."
+            "Draw with # on spaces, with 1 on 0, or with lines such as _ | /."
         )
     if foreign:
         shown = foreign[0].strip()
@@ -231,7 +235,35 @@ def _is_table_of_bits(lines: Sequence[str], separated: bool) -> bool:
 
 def is_bitmap(lines: Sequence[str]) -> bool:
     """Say whether each character is one pixel. Other text is read as it looks, by `art`."""
-    marks = set("".join("".join(lines).split()))
-    strokes = marks - _GREYS.keys()
-    is_line_art = bool(strokes & set("|/\\") and marks & set("_-")) and " " in "".join(lines)
-    return not is_line_art and marks <= _greys_of_glyphs(lines).keys()
+    return set("".join("".join(lines).split())) <= _greys_of_glyphs(lines).keys()
+
+
+def art_start(lines: Sequence[str]) -> int | None:
+    """Return the line at which art begins, below any title, or None for prose or a table.
+
+    A bitmap with a slip in it is not art either, so that the slip gets named.
+    """
+    filled = [at for at, line in enumerate(lines) if line.strip()]
+    titles = list(takewhile(lambda at: _WORD.search(lines[at]), filled[:3]))
+    rows = [lines[at] for at in filled[len(titles) :]]
+    marks = "".join("".join(rows).split())
+    if len(rows) < 2 or len(rows) * max(map(len, rows)) > _MOST_ART:
+        return None
+    known = _greys_of_glyphs(rows)
+    foreign_rows = sum(bool(set(row) - known.keys()) for row in rows)
+    foreign_marks = sum(mark not in known for mark in marks)
+    full_marks = sum(known.get(mark) == FULL for mark in marks)
+    if 2 * foreign_rows < len(rows) and foreign_marks < _FEW * full_marks:
+        return None
+    pieces = " ".join(rows).split()
+    written = sum(map(_is_writing, pieces))
+    return filled[len(titles)] if written <= _FEW * len(pieces) else None
+
+
+def _is_writing(piece: str) -> bool:
+    """Say whether this is a word or a number. Art shades with a few letters, or with any one."""
+    letters = re.sub(r"[\W_]", "", piece)
+    is_one_repeated = len(set(letters)) == 1 and letters[0] * 2 in piece
+    is_shading = set(letters) <= _SHADING or ("8" in letters and not re.search(r"[1-79]", letters))
+    is_cell = re.search(r"\d[.,;]\d|^[^\WoO8_]$", piece)  # of a table
+    return bool(is_cell) or not (is_shading or is_one_repeated)
