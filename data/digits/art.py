@@ -30,20 +30,20 @@ def art_digits(count: int, seed: int) -> tuple[NDArray[np.uint8], Indices]:
 
 
 def _typed(points: Floats, pen_down: Mask, rng: Generator) -> list[str]:
-    style = STY[rng.integers(len(STY))]
-    return style(points, pen_down, rng)
+    styles = (_lines, _outline, _outline, _shading)  # outlines are the hardest to read
+    return styles[rng.integers(len(styles))](points, pen_down, rng)
 
 
 def _lines(points: Floats, pen_down: Mask, rng: Generator) -> list[str]:
     rows = rng.integers(2, 7)
     ink = _drawn(points, pen_down, rows * CELL_HEIGHT, 1, rng)
-    return _in_strokes(ink, _STROKES[rng.integers(3)])
+    return _in_strokes(ink, rng)
 
 
 def _outline(points: Floats, pen_down: Mask, rng: Generator) -> list[str]:
     rows = rng.integers(3, 8)
     ink = _drawn(points, pen_down, rows * CELL_HEIGHT, rng.integers(11, 12 + rows * 2), rng)
-    return _in_strokes(ink & (distance_to(~ink) <= 1), _STROKES[rng.integers(3)])
+    return _in_strokes(ink & (distance_to(~ink) <= 1), rng)
 
 
 def _shading(points: Floats, pen_down: Mask, rng: Generator) -> list[str]:
@@ -54,19 +54,15 @@ def _shading(points: Floats, pen_down: Mask, rng: Generator) -> list[str]:
     return _text(characters, (_cells(ink)[:, :, None] != shapes).sum(axis=3).argmin(axis=2))
 
 
-STY = [_lines, _outline, _shading]
-
-
 def _drawn(points: Floats, pen_down: Mask, height: int, pen: int, rng: Generator) -> Mask:
     """Draw a path on whole cells, with its top and bottom strokes where text can show them."""
     points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), (0.75, 0.1))
     x, y = (points * (height * rng.uniform(0.5, 1), height)).T
     x += (height - y) * _LEAN * (rng.random() < _LEANING_SHARE)
     x += pen // 2 + 1 + rng.integers(CELL_WIDTH)
-    y += (
-        CELL_HEIGHT
-        + rng.choice([CELL_HEIGHT // 2, CELL_HEIGHT - 1]) * (pen == 1)
-        + (pen // 2 - 1) * (pen > 1)
+    # A line runs where `-` or `_` does. A broad stroke has its edge there.
+    y += CELL_HEIGHT + (
+        rng.choice([CELL_HEIGHT // 2, CELL_HEIGHT - 1]) if pen == 1 else pen // 2 - 1
     )
     columns, rows = int(x.max() + pen) // CELL_WIDTH + 1, int(y.max() + pen) // CELL_HEIGHT + 1
     image = Image.new("1", (columns * CELL_WIDTH, rows * CELL_HEIGHT))
@@ -78,8 +74,9 @@ def _drawn(points: Floats, pen_down: Mask, height: int, pen: int, rng: Generator
     return np.array(image)
 
 
-def _in_strokes(ink: Mask, characters: str) -> list[str]:
+def _in_strokes(ink: Mask, rng: Generator) -> list[str]:
     """Type in each cell the character that lies nearest to its ink."""
+    characters = _STROKES[rng.integers(len(_STROKES))]
     shapes = np.array([as_stroke(each).ravel() for each in characters], float)
     reach = np.array([distance_to(as_stroke(each)).ravel() for each in characters])
     cells, amounts = _cells(ink), _cells(ink).sum(axis=2, keepdims=True)

@@ -40,11 +40,14 @@ class Art(NamedTuple):
 
 
 def read_art(lines: Sequence[str]) -> Art:
-    """Draw lines of text, of which one at least has ink. The picture is 28 pixels high."""
+    """Draw lines of text. The picture is 28 pixels high."""
     lines = _without_tiles(lines)
     is_shaded = _is_shaded(lines)
     typed = _typeset(lines, _without_shadow if is_shaded else as_stroke)
     drawn = typed if is_shaded else typed | _bridges(lines)
+    if not drawn.any():
+        side = _HEIGHT + 2 * _MARGIN
+        return Art(np.zeros((side, side), np.uint8), *np.zeros((2, side), np.intp))
     rows, _ = ink_box(drawn)
     digits, sources = [], []
     for columns in digit_columns(drawn):
@@ -85,7 +88,7 @@ def _without_shadow(character: str) -> Mask:
 
 
 def _typeset(lines: Sequence[str], shape: Callable[[str], Mask]) -> Mask:
-    width = max(map(len, lines))
+    width = max(1, *map(len, lines))
     cells = np.array([[shape(character) for character in line.ljust(width)] for line in lines])
     return cells.swapaxes(1, 2).reshape(len(lines) * CELL_HEIGHT, -1)
 
@@ -96,7 +99,7 @@ def _bridges(lines: Sequence[str]) -> Mask:
         (row, column): mark
         for row, line in enumerate(lines)
         for column, mark in enumerate(line)
-        if not mark.isspace()
+        if as_stroke(mark).any()
     }
     pairs = [
         (*bridge(mark, marks[other], down, across), (row, column), other)
