@@ -5,10 +5,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from ...data.classic import parse_weights
-from ...data.dataset import Floats, Picture
+from ...data.dataset import Picture
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
 from ..experiments import EXPERIMENTS
@@ -16,27 +14,18 @@ from ..storage.run_file import read_run
 from ..training.loading import load
 from ..training.run import Run
 from .classifier import Classifier
+from .reading import DoubtingClassifier
+from .reading import is_unsure as is_unsure
 from .teaching import taught
 from .weights_file import from_weights
 
 RECOGNISER_FILE = Path(__file__).with_name("recogniser.json")  # `make recogniser` rebuilds it
-# About one real digit in twenty is less convincing than this. It goes with the shipped weights.
-_SURE_FROM = 13.0
 
 
 @cache
 def recogniser() -> Classifier:
     """The ten-digit recogniser that comes with the program."""
-    return read_run(RECOGNISER_FILE).classifier
-
-
-def is_unsure(scores: Floats) -> bool:
-    """Whether the recogniser's scores are those of a scribble, a letter or a doubtful digit.
-
-    A scribble has no high score, and a doubtful digit has two, so add the best score and its lead.
-    """
-    second, best = np.sort(scores)[-2:]
-    return bool(best + (best - second) < _SURE_FROM)
+    return DoubtingClassifier(**vars(read_run(RECOGNISER_FILE).classifier))
 
 
 def is_shipped(name: str) -> bool:

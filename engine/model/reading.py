@@ -1,0 +1,109 @@
+"""What a classifier makes of a picture: each digit in it, and whether it is sure of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from ...data.dataset import Floats, Picture
+from ...data.pictures.scaling import scale_to_grid
+from ...data.pictures.side_by_side import digit_columns
+from .classifier import Classifier
+
+# About one real digit in twenty is less convincing than this. It goes with the shipped weights.
+_SURE_FROM = 13.0
+_TEN_DIGITS = frozenset("0123456789")
+
+
+class DoubtingClassifier(Classifier):
+    """It has the shipped weights, or ones taught from them, so `is_unsure` holds for its scores."""
+
+
+def is_unsure(scores: Floats) -> bool:
+    """Whether the recogniser's scores are those of a scribble, a letter or a doubtful digit.
+
+    A scribble has no high score, and a doubtful digit has two, so add the best score and its lead.
+    """
+    second, best = sorted(scores.tolist())[-2:]
+    return best + (best - second) < _SURE_FROM
+
+
+class Piece(NamedTuple):
+    """Some columns of a picture, and what is in them as it fits the model."""
+
+    columns: slice
+    picture: Picture
+
+
+class Digit(NamedTuple):
+    """One piece and the answer to it, which is a digit only if the model's classes are."""
+
+    columns: slice
+    picture: Picture
+    scores: Floats
+    label: str
+    sure: bool | None
+
+
+@dataclass(frozen=True)
+class PictureReading:
+    """The digits run from left to right. A blank picture has none, and so no label or verdict."""
+
+    classifier: Classifier
+    digits: tuple[Digit, ...]
+
+    @property
+    def label(self) -> str | None:
+        return "".join(digit.label for digit in self.digits) if self.digits else None
+
+    @property
+    def sure(self) -> bool | None:
+        """Whether it is sure of every digit, or None where the model has no threshold."""
+        known = [digit.sure for digit in self.digits if digit.sure is not None]
+        return all(known) if known else None
+
+    @property
+    def verdict(self) -> str | None:
+        if self.sure is False:
+            return f"Not sure: {self.label}?"
+        if len(self.digits) == 1:
+            return self.classifier.verdict(self.classifier.classes.index(self.digits[0].label))
+        return f"It is {self.label}" if self.digits else None
+
+
+def read_picture(
+    classifier: Classifier, picture: Picture, name: str = "The drawing", may_scale: bool = False
+) -> PictureReading:
+    """Read one picture, or raise an InputError that says why it does not fit the model."""
+    return read_pieces(classifier, [cut_up(classifier, picture, name, may_scale)])[0]
+
+
+def cut_up(
+    classifier: Classifier, picture: Picture, name: str, may_scale: bool = False
+) -> list[Piece]:
+    """Return a piece for each digit if the model reads numbers, or else the whole picture.
+
+    A picture that came from an image `may_scale` to the model's grid.
+    """
+    grid = classifier.encoder.shape if classifier.encoder.needs_grid else None
+    reads_numbers = set(classifier.classes) == _TEN_DIGITS and picture.shape != grid
+    apart = digit_columns(picture) if reads_numbers else []
+    pieces = []
+    for columns in apart if len(apart) > 1 else [slice(0, picture.shape[1])]:
+        part = picture[:, columns]
+        part = scale_to_grid(part, grid) if grid and may_scale else part
+        pieces.append(Piece(columns, classifier.fit_picture(part, name)))
+    return pieces if picture.any() else []
+
+
+def read_pieces(classifier: Classifier, cut: Sequence[Sequence[Piece]]) -> list[PictureReading]:
+    """Read many pictures that have been through `cut_up`, which is quicker than one at a time."""
+    pieces = [piece for each in cut for piece in each]
+    scores = classifier.picture_scores([piece.picture for piece in pieces])
+    labels = classifier.names(classifier.model.answers(scores))
+    doubts = isinstance(classifier, DoubtingClassifier)
+    digits = (
+        Digit(*piece, row, label, not is_unsure(row) if doubts else None)
+        for piece, row, label in zip(pieces, scores, labels, strict=True)
+    )
+    return [PictureReading(classifier, tuple(islice(digits, len(each)))) for each in cut]
