@@ -9,6 +9,7 @@ import numpy as np
 from ..data import generators
 from ..data.dataset import Dataset
 from ..data.digits.sets import eights, ten_digits
+from ..data.digits.traced import PATH_COUNT
 from ..data.split import TINY
 from .rules.formulas import RULES
 from .settings import SPECS, Settings
@@ -124,12 +125,13 @@ _picture_set = partial(Experiment, data="pictures")
 
 
 def _digits(settings: Settings) -> Dataset:
-    if settings.warped and (settings.validation or settings.fold):
+    has_copies = settings.warped or settings.traced > PATH_COUNT
+    if has_copies and (settings.validation or settings.fold):
         raise SettingError(
-            "Warped copies of held-out digits would be trained on. "
+            "Warped or sheared copies of held-out digits would be trained on. "
             "Set validation to 0, and test on other pictures."
         )
-    return ten_digits(settings.generated, settings.warped)
+    return ten_digits(settings.generated, settings.warped, settings.traced, settings.art)
 
 
 EXPERIMENTS = {

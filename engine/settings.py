@@ -154,6 +154,16 @@ class Settings:
     warped: int = _setting(
         0, "Bent copies of the MNIST digits to add.", least=0, most=200_000, data=("digits",)
     )
+    traced: int = _setting(
+        0,
+        "Real pen paths to add; past 7,494, sheared copies.",
+        least=0,
+        most=200_000,
+        data=("digits",),
+    )
+    art: int = _setting(
+        0, "Digits in ASCII art to generate.", least=0, most=200_000, data=("digits",)
+    )
 
     def __post_init__(self) -> None:
         for name, spec in SPECS.items():

@@ -15,4 +15,4 @@ def test_the_licence_names_each_data_file_and_the_package_declares_its_terms():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     linked = re.findall(r"licenses/([a-z-]+)/([\d.]+)/", licence)
     terms = [f"CC-{kind.upper()}-{version}" for kind, version in linked]
-    assert project["license"].split(" AND ") == ["MIT", *terms]
+    assert project["license"].split(" AND ") == ["MIT", *dict.fromkeys(terms)]

@@ -7,6 +7,7 @@ import numpy as np
 from ..classic import CLASSIC_CLASSES, CLASSIC_SHAPE
 from ..dataset import Dataset, Part
 from .bundled import bundled_digits, bundled_labels
+from .traced import traced_digits
 
 DIGITS = tuple("0123456789")
 _EIGHTS, _OTHERS, _HELD_OUT = 86, 129, 1000
@@ -42,13 +43,19 @@ def eights() -> Dataset:
 
 
 @lru_cache(maxsize=1)
-def ten_digits(generated: int, warped: int = 0) -> Dataset:
-    """The bundled handwriting, followed by generated stroke-drawn digits and warped copies."""
+def ten_digits(generated: int, warped: int = 0, traced: int = 0, art: int = 0) -> Dataset:
+    """The bundled handwriting, then stroke-drawn digits, warped copies, pen paths and ASCII art."""
+    from .art import art_digits
     from .strokes import stroke_digits
     from .warps import warped_digits
 
-    sets = [bundled_digits(), stroke_digits(generated, seed=0)]
-    sets += [warped_digits(warped, seed=0)] if warped else []
+    counts = {
+        stroke_digits: generated,
+        warped_digits: warped,
+        traced_digits: traced,
+        art_digits: art,
+    }
+    sets = [bundled_digits(), *(make(count, seed=0) for make, count in counts.items() if count)]
     pictures, labels = (np.concatenate(arrays) for arrays in zip(*sets, strict=True))
     _, rows, columns = pictures.shape
     values = pictures.reshape(len(pictures), -1)

@@ -76,9 +76,10 @@ def test_stroke_directions_beat_raw_pixels():
     assert directions > 0.96 > 0.92 > pixels
 
 
-def test_warped_copies_of_held_out_digits_are_refused():
+@pytest.mark.parametrize("copies", [{"warped": 10}, {"traced": 7495}])
+def test_copies_of_held_out_digits_are_refused(copies):
     with pytest.raises(SettingError, match="validation to 0"):
-        load("digits", {"warped": 10})
+        load("digits", copies)
 
 
 def test_the_shipped_recogniser_is_what_its_command_builds():
