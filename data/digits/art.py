@@ -5,7 +5,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from ..dataset import Floats, Indices
+from ..dataset import Floats, Indices, Values
 from ..pictures.art import read_art
 from ..pictures.characters import CELL_HEIGHT, CELL_WIDTH, Mask, as_shading, as_stroke
 from ..pictures.outlines import distance_to
@@ -35,20 +35,20 @@ def _typed(points: Floats, pen_down: Mask, rng: Generator) -> list[str]:
 
 
 def _lines(points: Floats, pen_down: Mask, rng: Generator) -> list[str]:
-    rows = rng.integers(2, 7)
+    rows = int(rng.integers(2, 7))
     ink = _drawn(points, pen_down, rows * CELL_HEIGHT, 1, rng)
     return _in_strokes(ink, rng)
 
 
 def _outline(points: Floats, pen_down: Mask, rng: Generator) -> list[str]:
-    rows = rng.integers(3, 8)
-    ink = _drawn(points, pen_down, rows * CELL_HEIGHT, rng.integers(11, 12 + rows * 2), rng)
+    rows = int(rng.integers(3, 8))
+    ink = _drawn(points, pen_down, rows * CELL_HEIGHT, int(rng.integers(11, 12 + rows * 2)), rng)
     return _in_strokes(ink & (distance_to(~ink) <= 1), rng)
 
 
 def _shading(points: Floats, pen_down: Mask, rng: Generator) -> list[str]:
-    rows = rng.integers(3, 9)
-    ink = _drawn(points, pen_down, rows * CELL_HEIGHT, rng.integers(7, 8 + rows * 2), rng)
+    rows = int(rng.integers(3, 9))
+    ink = _drawn(points, pen_down, rows * CELL_HEIGHT, int(rng.integers(7, 8 + rows * 2)), rng)
     characters = _SHADES[rng.integers(len(_SHADES))]
     shapes = np.array([as_shading(each).ravel() for each in characters])
     return _text(characters, (_cells(ink)[:, :, None] != shapes).sum(axis=3).argmin(axis=2))
@@ -68,7 +68,7 @@ def _drawn(points: Floats, pen_down: Mask, height: int, pen: int, rng: Generator
     image = Image.new("1", (columns * CELL_WIDTH, rows * CELL_HEIGHT))
     draw = ImageDraw.Draw(image)
     for at in np.flatnonzero(pen_down):
-        draw.line((x[at], y[at], x[at + 1], y[at + 1]), 1, int(pen))
+        draw.line((x[at], y[at], x[at + 1], y[at + 1]), 1, pen)
         for end in (at, at + 1):
             draw.circle((x[end], y[end]), (pen - 1) / 2, 1)
     return np.array(image)
@@ -86,7 +86,7 @@ def _in_strokes(ink: Mask, rng: Generator) -> list[str]:
     return _text(" " + characters, best * (amounts[..., 0] > 3))
 
 
-def _cells(pixels: Floats | Mask) -> Floats:
+def _cells(pixels: Values) -> Values:
     rows, columns = pixels.shape[0] // CELL_HEIGHT, pixels.shape[1] // CELL_WIDTH
     cells = pixels.reshape(rows, CELL_HEIGHT, columns, CELL_WIDTH).swapaxes(1, 2)
     return cells.reshape(rows, columns, -1)

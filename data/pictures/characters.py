@@ -68,7 +68,7 @@ def as_stroke(character: str) -> Mask:
     path = _PATH_OF.get(character) or arms or "24 24"
     scale = np.array([(CELL_WIDTH - 1) / 4, (CELL_HEIGHT - 1) / 8])
     cell = np.zeros((CELL_HEIGHT, CELL_WIDTH), bool)
-    for start, end in pairwise([int(x), int(y)] * scale for x, y in path.split()):
+    for start, end in pairwise(scale * (int(x), int(y)) for x, y in path.split()):
         x, y = _line(start, end).T
         cell[y, x] = True
     return cell

@@ -39,7 +39,7 @@ def place_on_grid(
     return rows.start if rows.stop <= shape[0] else 0, min(columns.start, shape[1] - width)
 
 
-def ink_box(picture: Picture) -> tuple[slice, slice]:
+def ink_box(picture: Values) -> tuple[slice, slice]:
     rows, columns = np.flatnonzero(picture.any(axis=1)), np.flatnonzero(picture.any(axis=0))
     if not rows.size:
         return slice(0, 0), slice(0, 0)

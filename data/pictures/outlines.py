@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import ndimage as _ndimage
 
-from ..dataset import Floats, Indices
+from ..dataset import Floats
 from .characters import CELL_HEIGHT, Mask
 
 ndimage: Any = _ndimage  # its functions' types are inferred wrongly
@@ -23,31 +23,44 @@ _CRACK = 3
 
 def solid_strokes(ink: Mask, characters: Mask) -> Mask:
     """`characters` is the part of the ink that was typed, as opposed to bridged."""
-    for gap in _GAPS:
-        if (body := _body(ink, gap)) is not None:
-            inner = characters & (distance_to(~body) > 1.5)
-            solid = (body | closed(ink & ~inner, _CRACK)) & (distance_to(inner) > _SLIT)
-            return solid if solid.any() else body
-    return closed(ink, _CRACK, pen=max(_PEN * (len(ink) - 2 * ROOM), 1))
-
-
-def closed(ink: Mask, radius: float, pen: float = 0) -> Mask:
-    """Fill each gap that a disc of this radius does not fit into, and widen the ink by `pen`."""
-    return distance_to(distance_to(ink) > radius + pen) > radius
-
-
-def _body(ink: Mask, gap: float) -> Mask | None:
-    """Return what the outline encloses, without its holes, or None if the ink is no outline."""
     clearance = distance_to(ink)
-    regions = _regions(clearance > gap)
+    for gap in _GAPS:
+        if (body := _body(clearance, gap)) is not None:
+            inner = characters & ndimage.binary_erosion(body, np.ones((3, 3)))
+            solid = (body | closed(ink & ~inner, _CRACK)) & ~_widened(inner, _SLIT)
+            return solid if solid.any() else body
+    pen = max(_PEN * (len(ink) - 2 * ROOM), 1)
+    return ~_widened(clearance > pen + _CRACK, _CRACK)
+
+
+def closed(ink: Mask, radius: int) -> Mask:
+    """Fill each gap that a disc of this radius does not fit into."""
+    return ~_widened(~_widened(ink, radius), radius)
+
+
+def _widened(area: Mask, radius: int) -> Mask:
+    offsets = np.arange(-radius, radius + 1)
+    return ndimage.binary_dilation(area, np.hypot(offsets[:, None], offsets) <= radius)
+
+
+def _body(clearance: Floats, gap: float) -> Mask | None:
+    """Return what the outline encloses, without its holes, or None if the ink is no outline."""
+    areas, count = ndimage.label(clearance > gap, np.ones((3, 3)))
+    if count < 2:
+        return None
+    # The pixels near the ink go to the nearest clear area.
+    nearest = ndimage.distance_transform_edt(
+        areas == 0, return_distances=False, return_indices=True
+    )
+    regions = areas[tuple(nearest)]
     outside = regions == regions[0, 0]
     shore = ndimage.binary_dilation(outside) & ~outside
-    is_body = np.bincount(regions[shore], minlength=regions.max() + 1) >= _LEAST_SHORE
+    is_body = np.bincount(regions[shore], minlength=count + 1) >= _LEAST_SHORE
     if not is_body.any():
         return None
     body = is_body[regions]
-    rim = ink & (distance_to(outside) < _RIM)
-    if (distance_to(body)[rim] <= _RIM).mean() < _LEAST_COVER:
+    rim = (clearance == 0) & _widened(outside, _RIM - 1)
+    if _widened(body, _RIM)[rim].mean() < _LEAST_COVER:
         return None
     # The one or two plump loops of a plain 0 or 8 are holes, and stay empty.
     largest = regions == np.bincount(regions[body]).argmax()
@@ -55,14 +68,5 @@ def _body(ink: Mask, gap: float) -> Mask | None:
     return None if is_plump and is_body.sum() <= 2 else body
 
 
-def _regions(is_clear: Mask) -> Indices:
-    """Number the clear areas, and give every other pixel to the nearest of them."""
-    areas, _ = ndimage.label(is_clear, np.ones((3, 3)))
-    nearest = ndimage.distance_transform_edt(~is_clear, return_distances=False, return_indices=True)
-    return areas[tuple(nearest)]
-
-
 def distance_to(area: Mask) -> Floats:
-    if not area.any():
-        return np.full(area.shape, np.inf)
     return ndimage.distance_transform_edt(~area)
