@@ -34,9 +34,7 @@ _NOTATION = re.compile(r"[-+−(]?[\d.,]+([eE][-+]?\d+)?[-)]?")
 
 def readings(text: str) -> dict[str, float]:
     """The number in `text` under each decimal mark that fits: `1,234` has two, a word none."""
-    if len(text) > _LONG and text[:_LONG].count(" ") > 1 and text[0].isalpha():  # a sentence
-        return {}
-    if not _DIGIT.search(text):
+    if text[:1].isalpha() or not _DIGIT.search(text):
         is_infinite = text.lower().lstrip("+-") in ("inf", "infinity", "∞")
         return dict.fromkeys(_STYLES, math.inf) if is_infinite else {}
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS).strip()
@@ -53,7 +51,7 @@ def readings(text: str) -> dict[str, float]:
 
 def number(text: str, decimal: str = ".") -> float | None:
     """None for a word or a missing value. `decimal` only settles what could be read two ways."""
-    if decimal == "." and text[-1:].isdigit() and "_" not in text:
+    if decimal == "." and text[-1:].isdigit() and not text[0].isalpha() and "_" not in text:
         try:
             return float(text)
         except ValueError:

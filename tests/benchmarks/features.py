@@ -1,13 +1,17 @@
-"""Every other feature at its usual size and at ten times that, and a large CSV beside pandas."""
+"""Every other feature at its usual size and at ten times that, and large files beside peers."""
 
 import json
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import scipy.io
+import scipy.sparse
 from measure import heading, ms, race, row
+from perceptron_tui.data import read_dataset
 from perceptron_tui.data.digits.bundled import bundled_digits
 from perceptron_tui.data.pictures.ascii import picture_text
 from perceptron_tui.data.progress import silent
@@ -19,6 +23,7 @@ from perceptron_tui.engine.features import vision
 from perceptron_tui.tui.state.saving import FORMATS
 from perceptron_tui.tui.widgets.sample_list import Filter
 from PIL import Image
+from processes import REVIEWS
 from screen import PROGRAM
 
 LOAD = """
@@ -72,6 +77,16 @@ def write_formats(folder, rows):
     return paths
 
 
+def write_emails(folder, count):
+    """Generated messages of 20 sentences, a file each, in a folder for each class."""
+    random = np.random.default_rng(count)
+    sentences = [line.rsplit("\t", 1)[0] for line in REVIEWS.read_text("utf-8").splitlines()]
+    for at, chosen in enumerate(random.integers(len(sentences), size=(count, 20))):
+        path = folder / ("ham", "spam")[at % 2] / f"{at}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("Subject: " + "\n".join(sentences[each] for each in chosen), "utf-8")
+
+
 def jobs(folder, scale):
     """Each feature as a function, on 5,000 rows and 100 pictures times `scale`."""
     table, pictures = folder / f"table{scale}.csv", folder / f"pictures{scale}"
@@ -88,6 +103,9 @@ def jobs(folder, scale):
     yield "load a table (5,000 rows)", lambda: load(str(table))
     for name, path in write_formats(folder, 5000 * scale).items():
         yield f"load {name} (5,000 rows)", lambda path=path: load(str(path))
+    emails = folder / f"emails{scale}"
+    write_emails(emails, 500 * scale)
+    yield "load e-mails in folders (500, then 5,000)", lambda: load(str(emails))
     yield "load a folder (100 PNG images)", lambda: load(str(images))
     yield "load a folder (100 pictures)", lambda: load(str(pictures))
     yield (
@@ -147,6 +165,17 @@ def large_csv(folder):
     )
 
 
+def sparse_mat(folder):
+    random, path = np.random.default_rng(0), folder / "sparse.mat"
+    x = scipy.sparse.random(20_000, 10_000, density=0.01, format="csc", random_state=random)
+    arrays = {"X": x, "y": random.integers(0, 2, (20_000, 1))}
+    heading("A .mat with 2,000,000 sparse values", "file", "ours", "`loadmat`", "ratio")
+    for name, is_compressed in (("uncompressed", False), ("compressed, as MATLAB saves it", True)):
+        scipy.io.savemat(path, arrays, do_compression=is_compressed)
+        times, _ = race(partial(read_dataset, str(path)), partial(scipy.io.loadmat, path))
+        row(name, *map(ms, times), f"{times[0] / times[1]:.1f}x as long")
+
+
 def main():
     with tempfile.TemporaryDirectory() as name:
         heading(
@@ -158,3 +187,4 @@ def main():
             times, _ = race(usual, large, seconds=0.3, least=3)
             row(what, *map(ms, times), f"{times[1] / times[0]:.1f}x")
         large_csv(Path(name))
+        sparse_mat(Path(name))
