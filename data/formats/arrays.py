@@ -136,11 +136,11 @@ def _may_be_labels(array: Any) -> bool:
         return True
     if array.ndim != 2 or array.dtype.kind not in "biuf" or array.shape[0] > limits.ROWS:
         return False
-    if not np.all((array == 1).sum(axis=1) == 1):
+    is_dense = isinstance(array, np.ndarray)
+    if not is_dense and array.nnz != array.shape[0]:
         return False
-    if isinstance(array, np.ndarray):
-        return np.unique(array).size == 2
-    return array.nnz == array.shape[0]
+    has_one_mark = bool(np.all((array == 1).sum(axis=1) == 1))
+    return has_one_mark and (not is_dense or np.unique(array).size == 2)
 
 
 def _labels_key(name: str, key: str, arrays: Mapping[str, Values]) -> str | None:

@@ -10,7 +10,7 @@ import numpy as np
 from .. import cells
 from ..dataset import Values
 from ..infer.dialect import SPACES
-from ..table import Field
+from ..table import Field, text_field
 
 # Integers parse twice as fast as floats, but an older NumPy would take "nan" for one.
 _INTEGERS_ARE_STRICT = np.lib.NumpyVersion(np.__version__) >= "2.4.0"
@@ -122,10 +122,11 @@ class Collector:
         stored = stored.astype(np.int32)
         raw = list(self._codes.pop(position))
         used = np.flatnonzero(np.bincount(stored))
-        stripped = _new_codes()
-        recode = np.zeros(len(raw), dtype=np.int32)
-        recode[used] = [stripped[raw[code].strip()] for code in used.tolist()]
-        return Field(name, position, recode[stored], list(stripped))
+        texts = [raw[code].strip() for code in used.tolist()]
+        if texts == raw:
+            return Field(name, position, stored, raw)
+        stripped = text_field(texts)
+        return Field(name, position, stripped.stored[used.searchsorted(stored)], stripped.texts)
 
 
 def _new_codes() -> defaultdict[str, int]:

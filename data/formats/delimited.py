@@ -184,10 +184,10 @@ class _Rows:
 
     def add(self, first_line: int, lines: list[str], is_last: bool) -> Indices:
         """Collect a block, and return the lines on which its rows are."""
-        full = [at for at, line in enumerate(lines) if not line.isspace()]
-        if full and not is_last and self.collector.has_numbers and not any(map(is_comment, lines)):
+        if not is_last and self.collector.has_numbers and not any(map(is_comment, lines)):
+            full = [at for at, line in enumerate(lines) if not line.isspace()]
             prepared = self.dialect.prepare([lines[at] for at in full])
-            if self.collector.add_lines(prepared, self.dialect.separator):
+            if full and self.collector.add_lines(prepared, self.dialect.separator):
                 return np.array(full, dtype=np.intp) + first_line
         rows, comments = self.splitter.split(lines, first_line)
         self.skipped["comment"] += comments

@@ -58,7 +58,7 @@ def with_vocabulary(
     kept = sorted(used.tolist(), key=met.__getitem__)
     column = np.append(np.full(len(met), -1), [-2, -1])  # so that -2 stays -2
     column[kept] = np.arange(len(kept))
-    return tuple(met[at] for at in kept), _present(column[codes], len(texts), len(kept))
+    return tuple(map(met.__getitem__, kept)), _present(column[codes], len(texts), len(kept))
 
 
 def of_categories(cells: Floats, columns: Sequence[Column]) -> Matrix:
