@@ -1,27 +1,7 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from perceptron_tui.data.formats.collector import parse_greys
+from perceptron_tui.data.formats.collector import Collector
 from reading import read_table
-
-cells = st.one_of(
-    *[st.integers(0, 255).map(str)] * 9,
-    st.sampled_from(["", "256", "1000", "007", "-1", "1.5", " 1", "1,2", "é"]),
-)
-
-
-@given(st.lists(st.lists(cells, min_size=3, max_size=3), min_size=1, max_size=3))
-def test_it_agrees_with_int_or_declines(rows):
-    greys = parse_greys([",".join(row) for row in rows], ",", 3)
-    if all(cell.isdigit() and int(cell) < 256 for row in rows for cell in row):
-        assert greys.tolist() == [list(map(int, row)) for row in rows]
-    else:
-        assert greys is None
-
-
-def test_a_long_row_does_not_make_up_for_a_short_one():
-    assert parse_greys(["1,2,3,4", "5,6"], ",", 3) is None
 
 
 @pytest.mark.parametrize(
@@ -37,3 +17,13 @@ def test_a_large_pixel_table_keeps_every_value(line):
     dataset = read_table(text.encode(), "pixels.csv")
     np.testing.assert_array_equal(dataset.values, greys)
     assert [dataset.classes[label] for label in dataset.labels] == labels
+
+
+@pytest.mark.parametrize("odd", [256, -1, 2**40, 1.5])
+def test_a_late_value_that_is_no_byte_is_kept_beside_many_categories(odd):
+    numbers = [[row % 7, odd if row == 900 else row % 5] for row in range(1000)]
+    lines = [f"{a},{b},town{row // 3},{'ny'[a % 2]}\n" for row, (a, b) in enumerate(numbers)]
+    collector = Collector(4, {0, 1})
+    assert collector.add_lines(lines, ",")
+    assert collector.field(1, "b").stored.tolist() == [b for _, b in numbers]
+    assert collector.field(2, "town").all_cells.tolist() == [f"town{r // 3}" for r in range(1000)]
