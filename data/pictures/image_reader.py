@@ -10,8 +10,10 @@ from ..dataset import Picture, Shades
 from .images import decode_image
 from .paper import LEAST_CONTRAST, SMALL, ink_on_even_paper, is_even, paper_is_light, without_frame
 from .scaling import as_picture, close_up, scale_to_grid, shrunk
+from .side_by_side import digit_columns, tallest
 
 DARK_INK, LIGHT_INK, NO_PAPER = "dark", "light", "greys"  # the values of `Ink.images`
+_DIGIT_HEIGHT = 48  # in pixels, at which a narrow gap between two digits stays open
 _READ_AS = {
     DARK_INK: "dark ink on light paper",
     LIGHT_INK: "light ink on dark paper",
@@ -51,7 +53,7 @@ class ImageReader:
         self.grid = self.grid or (rows, columns)
 
     def read(self, content: bytes, name: str) -> Picture:
-        picture, style, _ = _see(decode_image(content, name), self.style)
+        picture, style, _ = _see(decode_image(content, name), self.style, is_alone=not self.grid)
         self.styles_met[style] += 1
         return scale_to_grid(picture, self.grid) if self.grid else picture
 
@@ -63,7 +65,7 @@ class ImageReader:
         return [f"The images are read at {self.grid[0]} x {self.grid[1]}, as {ways}."]
 
 
-def _see(greys: Shades, usual: str) -> _Seen:
+def _see(greys: Shades, usual: str, is_alone: bool = False) -> _Seen:
     is_large = max(greys.shape) > SMALL
     if usual == NO_PAPER:
         return _Seen(as_picture(shrunk(greys, SMALL), was_scaled=False), NO_PAPER, True)
@@ -88,8 +90,16 @@ def _see(greys: Shades, usual: str) -> _Seen:
             return _see(greys, NO_PAPER)
         ink = ((ink - 0.3) / 0.5).clip(0, 1)
     if max(ink.shape) > 2 * SMALL:
-        from .photos import without_specks
+        from .photos import without_ruling, without_specks
 
-        ink = close_up(without_specks(ink))
-    picture = as_picture(shrunk(ink, SMALL), was_scaled=is_large)
+        ink = close_up(without_specks(without_ruling(ink)))
+    picture = as_picture(shrunk(ink, _side_for(ink) if is_alone else SMALL), was_scaled=is_large)
     return _Seen(picture, DARK_INK if is_light else LIGHT_INK, is_sure)
+
+
+def _side_for(ink: Shades) -> int:
+    """Return the longer side to shrink to, which for a number leaves each digit enough pixels."""
+    digits = digit_columns(ink)
+    if len(digits) < 2:
+        return SMALL
+    return max(SMALL, max(ink.shape) * _DIGIT_HEIGHT // tallest(ink, digits))

@@ -1,6 +1,7 @@
 """An image file's brightness, through Pillow, which is not imported until one is met."""
 
 import io
+import math
 import re
 import warnings
 from pathlib import Path
@@ -74,7 +75,9 @@ def _brightness(image: "Image") -> Shades:
 
 
 def _reduced(band: "Image") -> Shades:
-    return np.asarray(band.reduce(-(-max(band.size) // _WORKING_SIDE)), np.float32)
+    # A long strip, such as a row of digits, goes by its area, so that it keeps some height.
+    side = min(max(band.size), 2 * math.sqrt(band.width * band.height))
+    return np.asarray(band.reduce(math.ceil(side / _WORKING_SIDE)), np.float32)
 
 
 def _opaque(greys: Shades, alpha: Shades) -> Shades:

@@ -6,6 +6,7 @@ from ..dataset import Shades, Values
 
 LEAST_CONTRAST = 0.06  # below it, an image is blank
 SMALL = 64  # an image up to this side is taken pixel for pixel
+_GLYPH_ROWS = 9  # in a taller glyph, strokes of one pixel are the lesser part anyway
 
 
 def border(image: Values) -> Values:
@@ -52,6 +53,31 @@ def _light_shares(greys: Values) -> tuple[float, float, float]:
 
 def paper_is_light(greys: Values) -> tuple[bool, bool]:
     """The guess, and whether it is sure. A glyph with no margin may be mostly ink."""
+    is_light, is_sure = _by_shares(greys)
+    # Where both shades could be the glyph, as a 0 and the 1 that is its hole, ink is dark.
+    for shade, is_dark in ((greys.min(), True), (greys.max(), False)):
+        if _is_pixel_glyph(greys == shade):
+            return is_dark, is_sure and is_dark == is_light
+    return is_light, is_sure
+
+
+def _is_pixel_glyph(marks: Values) -> bool:
+    """Whether the marks are one figure, as tall as most of the image, in strokes of one pixel."""
+    if marks.shape[1] >= len(marks):
+        return False
+    changes = [np.flatnonzero(np.diff(each, axis=0).any(axis=1)) + 1 for each in (marks, marks.T)]
+    zoom = np.gcd.reduce(np.concatenate([marks.shape, *changes]))
+    marks = marks[::zoom, ::zoom]
+    if len(marks) > _GLYPH_ROWS or marks.any(axis=1).mean() < 0.6:
+        return False
+    if (marks[1:, 1:] & marks[1:, :-1] & marks[:-1, 1:] & marks[:-1, :-1]).any():
+        return False
+    from .photos import ndimage
+
+    return ndimage.label(marks, np.ones((3, 3)))[1] == 1
+
+
+def _by_shares(greys: Values) -> tuple[bool, bool]:
     corners, edge, whole = _light_shares(greys)
     if min(greys.shape) < 8:
         return whole > 0.42, abs(whole - 0.5) > 0.15 and min(greys.shape) >= 5

@@ -8,8 +8,12 @@ from scipy import ndimage as _ndimage
 from ..dataset import Shades, Values
 from .paper import LEAST_CONTRAST, SMALL, border
 from .scaling import resized, shrunk
+from .side_by_side import LEAST_HEIGHT
 
 ndimage: Any = _ndimage  # its functions' types are inferred wrongly
+
+_FAINT = 0.7  # of full ink: no ruled line is darker
+_RULING_SLOPE = 30  # a ruled line may stray by one pixel in this many
 
 
 def sheet_alone(greys: Shades) -> Shades:
@@ -88,8 +92,18 @@ def is_shaded(ink: Shades) -> bool:
     return bool(between > max(0.2, (ink >= 0.6).mean()))
 
 
+def without_ruling(ink: Shades) -> Shades:
+    """Erase lines that cross the whole image and are fainter than the pen, as on squared paper."""
+    ruling = np.zeros_like(ink)
+    for along in (0, 1):
+        widened = ndimage.maximum_filter1d(ink, ink.shape[along] // _RULING_SLOPE | 1, 1 - along)
+        level = np.percentile(widened, 10, axis=along, keepdims=True)
+        ruling = np.maximum(ruling, np.where(level < _FAINT, level, 0))
+    return np.where(ink < np.minimum(2 * ruling, _FAINT), 0, ink)
+
+
 def without_specks(ink: Shades) -> Shades:
-    """Dust, and whatever reaches in from the edge, far from the drawing."""
+    """Erase dust and whatever reaches in from the edge, but keep each digit of a row."""
     pieces, count = ndimage.label(ink > 0, np.ones((3, 3)))
     if count < 2:
         return ink
@@ -97,7 +111,15 @@ def without_specks(ink: Shades) -> Shades:
     at_edge = np.isin(np.arange(1, count + 1), border(pieces))
     main = np.argmax(np.where(at_edge, mass / 5, mass))
     boxes = np.array([(r.start, c.start, r.stop, c.stop) for r, c in ndimage.find_objects(pieces)])
-    gaps = np.maximum(boxes[:, :2] - boxes[main, 2:], boxes[main, :2] - boxes[:, 2:]).max(axis=1)
-    is_near = gaps < (boxes[main, 2:] - boxes[main, :2]).max() / 2
-    kept = np.where(is_near, mass > mass[main] / 100, ~at_edge & (mass > mass[main] / 4))
+    starts, stops = boxes[:, :2], boxes[:, 2:]
+    heights = (stops - starts)[:, 0] / (stops - starts)[main, 0]
+    is_level = (starts[:, 0] < stops[main, 0]) & (stops[:, 0] > starts[main, 0])
+    # At the edge, a digit is told from the side of a page by being no taller than the others.
+    is_digit = is_level & (heights >= LEAST_HEIGHT) & (heights < np.where(at_edge, 1.25, 2))
+    is_digit &= mass > mass[main] / 12
+    kept = ~at_edge & (mass > mass[main] / 4)
+    for digit in np.flatnonzero(is_digit):
+        gaps = np.maximum(starts - stops[digit], starts[digit] - stops).max(axis=1)
+        reach = (stops - starts)[digit].max() / np.where(at_edge, 6, 2)
+        kept |= (gaps < reach) & (mass > mass[main] / 100)
     return ink * np.append(False, kept)[pieces]

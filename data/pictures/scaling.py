@@ -53,6 +53,11 @@ def scale_to_grid(picture: Picture, shape: tuple[int, int]) -> Picture:
     if not picture.any() or 2 / 3 < max(down, across) < 1.5:
         with suppress(InputError):  # about the grid's size: placed as ASCII art is
             return fit_to_grid(picture, shape, "")
+    return ink_to_grid(picture, shape)
+
+
+def ink_to_grid(picture: Picture, shape: tuple[int, int]) -> Picture:
+    """Scale the ink to fill the grid, but for the margin that MNIST has, and centre it."""
     ink = crop_to_ink(picture)
     room = _MNIST_INK if shape == _MNIST_SHAPE else shape
     size = _scaled(ink.shape, min(np.divide(room, ink.shape)))

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...data.dataset import Floats, Picture
-from ...data.pictures.scaling import scale_to_grid
+from ...data.pictures.scaling import ink_to_grid, scale_to_grid
 from ...data.pictures.side_by_side import digit_columns
 from .classifier import Classifier
 
@@ -24,8 +24,12 @@ def is_unsure(scores: Floats) -> bool:
 
     A scribble has no high score, and a doubtful digit has two, so add the best score and its lead.
     """
+    return _conviction(scores) < _SURE_FROM
+
+
+def _conviction(scores: Floats) -> float:
     second, best = sorted(scores.tolist())[-2:]
-    return best + (best - second) < _SURE_FROM
+    return best + (best - second)
 
 
 class Piece(NamedTuple):
@@ -63,6 +67,13 @@ class PictureReading:
         return all(known) if known else None
 
     @property
+    def weakest(self) -> Digit:
+        """The least convincing digit, of a picture that is not blank."""
+        if len(self.digits) == 1:
+            return self.digits[0]
+        return min(self.digits, key=lambda digit: _conviction(digit.scores))
+
+    @property
     def verdict(self) -> str | None:
         if self.sure is False:
             return f"Not sure: {self.label}?"
@@ -85,15 +96,16 @@ def cut_up(
 
     A picture that came from an image `may_scale` to the model's grid.
     """
-    grid = classifier.encoder.shape if classifier.encoder.needs_grid else None
-    reads_numbers = set(classifier.classes) == _TEN_DIGITS and picture.shape != grid
-    apart = digit_columns(picture) if reads_numbers else []
-    pieces = []
-    for columns in apart if len(apart) > 1 else [slice(0, picture.shape[1])]:
-        part = picture[:, columns]
-        part = scale_to_grid(part, grid) if grid and may_scale else part
-        pieces.append(Piece(columns, classifier.fit_picture(part, name)))
-    return pieces if picture.any() else []
+    shape = classifier.encoder.shape
+    grid = shape if classifier.encoder.needs_grid else None
+    reads_numbers = shape is not None and set(classifier.classes) == _TEN_DIGITS
+    apart = digit_columns(picture) if reads_numbers and picture.shape != grid else []
+    if len(apart) > 1:
+        pieces = [Piece(columns, picture[:, columns]) for columns in apart]
+        return [Piece(at, ink_to_grid(ink, grid)) for at, ink in pieces] if grid else pieces
+    scaled = scale_to_grid(picture, grid) if grid and may_scale else picture
+    whole = Piece(slice(0, picture.shape[1]), classifier.fit_picture(scaled, name))
+    return [whole] if apart or picture.any() else []
 
 
 def read_pieces(classifier: Classifier, cut: Sequence[Sequence[Piece]]) -> list[PictureReading]:

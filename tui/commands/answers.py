@@ -7,6 +7,7 @@ from ...data.dataset import Floats, Picture
 from ...data.errors import InputError
 from ...data.text import printable
 from ...engine.model.classifier import Classifier
+from ...engine.model.reading import Digit, PictureReading, Piece, cut_up, read_pieces
 from ..text.tables import Table
 from ..text.wording import signed
 
@@ -16,35 +17,61 @@ class Answer:
     file: str
     row: int | None = None  # from 0, where a file holds many samples
     id: str | None = None
-    picture: Picture | None = None
-    scores: Floats | None = None  # none for a blank picture
+    pieces: Sequence[Piece] = ()  # of a picture, until `read_pictures` reads them
+    reading: PictureReading | None = None  # none for a table's row, or a blank picture
+    scores: Floats | None = None  # of a row, or of the digit that is least convincing
     error: str | None = None
 
     def document(self, classifier: Classifier) -> dict[str, object]:
-        label = scores = None
-        if self.scores is not None:
+        label = scores = sure = digits = None
+        if self.reading:
+            label, sure = self.reading.label, self.reading.sure
+            if len(self.reading.digits) > 1:
+                digits = [_digit_document(classifier, digit) for digit in self.reading.digits]
+        elif self.scores is not None:
             label = classifier.classes[classifier.model.answer(self.scores)]
+        if self.scores is not None and not digits:
             scores = classifier.named_scores(self.scores)
-        extras = {"row": self.row, "id": self.id, "error": self.error}
+        extras = {"digits": digits, "row": self.row, "id": self.id, "error": self.error}
         present = {name: value for name, value in extras.items() if value is not None}
-        return {"file": self.file, "label": label, "scores": scores, **present}
+        return {"file": self.file, "label": label, "scores": scores, "sure": sure, **present}
+
+    def cells(self, classifier: Classifier) -> list[str]:
+        """Return the verdict, the score and the runner-up, which for a number is a number too."""
+        if (scores := self.scores) is None:
+            return ["unreadable" if self.error else "blank: no verdict", "", ""]
+        verdict = self.reading and self.reading.verdict
+        verdict = verdict or classifier.verdict(classifier.model.answer(scores))
+        if len(scores) == 1:
+            return [verdict, signed(scores[0]), ""]
+        second = int((-scores).argsort(kind="stable")[1])
+        rival = classifier.classes[second]
+        if self.reading:
+            digits = self.reading.digits
+            rival = "".join(rival if each.scores is scores else each.label for each in digits)
+        return [verdict, signed(scores.max()), f"{rival} at {signed(scores[second])}"]
 
 
-def score_pictures(classifier: Classifier, answers: Sequence[Answer]) -> None:
-    inked = [(a, a.picture) for a in answers if a.picture is not None and a.picture.any()]
-    scores = classifier.picture_scores([picture for _, picture in inked])
-    for (answer, _), row in zip(inked, scores, strict=True):
-        answer.scores = row
+def _digit_document(classifier: Classifier, digit: Digit) -> dict[str, object]:
+    scores = classifier.named_scores(digit.scores)
+    return {"label": digit.label, "scores": scores, "sure": digit.sure}
+
+
+def read_pictures(classifier: Classifier, answers: Sequence[Answer]) -> None:
+    inked = [answer for answer in answers if answer.pieces]
+    readings = read_pieces(classifier, [answer.pieces for answer in inked])
+    for answer, reading in zip(inked, readings, strict=True):
+        answer.reading, answer.scores = reading, reading.weakest.scores
 
 
 def classify_pictures(classifier: Classifier, named: Iterable[tuple[str, Picture]]) -> list[Answer]:
     answers = []
     for name, picture in named:
         try:
-            answers.append(Answer(name, picture=classifier.fit_picture(picture, name)))
+            answers.append(Answer(name, pieces=cut_up(classifier, picture, name)))
         except InputError as error:
             answers.append(Answer(name, error=str(error)))
-    score_pictures(classifier, answers)
+    read_pictures(classifier, answers)
     return answers
 
 
@@ -52,12 +79,7 @@ def answers_table(classifier: Classifier, answers: Sequence[Answer]) -> Table:
     has_rows, has_rivals = any(a.row is not None for a in answers), classifier.model.units > 1
     has_ids, rows = any(answer.id for answer in answers), []
     for answer in answers:
-        cells = ["unreadable" if answer.error else "blank: no verdict", "", ""]
-        if (scores := answer.scores) is not None:
-            cells[:2] = classifier.verdict(classifier.model.answer(scores)), signed(scores.max())
-            if has_rivals:
-                second = int((-scores).argsort(kind="stable")[1])
-                cells[2] = f"{classifier.classes[second]} at {signed(scores[second])}"
+        cells = answer.cells(classifier)
         row = ["" if answer.row is None else str(answer.row)] if has_rows else []
         rows.append(
             [printable(answer.file), *row, *[answer.id or ""] * has_ids, *cells[: 2 + has_rivals]]

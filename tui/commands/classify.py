@@ -12,13 +12,13 @@ from ...data.errors import InputError
 from ...data.files import display_name
 from ...data.pictures.ascii import FULL_FROM
 from ...data.pictures.image_reader import NO_PAPER
-from ...data.pictures.scaling import scale_to_grid
 from ...data.read import read
 from ...data.schema import ReadOptions
 from ...engine.model.classifier import NO_NOTATION, Classifier
+from ...engine.model.reading import cut_up
 from ...engine.model.trained import load_classifier
 from . import options
-from .answers import Answer, answers_table, score_pictures
+from .answers import Answer, answers_table, read_pictures
 from .output import note, progress_bar, say, say_json
 
 
@@ -50,7 +50,7 @@ def classify(files: Sequence[str], model: str, as_json: bool, **flags: Any) -> N
                 answers += _read(classifier, name, reading, notes)
             except InputError as error:
                 answers.append(Answer(name, error=str(error)))
-        score_pictures(classifier, answers)
+        read_pictures(classifier, answers)
     if as_json:
         say_json([answer.document(classifier) for answer in answers])
     elif not all(answer.error for answer in answers):
@@ -80,12 +80,9 @@ def _read(
         for answer, scores in zip(answers, classifier.scores(dataset.values), strict=True):
             answer.scores = scores
         return answers
-    grid = classifier.encoder.shape
+    may_scale = bool(dataset.ink and dataset.ink.images)
     for at, answer in enumerate(answers):
-        picture = dataset.picture(at)
-        if dataset.ink and dataset.ink.images and grid and classifier.encoder.needs_grid:
-            picture = scale_to_grid(picture, grid)
-        answer.picture = classifier.fit_picture(picture, name)
+        answer.pieces = cut_up(classifier, dataset.picture(at), name, may_scale)
     if dataset.ink and len(answers) == 1:  # the file is the picture
         answers[0].row = None
     return answers
