@@ -81,18 +81,22 @@ def _see(greys: Shades, usual: str, is_alone: bool = False) -> _Seen:
         if usual and not is_sure:
             is_light = usual == DARK_INK
         ink = ink_on_even_paper(greys, is_light)
+        if is_large:
+            from .photos import without_ruling
+
+            ink = without_ruling(ink)
     else:
-        from .photos import ink_in_photo, is_shaded, photo_is_light
+        from .photos import ink_in_photo, is_shaded, photo_is_light, without_ruling
 
         is_light, is_sure = photo_is_light(greys), True
-        ink = ink_in_photo(greys, is_light)
+        ink = without_ruling(ink_in_photo(greys, is_light))
         if not usual and is_shaded(ink):
             return _see(greys, NO_PAPER)
         ink = ((ink - 0.3) / 0.5).clip(0, 1)
     if max(ink.shape) > 2 * SMALL:
-        from .photos import without_ruling, without_specks
+        from .photos import without_specks
 
-        ink = close_up(without_specks(without_ruling(ink)))
+        ink = close_up(without_specks(ink))
     picture = as_picture(shrunk(ink, _side_for(ink) if is_alone else SMALL), was_scaled=is_large)
     return _Seen(picture, DARK_INK if is_light else LIGHT_INK, is_sure)
 

@@ -13,7 +13,7 @@ from .side_by_side import LEAST_HEIGHT
 ndimage: Any = _ndimage  # its functions' types are inferred wrongly
 
 _FAINT = 0.7  # of full ink: no ruled line is darker
-_RULING_SLOPE = 30  # a ruled line may stray by one pixel in this many
+_RULING_SLOPE = 30  # a ruled line may stray by this part of the shorter side
 
 
 def sheet_alone(greys: Shades) -> Shades:
@@ -94,11 +94,14 @@ def is_shaded(ink: Shades) -> bool:
 
 def without_ruling(ink: Shades) -> Shades:
     """Erase lines that cross the whole image and are fainter than the pen, as on squared paper."""
+    if max(ink.shape) <= SMALL:
+        return ink
     ruling = np.zeros_like(ink)
     for along in (0, 1):
-        widened = ndimage.maximum_filter1d(ink, ink.shape[along] // _RULING_SLOPE | 1, 1 - along)
+        widened = ndimage.maximum_filter1d(ink, min(ink.shape) // _RULING_SLOPE | 1, 1 - along)
         level = np.percentile(widened, 10, axis=along, keepdims=True)
-        ruling = np.maximum(ruling, np.where(level < _FAINT, level, 0))
+        is_line = level > 3 * ndimage.grey_opening(level, level.size // 6 | 1)  # and no broad shade
+        ruling = np.maximum(ruling, np.where(is_line & (level < _FAINT), level, 0))
     return np.where(ink < np.minimum(2 * ruling, _FAINT), 0, ink)
 
 
@@ -120,6 +123,6 @@ def without_specks(ink: Shades) -> Shades:
     kept = ~at_edge & (mass > mass[main] / 4)
     for digit in np.flatnonzero(is_digit):
         gaps = np.maximum(starts - stops[digit], starts[digit] - stops).max(axis=1)
-        reach = (stops - starts)[digit].max() / np.where(at_edge, 6, 2)
+        reach = (stops - starts)[digit].max() / np.where(at_edge, 8, 2)
         kept |= (gaps < reach) & (mass > mass[main] / 100)
     return ink * np.append(False, kept)[pieces]

@@ -30,7 +30,7 @@ def _inked_rows(picture: Values, columns: slice) -> Values:
 
 
 def _joined(picture: Values, pieces: list[slice]) -> list[slice]:
-    """Close each gap that lies within a digit. The narrowest go first, so a stroke joins the nearer."""
+    """Close the gaps within digits, narrowest first, so that a loose stroke joins the nearer."""
     height = tallest(picture, pieces)
 
     def lower_share(*sides: slice) -> float:
