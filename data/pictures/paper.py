@@ -1,5 +1,7 @@
 """Tells ink from paper where the paper is of one shade, as in a scan or a paint program."""
 
+from typing import cast
+
 import numpy as np
 
 from ..dataset import Shades, Values
@@ -72,9 +74,10 @@ def _is_pixel_glyph(marks: Values) -> bool:
         return False
     if (marks[1:, 1:] & marks[1:, :-1] & marks[:-1, 1:] & marks[:-1, :-1]).any():
         return False
-    from .photos import ndimage
+    from scipy import ndimage
 
-    return ndimage.label(marks, np.ones((3, 3)))[1] == 1
+    _, figures = cast("tuple[Values, int]", ndimage.label(marks, np.ones((3, 3))))
+    return figures == 1
 
 
 def _by_shares(greys: Values) -> tuple[bool, bool]:
