@@ -97,7 +97,8 @@ def _see(greys: Shades, usual: str, is_alone: bool = False) -> _Seen:
         from .photos import without_specks
 
         ink = close_up(without_specks(ink))
-    picture = as_picture(shrunk(ink, _side_for(ink) if is_alone else SMALL), was_scaled=is_large)
+    side = _side_for(ink) if is_alone and is_large else SMALL
+    picture = as_picture(shrunk(ink, side), was_scaled=is_large)
     return _Seen(picture, DARK_INK if is_light else LIGHT_INK, is_sure)
 
 

@@ -56,6 +56,8 @@ def _light_shares(greys: Values) -> tuple[float, float, float]:
 def paper_is_light(greys: Values) -> tuple[bool, bool]:
     """The guess, and whether it is sure. A glyph with no margin may be mostly ink."""
     is_light, is_sure = _by_shares(greys)
+    if greys.shape[1] >= len(greys):  # a glyph with no margin is taller than it is wide
+        return is_light, is_sure
     # Where both shades could be the glyph, as a 0 and the 1 that is its hole, ink is dark.
     for shade, is_dark in ((greys.min(), True), (greys.max(), False)):
         if _is_pixel_glyph(greys == shade):
@@ -65,8 +67,6 @@ def paper_is_light(greys: Values) -> tuple[bool, bool]:
 
 def _is_pixel_glyph(marks: Values) -> bool:
     """Whether the marks are one figure, as tall as most of the image, in strokes of one pixel."""
-    if marks.shape[1] >= len(marks):
-        return False
     changes = [np.flatnonzero(np.diff(each, axis=0).any(axis=1)) + 1 for each in (marks, marks.T)]
     zoom = np.gcd.reduce(np.concatenate([marks.shape, *changes]))
     marks = marks[::zoom, ::zoom]

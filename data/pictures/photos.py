@@ -12,6 +12,7 @@ from .side_by_side import LEAST_HEIGHT
 
 ndimage: Any = _ndimage  # its functions' types are inferred wrongly
 
+_CROSSING = 0.9  # of the image's side: no ruled line is shorter
 _FAINT = 0.7  # of full ink: no ruled line is darker
 _RULING_SLOPE = 30  # a ruled line may stray by this part of the shorter side
 
@@ -94,12 +95,13 @@ def is_shaded(ink: Shades) -> bool:
 
 def without_ruling(ink: Shades) -> Shades:
     """Erase lines that cross the whole image and are fainter than the pen, as on squared paper."""
-    if max(ink.shape) <= SMALL:
+    reach = max(ink.any(axis=0).mean(), ink.any(axis=1).mean())
+    if max(ink.shape) <= SMALL or reach < _CROSSING:
         return ink
     ruling = np.zeros_like(ink)
     for along in (0, 1):
         widened = ndimage.maximum_filter1d(ink, min(ink.shape) // _RULING_SLOPE | 1, 1 - along)
-        level = np.percentile(widened, 10, axis=along, keepdims=True)
+        level = np.quantile(widened, 1 - _CROSSING, axis=along, keepdims=True)
         is_line = level > 3 * ndimage.grey_opening(level, level.size // 6 | 1)  # and no broad shade
         ruling = np.maximum(ruling, np.where(is_line & (level < _FAINT), level, 0))
     return np.where(ink < np.minimum(2 * ruling, _FAINT), 0, ink)
