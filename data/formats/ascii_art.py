@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -237,14 +237,15 @@ def _set_apart(
 
 
 def _titled_blocks(lines: list[str]) -> tuple[list[list[str]], list[str]]:
+    first, *below = list(islice(filter(is_filled, lines), 1 + _LEAST_HEIGHT)) or [""]
+    if not is_title(first, below or [""]):
+        return [], []
     filled = [at for at, line in enumerate(lines) if is_filled(line)]
     starts = []
     for place, at in enumerate(filled):
         below = [lines[each] for each in filled[place + 1 : place + 1 + _LEAST_HEIGHT]]
         if len(below) == _LEAST_HEIGHT and is_title(lines[at], below):
             starts.append(at)
-        elif not starts:
-            break
     if len(starts) < 2:
         return [], []
     ends = [*starts[1:], len(lines)]
