@@ -1,6 +1,7 @@
 """Turn many pen paths into pictures at once."""
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ..dataset import Floats, Indices
@@ -21,6 +22,16 @@ BRUSHES = (
     (".#######.", "#########", ".#######."),
 )
 BRUSH_SIZES = np.array([(len(brush[0]), len(brush)) for brush in BRUSHES])  # width, height
+_FINE_SIZES = (12, 24)  # of a finely drawn path's longer side, in pixels
+
+
+def draw_finely(points: Floats, pen_down: Flags, side: int, rng: Generator) -> NDArray[np.uint8]:
+    """Draw each path one pixel wide, centred and in its own proportions, at a random size."""
+    points = points - points.min(axis=1, keepdims=True)
+    points *= (rng.integers(*_FINE_SIZES, len(points)) / points.max(axis=(1, 2)))[:, None, None]
+    points += (side - 1 - points.max(axis=1, keepdims=True)) // 2
+    dabs = rng.integers(1, 4, len(points))
+    return trace(points, pen_down, dabs, side).astype(np.uint8) * 255
 
 
 def trace(points: Floats, pen_down: Flags, dabs_per_pixel: Indices, side: int) -> Flags:

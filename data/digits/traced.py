@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 
 from ..dataset import Floats, Indices
 from .bundled import SIDE
-from .pen import Flags, trace
+from .pen import Flags, draw_finely
 
 PATHS_FILE = Path(__file__).with_name("pen_paths.npz")
 PATH_COUNT = 7494
-_SIZES = (12, 24)  # of a digit's longer side, in pixels
 _SHEAR = 0.25  # the deviation of a copy's lean, in columns for each row
 _STRETCH = 0.2  # the deviation of the logarithm of its width
 _CHUNK = 2000  # bounds the memory that the padded paths take
@@ -34,11 +33,7 @@ def traced_digits(count: int, seed: int) -> tuple[NDArray[np.uint8], Indices]:
         lean, stretch = rng.normal(size=(2, len(points), 1)) * is_copy[chunk, None]
         points[..., 0] *= np.exp(_STRETCH * stretch)
         points[..., 0] += _SHEAR * lean * points[..., 1]
-        points -= points.min(axis=1, keepdims=True)
-        points *= (rng.integers(*_SIZES, len(points)) / points.max(axis=(1, 2)))[:, None, None]
-        points += (SIDE - 1 - points.max(axis=1, keepdims=True)) // 2
-        dabs = rng.integers(1, 4, len(points))
-        pictures[chunk] = 255 * trace(points, pen_down[which[chunk]], dabs, SIDE)
+        pictures[chunk] = draw_finely(points, pen_down[which[chunk]], SIDE, rng)
     return pictures, labels[which]
 
 
