@@ -19,8 +19,8 @@ bench: .venv/installed-dev
 	@env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python tests/benchmarks $(ARGS)
 
 recogniser: .venv/installed
-	$(BIN)/perceptron-tui train digits --features strokes --generated 20000 --warped 20000 \
-		--margin 4 --validation 0 --save engine/model/recogniser.json
+	$(BIN)/perceptron-tui train digits --features strokes --generated 20000 --warped 5000 \
+		--traced 14988 --quirky 3000 --margin 4 --validation 0 --save engine/model/recogniser.json
 
 animation: .venv/installed-dev
 	$(BIN)/python tests/animation.py docs/app.gif

@@ -43,7 +43,9 @@ def eights() -> Dataset:
 
 
 @lru_cache(maxsize=1)
-def ten_digits(generated: int, warped: int = 0, traced: int = 0, quirky: int = 0, art: int = 0) -> Dataset:
+def ten_digits(
+    generated: int, warped: int = 0, traced: int = 0, quirky: int = 0, art: int = 0
+) -> Dataset:
     """Return the bundled handwriting, followed by this many digits of each other kind."""
     from .art import art_digits
     from .strokes import quirky_digits, stroke_digits

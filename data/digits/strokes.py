@@ -100,7 +100,9 @@ def _lacks_a_loop(ink: Flags, labels: Indices) -> Flags:
     return lacks
 
 
-def _paths(labels: Indices, hands: Indices, rng: Generator, rare_styles: Styles = RARE) -> tuple[Floats, Flags]:
+def _paths(
+    labels: Indices, hands: Indices, rng: Generator, rare_styles: Styles = RARE
+) -> tuple[Floats, Flags]:
     """A path in the unit square for each label, in one of that digit's styles."""
     count = len(labels)
     points = np.zeros((count, _PATH_POINTS, 2))
