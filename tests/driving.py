@@ -132,7 +132,7 @@ class User:
 
     @property
     def picture(self):
-        return self.bench.draw.pictures.drawing.picture
+        return self.bench.draw.pictures.drawing.sheet
 
     def pixel(self, row, column):
         region = self.bench.draw.pictures.canvas.region

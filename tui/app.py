@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from rich.console import RenderableType
+from textual import events
 from textual.app import App, SystemCommand
 from textual.driver import Driver
 from textual.screen import Screen
@@ -104,6 +105,13 @@ class PerceptronApp(App[None]):
             self.notify(printable(fault), severity="error", timeout=20, markup=False)
         self.call_after_refresh(_settle_memory)
         del self._opened  # or the first run would stay in memory for good
+
+    def on_key(self, event: events.Key) -> None:
+        """Characters are typed here, where bindings act too, so that a burst keeps its order."""
+        canvas = self.bench.draw.pictures.canvas
+        if self.focused is canvas and canvas.check_consume_key(event.key, event.character):
+            event.prevent_default()
+            canvas.type_text(event.character or "")
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         """Every key that applies where the focus is, and every experiment."""

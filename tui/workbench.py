@@ -13,6 +13,7 @@ from ..data.errors import InputError
 from ..data.progress import Cancelled
 from ..data.text import printable
 from ..data.user.home import preferences, remember
+from ..data.user.sheet import Sheet
 from ..engine.sources import Source
 from ..engine.training.loading import load
 from ..engine.training.run import Run
@@ -160,7 +161,7 @@ class Workbench(Layout):
         self.follow_tour()
 
     def on_picture_editor_labelled(self, message: PictureEditor.Labelled) -> None:
-        trainer, picture, label = self.trainer, message.picture, message.label
+        trainer, sheet, label = self.trainer, message.sheet, message.label
         collection = None if message.is_digit else self.snapshot.dataset.name
         ticket = self._ticket_of(message)
 
@@ -168,14 +169,14 @@ class Workbench(Layout):
             self.draw.pictures.show_recogniser(trainer.teacher.recogniser())
             if message.is_for_run:
                 trainer.do(
-                    lambda run, progress: teach_run(run, picture, label, progress),
+                    lambda run, progress: teach_run(run, sheet, label, progress),
                     ticket,
                     lambda lesson: self.notify(f"{words[0]} {lesson}", markup=False),
                 )
             else:
                 self.notify(" ".join(words), markup=False)
 
-        trainer.aside(lambda: trainer.teacher.keep(picture, label, collection), kept)
+        trainer.aside(lambda: trainer.teacher.keep(sheet, label, collection), kept)
 
     def on_picture_editor_taken_back(self) -> None:
         def done(words: str) -> None:
@@ -185,8 +186,8 @@ class Workbench(Layout):
         self.trainer.aside(self.trainer.teacher.take_back, done)
 
     @property
-    def drawing(self) -> tuple[Picture, bool]:
-        return self.draw.pictures.drawing.picture, self.draw.has_focus_within
+    def drawing(self) -> tuple[Sheet, bool]:
+        return self.draw.pictures.drawing.sheet, self.draw.has_focus_within
 
     def follow_tour(self, has_seen_proof: bool = False, set_up: Lesson | None = None) -> None:
         editor = self.draw.pictures

@@ -10,21 +10,23 @@ from ..errors import InputError
 from ..file_names import distinct_file_names, file_name, unescaped
 from ..files import os_errors_as_messages, read_text
 from ..labels import encode_labels, natural_order
-from ..pictures.ascii import LARGEST_FILE, picture_text, read_picture
+from ..pictures.ascii import LARGEST_FILE, read_picture
+from ..pictures.glyphs import split_lines
 from ..pictures.grid import padded
 from ..text import printable, skipped_note
-from .home import files_in, fresh_name, home, new_unsaved_drawing, store
+from .home import files_in, fresh_name, home, new_unsaved_drawing, store, unsaved_drawings
+from .sheet import Sheet, sheet_from, sheet_text
 
 
 def collection_folder(name: str = "digits") -> Path:
     return home() / "drawings" / file_name(name)
 
 
-def add_drawing(picture: Picture, label: str, collection: str = "digits") -> Path:
+def add_drawing(sheet: Sheet, label: str, collection: str = "digits") -> Path:
     folder = collection_folder(collection)
     known = {unescaped(path.parent.name): path.parent.name for path in files_in(folder, "*/*")}
     path = folder / (known.get(label) or distinct_file_names([*known, label])[label]) / fresh_name()
-    store(path, picture_text(picture))
+    store(path, sheet_text(sheet))
     return path
 
 
@@ -34,6 +36,14 @@ def readable_drawings(paths: Iterable[Path]) -> Iterator[tuple[Path, Picture]]:
         with suppress(InputError, OSError):
             if path.stat().st_size <= LARGEST_FILE:
                 yield path, read_picture(path)
+
+
+def unsaved_sheets() -> Iterator[tuple[Path, Sheet]]:
+    """The newest comes first. Each is as it was typed, even if it is not yet a picture."""
+    for path in unsaved_drawings():
+        with suppress(InputError, OSError):
+            if 0 < path.stat().st_size <= LARGEST_FILE:
+                yield path, sheet_from(split_lines(read_text(path)), path.name)
 
 
 def _digit_files() -> list[Path]:

@@ -15,7 +15,6 @@ from ..training.loading import load
 from ..training.run import Run
 from .classifier import Classifier
 from .reading import DoubtingClassifier
-from .reading import is_unsure as is_unsure
 from .teaching import taught
 from .weights_file import from_weights
 

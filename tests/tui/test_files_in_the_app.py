@@ -146,7 +146,7 @@ async def test_an_image_opens_as_ascii_art_on_the_canvas(here, start):
     ImageOps.expand(glyph, 200, 255).save(here / "photo.jpg")
     async with opened(start) as user:
         await open_file(user, "photo.jpg")
-        picture = user.bench.draw.pictures.drawing.picture
+        picture = user.picture
         assert picture.shape == (20, 30)
         assert {0, 255} <= set(picture.ravel().tolist()) <= {0, 128, 255}
         assert start == "eight" or "It is 8" in user.text()

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from ...data.errors import InputError, Unclear
 from ...data.files import write_text
-from ...data.pictures.ascii import picture_text
 from ...data.pictures.writing import write_pictures
 from ...data.progress import Progress
 from ...data.schema import ReadOptions
 from ...data.text import printable
 from ...data.user.home import kept_work
+from ...data.user.sheet import sheet_text
 from ...engine.document import Document
 from ...engine.experiments import EXPERIMENTS
 from ...engine.rules.rule import SIGNATURE
@@ -178,7 +178,7 @@ def _save_pictures(bench: Bench, ticket: Ticket, path: Path) -> None:
 
 def savers(bench: Bench) -> list[Saver]:
     """A drawing belongs to no run. For the rest, the trainer checks the ticket."""
-    problem, (picture, is_drawing), ticket = bench.snapshot.problem, bench.drawing, bench.ticket
+    problem, (sheet, is_drawing), ticket = bench.snapshot.problem, bench.drawing, bench.ticket
     found, inputs = [], problem.paths
     for format in FORMATS.values() if bench.snapshot.has_data else ():
         with suppress(InputError):
@@ -197,10 +197,10 @@ def savers(bench: Bench) -> list[Saver]:
         own = [] if problem.source.experiment else inputs
         save_pictures = partial(_save_pictures, bench, ticket)
         found.insert(1, Saver("pictures", title, (), own, save_pictures, is_folder=True))
-    if problem.dataset.shape and picture.any():
+    if problem.dataset.shape and sheet.any():
 
         def save_drawing(path: Path) -> None:
-            bench.trainer.aside(lambda: write_text(path, picture_text(picture)), saved(bench, path))
+            bench.trainer.aside(lambda: write_text(path, sheet_text(sheet)), saved(bench, path))
 
         drawing = Saver("drawing.txt", "The drawing, as ASCII art", (".txt",), inputs, save_drawing)
         found.insert(0 if is_drawing else len(found), drawing)

@@ -9,8 +9,9 @@ from textual import events
 from textual.binding import Binding
 from textual.message import Message
 
-from ...data.dataset import Floats, Picture, Values
+from ...data.dataset import Floats, Values
 from ...data.pictures.ascii import BLANK, FULL, FULL_FROM, LIGHT, LIGHT_FROM
+from ...data.user.sheet import Sheet
 from ..figures.art import glyph, tints
 from ..figures.lines import Block, merged, window_start
 from ..figures.palette import LEVELS, Palette
@@ -20,11 +21,13 @@ from ..widgets.figure import Figure
 
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 _DIAGONALS = {"up-left": (-1, -1), "up-right": (-1, 1), "down-left": (1, -1), "down-right": (1, 1)}
-_LARGEST_BRUSH, _MARKED = 3, 2
+_LARGEST_BRUSH, MARKED = 3, 2
+
+Layers = list[list[tuple[int, int, int]]]  # each cell's ink, its tint, and how it is pointed out
 
 
 @cache
-def _style(colour: Color, background: Color) -> Style:
+def ink_style(colour: Color, background: Color) -> Style:
     return Style(color=colour, bgcolor=background, bold=True)
 
 
@@ -69,23 +72,23 @@ class Canvas(Figure, can_focus=True):
         self.as_blocks = False
         self._cursor: Cell = (3, 14)
         self._corner: Cell = (0, 0)  # of the part in view, for a picture larger than the screen
-        self._anchor: tuple[Cell, Picture] | None = None  # where a gesture began, and on what
+        self._anchor: tuple[Cell, Sheet] | None = None  # where a gesture began, and on what
         self._is_erasing = False
 
     @property
     def cursor(self) -> Cell:
-        rows, columns = self.drawing.picture.shape
+        rows, columns = self.drawing.sheet.shape
         return min(max(self._cursor[0], 0), rows - 1), min(max(self._cursor[1], 0), columns - 1)
 
     def _pixel_size(self) -> tuple[float, int]:
         """Cells down and across. A cell is about twice as tall as it is wide."""
-        (rows, columns), (width, height) = self.drawing.picture.shape, self.size
+        (rows, columns), (width, height) = self.drawing.sheet.shape, self.size
         if zoom := min(height // rows, width // (2 * columns)):
             return zoom, 2 * zoom
         return 1 if height >= rows and width >= columns else 0.5, 1
 
     def paint(self, p: Palette, width: int, height: int) -> Block:
-        picture, (down, across) = self.drawing.picture, self._pixel_size()
+        picture, (down, across) = self.drawing.sheet, self._pixel_size()
         room = int(height / down), width // across
         if self.app.mouse_captured is not self:
             top, left = map(window_start, self.cursor, picture.shape, room)
@@ -98,25 +101,27 @@ class Canvas(Figure, can_focus=True):
             * self.has_focus
         )
         if self.marks is not None and self.marks.shape == picture.shape:
-            under_brush = np.where(self.marks, _MARKED, under_brush)
+            under_brush = np.where(self.marks, MARKED, under_brush)
         view = tuple(
             slice(start, start + size) for start, size in zip(self._corner, room, strict=True)
         )
         layers = (layer[view].tolist() for layer in (picture, tint, under_brush))
         rows = [list(zip(*row, strict=True)) for row in zip(*layers, strict=True)]
+        return self._painted(rows, view, p)
+
+    def _painted(self, rows: Layers, view: tuple[slice, ...], p: Palette) -> Block:
+        down, across = self._pixel_size()
         return self._half_blocks(rows, p) if down < 1 else self._cells(rows, p, int(down), across)
 
-    def _cells(
-        self, rows: list[list[tuple[int, int, int]]], p: Palette, zoom: int, across: int
-    ) -> Block:
+    def _cells(self, rows: Layers, p: Palette, zoom: int, across: int) -> Block:
         paper, block = p.colours["panel"], []
         for row in rows:
             texts, styles = [], []
             for grey, tint, pointed in row:
                 is_blank, is_solid = grey < LIGHT_FROM, self.as_blocks and p.has_colour
                 text, colour = glyph(grey, tint, p) * 2, p.tinted_ink[tint + LEVELS]
-                style = _style(colour, colour if is_solid and grey >= FULL_FROM else paper)
-                if pointed == _MARKED:
+                style = ink_style(colour, colour if is_solid and grey >= FULL_FROM else paper)
+                if pointed == MARKED:
                     text, style = "()" if is_blank else "><", p.wrong + p.cursor
                 elif pointed:
                     text, style = "[]" if is_blank else "<>", p.chosen
@@ -129,7 +134,7 @@ class Canvas(Figure, can_focus=True):
             block += [merged(texts, styles)] * zoom
         return block
 
-    def _half_blocks(self, rows: list[list[tuple[int, int, int]]], p: Palette) -> Block:
+    def _half_blocks(self, rows: Layers, p: Palette) -> Block:
         def colour(grey: int, tint: int, is_cursor: int) -> Color:
             if is_cursor or grey < LIGHT_FROM:
                 return p.colours[("panel", "accent", "wrong")[is_cursor]]
@@ -138,7 +143,7 @@ class Canvas(Figure, can_focus=True):
         colours = [[colour(*pixel) for pixel in row] for row in rows]
         colours += [[p.colours["background"]] * len(rows[0])] * (len(rows) % 2)
         pairs = zip(colours[::2], colours[1::2], strict=True)
-        return [merged("▀" * len(upper), map(_style, upper, lower)) for upper, lower in pairs]
+        return [merged("▀" * len(upper), map(ink_style, upper, lower)) for upper, lower in pairs]
 
     def changed(self) -> None:
         self.post_message(self.Changed())
@@ -146,8 +151,8 @@ class Canvas(Figure, can_focus=True):
     def _begin(self) -> None:
         self.drawing.begin()
         if self.drawing.is_example and self.tool in ("pen", "line") and not self._is_erasing:
-            self.drawing.change(np.zeros_like(self.drawing.picture))
-        self._anchor = self.cursor, self.drawing.picture
+            self.drawing.change(np.zeros_like(self.drawing.sheet))
+        self._anchor = self.cursor, self.drawing.sheet
 
     def _drag_to(self, cell: Cell) -> None:
         """Carry on the gesture that `_begin` started."""
@@ -164,7 +169,7 @@ class Canvas(Figure, can_focus=True):
                 # In half blocks the mouse cannot tell a cell's two pixels apart.
                 is_coarse = is_erasing and self._pixel_size()[0] < 1 and self.app.mouse_captured
                 size = max(self.brush, 2) if is_coarse else self.brush
-                picture = stroked(self.drawing.picture, previous, cell, ink, size)
+                picture = stroked(self.drawing.sheet, previous, cell, ink, size)
             self.drawing.change(picture)
         self.changed()
 
@@ -182,11 +187,16 @@ class Canvas(Figure, can_focus=True):
         self.lift()
         self._cursor, self._is_erasing = self._cell_under(event), event.button == 3
         self.capture_mouse()
+        self._press_mouse()
+
+    def _press_mouse(self) -> None:
         self._begin()
         self._drag_to(self._cursor)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self.app.mouse_captured is self and self._cell_under(event) != self._cursor:
+            if not self._anchor:
+                self._begin()
             self._drag_to(self._cell_under(event))
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
@@ -207,14 +217,14 @@ class Canvas(Figure, can_focus=True):
     def action_shift(self, down: int, right: int) -> None:
         self.lift()
         self.drawing.begin()
-        self.drawing.change(shifted(self.drawing.picture, down, right))
+        self.drawing.change(shifted(self.drawing.sheet, down, right))
 
     def action_press(self) -> None:
         if self._anchor or self.tool == "move":
             self.lift()
             return
         self._cursor = self.cursor
-        is_inked = self.drawing.picture[self.cursor] == self.ink and not self.drawing.is_example
+        is_inked = self.drawing.sheet[self.cursor] == self.ink and not self.drawing.is_example
         self._is_erasing = self.tool == "pen" and is_inked
         self._begin()
         self._drag_to(self.cursor)

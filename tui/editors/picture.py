@@ -1,6 +1,8 @@
 """The editor for pictures: the canvas, its tools, and two models that read what is drawn."""
 
+import asyncio
 from dataclasses import dataclass
+from importlib import import_module
 
 from textual import events
 from textual.app import ComposeResult
@@ -12,9 +14,10 @@ from ...data.classic import CLASSIC_SHAPE
 from ...data.dataset import Dataset, Picture
 from ...data.digits.sets import DIGITS
 from ...data.errors import InputError
-from ...data.pictures.ascii import FULL, as_art, parse_picture, picture_text
+from ...data.pictures.ascii import FULL, as_art, parse_picture
 from ...data.pictures.scaling import scale_to_grid
 from ...data.text import counted
+from ...data.user.sheet import Sheet, is_art, parse_sheet, read_sheet, sheet_text
 from ...engine.model.flips import Flips, fewest_flips, has_a_weight_per_pixel
 from ...engine.training.snapshot import Snapshot
 from ..figures.lines import Block, wrapped
@@ -29,8 +32,8 @@ from ..state.teaching import Recogniser
 from ..text.hints import hint, key_of
 from ..widgets.chips import Chip, Chips
 from ..widgets.figure import Figure
-from .canvas import Canvas
 from .canvas_size import canvas_size
+from .typing_canvas import TypingCanvas
 
 
 class PictureEditor(Widget):
@@ -70,7 +73,7 @@ class PictureEditor(Widget):
 
     @dataclass
     class Labelled(Message):
-        picture: Picture
+        sheet: Sheet
         label: str
         is_digit: bool
         is_for_run: bool
@@ -81,7 +84,7 @@ class PictureEditor(Widget):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
         self.drawing, self.readers = Drawing(), Readers(snapshot)
-        self.main_widget = self.canvas = Canvas(self.drawing)
+        self.main_widget = self.canvas = TypingCanvas(self.drawing)
         self._tools, self._readout = (
             Chips(self._tool_chips),
             Figure(self._paint_readout, id="readout"),
@@ -94,9 +97,10 @@ class PictureEditor(Widget):
         self._example_of: Dataset | None = None
         self._opened: tuple[Dataset, int] | None = None  # the set as read, and the sample's key
         self._flips: Flips | None = None
+        self._wants_art = self._reads_art = False
         if (unsaved := self._autosave.latest()) is not None:
             self.drawing.load(unsaved)
-        self._saved = self.drawing.picture
+        self._saved = self.drawing.sheet
 
     def compose(self) -> ComposeResult:
         yield self._tools
@@ -112,7 +116,7 @@ class PictureEditor(Widget):
 
     def show(self, snapshot: Snapshot) -> None:
         encoder = snapshot.classifier.encoder
-        is_untouched = self._saved is self.drawing.picture
+        is_untouched = self._saved is self.drawing.sheet
         self.drawing.set_grid(
             encoder.shape if encoder.shape and encoder.needs_grid else CLASSIC_SHAPE
         )
@@ -121,13 +125,13 @@ class PictureEditor(Widget):
             last_class = train[dataset.labels[train] == dataset.labels[train].max()][:12]
             self.drawing.show_example(max(map(dataset.picture, last_class), key=lambda p: p.sum()))
         if is_untouched:
-            self._saved = self.drawing.picture
+            self._saved = self.drawing.sheet
         self.on_canvas_changed()
 
     def open_sample(self, sample: int) -> None:
         self.readers.choose_run()
         self.open_picture(self.readers.snapshot.dataset.picture(sample), "")
-        self._saved = self.drawing.picture  # it is nobody's work until it is changed
+        self._saved = self.drawing.sheet  # it is nobody's work until it is changed
         problem = self.readers.snapshot.problem
         self._opened = problem.document.original, int(problem.dataset.sample_keys[sample])
 
@@ -148,14 +152,16 @@ class PictureEditor(Widget):
             return
         try:
             ink = self.readers.snapshot.classifier.picture_ink
-            self.open_picture(parse_picture(text, name, ink), name)
+            self.open_picture(parse_sheet(text, name, ink), name)
         except InputError as error:
             self.notify(str(error), severity="error", markup=False)
 
-    def open_picture(self, picture: Picture, name: str) -> None:
+    def open_picture(self, sheet: Sheet, name: str) -> None:
         """A picture that the run's own grid cannot hold is refused, and the drawing stays."""
+        classifier = self.readers.snapshot.classifier
         try:
-            self.readers.snapshot.classifier.fit_picture(picture, name)
+            if not is_art(sheet):  # which is scaled to fit
+                classifier.fit_picture(read_sheet(sheet, classifier.picture_ink).picture, name)
         except InputError as error:
             advice = hint("The digits experiment ([experiment]) reads pictures of any size.")
             self.notify(f"{error} {advice}", severity="error", markup=False)
@@ -163,48 +169,58 @@ class PictureEditor(Widget):
         self._keep_safe()
         self._autosave.start_another()
         self._opened = None
-        self.drawing.load(picture)
+        self.drawing.load(sheet)
         self.canvas.lift()
 
     def on_canvas_changed(self) -> None:
         self._keep_safe()
         self._arrange()
-        self.readers.read(self.drawing.picture)
+        sheet = self.drawing.sheet
+        if self.canvas.shows_text and not self._wants_art:
+            self._wants_art = True
+            self.run_worker(self._load_art_reader())
+        self.readers.read(sheet, self._reads_art or not is_art(sheet))
         self._flips = self.canvas.marks = None
-        self.canvas.evidence = self.readers.evidence() if self._shows_why else None
+        self.canvas.evidence = self.readers.evidence(sheet) if self._shows_why else None
         for figure in (self.canvas, self._readout, self._tools):
             figure.redraw()
         self.post_message(self.Read())
 
+    async def _load_art_reader(self) -> None:
+        """It needs SciPy, for which neither the launch nor a key should wait."""
+        await asyncio.to_thread(import_module, "...data.pictures.art", __package__)
+        self._reads_art = True
+        self.on_canvas_changed()
+
     def _keep_safe(self) -> None:
-        if self._saved is not self.drawing.picture:
-            self._saved = self.drawing.picture
+        if self._saved is not self.drawing.sheet:
+            self._saved = self.drawing.sheet
             self._autosave.keep(self._saved)
 
     def on_resize(self) -> None:
         self._arrange()
 
     def _arrange(self) -> None:
-        (rows, columns), width, height = (
-            self.drawing.picture.shape,
-            self.size.width,
-            self.size.height - 1,
-        )
-        if self._arranged_for == (rows, columns, width, height) or not width:
+        width, height = self.size.width, self.size.height - 1
+        conditions = *self.drawing.sheet.shape, width, height, self.canvas.shows_text
+        if self._arranged_for == conditions or not width:
             return
-        self._arranged_for = rows, columns, width, height
-        across, down, is_beside = canvas_size(rows, columns, width, height)
+        self._arranged_for = conditions
+        across, down, is_beside = canvas_size(*conditions)
         self.canvas.styles.width, self.canvas.styles.height = across, down
         self._body.set_class(is_beside, "-beside")
 
     def _tool_chips(self) -> list[Chip]:
         canvas = self.canvas
+        if canvas.is_typing:
+            return [Chip("typing", is_on=True), Chip("stop", canvas.action_stop_typing, "esc")]
         tools = {
             key_of("eraser"): "erase",
             key_of("line-tool"): "line",
             key_of("move-tool"): "move",
         }
         return [
+            Chip("type", canvas.action_start_typing, key_of("type-text")),
             Chip("pen", canvas.action_pen_down, key_of("pen-down"), canvas.is_pen_down),
             *(
                 Chip(tool, lambda tool=tool: canvas.action_tool(tool), key, canvas.tool == tool)
@@ -245,7 +261,7 @@ class PictureEditor(Widget):
         self.open_text(event.text, "The pasted text")
 
     def action_copy(self) -> None:
-        self.app.copy_to_clipboard(picture_text(self.drawing.picture))
+        self.app.copy_to_clipboard(sheet_text(self.drawing.sheet))
         self.notify(
             hint("Copied as ASCII art, if your terminal allows it. [save] saves it as a file.")
         )
@@ -265,7 +281,7 @@ class PictureEditor(Widget):
         if not earlier:
             self.notify("There are no earlier drawings.")
             return
-        choices = [Choice(when, preview=picture_text(picture)) for when, picture in earlier]
+        choices = [Choice(when, preview=sheet_text(sheet)) for when, sheet in earlier]
         Choose("Earlier drawings", choices).ask(
             self.app, lambda at: self.open_picture(earlier[at][1], earlier[at][0])
         )
@@ -273,29 +289,51 @@ class PictureEditor(Widget):
     def action_label(self) -> None:
         from ..dialogs.choose import Choose, named_choices
 
-        picture, labels = self.drawing.picture, self.readers.labels
-        if not picture.any() or self.drawing.is_example:
-            self.notify("Draw something first.")
+        sheet, labels = self.drawing.sheet, self.readers.labels
+        if objection := self._why_it_cannot_be_labelled():
+            self.notify(objection, markup=False)
             return
         Choose("That was…", named_choices(labels)).ask(
-            self.app, lambda at: self._teach(picture, labels[at])
+            self.app, lambda at: self._teach(sheet, labels[at])
         )
+
+    def _why_it_cannot_be_labelled(self) -> str:
+        readers, sheet = self.readers, self.drawing.sheet
+        if not sheet.any() or self.drawing.is_example:
+            return "Draw something first."
+        reading = readers.by_recogniser if readers.labels is DIGITS else readers.by_run
+        if len(reading.digits) > 1:
+            return "This reads as several digits. Label one at a time."
+        try:  # the collection keeps it as a file, which must read back as a picture
+            parse_picture(sheet_text(sheet), "The drawing")
+        except InputError as error:
+            return str(error)
+        return ""
 
     def action_keep(self) -> None:
         from ..dialogs.samples import ask_to_keep
 
-        snapshot, picture = self.readers.snapshot, self.drawing.picture
-        if snapshot.has_data and picture.any() and not self.drawing.is_example:
-            ask_to_keep(self, snapshot.problem, self._sample, picture)
-        else:
+        snapshot, sheet = self.readers.snapshot, self.drawing.sheet
+        if not (snapshot.has_data and sheet.any()) or self.drawing.is_example:
             self.notify("Draw something first, in a run that has its data.")
+            return
+        try:
+            pixels = read_sheet(sheet, snapshot.classifier.picture_ink)
+        except InputError as error:
+            self.notify(str(error), severity="error", markup=False)
+            return
+        ask_to_keep(self, snapshot.problem, self._sample, pixels.on_grid(snapshot.dataset.shape))
 
     def action_flips(self) -> None:
         if self._flips:
             self.drawing.load(self._flips.picture)
             self.canvas.lift()
             return
-        classifier, picture = self.readers.snapshot.classifier, self.drawing.picture
+        classifier, sheet = self.readers.snapshot.classifier, self.drawing.sheet
+        if is_art(sheet):
+            self.notify("This needs a character for each pixel, as the pen draws.")
+            return
+        picture = read_sheet(sheet, classifier.picture_ink).picture
         if not has_a_weight_per_pixel(classifier) or picture.shape != classifier.encoder.shape:
             self.notify(
                 hint("This needs a weight for each pixel: set the features ([settings]) to pixels.")
@@ -314,8 +352,8 @@ class PictureEditor(Widget):
     def action_unlabel(self) -> None:
         self.post_message(self.TakenBack())
 
-    def _teach(self, picture: Picture, label: str) -> None:
+    def _teach(self, sheet: Sheet, label: str) -> None:
         readers = self.readers
         self.post_message(
-            self.Labelled(picture, label, readers.labels is DIGITS, readers.run_answers)
+            self.Labelled(sheet, label, readers.labels is DIGITS, readers.run_answers)
         )

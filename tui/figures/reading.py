@@ -1,5 +1,6 @@
 """What stands beside the canvas: who answers, the verdict, and what the model sees."""
 
+import numpy as np
 from rich.segment import Segment
 
 from ...engine.model.explain import as_seen
@@ -31,12 +32,14 @@ def readout(
     if reading.classifier is None or reading.scores is None or reading.picture is None:
         invitation = (
             f"Draw with the mouse, or press {key_of('pen-down')} and use the arrows. "
-            "You can also paste ASCII art, or press Enter on a sample in the Data pane."
+            f"You can also type ASCII art ({key_of('type-text')}), paste it, "
+            "or press Enter on a sample in the Data pane."
         )
         style = p.wrong if reading.classifier and reading.trouble else p.muted
         return [*block, [], *wrapped(reading.trouble or invitation, min(width, 60), style)]
 
     reach = readers.snapshot.score_reach if readers.run_answers else 0.0
+    weakest = reading.weakest if len(reading.digits) > 1 else None
     block += verdict(
         reading.classifier,
         reading.scores,
@@ -45,6 +48,7 @@ def readout(
         text_width,
         height - len(block),
         reading.verdict,
+        f"scores of its {weakest.label}" if weakest else "",
     )
     footer = [key_to_signs(p, "for", "against")] if shows_why else []
     if other.verdict and readers.is_about_digits and readers.snapshot.has_started:
@@ -59,7 +63,9 @@ def readout(
     )
     if 0 <= room[1] < 4 and not is_two_columns and height >= 10:
         footer, room = [], (width, height - len(block) - 1)
-    image = as_seen(reading.classifier.encoder, reading.picture)
+    image = np.hstack(
+        [as_seen(reading.classifier.encoder, each.picture) for each in reading.digits]
+    )
     seen = [
         [Segment("what it sees", p.muted)],
         *heat_map(image, p, room[0], room[1], grey=True),

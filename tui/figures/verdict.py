@@ -19,10 +19,11 @@ def verdict(
     width: int,
     height: int,
     says: str | None = None,
+    title: str = "",
 ) -> Block:
     """The words, then the score as a bar that is full at `reach`, or a bar for each class.
 
-    `says` stands in for the classifier's own words.
+    `says` stands in for the classifier's own words, and `title` for those above the bars.
     """
     answer = classifier.model.answer(scores)
     words = wrapped(says or classifier.verdict(answer), width - 2, p.chosen)
@@ -40,7 +41,7 @@ def verdict(
     )
     rows = -(-len(bars) // columns)
     bars = beside([bars[start : start + rows] for start in range(0, len(bars), rows)], 1, p.text)
-    title = "scores, not probabilities" if width >= 25 else "scores"
+    title = title or ("scores, not probabilities" if width >= 25 else "scores")
     if len(block) == 1 and Segment.get_line_length(block[0]) + len(title) + 2 <= width:
         return [[*block[0], Segment(f"  {title}", p.muted)], *bars]
     return [*block, [Segment(title, p.muted)], *bars]

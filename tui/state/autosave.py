@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from itertools import islice
 
-from ...data.dataset import Picture
 from ...data.errors import InputError
-from ...data.pictures.ascii import picture_text
-from ...data.user.collection import readable_drawings
-from ...data.user.home import new_unsaved_drawing, store, unsaved_drawings, when_changed
+from ...data.user.collection import unsaved_sheets
+from ...data.user.home import new_unsaved_drawing, store, when_changed
+from ...data.user.sheet import Sheet, sheet_text
 from .writer import Writer
 
 _MOST_LISTED = 100
@@ -20,9 +19,9 @@ class Autosave:
         self._path = new_unsaved_drawing()
         self._writer = Writer("The drawing", complain)
 
-    def keep(self, picture: Picture) -> None:
+    def keep(self, sheet: Sheet) -> None:
         path = self._path
-        self._writer.write(path, lambda: store(path, picture_text(picture)))
+        self._writer.write(path, lambda: store(path, sheet_text(sheet)))
 
     def start_another(self) -> None:
         """The drawing so far stays among the earlier ones."""
@@ -32,13 +31,13 @@ class Autosave:
         self._writer.close()
 
     @staticmethod
-    def latest() -> Picture | None:
-        return next((picture for _, picture in readable_drawings(unsaved_drawings())), None)
+    def latest() -> Sheet | None:
+        return next((sheet for _, sheet in unsaved_sheets()), None)
 
-    def earlier(self) -> list[tuple[str, Picture]]:
-        """When each was last changed, and the picture; the newest first."""
+    def earlier(self) -> list[tuple[str, Sheet]]:
+        """When each was last changed, and the sheet; the newest first."""
         return [
-            (when_changed(path), picture)
-            for path, picture in islice(readable_drawings(unsaved_drawings()), _MOST_LISTED)
-            if path != self._path and picture.any()
+            (when_changed(path), sheet)
+            for path, sheet in islice(unsaved_sheets(), _MOST_LISTED)
+            if path != self._path and sheet.any()
         ]

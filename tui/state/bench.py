@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from textual.binding import BindingType
 
 from ...data.dataset import Picture
+from ...data.user.sheet import Sheet
 from ...engine.training.snapshot import Snapshot
 from .ticket import Ticket
 from .trainer import Trainer
@@ -21,7 +22,7 @@ class Bench(Protocol):
     @property
     def is_active(self) -> bool: ...
     @property
-    def drawing(self) -> tuple[Picture, bool]:
+    def drawing(self) -> tuple[Sheet, bool]:
         """The canvas, and whether the user is at it."""
         ...
 

@@ -2,12 +2,17 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ...data.classic import CLASSIC_CLASSES
-from ...data.dataset import Floats, Picture
+from ...data.dataset import Floats, Indices, Picture
 from ...data.digits.sets import DIGITS
 from ...data.errors import InputError
+from ...data.pictures.grid import ink_box
+from ...data.user.sheet import Pixels, Sheet, read_sheet
 from ...engine.model import explain
 from ...engine.model.classifier import Classifier
+from ...engine.model.reading import Digit, PictureReading, read_picture
 from ...engine.training.snapshot import Snapshot
 from ..text.wording import position
 from .teaching import Recogniser
@@ -18,24 +23,41 @@ class Reading(NamedTuple):
 
     reader: str
     classifier: Classifier | None
-    picture: Picture | None = None  # as it fits the model
-    scores: Floats | None = None
-    trouble: str = ""  # why there are no scores, unless the canvas is simply blank
-    is_unsure: bool = False
+    pixels: Pixels | None = None
+    number: PictureReading | None = None
+    trouble: str = ""  # why there are no digits, unless the canvas is simply blank
+
+    @property
+    def digits(self) -> tuple[Digit, ...]:
+        return self.number.digits if self.number else ()
+
+    @property
+    def weakest(self) -> Digit | None:
+        """Of a whole number, the digit with the lowest winning score is the one to look at."""
+        return min(self.digits, key=lambda digit: digit.scores.max(), default=None)
+
+    @property
+    def picture(self) -> Picture | None:
+        return self.weakest.picture if self.weakest else None
+
+    @property
+    def scores(self) -> Floats | None:
+        return self.weakest.scores if self.weakest else None
 
     @property
     def answer(self) -> int | None:
-        if self.classifier is None or self.scores is None:
+        """A number of several digits is none of the model's classes."""
+        if self.classifier is None or len(self.digits) != 1:
             return None
-        return self.classifier.model.answer(self.scores)
+        return self.classifier.model.answer(self.digits[0].scores)
+
+    @property
+    def is_unsure(self) -> bool:
+        return self.number is not None and self.number.sure is False
 
     @property
     def verdict(self) -> str | None:
-        if self.classifier is None or (answer := self.answer) is None:
-            return None
-        if self.is_unsure:
-            return f"Not sure: {self.classifier.classes[answer]}?"
-        return self.classifier.verdict(answer)
+        return self.number.verdict if self.number else None
 
 
 class Readers:
@@ -78,28 +100,39 @@ class Readers:
     def choose_run(self) -> None:
         self._wants_run = True
 
-    def read(self, picture: Picture) -> None:
+    def read(self, sheet: Sheet, is_ready: bool = True) -> None:
+        """Until the reader of art `is_ready`, both models say that they are loading."""
         snapshot = self.snapshot
         progress = position(snapshot, with_sample=False)
         run = f"this run, {progress}" if snapshot.has_data else snapshot.dataset.name
         shipped = self.recogniser
         yours = f" + {shipped.drawings} of yours" if shipped and shipped.drawings else ""
-        self.by_run = _read(run, snapshot.classifier, picture)
-        self.by_recogniser = _read(
-            f"shipped recogniser{yours}", shipped and shipped.classifier, picture
+        self.by_run = _read(run, snapshot.classifier if is_ready else None, sheet)
+        reading = _read(
+            f"shipped recogniser{yours}",
+            shipped.classifier if shipped and is_ready else None,
+            sheet,
         )
-        scores = self.by_recogniser.scores
-        if shipped and scores is not None and shipped.doubts(picture, scores):
-            self.by_recogniser = self.by_recogniser._replace(is_unsure=True)
+        if shipped and reading.number:
+            reading = reading._replace(number=shipped.reassured(reading.number))
+        self.by_recogniser = reading
 
-    def evidence(self) -> Floats | None:
-        """Each pixel's part in the answer: positive speaks for it."""
-        reading = self.answering
-        if reading.classifier is None or reading.picture is None or reading.scores is None:
+    def evidence(self, sheet: Sheet) -> Floats | None:
+        """Each character's part in the answer to the sheet just read: positive speaks for it."""
+        _, classifier, pixels, *_ = reading = self.answering
+        if classifier is None or pixels is None or not reading.digits:
             return None
-        answer = reading.classifier.model.answer(reading.scores)
-        evidence = explain.evidence(reading.classifier, reading.picture, answer)
-        return -evidence if len(reading.scores) == 1 and not answer else evidence
+        cells = np.zeros(sheet.shape)
+        for digit in reading.digits:
+            answer = classifier.model.answer(digit.scores)
+            evidence = explain.evidence(classifier, digit.picture, answer)[ink_box(digit.picture)]
+            # The ink may have been moved or scaled to fit the model, so its box is the guide.
+            down, across = ink_box(pixels.picture[:, digit.columns])
+            lines = _spread(pixels.lines[down], evidence.shape[0])
+            columns = _spread(pixels.columns[digit.columns][across], evidence.shape[1])
+            is_negative = len(digit.scores) == 1 and not answer
+            np.add.at(cells, np.ix_(lines, columns), -evidence if is_negative else evidence)
+        return cells * (sheet > 0)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -111,13 +144,18 @@ class Readers:
         )
 
 
-def _read(reader: str, classifier: Classifier | None, picture: Picture) -> Reading:
-    if not picture.any():
+def _spread(cells: Indices, count: int) -> Indices:
+    return cells[np.rint(np.linspace(0, len(cells) - 1, count)).astype(int)]
+
+
+def _read(reader: str, classifier: Classifier | None, sheet: Sheet) -> Reading:
+    if not sheet.any():
         return Reading(reader, classifier)
     if classifier is None:
         return Reading(reader, None, trouble="Loading…")
     try:
-        fitted = classifier.fit_picture(picture, "The drawing")
-        return Reading(reader, classifier, fitted, classifier.scores(fitted[None])[0])
+        pixels = read_sheet(sheet, classifier.picture_ink)
+        number = read_picture(classifier, pixels.picture, may_scale=pixels.is_image)
     except InputError as error:
         return Reading(reader, classifier, trouble=str(error))
+    return Reading(reader, classifier, pixels, number)

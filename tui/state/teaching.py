@@ -1,16 +1,19 @@
 """What "that was a 7" does: keep the drawing, and update the models. For the trainer's thread."""
 
 import threading
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ...data.dataset import Floats, Picture
+from ...data.dataset import Picture
 from ...data.progress import Progress
 from ...data.split import class_for
 from ...data.text import counted
 from ...data.user.collection import add_drawing, labelled_digits, take_back_last_digit
+from ...data.user.sheet import Sheet, read_sheet
 from ...engine.model.classifier import Classifier
+from ...engine.model.reading import PictureReading
 from ...engine.model.teaching import taught
 from ...engine.rules.formulas import PERCEPTRON
 from ...engine.rules.rule import Rule
@@ -26,11 +29,13 @@ class Recogniser(NamedTuple):
     drawings: int
     labelled: frozenset[bytes] = frozenset()  # the `_shape` of each of those drawings
 
-    def doubts(self, picture: Picture, scores: Floats) -> bool:
+    def reassured(self, reading: PictureReading) -> PictureReading:
         """Teaching stops as soon as the answer is right, but what the user said is not in doubt."""
-        from ...engine.model.trained import is_unsure
-
-        return is_unsure(scores) and _shape(picture) not in self.labelled
+        digits = (
+            digit._replace(sure=digit.sure or _shape(digit.picture) in self.labelled)
+            for digit in reading.digits
+        )
+        return replace(reading, digits=tuple(digits))
 
 
 def _shape(picture: Picture) -> bytes:
@@ -56,13 +61,14 @@ class Teacher:
                 self._recogniser = Recogniser(personalised(drawings), len(drawings), labelled)
             return self._recogniser
 
-    def keep(self, picture: Picture, label: str, dataset: str | None) -> tuple[str, str]:
+    def keep(self, sheet: Sheet, label: str, dataset: str | None) -> tuple[str, str]:
         """Says where it is kept, and what the recogniser made of it. Digits have no `dataset`."""
         if dataset is not None:
-            return f"Kept in {add_drawing(picture, label, f'for {dataset}').parent.parent}.", ""
+            return f"Kept in {add_drawing(sheet, label, f'for {dataset}').parent.parent}.", ""
         with self._lock:
             before = self.recogniser()
-            add_drawing(picture, label)
+            picture = _fitted(sheet, before.classifier)
+            add_drawing(sheet, label)
             after, updates = taught(before.classifier, picture, int(label))
             lesson = _lesson(before.classifier, after, picture, int(label), updates, PERCEPTRON, 1)
             self._recogniser = Recogniser(
@@ -79,12 +85,18 @@ class Teacher:
         )
 
 
-def teach_run(run: Run, picture: Picture, label: str, progress: Progress) -> str:
+def _fitted(sheet: Sheet, classifier: Classifier) -> Picture:
+    encoder, pixels = classifier.encoder, read_sheet(sheet, classifier.picture_ink)
+    picture = pixels.on_grid(encoder.shape if encoder.needs_grid else None)
+    return classifier.fit_picture(picture, "The drawing")
+
+
+def teach_run(run: Run, sheet: Sheet, label: str, progress: Progress) -> str:
     classifier, problem = run.snapshot().classifier, run.problem
     target = class_for(classifier.classes, label)
     if target is None:
         return f"This run has no class {label}."
-    fitted = classifier.fit_picture(picture, "The drawing")
+    fitted = _fitted(sheet, classifier)
     after, updates = taught(
         classifier, fitted, target, problem.rule, run.rate, problem.settings, progress
     )

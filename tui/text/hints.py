@@ -61,6 +61,7 @@ KEYS = {
     "fewest-flips": "F",
     "into-the-data": "enter",
     "relabel": "l",
+    "type-text": "W,insert",
     "type-full": "number_sign",
     "type-light": "plus",
     "earlier-drawings": "E",
