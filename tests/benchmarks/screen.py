@@ -188,6 +188,14 @@ def drawing(terminal):
     return times
 
 
+def typing(terminal):
+    """An outlined 8, key by key, each of which moves the cursor."""
+    terminal.send("3cW")
+    terminal.drain(1)
+    art = "  ___\r ( _ )\r / _ \\\r| (_) |\r \\___/"
+    return [terminal.answer_time(key, "\x1b[") for key in art]
+
+
 def started(*arguments):
     terminal = Terminal(PROGRAM, *arguments)
     terminal.wait_for("untrained")
@@ -214,6 +222,7 @@ def main():
                 latency(f"stepping {name} by epoch", stepping(terminal, 11))
             if name != "moons":
                 latency(f"drawing in {name}", drawing(terminal))
+                latency(f"typing in {name}", typing(terminal))
     with started("parity", "--epochs", "10000") as terminal:
         terminal.send("f")
         terminal.wait_for("at the limit")

@@ -23,7 +23,8 @@ async def test_a_typed_eight_is_read_tinted_taught_and_kept():
         assert "W type" in user.text()
         assert await typed(user, "W", *EIGHT) == EIGHT
         assert "It is 8" in user.text() and "what it sees" in user.text()
-        assert "esc stop typing" in user.text() and "q quit" not in user.text()
+        assert "esc stop typing" in user.text()
+        assert "q quit" not in user.text() and "c clear" not in user.text()
         evidence = user.bench.draw.pictures.canvas.evidence
         assert evidence.sum() > 0 and not evidence[user.picture == 0].any()
         await user.press("escape", "Y", "a", "3")

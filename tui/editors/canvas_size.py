@@ -15,5 +15,5 @@ def canvas_size(
         is_beside = across + 1 + _SIDE_WIDTH <= width and down <= height
         is_below = across <= width and down + _BELOW_HEIGHT <= height
         if is_beside or is_below:
-            return across, down, is_beside and (not is_below or width - across > 40)
+            return across, down, is_beside and (is_text or not is_below or width - across > 40)
     return min(columns, width - 1 - _SIDE_WIDTH), min(least_height, height), True

@@ -51,10 +51,12 @@ class TypingCanvas(Canvas):
     def _painted(self, rows: Layers, view: tuple[slice, ...], p: Palette) -> Block:
         if not self.shows_text:
             return super()._painted(rows, view, p)
-        block = []
+        block, plain = [], [_ink(tint, p) for tint in range(-LEVELS, LEVELS + 1)]
+        pointed_out = {1: p.chosen, MARKED: p.wrong + p.cursor}
         for row, line in zip(rows, characters(self.drawing.sheet[view]), strict=True):
-            texts = [each if cell_len(each) == 1 else _STAND_IN for each in line]
-            block.append(merged(texts, [_style(tint, pointed, p) for _, tint, pointed in row]))
+            texts = [each if each.isascii() or cell_len(each) == 1 else _STAND_IN for each in line]
+            styles = [pointed_out[how] if how else plain[tint + LEVELS] for _, tint, how in row]
+            block.append(merged(texts, styles))
         return block
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -128,8 +130,6 @@ class TypingCanvas(Canvas):
         self.lift()
 
 
-def _style(tint: int, pointed: int, p: Palette) -> Style:
-    if pointed:
-        return p.wrong + p.cursor if pointed == MARKED else p.chosen
+def _ink(tint: int, p: Palette) -> Style:
     style = ink_style(p.tinted_ink[tint + LEVELS], p.colours["panel"])
     return style + _AGAINST if tint < 0 and not p.has_colour else style

@@ -48,7 +48,7 @@ def readout(
         text_width,
         height - len(block),
         reading.verdict,
-        f"scores of its {weakest.label}" if weakest else "",
+        f"scores for its {weakest.label}" if weakest else "",
     )
     footer = [key_to_signs(p, "for", "against")] if shows_why else []
     if other.verdict and readers.is_about_digits and readers.snapshot.has_started:

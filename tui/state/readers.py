@@ -66,6 +66,7 @@ class Readers:
         self.by_run = self.by_recogniser = Reading("", None)
         self.recogniser: Recogniser | None = None  # until it has loaded
         self._wants_run: bool | None = None  # None until the user has chosen
+        self._traced: dict[object, Floats] = {}  # a key changes one digit of a number, at most
 
     def follow(self, snapshot: Snapshot) -> None:
         if snapshot.problem.source.name != self.snapshot.problem.source.name:
@@ -122,16 +123,15 @@ class Readers:
         _, classifier, pixels, *_ = reading = self.answering
         if classifier is None or pixels is None or not reading.digits:
             return None
-        cells = np.zeros(sheet.shape)
+        cells, known, self._traced = np.zeros(sheet.shape), self._traced, {}
         for digit in reading.digits:
-            answer = classifier.model.answer(digit.scores)
-            evidence = explain.evidence(classifier, digit.picture, answer)[ink_box(digit.picture)]
+            key = classifier, digit.picture.shape, digit.picture.tobytes()
+            evidence = self._traced[key] = known[key] if key in known else _trace(classifier, digit)
             # The ink may have been moved or scaled to fit the model, so its box is the guide.
             down, across = ink_box(pixels.picture[:, digit.columns])
             lines = _spread(pixels.lines[down], evidence.shape[0])
             columns = _spread(pixels.columns[digit.columns][across], evidence.shape[1])
-            is_negative = len(digit.scores) == 1 and not answer
-            np.add.at(cells, np.ix_(lines, columns), -evidence if is_negative else evidence)
+            np.add.at(cells, np.ix_(lines, columns), evidence)
         return cells * (sheet > 0)
 
     @property
@@ -142,6 +142,13 @@ class Readers:
             if self.is_about_digits or not self.run_answers
             else self.snapshot.dataset.classes
         )
+
+
+def _trace(classifier: Classifier, digit: Digit) -> Floats:
+    """Return the evidence for the digit's answer, within the box round its ink."""
+    answer = classifier.model.answer(digit.scores)
+    evidence = explain.evidence(classifier, digit.picture, answer)[ink_box(digit.picture)]
+    return -evidence if len(digit.scores) == 1 and not answer else evidence
 
 
 def _spread(cells: Indices, count: int) -> Indices:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
+from textual.keys import key_to_character
 
 from ..figures.lines import Block, Line
 from ..figures.palette import Palette
@@ -82,7 +83,13 @@ class KeyBar(Chips):
         chips: dict[str, Chip] = {}
         for node, binding, is_enabled, _ in self.screen.active_bindings.values():
             is_named = binding.id in self._named
-            if (binding.show or is_named) and is_enabled and binding.action not in chips:
+            is_typed = node.check_consume_key(binding.key, key_to_character(binding.key))
+            if (
+                (binding.show or is_named)
+                and is_enabled
+                and not is_typed
+                and binding.action not in chips
+            ):
                 is_vital = binding.id in ("help", "quit", "epoch", "experiment")
                 chips[binding.action] = Chip(
                     binding.description,
