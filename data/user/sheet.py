@@ -23,7 +23,7 @@ from ..schema import Ink
 if TYPE_CHECKING:
     from ..pictures.art import Art
 
-Sheet: TypeAlias = NDArray[np.uint32] | Picture
+Sheet: TypeAlias = NDArray[np.uint32 | np.uint8]
 
 TYPED = 256
 _GREYS = {" ": BLANK, "+": LIGHT, "#": FULL}

@@ -202,7 +202,8 @@ class PictureEditor(Widget):
 
     def _arrange(self) -> None:
         width, height = self.size.width, self.size.height - 1
-        conditions = *self.drawing.sheet.shape, width, height, self.canvas.shows_text
+        rows, columns = self.drawing.sheet.shape
+        conditions = rows, columns, width, height, self.canvas.shows_text
         if self._arranged_for == conditions or not width:
             return
         self._arranged_for = conditions
