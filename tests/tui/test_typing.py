@@ -32,7 +32,7 @@ async def test_a_typed_eight_is_read_tinted_taught_and_kept():
     assert [file.read_text().rstrip() for file in collection_folder().glob("3/*")] == [EIGHT]
     async with opened() as user:
         assert await typed(user) == EIGHT
-        assert "1 of yours" in user.text() and "It is 3" in user.text()
+        assert "It is 3" in user.text()
 
 
 async def test_the_keys_edit_as_in_a_text_editor_and_half_typed_text_is_kept():

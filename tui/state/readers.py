@@ -33,8 +33,8 @@ class Reading(NamedTuple):
 
     @property
     def weakest(self) -> Digit | None:
-        """Of a whole number, the digit with the lowest winning score is the one to look at."""
-        return min(self.digits, key=lambda digit: digit.scores.max(), default=None)
+        """Of a whole number, this is the digit whose scores are shown."""
+        return self.number.weakest if self.number and self.digits else None
 
     @property
     def picture(self) -> Picture | None:
