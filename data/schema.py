@@ -88,6 +88,7 @@ class Ink:
     blank: str = ""
     only_hash: bool = False  # beside #, any other ink is light, as in the classic layout
     images: str = ""  # if they were image files: "dark" or "light" ink, or "greys" with no paper
+    is_drawn: bool = False  # some were art that is read as it looks
 
 
 @dataclass(frozen=True)

@@ -131,9 +131,7 @@ def _digits(settings: Settings) -> Dataset:
             "Warped or sheared copies of held-out digits would be trained on. "
             "Set validation to 0, and test on other pictures."
         )
-    return ten_digits(
-        settings.generated, settings.warped, settings.traced, settings.quirky, settings.art
-    )
+    return ten_digits(settings.generated, settings.warped, settings.traced, settings.art)
 
 
 EXPERIMENTS = {

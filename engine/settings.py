@@ -161,9 +161,6 @@ class Settings:
         most=200_000,
         data=("digits",),
     )
-    quirky: int = _setting(
-        0, "Digits to generate with odd hooks and bars.", least=0, most=200_000, data=("digits",)
-    )
     art: int = _setting(
         0, "Digits in ASCII art to generate.", least=0, most=200_000, data=("digits",)
     )

@@ -43,19 +43,16 @@ def eights() -> Dataset:
 
 
 @lru_cache(maxsize=1)
-def ten_digits(
-    generated: int, warped: int = 0, traced: int = 0, quirky: int = 0, art: int = 0
-) -> Dataset:
+def ten_digits(generated: int, warped: int = 0, traced: int = 0, art: int = 0) -> Dataset:
     """Return the bundled handwriting, followed by this many digits of each other kind."""
     from .art import art_digits
-    from .strokes import quirky_digits, stroke_digits
+    from .strokes import stroke_digits
     from .warps import warped_digits
 
     counts = {
         stroke_digits: generated,
         warped_digits: warped,
         traced_digits: traced,
-        quirky_digits: quirky,
         art_digits: art,
     }
     sets = [bundled_digits(), *(make(count, seed=0) for make, count in counts.items() if count)]

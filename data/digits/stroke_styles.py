@@ -209,57 +209,6 @@ RARE: Styles = {
     },
 }
 
-# A saved run finds its samples by drawing them again, so a style added to a table would lose them.
-# These have a table and a setting of their own for that reason.
-QUIRKS: Styles = {
-    0: {
-        "upright slash": "51 12 05 17 48 87 95 82 51 | 50 49",
-        "steep slash within": "50 11 05 18 49 88 94 81 50 | 60 39",
-        "long steep slash": "52 23 15 26 47 76 84 73 52 | 60 39",
-        "long bar": "50 41 35 38 49 68 64 61 50 | 05 95",
-    },
-    1: {
-        "hooked foot": "70 44 28! 49",
-        "small hook": "40 70! 54 39",
-    },
-    2: {
-        "drooping tail": "02 30 61 64 48 29 27 56 78 99",
-        "open arch": "12 30 61 64 47 19! 48 79",
-    },
-    3: {
-        "curled head": "42 21 40 71 63 34! 75 87 59 19",
-        "closed foot": "12 40 71 63 34! 75 97 69 28 36 56",
-        "barred top": "10 90! 41 33! 65 67 29",
-    },
-    4: {
-        "curved stem": "30 04 26 85 | 72 55 69",
-    },
-    5: {
-        "floating bar": "23 15! 55 77 59 08 | 30 90",
-        "bar floating high": "24 26! 56 77 59 08 | 20 90",
-        "floating, rising bar": "14 16! 45 67 49 08 | 31 90",
-        "curled belly": "70 10! 04! 54 96 78 39 27 46",
-    },
-    6: {
-        "loop through the foot": "20 03 06 37 75 83 64 57 69 88",
-        "loop at the side": "40 13 07 29 68 94 75 68 89",
-    },
-    7: {
-        "long hook": "04 10! 90! 64 49",
-        "hook turned in": "32 01! 40 90! 74 59",
-        "slanting hook": "03 20! 50 90! 74 59",
-        "round hook": "13 01 30 80! 74 59",
-    },
-    8: {
-        "wide open": "10 23 56 58 39 18 36 63 80",
-        "tiny head": "50 31 53 86 78 39 07 24 51 40",
-    },
-    9: {
-        "hooked foot": "80 30 01 23 62 80! 65 49! 28",
-        "wide open head": "80 30 01 13 63! 76 49",
-    },
-}
-
 BLOCKY: Styles = {
     0: {
         "seven-segment": "00 90 99 09 00",

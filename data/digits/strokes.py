@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from ..dataset import Floats, Indices
 from .bundled import SIDE
-from .pen import BRUSH_SIZES, Flags, draw_finely, enlarge, thicken, trace
-from .stroke_styles import BLOCKY, QUIRKS, RARE, WRITTEN, Styles
+from .pen import BRUSH_SIZES, Flags, enlarge, thicken, trace
+from .stroke_styles import BLOCKY, RARE, WRITTEN
 
 _STEPS = 3  # straight steps that stand for the curve from one point of a style to the next
 _PATH_POINTS = 48  # every path is padded to this many, so that all are drawn together
@@ -37,7 +37,6 @@ _RARE_SHARE = 0.33
 _HURRIED_SEGMENTS = (7, 7, 7, 9)
 
 _HEIGHTS = (10, 24)
-_QUIRKY_ASPECTS = (0.5, 1.1)
 _ROOM = (2.8, 4)  # a digit is at least this many brushes wide and high
 _MARKER_BRUSHES = (5, 9)
 _BRUSH_SHARES = (0.65, 0.07, 0.13, 0.04, 0.04, 0.03, 0.02, 0.02, 0, 0, 0)  # the rest: markers, 1s
@@ -53,18 +52,6 @@ def stroke_digits(count: int, seed: int) -> tuple[NDArray[np.uint8], Indices]:
         ink[wanted] = _write(labels[wanted], rng)
         wanted = wanted[_lacks_a_loop(ink[wanted], labels[wanted])]
     return ink.astype(np.uint8) * 255, labels
-
-
-def quirky_digits(count: int, seed: int) -> tuple[NDArray[np.uint8], Indices]:
-    """Return pictures and labels as `stroke_digits` does, in a fine pen, a third with a quirk."""
-    rng = np.random.default_rng(seed)
-    labels = np.arange(count, dtype=np.intp) % 10
-    hands = np.full(count, _Hand.SMOOTH)
-    points, pen_down = _paths(labels, hands, rng, QUIRKS)
-    points = bend(points, np.take(_LOOSENESS, hands), rng)
-    points[..., 0] *= rng.uniform(*_QUIRKY_ASPECTS, (count, 1))
-    # In a broad pen, a quirk would look like part of another digit.
-    return draw_finely(points, pen_down, SIDE, rng), labels
 
 
 def printed_paths(labels: Indices, rng: Generator) -> tuple[Floats, Flags]:
@@ -100,9 +87,7 @@ def _lacks_a_loop(ink: Flags, labels: Indices) -> Flags:
     return lacks
 
 
-def _paths(
-    labels: Indices, hands: Indices, rng: Generator, rare_styles: Styles = RARE
-) -> tuple[Floats, Flags]:
+def _paths(labels: Indices, hands: Indices, rng: Generator) -> tuple[Floats, Flags]:
     """A path in the unit square for each label, in one of that digit's styles."""
     count = len(labels)
     points = np.zeros((count, _PATH_POINTS, 2))
@@ -114,7 +99,7 @@ def _paths(
     rare = (hands == _Hand.SMOOTH) & (rng.random(count) < _RARE_SHARE)
     tremor = np.take(_TREMOR, hands)
     for digit in range(10):
-        for styles, users in ((WRITTEN, ~blocky & ~rare), (rare_styles, rare), (BLOCKY, blocky)):
+        for styles, users in ((WRITTEN, ~blocky & ~rare), (RARE, rare), (BLOCKY, blocky)):
             samples = np.flatnonzero(users & (labels == digit))
             choices = rng.integers(len(styles[digit]), size=len(samples))
             for choice, style in enumerate(styles[digit].values()):

@@ -29,6 +29,8 @@ _NEAR, _FAR = 5.5, 11  # in pixels: the gap that any two strokes bridge, and tha
 _LATER_NEIGHBOURS = ((0, 1), (1, -1), (1, 0), (1, 1))
 _STROKE_SHARE = 0.6  # of the characters; with fewer strokes than this, art is shaded
 _SHADING_GAP = 4
+_TILES = (r"(_/*)+", r"(_\|*)+", r"(_\\*)+", r"[<=>]+")
+_LEAST_TILED_LINES = 5
 
 
 class Art(NamedTuple):
@@ -43,7 +45,9 @@ def read_art(lines: Sequence[str]) -> Art:
     """Draw lines of text. The picture is 28 pixels high."""
     lines = _without_tiles(lines)
     is_shaded = _is_shaded(lines)
-    typed = _typeset(lines, _without_shadow if is_shaded else as_stroke)
+    typed = (
+        _typeset(_without_shadow(lines), as_shading) if is_shaded else _typeset(lines, as_stroke)
+    )
     drawn = typed if is_shaded else typed | _bridges(lines)
     if not drawn.any():
         side = _HEIGHT + 2 * _MARGIN
@@ -72,19 +76,25 @@ def _cells(pixels: slice, count: int, cell_size: int) -> Indices:
 
 def _without_tiles(lines: Sequence[str]) -> Sequence[str]:
     """Art may spell each of its pixels with the same few characters, as in `_/_/_/` or `>==>`."""
-    marks = "".join("".join(lines).split())
-    is_tiled = re.fullmatch(r"(.)(?!\1)(.)(\1\2){4,}|[<=>]{8,}", marks)
+    pieces = " ".join(lines).split()
+    is_tiled = len(lines) >= _LEAST_TILED_LINES and any(
+        all(re.fullmatch(tiles, piece) for piece in pieces) for tiles in _TILES
+    )
     return [re.sub(r"\S", "#", line) for line in lines] if is_tiled else lines
 
 
 def _is_shaded(lines: Sequence[str]) -> bool:
-    # Round letters and crosses serve both kinds of art, and so tell nothing.
-    marks = re.sub(r"[\soO0+]", "", "".join(lines))
+    # Round letters, brackets and small marks serve both kinds of art, and so tell nothing.
+    marks = re.sub(r"""[\soO0+\[\].,'`"]""", "", "".join(lines))
     return sum(map(is_stroke, marks)) <= _STROKE_SHARE * len(marks)
 
 
-def _without_shadow(character: str) -> Mask:
-    return as_shading(" " if is_box_line(character) else character)
+def _without_shadow(lines: Sequence[str]) -> Sequence[str]:
+    """Beside shading, upright and slanted lines draw a shadow, and so do the bars between them."""
+    marks = set("".join(lines))
+    shadow = {mark for mark in marks if is_box_line(mark) or mark in "|/\\"}
+    blanks = dict.fromkeys(map(ord, shadow | {"_"} if shadow else ()), " ")
+    return [line.translate(blanks) for line in lines]
 
 
 def _typeset(lines: Sequence[str], shape: Callable[[str], Mask]) -> Mask:

@@ -99,7 +99,14 @@ class PictureReader:
 
         met = [*self.images.styles_met, *[DARK_INK] * self._has_drawn]  # drawn art is an image
         style = (self.images.style or met[0]) if met else ""
-        ink = Ink(glyphs(FULL), glyphs(LIGHT), glyphs(BLANK), self.only_hash_is_full, style)
+        ink = Ink(
+            glyphs(FULL),
+            glyphs(LIGHT),
+            glyphs(BLANK),
+            self.only_hash_is_full,
+            style,
+            self._has_drawn,
+        )
         return ink if self._met or style else None
 
     def _picture(self, rows: list[str], greys: dict[str, int], name: str, max_rows: int) -> Picture:

@@ -106,6 +106,8 @@ def _filled_parts(character: str) -> list[list[int]]:
         return [[f"{y} {x}" in name for x in ("LEFT", "RIGHT")] for y in ("UPPER", "LOWER")]
     if name.endswith("HALF BLOCK"):
         return [[y in name or x in name for x in ("LEFT", "RIGHT")] for y in ("UPPER", "LOWER")]
+    if character in "[]":
+        return [[character == "[", character == "]"]]
     if character.isspace():
         return [[0]]
     if character in _LOW:

@@ -21,9 +21,9 @@ _TIDY = str.maketrans("\xa0\u2007\u202f\u3000−", "    -", "\ufeff\ufe0f\u200b\
 _UPPER_HALF, _LOWER_HALF = str.maketrans("▀▄", "█ "), str.maketrans("▀▄", " █")
 _SPELLED_BIT = re.compile(r"(?:(-1|-?0)|\+?1)(?:[.,]0*)?(?:[eE][+-]?0+)?")
 _WORD = re.compile(r"[A-Za-z][a-z]*[eiu][a-z]+|[a-z]{2}[eiu]")
-_SHADING = set("8bcdjmopqwxCDFHJLMNOPTUVWXY")
+_SHADING = set("8bcdjlmopqwxCDFHJLMNOPTUVWXY")
 _FEW = 0.25  # a share of the characters, or of the words
-_MOST_ART = 20_000  # characters in the rectangle round it
+MOST_ART = 20_000  # cells in the rectangle round it; drawing many more would take seconds
 
 
 class NotAPicture(InputError):
@@ -247,7 +247,7 @@ def art_start(lines: Sequence[str]) -> int | None:
     titles = list(takewhile(lambda at: _WORD.search(lines[at]), filled[:3]))
     rows = [lines[at] for at in filled[len(titles) :]]
     marks = "".join("".join(rows).split())
-    if len(rows) < 2 or len(rows) * max(map(len, rows)) > _MOST_ART:
+    if len(rows) < 2 or len(rows) * max(map(len, rows)) > MOST_ART:
         return None
     known = _greys_of_glyphs(rows)
     foreign_rows = sum(bool(set(row) - known.keys()) for row in rows)
@@ -256,14 +256,20 @@ def art_start(lines: Sequence[str]) -> int | None:
     if 2 * foreign_rows < len(rows) and foreign_marks < _FEW * full_marks:
         return None
     pieces = " ".join(rows).split()
-    written = sum(map(_is_writing, pieces))
-    return filled[len(titles)] if written <= _FEW * len(pieces) else None
+    is_grid_of_letters = sum(len(each) == 1 and each.isalpha() for each in pieces) > 0.75 * len(
+        pieces
+    )
+    if is_grid_of_letters or sum(map(_is_writing, pieces)) > _FEW * len(pieces):
+        return None
+    return filled[len(titles)]
 
 
 def _is_writing(piece: str) -> bool:
     """Say whether this is a word or a number. Art shades with a few letters, or with any one."""
-    letters = re.sub(r"[\W_]", "", piece)
-    is_one_repeated = len(set(letters)) == 1 and letters[0] * 2 in piece
-    is_shading = set(letters) <= _SHADING or ("8" in letters and not re.search(r"[1-79]", letters))
-    is_cell = re.search(r"\d[.,;]\d|^[^\WoO8_]$", piece)  # of a table
-    return bool(is_cell) or not (is_shading or is_one_repeated)
+    signs = re.sub(r"[\W_]", "", piece)
+    if re.search(r"\d[.,;]\d", piece):
+        return True
+    if len(set(signs)) == 1 and len(signs) > 1:
+        return False
+    letters = re.sub(r"\d", "", signs)
+    return not (set(letters or signs) <= _SHADING or (letters and "8" in signs))

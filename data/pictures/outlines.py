@@ -12,7 +12,7 @@ ndimage: Any = _ndimage  # its functions' types are inferred wrongly
 
 # Lengths are in the pixels of `characters`.
 ROOM = CELL_HEIGHT  # the blank margin that a digit needs here
-_GAPS = (3.6, 5, 6.5)  # half the widths of the leaks in an outline that are stopped, in turn
+_GAPS = (2.5, 3.6, 5, 6.5)  # half the widths of the leaks in an outline that are stopped, in turn
 _LEAST_SHORE = 6  # the length along which a region must meet the outside to be part of the body
 _RIM, _LEAST_COVER = 3, 0.85  # an outline has the body beside nearly all of its outer rim
 _LEAST_SLENDERNESS = 9  # a region's area over its radius squared: 3 for a disc, 8 for a domino

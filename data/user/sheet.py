@@ -15,7 +15,7 @@ from .. import limits
 from ..dataset import Indices, Picture
 from ..errors import InputError
 from ..pictures.ascii import BLANK, FULL, FULL_FROM, LIGHT, LIGHT_FROM, parse_picture
-from ..pictures.glyphs import art_start, is_bitmap, picture_rows, pixel_rows, split_lines
+from ..pictures.glyphs import MOST_ART, art_start, is_bitmap, picture_rows, pixel_rows, split_lines
 from ..pictures.grid import crop_to_ink, ink_box
 from ..pictures.scaling import scale_to_grid
 from ..schema import Ink
@@ -27,7 +27,6 @@ Sheet: TypeAlias = NDArray[np.uint32 | np.uint8]
 
 TYPED = 256
 _GREYS = {" ": BLANK, "+": LIGHT, "#": FULL}
-_MOST_ART = 20_000  # cells; drawing any more would take seconds
 
 
 class Pixels(NamedTuple):
@@ -114,7 +113,7 @@ def read_sheet(sheet: Sheet, ink: Ink) -> Pixels:
     if ink.only_hash and (sheet == FULL).any():
         return Pixels(np.where(sheet < TYPED, sheet, LIGHT).astype(np.uint8), rows, columns)
     down, across = ink_box(sheet > 0)
-    limits.check_limit("The drawing", sheet[down, across].size, _MOST_ART, "cells of art")
+    limits.check_limit("The drawing", sheet[down, across].size, MOST_ART, "cells of art")
     art = _drawn(tuple(line[across] for line in lines[down]))
     return Pixels(art.picture, rows[down][art.lines], columns[across][art.columns], is_image=True)
 

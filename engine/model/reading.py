@@ -3,31 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ...data.dataset import Floats, Picture
 from ...data.pictures.scaling import ink_to_grid, scale_to_grid
 from ...data.pictures.side_by_side import digit_columns
 from .classifier import Classifier
 
-# About one real digit in twenty is less convincing than this. It goes with the shipped weights.
-_SURE_FROM = 13.0
+Origin = Literal["bitmap", "image", "art"]  # art is text that was drawn as it looks
+
+# The least conviction that is sure, which goes with the shipped weights. About one real digit in
+# twenty has less. Art needs more, since a wrongly filled outline can look like another clear digit.
+_SURE_FROM: dict[Origin, float] = {"bitmap": 14.0, "image": 14.0, "art": 25.0}
 _TEN_DIGITS = frozenset("0123456789")
 
 
 class DoubtingClassifier(Classifier):
-    """It has the shipped weights, or ones taught from them, so `is_unsure` holds for its scores."""
-
-
-def is_unsure(scores: Floats) -> bool:
-    """Whether the recogniser's scores are those of a scribble, a letter or a doubtful digit.
-
-    A scribble has no high score, and a doubtful digit has two, so add the best score and its lead.
-    """
-    return _conviction(scores) < _SURE_FROM
+    """It has the shipped weights, or ones taught from them, so it knows when it is not sure."""
 
 
 def _conviction(scores: Floats) -> float:
+    """Add the best score and its lead: a scribble has no high score, a doubtful digit two."""
     second, best = sorted(scores.tolist())[-2:]
     return best + (best - second)
 
@@ -37,6 +33,7 @@ class Piece(NamedTuple):
 
     columns: slice
     picture: Picture
+    origin: Origin
 
 
 class Digit(NamedTuple):
@@ -83,28 +80,28 @@ class PictureReading:
 
 
 def read_picture(
-    classifier: Classifier, picture: Picture, name: str = "The drawing", may_scale: bool = False
+    classifier: Classifier, picture: Picture, name: str = "The drawing", origin: Origin = "bitmap"
 ) -> PictureReading:
     """Read one picture, or raise an InputError that says why it does not fit the model."""
-    return read_pieces(classifier, [cut_up(classifier, picture, name, may_scale)])[0]
+    return read_pieces(classifier, [cut_up(classifier, picture, name, origin)])[0]
 
 
 def cut_up(
-    classifier: Classifier, picture: Picture, name: str, may_scale: bool = False
+    classifier: Classifier, picture: Picture, name: str, origin: Origin = "bitmap"
 ) -> list[Piece]:
     """Return a piece for each digit if the model reads numbers, or else the whole picture.
 
-    A picture that came from an image `may_scale` to the model's grid.
+    Only a bitmap is never scaled to the model's grid.
     """
     shape = classifier.encoder.shape
     grid = shape if classifier.encoder.needs_grid else None
     reads_numbers = shape is not None and set(classifier.classes) == _TEN_DIGITS
     apart = digit_columns(picture) if reads_numbers and picture.shape != grid else []
     if len(apart) > 1:
-        pieces = [Piece(columns, picture[:, columns]) for columns in apart]
-        return [Piece(at, ink_to_grid(ink, grid)) for at, ink in pieces] if grid else pieces
-    scaled = scale_to_grid(picture, grid) if grid and may_scale else picture
-    whole = Piece(slice(0, picture.shape[1]), classifier.fit_picture(scaled, name))
+        inks = [ink_to_grid(picture[:, at], grid) if grid else picture[:, at] for at in apart]
+        return [Piece(at, ink, origin) for at, ink in zip(apart, inks, strict=True)]
+    scaled = scale_to_grid(picture, grid) if grid and origin != "bitmap" else picture
+    whole = Piece(slice(0, picture.shape[1]), classifier.fit_picture(scaled, name), origin)
     return [whole] if apart or picture.any() else []
 
 
@@ -115,7 +112,7 @@ def read_pieces(classifier: Classifier, cut: Sequence[Sequence[Piece]]) -> list[
     labels = classifier.names(classifier.model.answers(scores))
     doubts = isinstance(classifier, DoubtingClassifier)
     digits = (
-        Digit(*piece, row, label, not is_unsure(row) if doubts else None)
-        for piece, row, label in zip(pieces, scores, labels, strict=True)
+        Digit(at, ink, row, label, _conviction(row) >= _SURE_FROM[origin] if doubts else None)
+        for (at, ink, origin), row, label in zip(pieces, scores, labels, strict=True)
     )
     return [PictureReading(classifier, tuple(islice(digits, len(each)))) for each in cut]

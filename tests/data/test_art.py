@@ -34,6 +34,8 @@ OUTLINED_SEVEN = r"""
    /___/
 """
 SHADED_FOUR = '88   88\n88   88\n"8888888o\n     88\n     88\n'
+SHADOWED_ONE = " /@@\n/@@@\n|/@@\n |@@\n |@@\n/@@@@\n|___/\n"
+ARMOURED_SEVEN = "77777777\n7::::::7\n7777:::7\n   7::7\n  7::7\n 7::7\n 7777\n"
 BOXED_TWO = "╶──┐\n   │\n┌──┘\n│\n└──╴\n"
 
 
@@ -50,7 +52,15 @@ def test_every_seven_segment_digit_is_read():
 
 
 @pytest.mark.parametrize(
-    ("text", "digit"), [(OUTLINED_ZERO, 0), (OUTLINED_SEVEN, 7), (SHADED_FOUR, 4), (BOXED_TWO, 2)]
+    ("text", "digit"),
+    [
+        (OUTLINED_ZERO, 0),
+        (OUTLINED_SEVEN, 7),
+        (SHADED_FOUR, 4),
+        (BOXED_TWO, 2),
+        (SHADOWED_ONE, 1),
+        (ARMOURED_SEVEN, 7),
+    ],
 )
 def test_each_style_is_read_however_it_is_saved(text, digit):
     indented = "".join(f"\t{line}  \r\n" for line in text.splitlines())

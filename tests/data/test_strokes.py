@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from perceptron_tui.data.digits.pen import enlarge, thicken, trace
-from perceptron_tui.data.digits.stroke_styles import BLOCKY, QUIRKS, RARE, WRITTEN
+from perceptron_tui.data.digits.stroke_styles import BLOCKY, RARE, WRITTEN
 from perceptron_tui.data.digits.strokes import stroke_digits
 from perceptron_tui.data.digits.warps import warped_digits
 
@@ -49,7 +49,7 @@ def test_warped_copies_are_balanced_and_new():
 
 def test_every_digit_has_well_formed_styles():
     stroke = r"\d\d( \d\d!?)+"
-    for styles in (WRITTEN, RARE, QUIRKS, BLOCKY):
+    for styles in (WRITTEN, RARE, BLOCKY):
         assert list(styles) == list(range(10))
         for style in (style for named in styles.values() for style in named.values()):
             assert re.fullmatch(rf"{stroke}( \| {stroke})*", style)

@@ -47,7 +47,7 @@ def test_every_bundled_path_is_drawn_before_the_first_copy():
     assert pictures.any(axis=(1, 2)).all()
 
 
-def test_paths_quirks_and_art_follow_the_other_digits_and_leave_them_as_they_were():
-    before, after = ten_digits(10, 10), ten_digits(10, 10, traced=10, quirky=10, art=10)
-    assert len(after) == len(before) + 30
+def test_paths_and_art_follow_the_other_digits_and_leave_them_as_they_were():
+    before, after = ten_digits(10, 10), ten_digits(10, 10, traced=10, art=10)
+    assert len(after) == len(before) + 20
     assert np.array_equal(after.values[: len(before)], before.values)

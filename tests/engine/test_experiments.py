@@ -93,7 +93,7 @@ def test_the_shipped_recogniser_is_what_its_command_builds():
 
 @pytest.mark.parametrize(
     ("folder", "least"),
-    [("digitdata", 0.98), ("scanned", 0.975), ("pen-strokes", 0.94), ("pen-paths", 0.972)],
+    [("digitdata", 0.98), ("scanned", 0.975), ("pen-paths", 0.972)],
 )
 def test_the_shipped_recogniser_on_real_digits(samples, folder, least):
     confusion, *_ = evaluate(

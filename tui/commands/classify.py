@@ -13,7 +13,7 @@ from ...data.files import display_name
 from ...data.pictures.ascii import FULL_FROM
 from ...data.pictures.image_reader import NO_PAPER
 from ...data.read import read
-from ...data.schema import ReadOptions
+from ...data.schema import Ink, ReadOptions
 from ...engine.model.classifier import NO_NOTATION, Classifier
 from ...engine.model.reading import cut_up
 from ...engine.model.trained import load_classifier
@@ -80,9 +80,10 @@ def _read(
         for answer, scores in zip(answers, classifier.scores(dataset.values), strict=True):
             answer.scores = scores
         return answers
-    may_scale = bool(dataset.ink and dataset.ink.images)
+    ink = dataset.ink or Ink()
+    origin = "art" if ink.is_drawn else "image" if ink.images else "bitmap"
     for at, answer in enumerate(answers):
-        answer.pieces = cut_up(classifier, dataset.picture(at), name, may_scale)
+        answer.pieces = cut_up(classifier, dataset.picture(at), name, origin)
     if dataset.ink and len(answers) == 1:  # the file is the picture
         answers[0].row = None
     return answers

@@ -15,7 +15,7 @@ _SECTIONS = {
     "The training": "rate schedule epochs max-updates seed order stop keep init start-bias batch",
     "The inputs": "features extra scale",
     "The data": "validation fold train-size classes positive test data",
-    "Generated data": "inputs bits samples noise generated warped traced quirky art",
+    "Generated data": "inputs bits samples noise generated warped traced art",
     "Reading a file": " ".join(each.name.replace("_", "-") for each in fields(ReadOptions)),
     "Saving": "save history predictions trace report python csv figure view",
     "Output": "json help",

@@ -162,7 +162,9 @@ def _read(reader: str, classifier: Classifier | None, sheet: Sheet) -> Reading:
         return Reading(reader, None, trouble="Loading…")
     try:
         pixels = read_sheet(sheet, classifier.picture_ink)
-        number = read_picture(classifier, pixels.picture, may_scale=pixels.is_image)
+        number = read_picture(
+            classifier, pixels.picture, origin="art" if pixels.is_image else "bitmap"
+        )
     except InputError as error:
         return Reading(reader, classifier, trouble=str(error))
     return Reading(reader, classifier, pixels, number)
