@@ -20,7 +20,7 @@ bench: .venv/installed-dev
 
 recogniser: .venv/installed
 	$(BIN)/perceptron-tui train digits --features strokes --generated 20000 --warped 5000 \
-		--traced 14988 --art 1000 --margin 4 --validation 0 --save engine/model/recogniser.json
+		--traced 14988 --art 1000 --margin 4 --validation 0 --save engine/storage/recogniser.json
 
 animation: .venv/installed-dev
 	$(BIN)/python tests/animation.py docs/app.gif

@@ -8,7 +8,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .model.classifier import Classifier
+from .classifying.classifier import Classifier
 from .model.model import Model
 from .settings import Settings
 from .sources import Source
@@ -20,9 +20,9 @@ from .training.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from .estimator import Estimator
-    from .model.trained import load_classifier
     from .plots.figures import figure, save_figure
     from .storage.run_file import read_run, save_run
+    from .storage.trained import load_classifier
 
 __all__ = [
     "Classifier",
@@ -47,7 +47,7 @@ __all__ = [
 _LATER = {
     "Estimator": ".estimator",
     "figure": ".plots.figures",
-    "load_classifier": ".model.trained",
+    "load_classifier": ".storage.trained",
     "read_run": ".storage.run_file",
     "save_figure": ".plots.figures",
     "save_run": ".storage.run_file",

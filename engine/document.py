@@ -58,7 +58,7 @@ class Document:
         else:
             dataset = read_source(source.name, source.options, progress, content)
         if source.test is not None:
-            from .model.matching import with_test_set
+            from .classifying.matching import with_test_set
 
             dataset = with_test_set(dataset, source.test, source.options, progress)
         return Document(source, settings, dataset)

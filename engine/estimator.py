@@ -12,12 +12,12 @@ from ..data import limits
 from ..data.dataset import Dataset, Floats, Values
 from ..data.errors import InputError
 from ..data.schema import numbered_columns
+from .classifying.classifier import NOT_LINEAR, Classifier
 from .document import Document
 from .experiments import tuned
 from .features.encoder import Encoder
 from .features.fitting import fit_encoder
 from .features.inputs import Inputs
-from .model.classifier import NOT_LINEAR, Classifier
 from .settings import Settings
 from .sources import Source
 from .training.problem import Problem, rule_named

@@ -41,7 +41,7 @@ def test_imports_run_one_way(layer, banned):
     assert [path.name for path in sources if pattern.search(path.read_text(encoding="utf-8"))] == []
 
 
-def test_no_files_import_one_another_in_a_circle():
+def imports_of_each_file():
     imports = {}
     for path in (path for layer in LAYERS for path in (ROOT / layer).rglob("*.py")):
         imports[path] = set()
@@ -50,7 +50,22 @@ def test_no_files_import_one_another_in_a_circle():
                 place = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
                 places = [place, *(place / each.name for each in node.names)]
                 imports[path] |= {each.with_suffix(".py") for each in places}
+    return imports
+
+
+def test_no_files_import_one_another_in_a_circle():
+    imports = imports_of_each_file()
     assert len(list(TopologicalSorter(imports).static_order())) >= len(imports) > 100
+
+
+def test_no_folders_import_one_another_in_a_circle():
+    # The files at the top of a layer are its shared words and its entry points, and are exempt.
+    folders = {path.parent: set() for layer in LAYERS for path in (ROOT / layer).glob("*/*.py")}
+    for path, imported in imports_of_each_file().items():
+        if path.parent in folders:
+            folders[path.parent] |= {each.parent for each in imported} & folders.keys()
+            folders[path.parent].discard(path.parent)
+    assert len(list(TopologicalSorter(folders).static_order())) == len(folders) > 15
 
 
 def test_the_commands_never_import_textual():

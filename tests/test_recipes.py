@@ -66,7 +66,7 @@ def mean(rows, figure):
 
 
 def accuracy(problem, part, answers):
-    return (answers == arrays(problem)[1])[problem.members[part]].mean()
+    return (answers == arrays(problem)[1])[problem.split.members[part]].mean()
 
 
 def last_weights(result):

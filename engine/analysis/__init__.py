@@ -1,1 +1,1 @@
-"""Questions about a problem or a model: comparisons, evaluation, separability."""
+"""Questions about a problem or a model: comparisons, evaluation and checks of a user's rule."""

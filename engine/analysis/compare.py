@@ -8,6 +8,7 @@ from itertools import product
 from ...data.limits import check_limit
 from ...data.progress import Progress, silent
 from ..spec import SettingError
+from ..training.advice import applicable_settings, idle_settings
 from ..training.problem import Problem
 from ..training.run import Run
 from ..training.snapshot import Snapshot
@@ -91,7 +92,7 @@ def compare(
     check_limit("compare", total, MAX_RUNS, "runs")
     combinations = [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
     settings = [problem.document.settings_with(changes) for changes in combinations]
-    idle = [set(problem.idle_settings(vary, each.learner)) for each in settings]
+    idle = [set(idle_settings(problem, vary, each.learner)) for each in settings]
     for sentence in set.intersection(*idle):
         raise SettingError(sentence)
     problems = [problem.with_settings(each, progress) for each in settings]
@@ -107,7 +108,7 @@ def compare(
 
 def _shared_settings(problem: Problem, folds: int | None) -> dict[str, object]:
     set_by_each_run = ("seed", "fold", "validation") if folds else ("seed",)
-    names = [name for name in problem.applicable_settings() if name not in set_by_each_run]
+    names = [name for name in applicable_settings(problem) if name not in set_by_each_run]
     return {name: getattr(problem.settings, name) for name in names}
 
 

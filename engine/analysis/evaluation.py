@@ -9,10 +9,9 @@ from ...data.dataset import Dataset, Indices
 from ...data.progress import Progress, silent
 from ...data.schema import ReadOptions
 from ...data.split import find_class
-from ..model.classifier import NO_NOTATION, Classifier
+from ..classifying.classifier import NO_NOTATION, Classifier
+from ..classifying.matching import match_classes, on_grid, read_like, side_names
 from ..model.digests import digests
-from ..model.matching import match_classes, on_grid, read_like
-from ..model.weights_file import side_names
 from ..training.metrics import Confusion
 
 

@@ -66,9 +66,9 @@ def _outcome(problem: Problem, repeat: Repeat, progress: Progress) -> Outcome:
 def _unseen_accuracy(run: Run) -> float | None:
     """Test samples that are training samples too do not count."""
     problem, last = run.problem, run.history[-1]
-    if not len(problem.unseen_tests):
+    if not len(problem.split.unseen_tests):
         return last.validation_accuracy
-    if len(problem.unseen_tests) == len(problem.members[Part.TEST]):
+    if len(problem.split.unseen_tests) == len(problem.split.members[Part.TEST]):
         return last.test_accuracy
     return run.snapshot().unseen_tests.accuracy
 

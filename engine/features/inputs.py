@@ -92,13 +92,13 @@ class Inputs:
             return np.zeros(0, np.intp)
         return self.landmarks.searchsorted(np.arange(len(self)))
 
-    def lengths(self, with_bias: bool) -> Floats:
+    def squared_norms(self, with_bias: bool) -> Floats:
         """x · x for each sample; never 0, since rules divide by it."""
-        return self._lengths + (1.0 if with_bias else 1e-300)
+        return self._squared_norms + (1.0 if with_bias else 1e-300)
 
     @cached_property
     @np.errstate(all="ignore")
-    def _lengths(self) -> Floats:
+    def _squared_norms(self) -> Floats:
         if self.landmarks is not None:
             return np.ones(len(self))
         # Greys are squared in whole numbers, which is several times faster than widening them.
@@ -126,7 +126,7 @@ class Inputs:
                     widened[: len(rows)] = rows
                     rows = widened[: len(rows)]
                 if model.hidden:
-                    scores[start : start + size] = model.onward(rows.dot(weights))
+                    scores[start : start + size] = model.forward(rows.dot(weights))
                 else:
                     rows.dot(weights, out=scores[start : start + size])
 
@@ -134,7 +134,7 @@ class Inputs:
             work(slice(None))
         else:  # most of the time goes into widening
             in_halves(work, 0, len(starts))
-        return scores if model.hidden else model.onward(scores)
+        return scores if model.hidden else model.forward(scores)
 
     @cached_property
     def largest(self) -> float:

@@ -113,7 +113,7 @@ class SparseInputs(Inputs):
 
     @cached_property
     @np.errstate(all="ignore")
-    def _lengths(self) -> Floats:
+    def _squared_norms(self) -> Floats:
         return self.stored.power(2).sum(axis=1)
 
     def scores(self, model: Model) -> Floats:
@@ -124,4 +124,4 @@ class SparseInputs(Inputs):
         return float(np.abs(self.stored.data).max(initial=0))
 
     def _effects(self, samples: Indices) -> Floats:
-        return self._lengths[samples]
+        return self._squared_norms[samples]

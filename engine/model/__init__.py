@@ -1,1 +1,1 @@
-"""A trained model: how it reads new samples, answers, and explains itself."""
+"""What a model is: weights and a bias, which give scores."""

@@ -41,7 +41,7 @@ class Model:
     activation: str = "relu"
     tie_is_positive: bool = False
     # A score this close to 0 is a tie, as 0.1 + 0.2 - 0.3 is on paper.
-    rounding: float = 0.0
+    tolerance: float = 0.0
     # If there are any, they decide, and a score is a share of the vote. `weights` are the latest.
     voters: tuple[Voters, ...] = ()
 
@@ -65,7 +65,7 @@ class Model:
     def units(self) -> int:
         return len(self.bias)
 
-    def seen(self, inputs: Values, depth: int | None = None) -> Values:
+    def hidden_activations(self, inputs: Values, depth: int | None = None) -> Values:
         """What comes out of the first `depth` hidden layers: by default, what the output sees."""
         for layer in self.hidden[:depth]:
             inputs = ACTIVATIONS[self.activation](inputs @ layer.weights.T + layer.bias)
@@ -75,7 +75,7 @@ class Model:
         """w·x + b, as samples x units."""
         if self.voters:
             return sum(self.tally(each, inputs) for each in self.voters) / self.vote_count
-        return self.onward(inputs @ (self.hidden[0] if self.hidden else self).weights.T)
+        return self.forward(inputs @ (self.hidden[0] if self.hidden else self).weights.T)
 
     @property
     def vote_count(self) -> Floats:
@@ -100,21 +100,21 @@ class Model:
                 ]
         return tally.reshape(*inputs.shape[:-1], self.units)
 
-    def onward(self, products: Floats) -> Floats:
+    def forward(self, products: Floats) -> Floats:
         """The scores, given the first layer's w·x, which is overwritten."""
         layers = [*self.hidden, self]
         scores = products.astype(np.float64, copy=False)
         scores += layers[0].bias
         for layer in layers[1:]:
             scores = ACTIVATIONS[self.activation](scores) @ layer.weights.T + layer.bias
-        scores[(scores <= self.rounding) & (scores >= -self.rounding)] = 0.0
+        scores[(scores <= self.tolerance) & (scores >= -self.tolerance)] = 0.0
         return scores
 
     def answers(self, scores: Floats) -> Indices:
         """The class that each row of scores stands for."""
         if self.units > 1:
             best = np.take_along_axis(scores, scores.argmax(axis=-1, keepdims=True), axis=-1)
-            return (scores >= best - self.rounding).argmax(axis=-1)
+            return (scores >= best - self.tolerance).argmax(axis=-1)
         score = scores[..., 0]
         return (score >= 0 if self.tie_is_positive else score > 0).astype(np.intp)
 

@@ -13,7 +13,7 @@ _SHADES = LinearSegmentedColormap.from_list("samples", ["white", BLUE])
 
 
 def confusion(slide: Slide, snapshot: Snapshot) -> None:
-    part = snapshot.problem.final_part or Part.TRAIN
+    part = snapshot.problem.split.final_part or Part.TRAIN
     matrix = snapshot.confusion(part)
     counts, size = matrix.counts, len(matrix.classes)
     samples = counted(matrix.samples, f"{part.name.lower()} sample")

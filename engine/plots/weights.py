@@ -7,7 +7,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Patch
 
 from ...data.dataset import Floats
-from ..model import explain
+from ..classifying import explain
 from ..training.snapshot import Snapshot
 from .slide import (
     BLUE,

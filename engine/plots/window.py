@@ -7,7 +7,7 @@ import numpy as np
 
 from ...data.dataset import Floats, Indices
 from ..model.model import Model
-from ..training.extent import extent_around
+from ..training.extent import extent_around, plotted_points
 from ..training.problem import Problem
 
 SHAPE = np.array([1.45, 1.0])  # the width and height of the chart
@@ -71,7 +71,7 @@ class Window:
 
 
 def _filled(problem: Problem, samples: Indices, features: list[int]) -> Floats:
-    return problem.points(problem.dataset.values[samples], features)
+    return plotted_points(problem, problem.dataset.values[samples], features)
 
 
 def _most_telling(problem: Problem) -> list[int]:

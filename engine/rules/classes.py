@@ -16,7 +16,7 @@ Change = Callable[[float, float, float, float, bool], float]  # (y, s, rate, xx,
 Loss = Callable[[Values, Values], Values]  # of each y and s
 
 
-class Judge(NamedTuple):
+class MistakeCriterion(NamedTuple):
     """What counts as a mistake."""
 
     tie: float  # the y that a score of 0 answers; 0 if it is always wrong
@@ -25,39 +25,63 @@ class Judge(NamedTuple):
 
 
 def two_classes(
-    change: Change, label: int, scores: Floats, rate: float, xx: float, judge: Judge, c: Floats
+    change: Change,
+    label: int,
+    scores: Floats,
+    rate: float,
+    xx: float,
+    criterion: MistakeCriterion,
+    c: Floats,
 ) -> bool:
     y, s = 1.0 if label else -1.0, float(scores[0])
-    wrong = is_wrong(y, s, judge)
-    c[0] = change(y, s, rate, xx, wrong or is_inside_margin(y * s, judge))
+    wrong = is_wrong(y, s, criterion)
+    c[0] = change(y, s, rate, xx, wrong or is_inside_margin(y * s, criterion))
     return wrong
 
 
 def one_unit_each(
-    change: Change, label: int, scores: Floats, rate: float, xx: float, judge: Judge, c: Floats
+    change: Change,
+    label: int,
+    scores: Floats,
+    rate: float,
+    xx: float,
+    criterion: MistakeCriterion,
+    c: Floats,
 ) -> bool:
     """Each class's unit learns that class against the rest."""
     for unit in range(len(scores)):
         y = 1.0 if unit == label else -1.0
-        c[unit] = change(y, scores[unit], rate, xx, is_wrong(y, scores[unit], judge))
-    return contest(label, scores, judge)[2]
+        c[unit] = change(y, scores[unit], rate, xx, is_wrong(y, scores[unit], criterion))
+    return best_rival(label, scores, criterion)[2]
 
 
 def against_best_rival(
-    change: Change, label: int, scores: Floats, rate: float, xx: float, judge: Judge, c: Floats
+    change: Change,
+    label: int,
+    scores: Floats,
+    rate: float,
+    xx: float,
+    criterion: MistakeCriterion,
+    c: Floats,
 ) -> bool:
     """The score is the label's lead. Two units move, so an update has twice the effect on it."""
-    rival, lead, wrong = contest(label, scores, judge)
-    c[label] = change(1.0, lead, rate, 2 * xx, wrong or is_inside_margin(lead, judge))
+    rival, lead, wrong = best_rival(label, scores, criterion)
+    c[label] = change(1.0, lead, rate, 2 * xx, wrong or is_inside_margin(lead, criterion))
     c[rival] -= c[label]
     return wrong
 
 
 def by_softmax(
-    change: Change, label: int, scores: Floats, rate: float, xx: float, judge: Judge, c: Floats
+    change: Change,
+    label: int,
+    scores: Floats,
+    rate: float,
+    xx: float,
+    criterion: MistakeCriterion,
+    c: Floats,
 ) -> bool:
     """y is 1 for the label and else 0, and in place of s comes the class's probability."""
-    rival, _, wrong = contest(label, scores, judge)
+    rival, _, wrong = best_rival(label, scores, criterion)
     highest, total = max(scores[label], scores[rival]), 0.0
     for unit in range(len(scores)):
         c[unit] = exp(min(scores[unit] - highest, 700.0))
@@ -71,21 +95,21 @@ def toward_label(y: float, probability: float, rate: float, xx: float, mistake: 
     return rate * (y - probability)
 
 
-def is_wrong(y: float, s: float, judge: Judge) -> bool:
-    return y * s < 0 if s else y != judge.tie
+def is_wrong(y: float, s: float, criterion: MistakeCriterion) -> bool:
+    return y * s < 0 if s else y != criterion.tie
 
 
-def is_inside_margin(lead: float, judge: Judge) -> bool:
-    return judge.margin > 0 and lead <= judge.margin + judge.tolerance
+def is_inside_margin(lead: float, criterion: MistakeCriterion) -> bool:
+    return criterion.margin > 0 and lead <= criterion.margin + criterion.tolerance
 
 
-def contest(label: int, scores: Floats, judge: Judge) -> tuple[int, float, bool]:
+def best_rival(label: int, scores: Floats, criterion: MistakeCriterion) -> tuple[int, float, bool]:
     """The best other class, the label's lead over it, and whether it wins. Ties go to the first."""
     rival = 0 if label else 1
     for unit in range(len(scores)):
-        if unit != label and scores[unit] > scores[rival] + judge.tolerance:
+        if unit != label and scores[unit] > scores[rival] + criterion.tolerance:
             rival = unit
-    lead = without_rounding(scores[label] - scores[rival], judge.tolerance)
+    lead = without_rounding(scores[label] - scores[rival], criterion.tolerance)
     return rival, lead, lead < 0 or (lead == 0 and rival < label)
 
 
@@ -107,8 +131,8 @@ def _loss_of_each_unit(loss: Loss, scores: Floats, labels: Indices) -> Floats:
     return loss(np.where(labels[:, None] == np.arange(scores.shape[1]), 1.0, -1.0), scores).sum(1)
 
 
-class Form(NamedTuple):
-    share: Callable[[Change, int, Floats, float, float, Judge, Floats], bool]
+class MulticlassStrategy(NamedTuple):
+    coefficients: Callable[[Change, int, Floats, float, float, MistakeCriterion, Floats], bool]
     losses: Callable[[Loss, Floats, Indices], Floats]  # each sample's, given the rule's loss
     change: Change | None = None  # in place of the rule's own
     formula: str = ""
@@ -116,16 +140,16 @@ class Form(NamedTuple):
     units: int = 0  # where it is always the same, which compiles to a faster loop
 
 
-TWO_CLASSES = Form(
+TWO_CLASSES = MulticlassStrategy(
     two_classes, lambda loss, scores, labels: loss(2.0 * labels - 1, scores[:, 0]), units=1
 )
-ONE_UNIT_EACH = Form(one_unit_each, _loss_of_each_unit)
-BEST_RIVAL = Form(
+ONE_UNIT_EACH = MulticlassStrategy(one_unit_each, _loss_of_each_unit)
+BEST_RIVAL = MulticlassStrategy(
     against_best_rival,
     lambda loss, scores, labels: loss(np.ones(1), margins(scores, labels)),
     is_against_rival=True,
 )
-SOFTMAX = Form(
+SOFTMAX = MulticlassStrategy(
     by_softmax,
     lambda _, scores, labels: cross_entropy(scores, labels),
     toward_label,

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ...data.dataset import Floats, Indices, Values
-from .classes import Change, Form, Judge, without_rounding
+from .classes import Change, MistakeCriterion, MulticlassStrategy, without_rounding
 
 
 class Samples(NamedTuple):
@@ -16,7 +16,7 @@ class Samples(NamedTuple):
     inputs: Any  # an array or, if sparse, where each row starts, their columns and their values
     unit: float
     labels: Any  # Any spares each of the loop's reads a cast
-    lengths: Any  # x · x
+    squared_norms: Any  # x · x
     own_column: Indices  # for a kernel, the one weight that each sample moves; otherwise empty
 
 
@@ -37,14 +37,19 @@ class Record(NamedTuple):
 
 
 Move = Callable[[Floats, Floats, float, float, Samples, int, Plan], bool]
-Loop = Callable[[Floats, Floats, Samples, Plan, Judge, Record], tuple[int, int, int]]
+Loop = Callable[[Floats, Floats, Samples, Plan, MistakeCriterion, Record], tuple[int, int, int]]
 
 
-def make_loop(form: Form, change: Change, move: Move) -> Loop:
-    share, units_if_fixed = form.share, form.units
+def make_loop(strategy: MulticlassStrategy, change: Change, move: Move) -> Loop:
+    coefficients, units_if_fixed = strategy.coefficients, strategy.units
 
     def loop(
-        weights: Floats, moved: Floats, samples: Samples, plan: Plan, judge: Judge, record: Record
+        weights: Floats,
+        moved: Floats,
+        samples: Samples,
+        plan: Plan,
+        criterion: MistakeCriterion,
+        record: Record,
     ) -> tuple[int, int, int]:
         """Gives the turns taken, the mistakes and the updates.
 
@@ -58,10 +63,10 @@ def make_loop(form: Form, change: Change, move: Move) -> Loop:
 
             for unit in units:
                 scores[unit] = without_rounding(
-                    score(weights[unit], samples, sample), judge.tolerance
+                    score(weights[unit], samples, sample), criterion.tolerance
                 )
-            label, xx = samples.labels[sample], samples.lengths[sample]
-            mistakes += share(change, label, scores, rate, xx, judge, c)
+            label, xx = samples.labels[sample], samples.squared_norms[sample]
+            mistakes += coefficients(change, label, scores, rate, xx, criterion, c)
 
             is_update = False
             for unit in units:

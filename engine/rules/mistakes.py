@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...data.dataset import Floats, Indices
-from .classes import Judge, contest, is_inside_margin, is_wrong, without_rounding
+from .classes import MistakeCriterion, best_rival, is_inside_margin, is_wrong, without_rounding
 from .loop import Loop, Plan, Record, Samples, score
 
 
@@ -16,7 +16,12 @@ class Pool(NamedTuple):
 
 def make_mistake_loop(loop: Loop) -> Callable[..., tuple[int, int, int]]:
     def on_mistakes(
-        weights: Floats, samples: Samples, plan: Plan, judge: Judge, record: Record, pool: Pool
+        weights: Floats,
+        samples: Samples,
+        plan: Plan,
+        criterion: MistakeCriterion,
+        record: Record,
+        pool: Pool,
     ) -> tuple[int, int, int]:
         """Each turn takes a sample drawn from those now wrong, and writes it in `plan.order`."""
         mistakes = updates = 0
@@ -25,9 +30,9 @@ def make_mistake_loop(loop: Loop) -> Callable[..., tuple[int, int, int]]:
             for sample in pool.train:
                 for unit in range(len(weights)):
                     found = score(weights[unit], samples, sample)
-                    scores[unit] = without_rounding(found, judge.tolerance)
+                    scores[unit] = without_rounding(found, criterion.tolerance)
                 pool.wrong[count] = sample
-                count += needs_update(samples.labels[sample], scores, judge)
+                count += needs_update(samples.labels[sample], scores, criterion)
             if not count:
                 return turn, mistakes, updates
             plan.order[turn] = pool.wrong[int(pool.draws[turn] * count)]
@@ -35,7 +40,7 @@ def make_mistake_loop(loop: Loop) -> Callable[..., tuple[int, int, int]]:
                 plan.order[turn : turn + 1], plan.rates[turn:], plan.learns_bias, plan.decay, -1
             )
             rest = Record(record.scores[turn:], record.changes[turn:], record.trail[turn:])
-            _, wrong, updated = loop(weights, weights, samples, one, judge, rest)
+            _, wrong, updated = loop(weights, weights, samples, one, criterion, rest)
             mistakes, updates = mistakes + wrong, updates + updated
             if updates == plan.most_updates:
                 return turn + 1, mistakes, updates
@@ -44,9 +49,9 @@ def make_mistake_loop(loop: Loop) -> Callable[..., tuple[int, int, int]]:
     return on_mistakes
 
 
-def needs_update(label: int, scores: Floats, judge: Judge) -> bool:
+def needs_update(label: int, scores: Floats, criterion: MistakeCriterion) -> bool:
     if len(scores) > 1:
-        _, lead, wrong = contest(label, scores, judge)
-        return wrong or is_inside_margin(lead, judge)
+        _, lead, wrong = best_rival(label, scores, criterion)
+        return wrong or is_inside_margin(lead, criterion)
     y, s = 1.0 if label else -1.0, float(scores[0])
-    return is_wrong(y, s, judge) or is_inside_margin(y * s, judge)
+    return is_wrong(y, s, criterion) or is_inside_margin(y * s, criterion)

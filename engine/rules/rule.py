@@ -9,7 +9,7 @@ import numpy as np
 
 from ...data.dataset import Floats, Indices, Values
 from ...data.progress import Progress
-from .classes import ONE_UNIT_EACH, TWO_CLASSES, Change, Form, Loss
+from .classes import ONE_UNIT_EACH, TWO_CLASSES, Change, Loss, MulticlassStrategy
 from .loop import Move, along_the_sample
 
 T = TypeVar("T")
@@ -39,7 +39,7 @@ class Rule:
     loss: Loss
     when: str = ""  # the formula applies, and otherwise c is 0
     error: Loss | None = None  # whose square gives the MSE; by default, the answer's
-    many: Form = ONE_UNIT_EACH  # how it learns more than two classes
+    multiclass: MulticlassStrategy = ONE_UNIT_EACH  # how it learns more than two classes
     defaults: Mapping[str, object] = field(default_factory=dict)  # of the settings
     auto_rate: float = 1.0  # `--rate auto` is this over the largest x · x
     settings: tuple[str, ...] = ("init", "bias", "start_bias", "tie", "batch", "decay")
@@ -56,7 +56,7 @@ class Rule:
     def words_for(self, units: int = 1) -> str:
         """The update, as a textbook writes it."""
         names = {"rate": "rate", "y": "y", "s": "s", "p": "p", "xx": "x·x"}
-        formula = self.form(units).formula or self.formula
+        formula = self.strategy(units).formula or self.formula
         size = formula.format(**names, error="(label - output)")
         return f"w += {size} × x {self.when}".strip() if formula and not self.has_layers else ""
 
@@ -74,11 +74,11 @@ class Rule:
         """Whether the loss is the figure to watch, rather than the mistakes."""
         return not (self.counts_mistakes or self.is_users_own)
 
-    def form(self, units: int) -> Form:
-        return TWO_CLASSES if units == 1 else self.many
+    def strategy(self, units: int) -> MulticlassStrategy:
+        return TWO_CLASSES if units == 1 else self.multiclass
 
     def losses(self, scores: Floats, labels: Indices) -> Floats:
-        return self.form(scores.shape[1]).losses(self.loss, scores, labels)
+        return self.strategy(scores.shape[1]).losses(self.loss, scores, labels)
 
 
 def _needs_a_copy(*_: object) -> bool:

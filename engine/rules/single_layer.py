@@ -9,7 +9,7 @@ import numpy as np
 from ...data.dataset import Floats, Indices
 from ...data.progress import Progress
 from ..model.model import Model
-from .classes import Change, Form, Judge
+from .classes import Change, MistakeCriterion, MulticlassStrategy
 from .compiler import WORTH_IMPORTING, WORTH_LOADING, Compilable
 from .learner import Learner, State, Turns
 from .loop import Move, Plan, Record, Samples, make_loop, score_all
@@ -19,14 +19,18 @@ TIES = {"positive": 1.0, "negative": -1.0, "mistake": 0.0}
 _NO_TRAIL, _NO_SAMPLES = np.zeros((0, 0, 0)), np.zeros(0, np.intp)
 
 
-def _plain_loop(form: Form, change: Change, move: Move, draws_mistakes: bool) -> Callable[..., Any]:
-    loop = make_loop(form, change, move)
+def _plain_loop(
+    strategy: MulticlassStrategy, change: Change, move: Move, draws_mistakes: bool
+) -> Callable[..., Any]:
+    loop = make_loop(strategy, change, move)
     return make_mistake_loop(loop) if draws_mistakes else loop
 
 
 @cache
-def _loop(form: Form, change: Change, move: Move, kind: str, draws_mistakes: bool) -> Compilable:
-    return Compilable(_plain_loop(form, change, move, draws_mistakes))
+def _loop(
+    strategy: MulticlassStrategy, change: Change, move: Move, kind: str, draws_mistakes: bool
+) -> Compilable:
+    return Compilable(_plain_loop(strategy, change, move, draws_mistakes))
 
 
 @cache
@@ -38,21 +42,24 @@ class SingleLayer(Learner):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         rule, settings, inputs = self.rule, self.settings, self.inputs
-        form, self._kind = rule.form(self.units), f"{type(inputs).__name__} {inputs.stored.dtype}"
+        strategy, self._kind = (
+            rule.strategy(self.units),
+            f"{type(inputs).__name__} {inputs.stored.dtype}",
+        )
         self._loop = _loop(
-            form, form.change or rule.change, rule.move, self._kind, settings.draws_mistakes
+            strategy, strategy.change or rule.change, rule.move, self._kind, settings.draws_mistakes
         )
         self.samples = Samples(
             inputs.for_the_loop,
             inputs.unit,
             self.labels,
-            inputs.lengths(settings.learns_bias),
+            inputs.squared_norms(settings.learns_bias),
             inputs.own_column,
         )
         self._decay, self._learns_bias = settings.used("decay"), settings.learns_bias
         self.error_size = settings.error_size if self.units == 1 else 1
         self.is_additive = self.batch == 1 and not self._decay and not rule.is_users_own
-        self.judge = cache(self._judge)
+        self.criterion = cache(self._criterion)
 
     def learn(
         self,
@@ -78,14 +85,14 @@ class SingleLayer(Learner):
             rates = rates * self.error_size
         plan = Plan(samples, rates, self._learns_bias, self._decay, most_updates)
         if self.rule.is_users_own:  # on a copy, so that an abandoned call cannot spoil the weights
-            work = self._work(weights := weights.copy(), plan, self.judge(rate), record, pool)
+            work = self._work(weights := weights.copy(), plan, self.criterion(rate), record, pool)
             taken, mistakes, updates = self._by_own_rule(work, progress)
             state["weights"] = weights
         elif self.batch > 1:
-            taken, mistakes, updates = self._in_batches(weights, plan, self.judge(rate), record)
+            taken, mistakes, updates = self._in_batches(weights, plan, self.criterion(rate), record)
         else:
             taken, mistakes, updates = self._loop(
-                *self._work(weights, plan, self.judge(rate), record, pool)
+                *self._work(weights, plan, self.criterion(rate), record, pool)
             )
         if trail is not None:
             trail = trail[: 1 - taken // -self.batch]
@@ -100,21 +107,28 @@ class SingleLayer(Learner):
         )
 
     def _work(
-        self, weights: Floats, plan: Plan, judge: Judge, record: Record, pool: Pool | None
+        self,
+        weights: Floats,
+        plan: Plan,
+        criterion: MistakeCriterion,
+        record: Record,
+        pool: Pool | None,
     ) -> tuple[Any, ...]:
         if pool:
-            return weights, self.samples, plan, judge, record, pool
-        return weights, weights, self.samples, plan, judge, record
+            return weights, self.samples, plan, criterion, record, pool
+        return weights, weights, self.samples, plan, criterion, record
 
     def _by_own_rule(self, work: tuple[Any, ...], progress: Progress) -> tuple[int, int, int]:
         rule, settings = self.rule, self.settings
         assert rule.fresh_copy
         copy = self.rule_copy = self.rule_copy or rule.fresh_copy(settings.seed, progress)
-        loop = _plain_loop(rule.form(self.units), rule.change, copy.move, settings.draws_mistakes)
+        loop = _plain_loop(
+            rule.strategy(self.units), rule.change, copy.move, settings.draws_mistakes
+        )
         return copy.run(progress, loop, *work)
 
     def _in_batches(
-        self, weights: Floats, plan: Plan, judge: Judge, record: Record
+        self, weights: Floats, plan: Plan, criterion: MistakeCriterion, record: Record
     ) -> tuple[int, int, int]:
         """Each batch moves the weights by the mean of what its samples ask for."""
         taken = mistakes = updates = 0
@@ -125,7 +139,7 @@ class SingleLayer(Learner):
                 gathered,
                 self.samples,
                 Plan(plan.order[batch], plan.rates[batch], plan.learns_bias, plan.decay, -1),
-                judge,
+                criterion,
                 Record(record.scores[batch], record.changes[batch], _NO_TRAIL),
             )
             weights += gathered / count
@@ -135,12 +149,12 @@ class SingleLayer(Learner):
                 break
         return taken, mistakes, updates
 
-    def _judge(self, rate: float) -> Judge:
+    def _criterion(self, rate: float) -> MistakeCriterion:
         """Its tolerance is for float error: far less than one update does to a score."""
         effect = self.inputs.typical_effect
         step = abs(self.rule.change(1.0, 0.0, rate, effect, True))
         tolerance = step * min(1e-12 * effect, 1e-6)
-        return Judge(TIES[self.settings.tie], self.settings.used("margin"), tolerance)
+        return MistakeCriterion(TIES[self.settings.tie], self.settings.used("margin"), tolerance)
 
     def start(self) -> State:
         settings, shape = self.settings, (self.units, self.inputs.width)
@@ -152,9 +166,12 @@ class SingleLayer(Learner):
         return state
 
     def model(self, state: State, rate: float) -> Model:
-        weights, judge = state["weights"] * self.inputs.unit, self.judge(rate)
+        weights, criterion = state["weights"] * self.inputs.unit, self.criterion(rate)
         return Model(
-            weights[:, :-1], weights[:, -1], tie_is_positive=judge.tie > 0, rounding=judge.tolerance
+            weights[:, :-1],
+            weights[:, -1],
+            tie_is_positive=criterion.tie > 0,
+            tolerance=criterion.tolerance,
         )
 
     def adopt(self, state: State, model: Model) -> None:
@@ -174,7 +191,7 @@ class SingleLayer(Learner):
         products = np.empty((len(self.inputs), 1))
         weights = np.append(model.weights[0] / self.inputs.unit, 0.0)
         scorer(weights, self.samples, products.ravel())
-        return model.onward(products)
+        return model.forward(products)
 
     @property
     def _scores_compiled(self) -> bool:
@@ -199,4 +216,4 @@ class SingleLayer(Learner):
     def _no_work(self) -> tuple[Any, ...]:
         none, plan = np.zeros((0, 0)), Plan(_NO_SAMPLES, np.zeros(0), True, 0.0, -1)
         pool = Pool(_NO_SAMPLES, np.zeros(0), _NO_SAMPLES) if self.settings.draws_mistakes else None
-        return self._work(none, plan, self.judge(1.0), Record(none, none, _NO_TRAIL), pool)
+        return self._work(none, plan, self.criterion(1.0), Record(none, none, _NO_TRAIL), pool)

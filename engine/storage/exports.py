@@ -15,12 +15,12 @@ from ...data.errors import InputError
 from ...data.files import atomic_writer
 from ...data.progress import Progress, silent
 from ...data.text import spreadsheet_safe
-from ..model.weights_file import faithful_weights
 from ..training.history import Epoch
 from ..training.problem import Problem
 from ..training.run import Run
 from ..training.snapshot import Snapshot
 from ..training.steps import Piece
+from .weights_file import faithful_weights
 
 if TYPE_CHECKING:
     from ..analysis.compare import Variant

@@ -12,8 +12,8 @@ import numpy as np
 
 from ...data.bags import as_bags, text_of
 from ...data.dataset import Dataset, Part
+from ..classifying.classifier import Classifier
 from ..document import Document
-from ..model.classifier import Classifier
 from ..model.digests import digests
 from ..settings import Settings
 from ..sources import Source
@@ -24,6 +24,8 @@ RELEASES = {1: "0.1.0", 2: "0.2.0"}
 
 def upgrade(document: dict[str, Any]) -> None:
     """Bring the JSON of a run file to the present format."""
+    if document["version"] in RELEASES:
+        _rename_key(document, "rounding", "tolerance")
     if document["version"] == 1:
         settings, kept = document["settings"], document["checkpoint"]["kept"]
         if not Settings(settings["learner"]).rule.has_layers:  # only a network took notice of these
@@ -34,6 +36,15 @@ def upgrade(document: dict[str, Any]) -> None:
         classifier = document["classifier"]
         if any(column.get("bag") == "pairs" for column in classifier["encoder"]["columns"]):
             classifier["trained_on"] = None  # those were digests of each row's text
+
+
+def _rename_key(document: dict[str, Any], old: str, new: str) -> None:
+    """Rename the key in each of the document's models."""
+    if old in document and "weights" in document:
+        document[new] = document.pop(old)
+    for value in document.values():
+        if isinstance(value, dict):
+            _rename_key(value, old, new)
 
 
 def earlier_readings(source: Source, classifier: Classifier) -> Iterator[Source]:

@@ -15,8 +15,8 @@ from ...data.errors import InputError
 from ...data.files import atomic_writer, read_bytes
 from ...data.progress import Progress, silent
 from ...data.schema import ReadOptions
+from ..classifying.classifier import Classifier
 from ..experiments import EXPERIMENTS
-from ..model.classifier import Classifier
 from ..model.model import Model
 from ..settings import SPECS, Settings
 from ..sources import Source
@@ -145,7 +145,7 @@ def read_run(path: str | Path) -> SavedRun:
     try:
         upgrade(document)
         # Paths and separators are used, not shown, and may hold any character.
-        safe = {key: v if key == "data" else stored.harmless(v) for key, v in document.items()}
+        safe = {key: v if key == "data" else stored.sanitise(v) for key, v in document.items()}
         return _saved_run(stored.structured(safe, _Document), path)
     except KeyError as error:
         raise InputError(f"{path}: this run file is damaged: it lacks {error}.") from error
@@ -165,7 +165,7 @@ def _saved_run(document: _Document, path: Path) -> SavedRun:
     _check(document)
     data = document.data
     added, removed = (
-        tuple(Point(tuple(map(stored.harmless, v)), stored.harmless(label)) for v, label in points)
+        tuple(Point(tuple(map(stored.sanitise, v)), stored.sanitise(label)) for v, label in points)
         for points in (data.added, data.removed)
     )
     tests, labels = (place.names(path) if place else [None] for place in (data.test, data.labels))

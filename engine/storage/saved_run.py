@@ -11,11 +11,11 @@ import numpy as np
 from ...data.changes import not_yet_made
 from ...data.dataset import Dataset
 from ...data.errors import InputError
-from ...data.pictures.writing import earlier_versions
 from ...data.progress import Progress, silent
 from ...data.text import counted
+from ...data.user.picture_folder import earlier_versions
+from ..classifying.classifier import NO_NOTATION, Classifier
 from ..document import Document
-from ..model.classifier import NO_NOTATION, Classifier
 from ..settings import Settings
 from ..sources import Source
 from ..spec import SettingError

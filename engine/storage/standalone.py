@@ -137,8 +137,8 @@ def export_python(snapshot: Snapshot, path: Path, progress: Progress = silent) -
         constants["FILL"] = encoder.blank(1)[0].tolist()
         imports, reading = excerpt(read_cells)
     constants |= {"BIAS": bias.tolist(), "WEIGHTS": weights.tolist()}
-    sign = f">= {-model.rounding:.3g}" if model.tie_is_positive else f"> {model.rounding:.3g}"
-    first_best = f"[each >= max(score) - {model.rounding:.3g} for each in score].index(True)"
+    sign = f">= {-model.tolerance:.3g}" if model.tie_is_positive else f"> {model.tolerance:.3g}"
+    first_best = f"[each >= max(score) - {model.tolerance:.3g} for each in score].index(True)"
     program = _PROGRAM.format(
         usage=_PICTURE_USAGE if encoder.shape else _TABLE_USAGE,
         imports="\n".join(

@@ -59,13 +59,13 @@ def _array(kind: Any, stored: Any) -> Values:
     return array
 
 
-def harmless(value: Any) -> Any:
+def sanitise(value: Any) -> Any:
     """JSON values with every text printable. Raises ValueError for a number out of range."""
     if isinstance(value, dict):
-        return value if "base64" in value else {key: harmless(v) for key, v in value.items()}
+        return value if "base64" in value else {key: sanitise(v) for key, v in value.items()}
     if isinstance(value, list):
         is_array = bool(value) and isinstance(value[0], float)  # checked at once, by NumPy
-        return value if is_array else list(map(harmless, value))
+        return value if is_array else list(map(sanitise, value))
     if isinstance(value, float) and not math.isfinite(value):
         raise ValueError(f"it holds the number {value}")
     if isinstance(value, int) and abs(value) >= 2**64:

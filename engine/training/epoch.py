@@ -39,7 +39,7 @@ class EpochUnderWay:
         self.offset, self.rate, self.updates = 0, start.rate, start.updates
         self.is_over = self.found_none_wrong = False
         self._state = _copy_of(start.state)
-        self._keeper = KEEPERS[problem.settings.keep](problem, learner, start.kept)
+        self._selector = KEEPERS[problem.settings.keep](problem, learner, start.kept)
         self._order: Values | None = None  # of the samples, or of the draws among them
         self._taken: list[Totals] = []
         self._kept: Kept | None = start.kept  # None once it is out of date
@@ -51,7 +51,7 @@ class EpochUnderWay:
 
     def kept(self) -> Kept:
         if self._kept is None:
-            self._kept = self._keeper.kept(self.model(), self.is_over)
+            self._kept = self._selector.kept(self.model(), self.is_over)
         return self._kept
 
     def step(self) -> Step | None:
@@ -69,9 +69,9 @@ class EpochUnderWay:
         self.rate, self._step = edit.rate or self.rate, None
         if edit.model:  # the pocket, the average and the vote start afresh from the new weights
             self._learner.adopt(self._state, edit.model)
-            keeper = type(self._keeper)
-            self._kept = keeper.first(self._problem, self._learner, self.model())
-            self._keeper = keeper(self._problem, self._learner, self._kept)
+            selector = type(self._selector)
+            self._kept = selector.first(self._problem, self._learner, self.model())
+            self._selector = selector(self._problem, self._learner, self._kept)
 
     def begin_move(self, end: int) -> None:
         """The step to show will be from the samples up to `end`."""
@@ -83,16 +83,16 @@ class EpochUnderWay:
     ) -> Turns | None:
         """Some or all of the samples up to `end`. None if the weights overflow."""
         problem, learner = self._problem, self._learner
-        wants_trail |= self._keeper.needs_trail or (self._shows_steps and shows_weights(problem))
+        wants_trail |= self._selector.needs_trail or (self._shows_steps and shows_weights(problem))
         limit = problem.settings.max_updates
         most_updates = 1 if until_update else limit - self.updates if limit else -1
         count = min(end - self.offset, self._most_samples(wants_trail))
-        state = _copy_of(self._state) if self._keeper.needs_trail else self._state
+        state = _copy_of(self._state) if self._selector.needs_trail else self._state
         turns, rates = self._next_turns(state, count, progress, most_updates, wants_trail)
         if learner.has_overflowed(state, turns):
             return None
         if len(turns.samples):
-            self._keeper.follow(turns)  # which may refuse, and then nothing has changed
+            self._selector.follow(turns)  # which may refuse, and then nothing has changed
             if self._shows_steps:
                 self._step = self._last_step(turns, rates) or self._step
         self._taken.append(Totals(turns.samples, turns.scores, turns.mistakes, turns.updates))

@@ -18,11 +18,17 @@ class Extent(NamedTuple):
     has_equal_scales: bool
 
 
+def plotted_points(problem: Problem, values: Values, features: Sequence[int]) -> Floats:
+    """Return these columns of the values, with any gaps filled as training fills them."""
+    points = values[:, features]
+    return np.where(np.isnan(points), problem.encoder.blank(1)[:, features], points)
+
+
 def extent_around(
     problem: Problem, values: Values, features: Sequence[int], shape: Floats
 ) -> Extent:
     """`shape` is the width and height that it is drawn in."""
-    points = np.nan_to_num(problem.points(values, features))
+    points = np.nan_to_num(plotted_points(problem, values, features))
     low, high = np.array([[-4.0] * 2, [4.0] * 2])
     if len(points):
         low, high = points.min(axis=0), points.max(axis=0)

@@ -17,7 +17,7 @@ _POCKET_SCORES, _POCKET_PRODUCTS = 2000, 250_000
 MAX_VOTING_WEIGHTS = 25_000_000
 
 
-class Keeper:
+class WeightSelector:
     """Follows a run from the start of an epoch, or from an edit. This keeps the last weights."""
 
     needs_trail = False
@@ -36,7 +36,7 @@ class Keeper:
         return Kept(now)
 
 
-class Pocket(Keeper):
+class Pocket(WeightSelector):
     """The weights with the most training samples right; `count` is how many."""
 
     def __init__(self, problem: Problem, learner: Learner, kept: Kept) -> None:
@@ -86,7 +86,7 @@ def _after_each_update(turns: Turns) -> Floats:
     return turns.trail[1:][(turns.changes if is_by_sample else turns.moved_units()).any(axis=1)]
 
 
-class Average(Keeper):
+class Average(WeightSelector):
     """The mean of the weights after every step; `count` is how many it covers."""
 
     def __init__(self, problem: Problem, learner: Learner, kept: Kept) -> None:
@@ -124,7 +124,7 @@ class Average(Keeper):
         return absent
 
 
-class Vote(Keeper):
+class Vote(WeightSelector):
     """Freund and Schapire's: all past weights vote, once for each step that they lasted."""
 
     needs_trail = True
@@ -159,8 +159,8 @@ class Vote(Keeper):
         return Kept(replace(now, voters=(*self._kept.model.voters, voters)))
 
 
-KEEPERS: dict[str, type[Keeper]] = {
-    "last": Keeper,
+KEEPERS: dict[str, type[WeightSelector]] = {
+    "last": WeightSelector,
     "best": Pocket,
     "average": Average,
     "vote": Vote,

@@ -95,8 +95,10 @@ def measure_epoch(
     loss = float(problem.rule.losses(totals.scores, met).sum()) / max(len(met), 1)
     is_right = judged_answers(problem, model, scores) == labels
     right = np.bincount(problem.parts[is_right], minlength=len(Part))
-    accuracy = [_share(right[part], len(members)) for part, members in problem.members.items()]
-    held_out = problem.members[Part.VALIDATION]
+    accuracy = [
+        _share(right[part], len(members)) for part, members in problem.split.members.items()
+    ]
+    held_out = problem.split.members[Part.VALIDATION]
     train_mse = _mse(problem, totals.scores, met, totals.mistakes)
     wrong = len(held_out) - int(right[Part.VALIDATION])
     validation_mse = _mse(problem, scores[held_out], labels[held_out], wrong)

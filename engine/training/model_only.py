@@ -7,9 +7,9 @@ import numpy as np
 
 from ...data.dataset import Dataset
 from ...data.text import printable
+from ..classifying.classifier import Classifier
 from ..document import Document
 from ..features.inputs import Inputs
-from ..model.classifier import Classifier
 from ..settings import Settings
 from ..sources import Source
 from .problem import Problem

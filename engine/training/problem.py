@@ -1,6 +1,5 @@
 """A dataset made ready to learn from: split into parts and turned into inputs."""
 
-from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,25 +8,22 @@ import numpy as np
 
 from ...data.dataset import Dataset, Floats, Indices, Part, Values
 from ...data.progress import Progress, silent
+from ..classifying.classifier import Classifier
 from ..document import VIEWING, Document
 from ..features.encoder import Encoder
 from ..features.inputs import Inputs
-from ..model.classifier import Classifier
-from ..model.digests import Digests, digests
 from ..model.model import Model
-from ..rules.classes import Judge
-from ..rules.formulas import RULES
+from ..rules.classes import MistakeCriterion
 from ..rules.learner import Learner
 from ..rules.network import Network
 from ..rules.rule import Rule
 from ..rules.schedule import SCHEDULES
 from ..rules.single_layer import SingleLayer
-from ..settings import SPECS, Settings
+from ..settings import Settings
 from ..sources import Source
 from .order import shuffled
 from .samples import checked_parts, depends_on_training_part, inputs_for
-
-_PARTS = tuple(Part)
+from .split import Split
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,7 +39,7 @@ class Problem:
 
     def __repr__(self) -> str:
         sizes = ", ".join(
-            f"{len(at):,} {p.name.lower()}" for p, at in self.members.items() if len(at)
+            f"{len(at):,} {p.name.lower()}" for p, at in self.split.members.items() if len(at)
         )
         return f"<Problem {self.dataset.name} for {self.rule.name}: {sizes}>"
 
@@ -65,7 +61,7 @@ class Problem:
         """An automatic one is a round number, small enough that no sample overshoots."""
         if self.settings.rate is not None:
             return self.settings.rate
-        most = self.rule.auto_rate / self.inputs.lengths(True)[self.train].max(initial=1)
+        most = self.rule.auto_rate / self.inputs.squared_norms(True)[self.train].max(initial=1)
         mantissa, _, power = f"{max(most, 1e-300):.9e}".partition("e")
         return float(f"{max(each for each in (1, 2, 5) if each <= float(mantissa))}e{power}")
 
@@ -96,11 +92,11 @@ class Problem:
         c = self.rule.change(1.0, 0.0, self.rate, self.inputs.typical_effect, True)
         return abs(c) * self.inputs.typical_effect**0.5
 
-    def judge(self) -> Judge:
+    def criterion(self) -> MistakeCriterion:
         """What counts as a mistake, in a single layer."""
         learner = self.learner()
         assert isinstance(learner, SingleLayer)
-        return learner.judge(self.rate)
+        return learner.criterion(self.rate)
 
     def learner(self) -> Learner:
         kind, labels = Network if self.rule.has_layers else SingleLayer, self.dataset.labels
@@ -110,18 +106,14 @@ class Problem:
     def training_rows(self) -> Floats:
         return self.inputs.rows(self.train)
 
-    def points(self, values: Values, features: Sequence[int]) -> Floats:
-        """These columns of the values, as they are plotted: with any gaps filled."""
-        points = values[:, features]
-        return np.where(np.isnan(points), self.encoder.blank(1)[:, features], points)
-
     @cached_property
-    def members(self) -> dict[Part, Indices]:
-        return {part: (self.parts == part.value).nonzero()[0] for part in _PARTS}
+    def split(self) -> Split:
+        is_test_disjoint = bool(self.source.experiment and not self.source.test)
+        return Split(self.dataset, self.parts, is_test_disjoint)
 
     @property
     def train(self) -> Indices:
-        return self.members[Part.TRAIN]
+        return self.split.members[Part.TRAIN]
 
     def order(self, epoch: int) -> Indices:
         """The training samples as this epoch takes them."""
@@ -133,19 +125,6 @@ class Problem:
 
     def _shuffled(self, epoch: int) -> Indices:
         return shuffled(self.train, self.settings.seed, epoch)
-
-    @property
-    def unseen_part(self) -> Part | None:
-        """The held-out part to watch during training."""
-        if len(self.members[Part.VALIDATION]):
-            return Part.VALIDATION
-        return Part.TEST if len(self.unseen_tests) else None
-
-    @property
-    def final_part(self) -> Part | None:
-        """The held-out part to judge the end of a run by: one with no training sample, if any."""
-        is_clean = 0 < len(self.unseen_tests) == len(self.members[Part.TEST])
-        return Part.TEST if is_clean else self.unseen_part
 
     @property
     def units(self) -> int:
@@ -162,40 +141,8 @@ class Problem:
             dataset.layout,
             dataset.ink,
             dataset.label_type,
-            trained_on=self.trained_on,
+            trained_on=self.split.trained_on,
         )
-
-    @cached_property
-    def trained_on(self) -> Digests:
-        return np.sort(digests(self.dataset, self.train))
-
-    @cached_property
-    def unseen_tests(self) -> Indices:
-        """The test samples, without any in the user's test set that are training samples too."""
-        tests = self.members[Part.TEST]
-        if not len(tests) or (self.source.experiment and not self.source.test):
-            return tests
-        return tests[~np.isin(digests(self.dataset, tests), self.trained_on)]
-
-    def applicable_settings(self, learner: str | None = None) -> list[str]:
-        """The names of the settings that make a difference here."""
-        experiment = self.source.experiment
-        kinds = {self.dataset.kind, experiment.data if experiment else None}
-        asked = self.settings if learner is None else self.document.defaults(learner)
-        return [
-            name
-            for name, spec in SPECS.items()
-            if asked.applies(name) and (not spec.data or not kinds.isdisjoint(spec.data))
-        ]
-
-    def idle_settings(self, names: Container[str], learner: str | None = None) -> list[str]:
-        """A sentence for each of these settings that makes no difference here."""
-        applicable = self.applicable_settings(learner)
-        return [
-            f"{name} has no effect here: it is for {_whom_for(name)}."
-            for name in SPECS
-            if name in names and name not in applicable
-        ]
 
     def with_settings(self, settings: Settings, progress: Progress = silent) -> "Problem":
         is_same_rule = settings.learner == self.settings.learner
@@ -220,11 +167,6 @@ class Problem:
         assert dataset.parts is not None
         is_same_split = dataset is self.dataset or np.array_equal(dataset.parts, self.parts)
         return not settings.differs(old, names) and (is_same_split or not is_fitted)
-
-
-def _whom_for(name: str) -> str:
-    *others, last = SPECS[name].data or [each for each in RULES if name in RULES[each].settings]
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def rule_named(settings: Settings, progress: Progress = silent) -> Rule:

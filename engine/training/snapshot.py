@@ -8,7 +8,7 @@ import numpy as np
 
 from ...data.dataset import Dataset, Floats, Indices, Part
 from ...data.generators import all_bits
-from ..model.classifier import Classifier
+from ..classifying.classifier import Classifier
 from ..model.model import Model, margins
 from .history import Checkpoint, Edit, Epoch, Step, Stop
 from .judging import judged_answers, ties_are_mistakes
@@ -121,7 +121,7 @@ class Snapshot:
         return self.classifier.weight_names()
 
     def confusion(self, part: Part) -> Confusion:
-        members = self.problem.members[part]
+        members = self.problem.split.members[part]
         return Confusion.of(
             self.dataset.classes, self.dataset.labels[members], self.judged[members]
         )
@@ -129,7 +129,7 @@ class Snapshot:
     @cached_property
     def unseen_tests(self) -> Confusion:
         """Of the test samples that are not training samples too."""
-        unseen = self.problem.unseen_tests
+        unseen = self.problem.split.unseen_tests
         return Confusion.of(self.dataset.classes, self.dataset.labels[unseen], self.judged[unseen])
 
     @cached_property

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...data.dataset import Floats, Indices
-from ..rules.classes import Judge, contest
+from ..rules.classes import MistakeCriterion, best_rival
 from ..rules.learner import Turns
 from .problem import Problem
 
@@ -85,8 +85,8 @@ class Steps:
         return [0, *accumulate(len(piece.turns.samples) for piece in self.pieces)]
 
     @cached_property
-    def _judge(self) -> Judge:
-        return self.problem.judge()
+    def _criterion(self) -> MistakeCriterion:
+        return self.problem.criterion()
 
     def __len__(self) -> int:
         return self._starts[-1]
@@ -113,14 +113,14 @@ class Steps:
             has_moved = not np.array_equal(before, after)
             after = as_on_paper(after, problem.update_size)
         if len(scores) > 1:
-            rival, _, is_wrong = contest(label, scores, self._judge)
+            rival, _, is_wrong = best_rival(label, scores, self._criterion)
             answer = rival if is_wrong else label
         else:
-            sign = scores[0] or self._judge.tie
+            sign = scores[0] or self._criterion.tie
             answer = int(sign > 0) if sign else None
         x, scores = (
             as_on_paper(problem.inputs.row(sample)),
-            as_on_paper(scores, 1e12 * self._judge.tolerance),
+            as_on_paper(scores, 1e12 * self._criterion.tolerance),
         )
         return StepRow(epoch, offset + at + 1, sample, x, label, scores, answer, after, has_moved)
 

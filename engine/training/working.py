@@ -33,18 +33,20 @@ class Working(NamedTuple):
 
 
 def work_out(problem: Problem, before: Model, sample: int, rate: float) -> Working:
-    learner, form = problem.learner(), problem.rule.form(problem.units)
+    learner, strategy = problem.learner(), problem.rule.strategy(problem.units)
     assert isinstance(learner, SingleLayer)
-    change, judge, terms = form.change or problem.rule.change, learner.judge(rate), []
-    judge = judge._replace(tolerance=before.rounding)
+    change, criterion, terms = strategy.change or problem.rule.change, learner.criterion(rate), []
+    criterion = criterion._replace(tolerance=before.tolerance)
 
     def noted(y: float, s: float, rate: float, xx: float, mistake: bool) -> float:
         terms.append(Term(y, s, rate, xx, mistake, change(y, s, rate, xx, mistake)))
         return terms[-1].c
 
     x, label = problem.inputs.row(sample), int(problem.dataset.labels[sample])
-    scores = np.array([without_rounding(s, judge.tolerance) for s in before.scores(x[None])[0]])
-    xx, changes = learner.samples.lengths[sample], np.zeros(problem.units)
-    is_wrong = form.share(noted, label, scores, rate * learner.error_size, xx, judge, changes)
-    formula = form.formula or problem.rule.formula
+    scores = np.array([without_rounding(s, criterion.tolerance) for s in before.scores(x[None])[0]])
+    xx, changes = learner.samples.squared_norms[sample], np.zeros(problem.units)
+    is_wrong = strategy.coefficients(
+        noted, label, scores, rate * learner.error_size, xx, criterion, changes
+    )
+    formula = strategy.formula or problem.rule.formula
     return Working(x, label, scores, bool(is_wrong), formula, terms, changes)

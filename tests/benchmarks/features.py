@@ -18,8 +18,8 @@ from perceptron_tui.data.progress import silent
 from perceptron_tui.engine import Run, load, read_run, save_figure
 from perceptron_tui.engine.analysis.all_steps import all_steps
 from perceptron_tui.engine.analysis.compare import compare
-from perceptron_tui.engine.analysis.proof import prove
 from perceptron_tui.engine.features import vision
+from perceptron_tui.engine.separability.proof import prove
 from perceptron_tui.tui.state.saving import FORMATS
 from perceptron_tui.tui.widgets.sample_list import Filter
 from PIL import Image

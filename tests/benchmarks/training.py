@@ -70,7 +70,7 @@ def under(problem, learner):
 
 
 def arrays(problem, part):
-    members = problem.members[part]
+    members = problem.split.members[part]
     x = problem.inputs.stored[members].astype(np.float32) * np.float32(problem.inputs.unit)
     return x, problem.dataset.labels[members]
 
@@ -94,7 +94,7 @@ def peer(problem, **options):
 
 def with_figures(problem):
     train = arrays(problem, Part.TRAIN)
-    unseen = problem.unseen_part and arrays(problem, problem.unseen_part)
+    unseen = problem.split.unseen_part and arrays(problem, problem.split.unseen_part)
     classes = np.arange(len(problem.dataset.classes))
 
     def theirs():

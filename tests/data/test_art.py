@@ -10,7 +10,7 @@ from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.pictures.art import read_art
 from perceptron_tui.data.pictures.ascii import parse_picture
 from perceptron_tui.data.schema import Ink
-from perceptron_tui.engine.model.trained import recogniser
+from perceptron_tui.engine.storage.trained import recogniser
 
 SEGMENTS = (
     " _     _  _     _  _  _  _  _ ",

@@ -5,7 +5,7 @@ from perceptron_tui.data.errors import Unclear
 from perceptron_tui.data.progress import silent
 from perceptron_tui.data.read import answered, read
 from perceptron_tui.data.schema import ReadOptions
-from perceptron_tui.engine.model.matching import with_test_set
+from perceptron_tui.engine.classifying.matching import with_test_set
 
 GOOD, BAD = "what a good film this was", "it is such a dull story"
 BAR, BOX = ".#.\n.#.\n.#.\n", "###\n#.#\n###\n"

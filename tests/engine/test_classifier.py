@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from perceptron_tui.data.digits.bundled import bundled_digits
 from perceptron_tui.engine import Run, load, load_classifier
-from perceptron_tui.engine.model import explain, teaching
+from perceptron_tui.engine.classifying import explain, teaching
 from perceptron_tui.engine.training.metrics import Confusion
 from sklearn import metrics
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from perceptron_tui.data import read_dataset
 from perceptron_tui.data.changes import Change, Point, change_to, unused_key
 from perceptron_tui.data.file_names import distinct_file_names, unescaped
-from perceptron_tui.data.pictures.writing import earlier_versions, write_pictures
 from perceptron_tui.data.progress import silent
+from perceptron_tui.data.user.picture_folder import earlier_versions, write_pictures
 from perceptron_tui.data.user.typed_table import typed_options
 from perceptron_tui.engine import Run, Source, load, read_run, save_run
 from perceptron_tui.engine.storage.exports import export_table

@@ -9,7 +9,7 @@ from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.schema import ReadOptions
 from perceptron_tui.engine import Run, Settings, Source, from_arrays, load, load_classifier
 from perceptron_tui.engine.analysis.evaluation import evaluate
-from perceptron_tui.engine.analysis.proof import prove
+from perceptron_tui.engine.separability.proof import prove
 from perceptron_tui.engine.spec import SettingError
 
 
@@ -29,7 +29,7 @@ def test_sum_converges_and_parity_does_not_for_twenty_seeds():
 
 def test_the_bit_problems_are_as_defined():
     problem = load("sum")
-    assert [len(members) for members in problem.members.values()] == [1000, 100, 100]
+    assert [len(members) for members in problem.split.members.values()] == [1000, 100, 100]
     assert set(problem.dataset.values.flat) == {-1, 1}
     assert problem.dataset.labels.tolist() == [int(sum(row) >= 0) for row in problem.dataset.values]
     parity = load("parity").dataset
@@ -125,7 +125,7 @@ def test_gaps_and_scaling_come_from_the_training_part_alone(fruit):
     assert problem.encoder.fill[0] == pytest.approx(np.nanmedian(widths))
     training = problem.inputs.rows(problem.train)
     np.testing.assert_allclose([training[:, 0].mean(), training[:, 0].std()], [0, 1], atol=1e-12)
-    assert np.bincount(problem.dataset.labels[problem.members[Part.VALIDATION]]).tolist() == [
+    assert np.bincount(problem.dataset.labels[problem.split.members[Part.VALIDATION]]).tolist() == [
         6,
         6,
         6,

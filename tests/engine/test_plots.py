@@ -97,7 +97,7 @@ def test_weights_are_bars_or_pictures():
 def test_the_confusion_matrix_is_of_the_held_out_samples():
     snapshot = trained("parity", epochs=2).snapshot()
     shown = figure(snapshot, "confusion").axes[0].images[0].get_array()
-    assert np.array_equal(shown, snapshot.confusion(snapshot.problem.final_part).counts)
+    assert np.array_equal(shown, snapshot.confusion(snapshot.problem.split.final_part).counts)
 
 
 def test_a_comparison_counts_every_run_and_plots_the_means():

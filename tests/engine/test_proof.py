@@ -5,7 +5,7 @@ import pytest
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from perceptron_tui.engine import Run, load
-from perceptron_tui.engine.analysis.proof import prove
+from perceptron_tui.engine.separability.proof import prove
 from perceptron_tui.engine.training.loading import from_arrays
 from scipy.optimize import linprog
 from sklearn.preprocessing import PolynomialFeatures

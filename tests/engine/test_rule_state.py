@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.engine import Estimator, Run, load, read_run, save_run
-from perceptron_tui.engine.model.teaching import taught
+from perceptron_tui.engine.classifying.teaching import taught
 from perceptron_tui.engine.training.backwards import back_one_sample, back_one_update
 from running import document
 

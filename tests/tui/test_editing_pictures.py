@@ -10,9 +10,9 @@ from driving import SMALL, kept_runs, opened
 from perceptron_tui.data import read_dataset
 from perceptron_tui.data.pictures.ascii import FULL, LIGHT
 from perceptron_tui.engine import read_run
+from perceptron_tui.engine.classifying.classifier import Classifier
+from perceptron_tui.engine.classifying.flips import fewest_flips
 from perceptron_tui.engine.features.encoder import Encoder
-from perceptron_tui.engine.model.classifier import Classifier
-from perceptron_tui.engine.model.flips import fewest_flips
 from perceptron_tui.engine.model.model import Model
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from ...data.dataset import Floats, Picture
 from ...data.errors import InputError
 from ...data.text import printable
-from ...engine.model.classifier import Classifier
-from ...engine.model.reading import Digit, PictureReading, Piece, cut_up, read_pieces
+from ...engine.classifying.classifier import Classifier
+from ...engine.classifying.reading import Digit, PictureReading, Piece, cut_up, read_pieces
 from ..text.tables import Table
 from ..text.wording import signed
 

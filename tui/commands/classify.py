@@ -14,9 +14,9 @@ from ...data.pictures.ascii import FULL_FROM
 from ...data.pictures.image_reader import NO_PAPER
 from ...data.read import read
 from ...data.schema import Ink, ReadOptions
-from ...engine.model.classifier import NO_NOTATION, Classifier
-from ...engine.model.reading import cut_up
-from ...engine.model.trained import load_classifier
+from ...engine.classifying.classifier import NO_NOTATION, Classifier
+from ...engine.classifying.reading import cut_up
+from ...engine.storage.trained import load_classifier
 from . import options
 from .answers import Answer, answers_table, read_pictures
 from .output import note, progress_bar, say, say_json

@@ -10,6 +10,7 @@ from ...engine.analysis.compare import FIGURES, LEARNING_CURVE, Variant, parse_v
 from ...engine.analysis.compare import compare as run_all
 from ...engine.plots.figures import save_figure
 from ...engine.plots.views import COMPARISON_VIEWS, STILL_SUFFIXES, comparison_view
+from ...engine.training.advice import idle_settings
 from ...engine.training.loading import load
 from ..state.destination import check_destination
 from ..text.comparison import comparison, repeats_words, settings_lines
@@ -57,7 +58,7 @@ def compare(**flags: Any) -> None:
         problem = load(source, changes, progress)
         options.check_has_samples(problem)
         variants = run_all(problem, vary, seeds, progress, folds)
-    idle = [] if "learner" in vary else problem.idle_settings(changes)
+    idle = [] if "learner" in vary else idle_settings(problem, changes)
     note([*problem.dataset.notes, *idle])
     if flags["csv"]:
         from ...engine.storage.exports import export_runs

@@ -8,9 +8,9 @@ import numpy as np
 from ...data.dataset import Dataset, Part
 from ...data.text import counted
 from ...engine.features.fitting import fit_encoder
-from ...engine.model.trained import is_shipped, load_classifier, with_training_record
 from ...engine.settings import Settings
 from ...engine.sources import read_source
+from ...engine.storage.trained import is_shipped, load_classifier, with_training_record
 from ...engine.training.metrics import Confusion
 from ..text import tables, wording
 from . import options

@@ -14,6 +14,7 @@ from ...engine.experiments import EXPERIMENTS
 from ...engine.settings import SPECS
 from ...engine.sources import Source
 from ...engine.spec import Spec
+from ...engine.training.advice import idle_settings
 from ...engine.training.loading import load
 from ...engine.training.problem import Problem
 from ...engine.training.run import Run
@@ -131,4 +132,4 @@ def run_of(flags: Flags, progress: Progress) -> Run:
 def notes_on(run: Run, flags: Flags) -> list[str]:
     """The guesses about its data, what has changed since it was saved, and flags that are idle."""
     problem = run.problem
-    return [*problem.dataset.notes, *run.remarks, *problem.idle_settings(changes_of(flags))]
+    return [*problem.dataset.notes, *run.remarks, *idle_settings(problem, changes_of(flags))]

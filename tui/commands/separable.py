@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from ...data.progress import Progress
-from ...engine.analysis.proof import Proof, held_bias, is_slow_to_prove, prove
-from ...engine.analysis.separability import Separator, Witness
+from ...engine.separability.decide import Separator, Witness
+from ...engine.separability.proof import Proof, held_bias, is_slow_to_prove, prove
 from ...engine.settings import Settings
 from ...engine.sources import Source
 from ...engine.training.loading import load

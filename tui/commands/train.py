@@ -124,7 +124,7 @@ def _print(snapshot: Snapshot) -> None:
         say("", answers_table(snapshot.classifier, answers))
         note(answer.error for answer in answers if answer.error)
     if wording.is_stuck(snapshot):
-        from ...engine.analysis.proof import is_slow_to_prove
+        from ...engine.separability.proof import is_slow_to_prove
 
         if not is_slow_to_prove(snapshot.problem):
             note(
@@ -139,8 +139,8 @@ def _document(snapshot: Snapshot) -> dict[str, object]:
     is_one_unit = is_one_unit and not classifier.model.voters
     weights, bias = classifier.in_file_units() if is_one_unit else (None, None)
     every = snapshot.all_inputs if is_sound else None
-    tests = len(problem.members[Part.TEST])
-    judged_by = Part.TEST if tests else problem.final_part or Part.TRAIN
+    tests = len(problem.split.members[Part.TEST])
+    judged_by = Part.TEST if tests else problem.split.final_part or Part.TRAIN
     accuracies = {
         f"{wording.PART_NAMES[part]}_accuracy": snapshot.confusion(part).accuracy
         if is_sound
@@ -153,7 +153,7 @@ def _document(snapshot: Snapshot) -> dict[str, object]:
         "stop": ending(snapshot),
         "reason": wording.stop_reason(snapshot),
         **accuracies,
-        "test_trained_on": tests - len(problem.unseen_tests) if tests else None,
+        "test_trained_on": tests - len(problem.split.unseen_tests) if tests else None,
         "unseen_test_accuracy": snapshot.unseen_tests.accuracy if is_sound else None,
         "baseline_accuracy": snapshot.confusion(judged_by).baseline,
         "all_inputs_accuracy": every and every.accuracy,

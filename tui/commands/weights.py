@@ -9,11 +9,11 @@ from ...data.dataset import Floats, Indices
 from ...data.progress import Progress
 from ...data.read import NotADataset
 from ...data.split import class_named
-from ...engine.model.classifier import Classifier
-from ...engine.model.explain import picture_shape, weight_pictures
-from ...engine.model.strongest import check_has_weights, weights_for
-from ...engine.model.trained import load_classifier
+from ...engine.classifying.classifier import Classifier
+from ...engine.classifying.explain import picture_shape, weight_pictures
+from ...engine.classifying.strongest import check_has_weights, weights_for
 from ...engine.storage.saved_run import DataUnavailable
+from ...engine.storage.trained import load_classifier
 from ..text.tables import Table
 from ..text.wording import signed
 from . import options

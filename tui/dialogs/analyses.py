@@ -9,10 +9,10 @@ import numpy as np
 from ...data.progress import Progress
 from ...data.text import counted
 from ...engine.analysis.compare import compare, each_way_of_keeping
-from ...engine.analysis.proof import is_slow_to_prove, prove
-from ...engine.analysis.separability import Witness
 from ...engine.plots.figures import save_figure
 from ...engine.plots.views import COMPARISON_VIEWS, STILL_SUFFIXES
+from ...engine.separability.decide import Witness
+from ...engine.separability.proof import is_slow_to_prove, prove
 from ...engine.storage.exports import export_runs
 from ...engine.training.snapshot import Snapshot
 from ..figures.heat import gallery

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
-from ..figures.lines import fitted
+from ..text.lines import fitted
 from .dialog import Dialog
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from ...data.errors import InputError, Unclear
 from ...data.files import write_text
-from ...data.pictures.writing import write_pictures
 from ...data.progress import Progress
 from ...data.schema import ReadOptions
 from ...data.text import printable
 from ...data.user.home import kept_work
+from ...data.user.picture_folder import write_pictures
 from ...data.user.sheet import sheet_text
 from ...engine.document import Document
 from ...engine.experiments import EXPERIMENTS

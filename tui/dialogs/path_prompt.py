@@ -15,8 +15,8 @@ from textual.widgets.option_list import Option
 
 from ...data.errors import InputError
 from ...data.text import printable
-from ..figures.lines import fitted
 from ..state.dropped import unquoted
+from ..text.lines import fitted
 from .dialog import Dialog, Remark
 
 _MOST_LISTED, _MOST_SCANNED = 300, 20_000

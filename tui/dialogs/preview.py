@@ -12,8 +12,8 @@ from textual.widget import Widget
 from ...data.errors import Choice as Answer
 from ...data.read import answered, flags_for
 from ...data.schema import Layout, ReadOptions
-from ..figures.lines import fitted
 from ..text.hints import keys_of
+from ..text.lines import fitted
 from ..text.tables import Table
 from .choose import Choice, Choose
 from .dialog import Dialog, shown

@@ -10,6 +10,7 @@ from ...engine.analysis.compare import LEARNING_CURVE, MAX_RUNS, parse_variation
 from ...engine.model.model import Model
 from ...engine.settings import SPECS, Settings
 from ...engine.spec import WEIGHTS, Spec
+from ...engine.training.advice import applicable_settings
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ..text.wording import number
@@ -44,7 +45,7 @@ class SettingsForm(Form[Settings]):
     def __init__(self, problem: Problem) -> None:
         self._problem, self._learner = problem, problem.settings.learner
         possible = {
-            name for each in SPECS["learner"].choices for name in problem.applicable_settings(each)
+            name for each in SPECS["learner"].choices for name in applicable_settings(problem, each)
         }
         fields = [
             Field(
@@ -67,7 +68,7 @@ class SettingsForm(Form[Settings]):
 
     def _show_applicable(self) -> None:
         problem = self._problem
-        applicable = problem.applicable_settings(self._learner)
+        applicable = applicable_settings(problem, self._learner)
         picked = {
             name: each.value for name, each in self.controls.items() if isinstance(each, Cycle)
         }

@@ -13,10 +13,10 @@ from ...data.dataset import Floats, Values
 from ...data.pictures.ascii import BLANK, FULL, FULL_FROM, LIGHT, LIGHT_FROM
 from ...data.user.sheet import Sheet
 from ..figures.art import glyph, tints
-from ..figures.lines import Block, merged, window_start
 from ..figures.palette import LEVELS, Palette
 from ..keys import bind
 from ..state.drawing import Cell, Drawing, shifted, stroked
+from ..text.lines import Block, merged, window_start
 from ..widgets.figure import Figure
 
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}

@@ -18,9 +18,8 @@ from ...data.pictures.ascii import FULL, as_art, parse_picture
 from ...data.pictures.scaling import scale_to_grid
 from ...data.text import counted
 from ...data.user.sheet import Sheet, is_art, parse_sheet, read_sheet, sheet_text
-from ...engine.model.flips import Flips, fewest_flips, has_a_weight_per_pixel
+from ...engine.classifying.flips import Flips, fewest_flips, has_a_weight_per_pixel
 from ...engine.training.snapshot import Snapshot
-from ..figures.lines import Block, wrapped
 from ..figures.palette import Palette
 from ..figures.reading import readout
 from ..keys import bind
@@ -30,6 +29,7 @@ from ..state.dropped import dropped_file
 from ..state.readers import Readers
 from ..state.teaching import Recogniser
 from ..text.hints import hint, key_of
+from ..text.lines import Block, wrapped
 from ..widgets.chips import Chip, Chips
 from ..widgets.figure import Figure
 from .canvas_size import canvas_size

@@ -10,7 +10,6 @@ from textual.binding import Binding
 from ...data.changes import Point
 from ...engine.model.model import Model
 from ...engine.training.snapshot import Snapshot
-from ..figures.lines import Block, beside, short_names, wrapped
 from ..figures.palette import Palette
 from ..figures.plane import GLYPHS, legend, plane
 from ..figures.window import AXIS_ROWS, GUTTER, ROWS_ABOVE, Window
@@ -18,6 +17,7 @@ from ..keys import bind
 from ..state.points import PointChanges
 from ..text.arithmetic import last_step
 from ..text.hints import key_of
+from ..text.lines import Block, beside, short_names, wrapped
 from ..text.wording import equation, number, signed
 from ..widgets.figure import Figure, palette_of
 

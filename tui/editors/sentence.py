@@ -14,12 +14,12 @@ from textual.widgets import Input
 from ...data.bags import samples_from, text_of
 from ...data.dataset import Floats, Values
 from ...data.errors import InputError
-from ...engine.model.explain import pull
+from ...engine.classifying.explain import pull
 from ...engine.training.snapshot import Snapshot
-from ..figures.lines import Block, wrapped
 from ..figures.palette import Palette
 from ..figures.verdict import verdict
 from ..figures.weights import contributions, which_weights
+from ..text.lines import Block, wrapped
 from ..widgets.figure import Figure, palette_of
 
 _PAIR = re.compile(r"\d{1,9}:[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)

@@ -8,11 +8,11 @@ from textual.binding import Binding
 from ...data.errors import InputError
 from ...data.pictures.glyphs import split_lines
 from ...data.user.sheet import characters, has_typing
-from ..figures.lines import Block, merged
 from ..figures.palette import LEVELS, Palette
 from ..keys import bind
 from ..state.drawing import Drawing
 from ..state.typewriter import edited, line_end
+from ..text.lines import Block, merged
 from .canvas import MARKED, Canvas, Layers, ink_style
 
 _STAND_IN = "▯"  # for a wide or a combining character, which would shift the rest of its line

@@ -14,13 +14,13 @@ from ...data.dataset import Floats
 from ...data.errors import InputError
 from ...engine.training.judging import ties_are_mistakes
 from ...engine.training.snapshot import Snapshot
-from ..figures.lines import Block, Line, beside, fitted, wrapped
 from ..figures.neuron import Flow, has_neuron, neuron
 from ..figures.palette import Palette
 from ..figures.plane import plane_through
 from ..figures.verdict import verdict
 from ..figures.weights import contributions, which_weights
 from ..keys import bind
+from ..text.lines import Block, Line, beside, fitted, wrapped
 from ..text.wording import cell_text
 from ..widgets.figure import Figure
 from ..widgets.rows import Rows

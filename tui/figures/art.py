@@ -5,8 +5,8 @@ from rich.style import Style
 
 from ...data.dataset import Floats, Picture, Values
 from ...data.pictures.ascii import FULL_FROM, LIGHT_FROM
+from ..text.lines import Block, merged
 from .heat import levels
-from .lines import Block, merged
 from .palette import LEVELS, Palette
 
 

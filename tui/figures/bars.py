@@ -8,8 +8,8 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from ...data.dataset import Floats, Indices
+from ..text.lines import Block, Line, fitted, merged
 from ..text.wording import number, signed, without_rounding_error
-from .lines import Block, Line, fitted, merged
 from .palette import Palette
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"

@@ -6,7 +6,7 @@ import numpy as np
 from rich.style import Style
 
 from ...data.dataset import Values
-from .lines import Block, braille, merged, thickened
+from ..text.lines import Block, braille, merged, thickened
 from .palette import Palette
 
 Place = tuple[float, float]  # across and down, in cells

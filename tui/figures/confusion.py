@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from ...engine.training.metrics import Confusion
-from .lines import Block, fitted, short_names, window_start
+from ..text.lines import Block, fitted, short_names, window_start
 from .palette import Palette
 
 _RECALL_WIDTH = 4

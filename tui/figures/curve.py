@@ -7,7 +7,7 @@ import numpy as np
 from rich.segment import Segment
 
 from ...data.dataset import Floats, Values
-from .lines import Block, braille, fitted, flowed, merged
+from ..text.lines import Block, braille, fitted, flowed, merged
 from .palette import Palette
 
 

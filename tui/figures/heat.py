@@ -7,7 +7,7 @@ import numpy as np
 from rich.segment import Segment
 
 from ...data.dataset import Values
-from .lines import Block, beside, fitted, merged
+from ..text.lines import Block, beside, fitted, merged
 from .palette import LEVELS, Palette
 
 _SIGNED_GLYPHS, _GREY_GLYPHS = "==--. .++##", "###++ ++###"

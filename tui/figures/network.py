@@ -4,9 +4,9 @@ import numpy as np
 from rich.segment import Segment
 
 from ...engine.training.snapshot import Snapshot
+from ..text.lines import Block, braille, fitted, thickened
 from .cells import Cells
 from .heat import heat_map, key_to_signs
-from .lines import Block, braille, fitted, thickened
 from .palette import Palette
 from .window import Window
 
@@ -49,7 +49,9 @@ def network(snapshot: Snapshot, p: Palette, width: int, height: int) -> Block:
             dots = wires.dots_along(*ends, every=1 if abs(share) > 0.25 else 3)
             dots = thickened(dots) if abs(share) > 0.6 else dots
             wires.lay(braille(dots), "positive" if share > 0 else "negative")
-        outputs = model.scores(inputs) if layer is model else model.seen(inputs, depth)
+        outputs = (
+            model.scores(inputs) if layer is model else model.hidden_activations(inputs, depth)
+        )
         outputs = outputs - 0.5 * (layer is not model and model.activation == "sigmoid")
         tiles: Block = [[Segment(" " * side, p.text)] for _ in range(room)]
         for at, unit in enumerate(shown[depth]):

@@ -15,9 +15,9 @@ from ...engine.training.judging import ties_are_mistakes
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ...engine.training.steps import as_on_paper
+from ..text.lines import Block, Line, fitted, short_names
 from ..text.step_table import input_titles
 from ..text.wording import number
-from .lines import Block, Line, fitted, short_names
 from .palette import Palette
 
 MOST_INPUTS = 12

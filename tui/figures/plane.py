@@ -7,8 +7,8 @@ from ...data.dataset import Floats, Values
 from ...engine.model.model import Model
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
+from ..text.lines import Block, braille, fitted, flowed, short_names, thickened
 from .cells import Cells
-from .lines import Block, braille, fitted, flowed, short_names, thickened
 from .palette import Palette
 from .window import Window, with_axes
 

@@ -3,11 +3,11 @@
 import numpy as np
 from rich.segment import Segment
 
-from ...engine.model.explain import as_seen
+from ...engine.classifying.explain import as_seen
 from ..state.readers import Readers
 from ..text.hints import key_of
+from ..text.lines import Block, beside, wrapped
 from .heat import heat_map, key_to_signs
-from .lines import Block, beside, wrapped
 from .palette import Palette
 from .verdict import verdict
 

@@ -5,9 +5,9 @@ from itertools import zip_longest
 from rich.segment import Segment
 
 from ...engine.training.snapshot import Snapshot
+from ..text.lines import Block, fitted, short_names
 from ..text.wording import answer_name, sample_values, signed
 from .heat import gallery, gallery_size
-from .lines import Block, fitted, short_names
 from .palette import Palette
 
 

@@ -4,10 +4,10 @@ import numpy as np
 from rich.segment import Segment
 
 from ...data.dataset import Floats
-from ...engine.model.classifier import Classifier
+from ...engine.classifying.classifier import Classifier
+from ..text.lines import Block, beside, short_names, wrapped
 from ..text.wording import signed
 from .bars import bar_chart, signed_bar
-from .lines import Block, beside, short_names, wrapped
 from .palette import Palette
 
 

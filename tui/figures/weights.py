@@ -6,15 +6,15 @@ import numpy as np
 from rich.segment import Segment
 
 from ...data.dataset import Floats, Picture, Values
-from ...engine.model import explain
-from ...engine.model.classifier import Classifier
-from ...engine.model.strongest import weights_for
+from ...engine.classifying import explain
+from ...engine.classifying.classifier import Classifier
+from ...engine.classifying.strongest import weights_for
 from ...engine.training.snapshot import Snapshot
 from ..text.hints import key_of
+from ..text.lines import Block, beside, fitted, short_names, wrapped
 from ..text.wording import number, signed
 from .bars import bar_chart, largest
 from .heat import gallery, gallery_size, heat_map, key_to_signs
-from .lines import Block, beside, fitted, short_names, wrapped
 from .palette import Palette
 from .window import Window
 
@@ -169,7 +169,9 @@ def hidden_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: i
         inputs = encoder.encode(
             Window.around(snapshot.problem, (0, 1), 1, 1).samples(snapshot.problem, *shape)
         )
-        outputs = [model.seen(inputs, depth + 1) for depth in range(len(model.hidden))]
+        outputs = [
+            model.hidden_activations(inputs, depth + 1) for depth in range(len(model.hidden))
+        ]
         tiles = [(f"L{d + 1} #{unit}", outputs[d][:, unit].reshape(shape)) for d, unit in chosen]
         key = key_to_signs(p, "fires", "below 0   ←→ more")
     else:
@@ -208,7 +210,7 @@ def contributions(
     if not np.isfinite(scores).all():
         return wrapped("These values are so large that the score overflows.", width, p.wrong)
     unit = int(scores.argmax())
-    terms = model.weights[unit] * model.seen(inputs)[0]
+    terms = model.weights[unit] * model.hidden_activations(inputs)[0]
     names = classifier.weight_names()
     toward = short_names(classifier.classes)[unit - model.units]
     title = f"weight × input, for {toward}: {signed(scores[unit])}"

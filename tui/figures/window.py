@@ -7,10 +7,10 @@ import numpy as np
 from rich.segment import Segment
 
 from ...data.dataset import Floats, Values
-from ...engine.training.extent import extent_around, round_step
+from ...engine.training.extent import extent_around, plotted_points, round_step
 from ...engine.training.problem import Problem
+from ..text.lines import Block, fitted
 from ..text.wording import number
-from .lines import Block, fitted
 from .palette import Palette
 
 GUTTER, ROWS_ABOVE, AXIS_ROWS = 6, 1, 3  # beside the cells, above them, and above and below
@@ -52,7 +52,7 @@ class Window(NamedTuple):
 
     def cells(self, problem: Problem, values: Values) -> tuple[Values, Values]:
         """The column and the row of each sample."""
-        across, down = self.places(problem.points(values, self.features)).T
+        across, down = self.places(plotted_points(problem, values, self.features)).T
         return across.clip(0, self.columns - 1).astype(int), down.clip(0, self.rows - 1).astype(int)
 
     def samples(self, problem: Problem, columns: int, rows: int) -> Floats:

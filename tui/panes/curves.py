@@ -13,8 +13,8 @@ from ...engine.settings import Settings
 from ...engine.training.history import Epoch
 from ...engine.training.snapshot import Snapshot
 from ..figures.curve import Series, curve
-from ..figures.lines import Block
 from ..figures.palette import Palette
+from ..text.lines import Block
 from ..text.wording import PART_NAMES, number
 
 MOST_PINS = 3
@@ -62,7 +62,7 @@ def learning_curves(
     seen, unseen = _MEASURES[measure]
     series = [Series("train", _values(snapshot.history, seen), "accent")]
     if len(values := _values(snapshot.history, unseen)):
-        name = PART_NAMES[snapshot.problem.unseen_part or Part.VALIDATION]
+        name = PART_NAMES[snapshot.problem.split.unseen_part or Part.VALIDATION]
         series.append(Series(name, values, "text", is_dotted=True))
     for pin, colour in zip(pins, _PIN_COLOURS, strict=False):
         values = _values(pin.history, unseen)

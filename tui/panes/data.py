@@ -9,16 +9,16 @@ from textual.widget import Widget
 from ...data.bags import text_of
 from ...data.pictures.grid import ink_box
 from ...data.text import counted
-from ...engine.model.explain import evidence
+from ...engine.classifying.explain import evidence
 from ...engine.training.snapshot import Snapshot
 from ..figures.art import art
 from ..figures.heat import key_to_signs
-from ..figures.lines import Block, fitted, wrapped
 from ..figures.palette import Palette
 from ..figures.weights import contributions, picture_and_evidence, which_weights
 from ..keys import bind
 from ..state.samples import changed, undone
 from ..text.hints import key_of
+from ..text.lines import Block, fitted, wrapped
 from ..text.wording import SHORT_PART_NAMES
 from ..widgets.chips import Chip, Chips
 from ..widgets.figure import Figure
@@ -205,7 +205,9 @@ class DataPane(Pane):
         self._detail.redraw()
 
     def action_part(self) -> None:
-        parts = [part for part, members in self.snapshot.problem.members.items() if len(members)]
+        parts = [
+            part for part, members in self.snapshot.problem.split.members.items() if len(members)
+        ]
         self.apply(self.filter._replace(part=_after(self.filter.part, parts)))
 
     def action_class(self) -> None:

@@ -6,13 +6,13 @@ from ...data.text import counted
 from ...engine.training.divergence import ending
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
-from ..figures.lines import Block, wrapped
 from ..figures.neuron import Flow, has_neuron, neuron, neuron_height
 from ..figures.palette import Palette
 from ..text import wording
 from ..text.arithmetic import last_step
 from ..text.backpropagation import is_worked_by_hand
 from ..text.hints import hint
+from ..text.lines import Block, wrapped
 from ..widgets.model_view import FEW_INPUTS
 
 

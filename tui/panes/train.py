@@ -8,10 +8,10 @@ from textual.widget import Widget
 from ...data.split import TINY
 from ...engine.training.snapshot import Snapshot
 from ...engine.training.steps import shows_weights
-from ..figures.lines import Block
 from ..figures.palette import Palette
 from ..keys import bind
 from ..text.hints import hint, key_of
+from ..text.lines import Block
 from ..widgets.chips import Chip, Chips
 from ..widgets.epoch_list import EpochList
 from ..widgets.figure import Figure

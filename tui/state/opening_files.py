@@ -11,12 +11,12 @@ from ...data.progress import Progress
 from ...data.read import NotADataset
 from ...data.user.home import typed_tables
 from ...data.user.typed_table import typed_options
-from ...engine.model.trained import load_classifier
 from ...engine.settings import Settings
 from ...engine.sources import Source
 from ...engine.spec import SettingError
 from ...engine.storage.run_file import read_run
 from ...engine.storage.saved_run import DataUnavailable
+from ...engine.storage.trained import load_classifier
 from ...engine.training.loading import load
 from ...engine.training.model_only import ModelOnly
 from ...engine.training.run import Run

@@ -10,9 +10,9 @@ from ...data.digits.sets import DIGITS
 from ...data.errors import InputError
 from ...data.pictures.grid import ink_box
 from ...data.user.sheet import Pixels, Sheet, read_sheet
-from ...engine.model import explain
-from ...engine.model.classifier import Classifier
-from ...engine.model.reading import Digit, PictureReading, read_picture
+from ...engine.classifying import explain
+from ...engine.classifying.classifier import Classifier
+from ...engine.classifying.reading import Digit, PictureReading, read_picture
 from ...engine.training.snapshot import Snapshot
 from ..text.wording import position
 from .teaching import Recogniser

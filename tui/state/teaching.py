@@ -12,9 +12,9 @@ from ...data.split import class_for
 from ...data.text import counted
 from ...data.user.collection import add_drawing, labelled_digits, take_back_last_digit
 from ...data.user.sheet import Sheet, read_sheet
-from ...engine.model.classifier import Classifier
-from ...engine.model.reading import PictureReading
-from ...engine.model.teaching import taught
+from ...engine.classifying.classifier import Classifier
+from ...engine.classifying.reading import PictureReading
+from ...engine.classifying.teaching import taught
 from ...engine.rules.formulas import PERCEPTRON
 from ...engine.rules.rule import Rule
 from ...engine.training.run import Run
@@ -52,7 +52,7 @@ class Teacher:
         self._lock = threading.RLock()  # the first load is not on the trainer's thread
 
     def recogniser(self) -> Recogniser:
-        from ...engine.model.trained import personalised
+        from ...engine.storage.trained import personalised
 
         with self._lock:
             if self._recogniser is None:

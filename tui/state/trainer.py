@@ -16,8 +16,8 @@ from ...engine.document import Document
 from ...engine.training.revision import catch_up, revised
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
-from .keeper import Keeper
 from .pace import Pace, goes_by_update
+from .run_autosave import RunAutosave
 from .teaching import Teacher
 from .ticket import REPLACED, Ticket
 
@@ -72,7 +72,7 @@ class _Job:
 class Trainer:
     def __init__(self, run: Run | None, listener: MessagePump) -> None:
         self._run, self._listener, self._ticket = run, listener, Ticket()
-        self.keeper, self.teacher = Keeper(self._complain), Teacher()
+        self.keeper, self.teacher = RunAutosave(self._complain), Teacher()
         self.pace, self.is_paced = Pace(), False
         self.previous: Run | None = None  # the last one with anything in it, to go back to
         self._queue: SimpleQueue[_Job | None] = SimpleQueue()

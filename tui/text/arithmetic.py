@@ -104,7 +104,7 @@ def _is_short(problem: Problem) -> bool:
 
 
 def _score(problem: Problem, work: Working, before: Model) -> str:
-    score, scale = float(work.scores[0]), before.rounding * 1e12 or 1
+    score, scale = float(work.scores[0]), before.tolerance * 1e12 or 1
     bias = _clean(before.bias[0], scale)
     product = number(_clean(score - bias, scale))
     if _is_short(problem):

@@ -43,7 +43,7 @@ def worked_step(
     """δ is the slope of the cross-entropy with respect to a unit's sum."""
     x, label = problem.inputs.row(sample), int(problem.dataset.labels[sample])
     (hidden,), name = before.hidden, before.activation
-    h = before.seen(x)
+    h = before.hidden_activations(x)
     y = float(ACTIVATIONS["sigmoid"](before.scores(x[None]))[0, 0])
     delta = y - label
     deltas = delta * before.weights[0] * SLOPES[name](h)

@@ -8,7 +8,7 @@ from ...data.files import read_text
 from ...data.text import counted, printable
 from ...data.user.home import when_changed
 from ...engine.storage.run_outline import read_outline
-from ..figures.lines import fitted
+from .lines import fitted
 from .wording import number
 
 _NAME_WIDTH, _DETAIL_WIDTH = 18, 140

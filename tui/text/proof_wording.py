@@ -4,8 +4,8 @@ import numpy as np
 
 from ...data.dataset import Part
 from ...data.text import counted
-from ...engine.analysis.proof import Proof, held_bias, why_no_bound
-from ...engine.analysis.separability import Separator, Witness, is_too_large
+from ...engine.separability.decide import Separator, Witness, is_too_large
+from ...engine.separability.proof import Proof, held_bias, why_no_bound
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from .tables import Table

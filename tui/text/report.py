@@ -15,7 +15,7 @@ _DPI = 130
 
 def export_report(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
     problem, dataset = snapshot.problem, snapshot.dataset
-    part = problem.final_part or Part.TRAIN
+    part = problem.split.final_part or Part.TRAIN
     epochs = tables.epoch_table(snapshot)
     if len(epochs.rows) > _MOST_EPOCHS:
         half, gap = _MOST_EPOCHS // 2, ["…"] * len(epochs.header)

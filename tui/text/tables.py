@@ -60,8 +60,8 @@ def epoch_columns(snapshot: Snapshot) -> list[EpochColumn]:
     # Updates are shown where they can be neither the mistakes nor every step.
     has_updates = rule.is_users_own or (rule.when and not rule.counts_mistakes)
     has_updates = bool(has_updates or problem.settings.used("margin"))
-    has_validation = bool(len(problem.members[Part.VALIDATION]))
-    has_test = bool(len(problem.members[Part.TEST]))
+    has_validation = bool(len(problem.split.members[Part.VALIDATION]))
+    has_test = bool(len(problem.split.members[Part.TEST]))
     if first:
         has_validation = first.validation_accuracy is not None
         has_test = first.test_accuracy is not None
@@ -127,7 +127,7 @@ def has_few_weights(snapshot: Snapshot) -> bool:
 def keeping_table(snapshots: dict[str, Snapshot]) -> Table:
     """The last, the pocket and the averaged weights side by side."""
     last = snapshots["last"]
-    parts = [Part.TRAIN, *filter(None, [last.problem.unseen_part])]
+    parts = [Part.TRAIN, *filter(None, [last.problem.split.unseen_part])]
     is_one_line = has_few_weights(last) and last.problem.units == 1
     rows = []
     for keep, each in snapshots.items():

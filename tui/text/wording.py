@@ -7,6 +7,7 @@ from ...data.bags import text_of
 from ...data.dataset import Dataset, Floats, Part
 from ...data.text import counted, shell_word
 from ...engine.rules.network import CONVERGED_LOSS
+from ...engine.training.advice import applicable_settings
 from ...engine.training.divergence import ending, overshoots
 from ...engine.training.metrics import Confusion
 from ...engine.training.problem import Problem
@@ -92,7 +93,9 @@ def answer_name(snapshot: Snapshot, sample: int, names: Sequence[str]) -> str:
 
 def data_summary(problem: Problem) -> str:
     dataset = problem.dataset
-    parts = [f"{len(at):,} {PART_NAMES[part]}" for part, at in problem.members.items() if len(at)]
+    parts = [
+        f"{len(at):,} {PART_NAMES[part]}" for part, at in problem.split.members.items() if len(at)
+    ]
     if dataset.shape:
         each = "{} x {} pictures".format(*dataset.shape) + f" as {problem.settings.features}"
     elif dataset.bag:
@@ -104,7 +107,7 @@ def data_summary(problem: Problem) -> str:
 
 def settings_summary(problem: Problem) -> str:
     values = asdict(problem.settings) | {"rate": problem.rate}
-    return settings_words({name: values[name] for name in problem.applicable_settings()})
+    return settings_words({name: values[name] for name in applicable_settings(problem)})
 
 
 def settings_words(values: Mapping[str, object]) -> str:
@@ -222,8 +225,8 @@ def outcome(snapshot: Snapshot) -> list[str]:
     problem, lines = snapshot.problem, [stop_reason(snapshot)]
     if snapshot.stop in ("diverged", "no-samples"):
         return lines
-    part, unseen = problem.final_part, len(problem.unseen_tests)
-    if repeats := len(problem.members[Part.TEST]) - unseen:
+    part, unseen = problem.split.final_part, len(problem.split.unseen_tests)
+    if repeats := len(problem.split.members[Part.TEST]) - unseen:
         tests = accuracy_sentence(snapshot.confusion(Part.TEST), "test sample")
         lines.append(f"{tests} The model trained on {repeats:,} of them.")
     if repeats and unseen:

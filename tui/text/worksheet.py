@@ -27,7 +27,7 @@ def conventions(problem: Problem) -> list[str]:
     settings, classes, rule = problem.settings, problem.dataset.classes, problem.rule
     if problem.units > 1:
         lines = ["Each class has a score w·x + b. The highest answers; of equal ones, the first."]
-        if rule.many.is_against_rival:
+        if rule.multiclass.is_against_rival:
             update = rule.words_for(2).replace(" × (label - output)", "")
             lines.append(f"For the label, {update}. Its best rival moves the other way.")
             if not rule.counts_mistakes:
@@ -35,7 +35,7 @@ def conventions(problem: Problem) -> list[str]:
         else:
             codes = (
                 "1 for the label and else 0; p is the softmax"
-                if rule.many.formula
+                if rule.multiclass.formula
                 else "+1 for the label and else -1"
             )
             lines.append(f"For each class, {rule.words_for(2)}, where y is {codes}.")

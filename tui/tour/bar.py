@@ -3,9 +3,9 @@
 from rich.segment import Segment
 from textual import events
 
-from ..figures.lines import Block, wrapped
 from ..figures.palette import Palette
 from ..text.hints import hint, key_of
+from ..text.lines import Block, wrapped
 from ..widgets.figure import Figure
 from .lessons import LESSONS, Lesson
 from .scene import CONDITIONS, Scene, task_text

@@ -117,7 +117,9 @@ def _figures(scene: Scene) -> dict[str, object]:
         "mistakes": sum(row.mistakes for row in snapshot.done),
         "last_mistakes": last and last.mistakes,
         "train": percent(snapshot.confusion(Part.TRAIN).accuracy),
-        "unseen": percent(snapshot.confusion(snapshot.problem.final_part or Part.TRAIN).accuracy),
+        "unseen": percent(
+            snapshot.confusion(snapshot.problem.split.final_part or Part.TRAIN).accuracy
+        ),
         "all_inputs": percent(every and every.accuracy),
         "never_seen": percent(every and every.never_seen_accuracy),
         "score": "-" if reading.scores is None else signed(reading.scores.max()),

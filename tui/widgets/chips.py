@@ -8,8 +8,8 @@ from rich.segment import Segment
 from textual import events
 from textual.keys import key_to_character
 
-from ..figures.lines import Block, Line
 from ..figures.palette import Palette
+from ..text.lines import Block, Line
 from .figure import Figure
 
 

@@ -4,9 +4,9 @@ from rich.segment import Segment
 from textual.message import Message
 
 from ...engine.training.snapshot import Snapshot
-from ..figures.lines import Block, Line, fitted
 from ..figures.palette import Palette
 from ..text.hints import hint
+from ..text.lines import Block, Line, fitted
 from ..text.tables import EpochColumn, epoch_columns
 from .rows import Rows
 

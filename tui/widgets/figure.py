@@ -7,8 +7,8 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ..figures.lines import Block
 from ..figures.palette import Palette, palette
+from ..text.lines import Block
 
 Painter = Callable[[Palette, int, int], Block]
 

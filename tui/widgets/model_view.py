@@ -10,7 +10,6 @@ from ...data.dataset import Part
 from ...engine.training.snapshot import Snapshot
 from ..figures.bars import histogram
 from ..figures.confusion import Grid, confusion_matrix
-from ..figures.lines import Block, fitted, wrapped
 from ..figures.network import network
 from ..figures.neuron import Flow, has_neuron, neuron, neuron_height
 from ..figures.palette import Palette
@@ -18,6 +17,7 @@ from ..figures.plane import legend, plane
 from ..figures.samples import samples_view
 from ..figures.weights import against_view, hidden_view, weights_view, which_weights
 from ..figures.window import Window
+from ..text.lines import Block, fitted, wrapped
 from ..text.wording import SHORT_PART_NAMES
 from .figure import Figure, Painter
 
@@ -94,7 +94,7 @@ class ModelView(Figure, can_focus=True):
 
     @property
     def _part(self) -> Part:
-        return self._snapshot.problem.unseen_part or Part.TRAIN
+        return self._snapshot.problem.split.unseen_part or Part.TRAIN
 
     @property
     def _cell(self) -> tuple[int, int]:

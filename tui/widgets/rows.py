@@ -4,9 +4,9 @@ from rich.segment import Segment
 from textual import events
 from textual.binding import Binding
 
-from ..figures.lines import Block, Line, wrapped
 from ..figures.palette import Palette
 from ..keys import bind
+from ..text.lines import Block, Line, wrapped
 from .figure import Figure
 
 

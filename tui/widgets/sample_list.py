@@ -10,9 +10,9 @@ from textual.message import Message
 
 from ...data.dataset import Indices, Part
 from ...engine.training.snapshot import Snapshot
-from ..figures.lines import Block, Line, fitted, short_names
 from ..figures.palette import Palette
 from ..text.hints import hint
+from ..text.lines import Block, Line, fitted, short_names
 from ..text.wording import SHORT_PART_NAMES, answer_name, sample_values, signed
 from .rows import Rows
 
@@ -117,7 +117,7 @@ class SampleList(Rows):
         number = len(str(len(dataset)))
         name = min(max(6, *map(cell_len, self._names)), (width - number - 12) // 2)
         spare = width - number - 2 * name - 12
-        part = 7 if spare >= 7 and self._snapshot.problem.unseen_part else 0
+        part = 7 if spare >= 7 and self._snapshot.problem.split.unseen_part else 0
         has_more = (dataset.sample_names or not dataset.shape) and spare - part >= (
             14 if part else 6
         )

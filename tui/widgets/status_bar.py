@@ -7,8 +7,8 @@ from ...data.text import printable
 from ...engine.training.divergence import ending
 from ...engine.training.snapshot import Snapshot
 from ..figures.bars import progress_text
-from ..figures.lines import fitted
 from ..text.hints import key_of
+from ..text.lines import fitted
 from ..text.wording import number, position
 from .chips import Chip, Chips
 

@@ -7,9 +7,9 @@ from rich.segment import Segment
 from textual.message import Message
 
 from ...engine.training.snapshot import Snapshot
-from ..figures.lines import Block, Line, fitted, short_names
 from ..figures.palette import Palette
 from ..text.hints import hint
+from ..text.lines import Block, Line, fitted, short_names
 from ..text.step_table import step_cells, step_titles
 from .rows import Rows
 

@@ -11,7 +11,7 @@ from ...data.dataset import Floats, Indices, Values
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
 from .newton_search import Plane, nearest_mixtures, proposals
-from .plane_search import TASK, Frame, blocks, scores, solve_linear_program, widest_plane
+from .plane_search import TASK, Scaler, blocks, scores, solve_linear_program, widest_plane
 
 TOO_CLOSE = "The data is too close to call: rounding hides whether the classes touch."
 _EPSILON = float(np.finfo(np.float64).eps)
@@ -147,14 +147,14 @@ def mistake_bound(
     return bound * (1 + 1e-12) if gamma > 0 and bound >= 0 else math.inf
 
 
-def _first_frame(inputs: Values) -> Frame:
+def _first_frame(inputs: Values) -> Scaler:
     return _frame_around(inputs, np.median(inputs[:: 1 + len(inputs) // 500], axis=0), 1.0)
 
 
-def _frame_around(points: Values, centre: Values, fallback: Floats | float) -> Frame:
+def _frame_around(points: Values, centre: Values, fallback: Floats | float) -> Scaler:
     centre = centre.astype(np.float64)
     reach = np.maximum(points.max(axis=0) - centre, centre - points.min(axis=0))
-    return Frame(centre, np.where(reach > 0, reach, fallback))
+    return Scaler(centre, np.where(reach > 0, reach, fallback))
 
 
 def _widest(inputs: Values, signs: Floats, progress: Progress) -> Separator | None:
@@ -246,7 +246,7 @@ def _witness_from_shares(
     return None
 
 
-def _keys(inputs: Values, frame: Frame, progress: Progress) -> Floats:
+def _keys(inputs: Values, frame: Scaler, progress: Progress) -> Floats:
     """A random linear hash: equal samples have equal keys, and so have equal sums of samples."""
     mix = np.random.default_rng(0).uniform(-1, 1, inputs.shape[1])
     return np.concatenate([(frame(block) * mix).sum(axis=1) for block in blocks(inputs, progress)])

@@ -18,6 +18,9 @@ from ...data.split import class_for, find_class, held_out
 from ...data.text import counted
 from ..sources import read_source
 
+SIDES = ("0", "1")
+_SIDE_LABELS = ("0", "-1", "1")  # labels that say by themselves which side they are on
+
 
 def read_like(name: str, like: Schema, options: ReadOptions, progress: Progress) -> Dataset:
     """Labelled samples, without the training part of a source that has its own split."""
@@ -142,4 +145,19 @@ def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: P
         if dataset.ids is None or test.ids is None
         else np.append(dataset.ids.astype(object), test.ids[known]),
         remarks=(*dataset.remarks, *notes),
+    )
+
+
+def side_names(labels: tuple[str, ...], where: str) -> tuple[str, ...]:
+    """What a file with these labels, in natural order, calls the negative and the positive side."""
+    sides = {name: find_class(_SIDE_LABELS, name) for name in labels}
+    negative = [name for name, side in sides.items() if side in (0, 1)]
+    positive = [name for name, side in sides.items() if side == 2]
+    if len(labels) == 2 and not negative and not positive:
+        return labels
+    if len(negative) == len(positive) == 1 or len(labels) == len(negative + positive) == 1:
+        return (negative or SIDES)[0], (positive or SIDES)[-1]
+    raise InputError(
+        f"{where}: a weights.csv has no class names, and the labels ({', '.join(labels[:8])}) do "
+        "not show which is its positive class. Label them 0 and 1, or give --model a run file."
     )

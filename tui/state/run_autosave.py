@@ -115,7 +115,7 @@ def _state(run: Run) -> object:
     return run.problem, tuple(run.edits), run.epoch, run.offset, len(run.history)
 
 
-class Keeper:
+class RunAutosave:
     """Runs are shown to it on the trainer's thread."""
 
     def __init__(self, complain: Callable[[InputError], None]) -> None:

@@ -33,7 +33,7 @@ def fewest_flips(classifier: Classifier, picture: Picture) -> Flips | None:
     for gain in gains:
         order = np.argsort(-gain, kind="stable")
         after = scores + effects[order].cumsum(axis=0)
-        answers = model.answers(np.where(np.abs(after) <= model.rounding, 0, after))
+        answers = model.answers(np.where(np.abs(after) <= model.tolerance, 0, after))
         for last in np.flatnonzero(answers != answer)[:1].tolist():
             if best is None or last + 1 < len(best[0]):
                 best = order[: last + 1], int(answers[last])

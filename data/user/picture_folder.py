@@ -12,9 +12,9 @@ from ..dataset import Dataset, Part, Picture
 from ..file_names import distinct_file_names, escaped, file_name, unescaped
 from ..files import os_errors_as_messages
 from ..infer.paths import part_named
+from ..pictures.ascii import picture_text
 from ..progress import Progress
-from ..user.home import fresh_name
-from .ascii import picture_text
+from .home import fresh_name
 
 
 def _files(dataset: Dataset) -> Iterator[tuple[str, str, Picture]]:

@@ -11,40 +11,22 @@ from ...data.dataset import Floats
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
 from ...data.schema import Layout, numbered_columns
-from ...data.split import class_for, find_class
+from ...data.split import class_for
+from ..classifying.classifier import Classifier
+from ..classifying.matching import SIDES, read_like, side_names
 from ..features.encoder import Encoder
+from ..model.model import Model
 from ..training.problem import Problem
 from ..training.snapshot import Snapshot
-from .classifier import Classifier
-from .matching import read_like
-from .model import Model
-
-_SIDES = ("0", "1")
-_SIDE_LABELS = ("0", "-1", "1")  # labels that say by themselves which side they are on
 
 
 def from_weights(bias: float, weights: Floats) -> Classifier:
-    model = Model(weights[None], np.array([bias]), rounding=1e-12 * np.abs(weights).max(initial=0))
+    model = Model(weights[None], np.array([bias]), tolerance=1e-12 * np.abs(weights).max(initial=0))
     if len(weights) == CLASSIC_SHAPE[0] * CLASSIC_SHAPE[1]:
         return Classifier(Encoder(shape=CLASSIC_SHAPE, features="hashes"), model, CLASSIC_CLASSES)
     columns = numbered_columns(len(weights))
     by_position = Layout((*(each.name for each in columns), "label"), (), False, "label", ())
-    return Classifier(Encoder(columns), model, _SIDES, by_position, has_class_names=False)
-
-
-def side_names(labels: tuple[str, ...], where: str) -> tuple[str, ...]:
-    """What a file with these labels, in natural order, calls the negative and the positive side."""
-    sides = {name: find_class(_SIDE_LABELS, name) for name in labels}
-    negative = [name for name, side in sides.items() if side in (0, 1)]
-    positive = [name for name, side in sides.items() if side == 2]
-    if len(labels) == 2 and not negative and not positive:
-        return labels
-    if len(negative) == len(positive) == 1 or len(labels) == len(negative + positive) == 1:
-        return (negative or _SIDES)[0], (positive or _SIDES)[-1]
-    raise InputError(
-        f"{where}: a weights.csv has no class names, and the labels ({', '.join(labels[:8])}) do "
-        "not show which is its positive class. Label them 0 and 1, or give --model a run file."
-    )
+    return Classifier(Encoder(columns), model, SIDES, by_position, has_class_names=False)
 
 
 def check_one_unit(problem: Problem) -> None:

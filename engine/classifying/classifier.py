@@ -15,8 +15,8 @@ from ...data.pictures.grid import fit_to_grid
 from ...data.progress import Progress, silent
 from ...data.schema import Ink, Layout, Schema
 from ..features.encoder import Encoder
-from .digests import Digests
-from .model import Model
+from ..model.digests import Digests
+from ..model.model import Model
 
 _CHUNK = 1024
 NOT_LINEAR = "A kernel, a network or a vote has no one weight for each input."

@@ -13,9 +13,7 @@ from ...data.progress import Progress, silent
 from ..settings import Settings
 from ..training.problem import Problem
 from ..training.run import Run
-from .fixed_bias import check_with_bias
-from .kernel_space import KernelSpace
-from .separability import (
+from .decide import (
     Separator,
     Witness,
     check_separable,
@@ -25,6 +23,8 @@ from .separability import (
     mistake_bound,
     widest_separator,
 )
+from .fixed_bias import check_with_bias
+from .kernel_space import KernelSpace
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from ...data.dataset import Floats, Values
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
-from .plane_search import Frame, blocks, scores, solve_linear_program
-from .separability import TOO_CLOSE, Search, Separator, Witness, check_separable
+from .decide import TOO_CLOSE, Search, Separator, Witness, check_separable
+from .plane_search import Scaler, blocks, scores, solve_linear_program
 
 _TIE = 1e-12  # of a score's terms: this close to 0 it is a tie, as it is in training
 
@@ -73,7 +73,7 @@ def _with_ties(
 ) -> Separator | Witness:
     """No plane through the origin clears every sample, but one class may lie on it."""
     reach = np.abs(signed).max(axis=0).astype(np.float64)
-    frame = Frame(np.zeros(len(reach)), np.where(reach > 0, reach, 1.0))
+    frame = Scaler(np.zeros(len(reach)), np.where(reach > 0, reach, 1.0))
     weights, shares = solve_linear_program(signed, np.ones(len(signed)), frame, progress, may_tie)
     effects = np.abs(weights) * frame.scale
     weights = np.where(effects > _TIE * effects.max(), weights, 0.0)

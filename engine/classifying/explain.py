@@ -6,9 +6,9 @@ from ...data.dataset import Floats, Picture, Values
 from ..features import strokes, vision
 from ..features.encoder import Encoder
 from ..features.framing import SIDE
+from ..model.model import Model
 from ..rules.network import SLOPES
 from .classifier import Classifier
-from .model import Model
 
 
 def picture_shape(encoder: Encoder) -> tuple[int, int]:
@@ -43,7 +43,7 @@ def pull(classifier: Classifier, inputs: Floats, answer: int) -> Floats:
     weights = linear_weights(classifier) if classifier.encoder.kernel else model.weights
     toward = weights[0] if model.units == 1 else weights[answer] - weights.mean(axis=0)
     for depth in range(len(model.hidden), 0, -1):
-        slope = SLOPES[model.activation](model.seen(inputs, depth))
+        slope = SLOPES[model.activation](model.hidden_activations(inputs, depth))
         toward = (toward * slope) @ model.hidden[depth - 1].weights
     return toward
 

@@ -12,8 +12,8 @@ from ...data.dataset import Floats, Indices
 from ...data.errors import InputError
 from ...data.progress import Progress
 from ..features.kernel import Kernel
+from .decide import TOO_CLOSE, Separator, Witness, check_size
 from .plane_search import TASK
-from .separability import TOO_CLOSE, Separator, Witness, check_size
 
 _EPSILON = float(np.finfo(np.float64).eps)
 _FEW_MONOMIALS = 500

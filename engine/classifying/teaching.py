@@ -8,12 +8,12 @@ from ...data.dataset import Values
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
 from ..features.inputs import Inputs
+from ..model.model import margins
 from ..rules.formulas import PERCEPTRON
 from ..rules.rule import Rule
 from ..rules.single_layer import SingleLayer
 from ..settings import Settings
 from .classifier import Classifier
-from .model import margins
 
 _MOST_UPDATES = 1000
 
@@ -34,7 +34,9 @@ def taught(
         np.array([label]),
     )
     settings = settings.changed({"tie": "mistake", "decay": 0, "order": "file"})
-    learner = SingleLayer(rule, Inputs(model.seen(inputs)), labels, model.units, settings, 1)
+    learner = SingleLayer(
+        rule, Inputs(model.hidden_activations(inputs)), labels, model.units, settings, 1
+    )
     learner.adopt(state := {}, model)
     for updates in range(_MOST_UPDATES):
         if margins(model.scores(inputs), labels)[0] > 0:

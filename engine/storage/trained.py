@@ -9,13 +9,13 @@ from ...data.classic import parse_weights
 from ...data.dataset import Picture
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
+from ..classifying.classifier import Classifier
+from ..classifying.reading import DoubtingClassifier
+from ..classifying.teaching import taught
 from ..experiments import EXPERIMENTS
-from ..storage.run_file import read_run
 from ..training.loading import load
 from ..training.run import Run
-from .classifier import Classifier
-from .reading import DoubtingClassifier
-from .teaching import taught
+from .run_file import read_run
 from .weights_file import from_weights
 
 RECOGNISER_FILE = Path(__file__).with_name("recogniser.json")  # `make recogniser` rebuilds it

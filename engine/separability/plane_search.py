@@ -43,7 +43,7 @@ def lowest(values: Floats, below: float, count: int) -> Indices:
 
 
 @dataclass(frozen=True)
-class Frame:
+class Scaler:
     """Units in which the columns are alike. They change no answer, only how well it is computed."""
 
     centre: Floats
@@ -56,7 +56,7 @@ class Frame:
 def solve_linear_program(
     inputs: Values,
     signs: Floats,
-    frame: Frame,
+    frame: Scaler,
     progress: Progress,
     may_tie: NDArray[np.bool_] | None = None,
 ) -> tuple[Floats, Floats]:

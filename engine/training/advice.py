@@ -1,0 +1,34 @@
+"""Which settings make a difference to a problem."""
+
+from collections.abc import Container
+
+from ..rules.formulas import RULES
+from ..settings import SPECS
+from .problem import Problem
+
+
+def applicable_settings(problem: Problem, learner: str | None = None) -> list[str]:
+    """Name the settings that apply, with the problem's own learner or with another."""
+    experiment = problem.source.experiment
+    kinds = {problem.dataset.kind, experiment.data if experiment else None}
+    asked = problem.settings if learner is None else problem.document.defaults(learner)
+    return [
+        name
+        for name, spec in SPECS.items()
+        if asked.applies(name) and (not spec.data or not kinds.isdisjoint(spec.data))
+    ]
+
+
+def idle_settings(problem: Problem, names: Container[str], learner: str | None = None) -> list[str]:
+    """Return a sentence for each of these settings that makes no difference."""
+    applicable = applicable_settings(problem, learner)
+    return [
+        f"{name} has no effect here: it is for {_whom_for(name)}."
+        for name in SPECS
+        if name in names and name not in applicable
+    ]
+
+
+def _whom_for(name: str) -> str:
+    *others, last = SPECS[name].data or [each for each in RULES if name in RULES[each].settings]
+    return f"{', '.join(others)} and {last}" if others else last
