@@ -28,6 +28,7 @@ class ReadOptions:
     labels: str | None = None  # the file that holds them, if it is another
     shape: str | None = None  # of each picture, as rows x columns
     match_case: bool | None = None  # whether `A` and `a` are different values
+    targets: str | None = None  # columns that are each the target of one output unit
 
     @property
     def needs_columns(self) -> bool:
