@@ -56,6 +56,7 @@ class Estimator:
     tie: str | None = None
     outputs: str | None = None
     margin: float | None = None
+    multiclass: str | None = None
     kernel: str | None = None
     degree: int | None = None
     gamma: float | None = None

@@ -6,10 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from ..data import generators
-from ..data.dataset import Dataset
+from ..data import generators, limits
+from ..data.dataset import Dataset, Part
 from ..data.digits.sets import eights, ten_digits
 from ..data.digits.traced import PATH_COUNT
+from ..data.schema import numbered_columns
 from ..data.split import TINY
 from .rules.formulas import RULES
 from .settings import SPECS, Settings
@@ -94,6 +95,17 @@ def _shape(name: str, title: str, watch: str, **changes: object) -> Experiment:
         tuning,
         watch_survives=("seed", "rate", "epochs"),
     )
+
+
+def _coin_flips(settings: Settings) -> Dataset:
+    """Return normal points with labels that say nothing about them, so none is held out."""
+    count, width = settings.samples, settings.dimensions
+    limits.check_size("random", count, width)
+    random = np.random.default_rng([settings.seed, 1])  # apart from the streams that a run draws
+    points, labels = random.normal(size=(count, width)), random.integers(0, 2, count, np.intp)
+    parts = np.full(count, Part.TRAIN, np.int8)
+    columns = numbered_columns(width)
+    return Dataset("random", points, labels, ("-1", "1"), columns=columns, parts=parts)
 
 
 def _reviews(_: Settings) -> Dataset:
@@ -191,6 +203,16 @@ EXPERIMENTS = {
             {name: {"epochs": 100} for name, rule in RULES.items() if rule.descends_its_loss},
             fewest_classes=1,
             watch_survives=("seed", "samples", "init", "rate"),
+        ),
+        Experiment(
+            "random",
+            "Random points, each labelled by a coin",
+            "A plane fits about two points for each weight (Cover). Compare counts them by seed.",
+            "random",
+            _coin_flips,
+            Settings(samples=6, validation=0),
+            fewest_classes=1,
+            watch_survives=("seed", "samples", "dimensions", "bias", "epochs", "order", "rate"),
         ),
         _shape("blobs", "Two clouds of points", "Each mistake swings the line toward its point."),
         _shape(

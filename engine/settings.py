@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from .rules.classes import ONE_UNIT_EACH
 from .rules.formulas import RULES
 from .rules.rule import OWN_RULE, Rule
 from .rules.schedule import SCHEDULES
@@ -80,10 +81,15 @@ class Settings:
         choices=("binary", "bipolar"),
     )
     margin: float = _setting(0.0, "Also update on a right answer that wins by no more.", least=0)
+    multiclass: str = _setting(
+        "rival",
+        "With more than two classes: they compete, or each has an independent unit.",
+        choices=("rival", "one-vs-rest"),
+    )
     kernel: str = _setting(
         "rbf",
-        "exp(-gamma |x - z|²), or (gamma x·z + 1) to the power of degree.",
-        choices=("rbf", "polynomial"),
+        "exp(-gamma |x - z|²), (gamma x·z + 1) to the power of degree, or x·z.",
+        choices=("rbf", "polynomial", "linear"),
     )
     degree: int = _setting(3, "The polynomial kernel's degree.", least=1, most=20)
     gamma: float | None = _setting(
@@ -145,8 +151,9 @@ class Settings:
         "Training samples to generate.",
         least=4,
         most=200_000,
-        data=("bits", "shapes", "line"),
+        data=("bits", "shapes", "line", "random"),
     )
+    dimensions: int = _setting(2, "Inputs of each point.", least=1, most=1000, data=("random",))
     noise: float = _setting(0.05, "How far points stray.", least=0, most=2, data=("shapes",))
     generated: int = _setting(
         5000, "Stroke-drawn digits to generate.", least=0, most=200_000, data=("digits",)
@@ -201,6 +208,8 @@ class Settings:
         """Whether the learner takes any notice of this setting."""
         if name == "init" and self.rule.has_layers:  # a network has a random start of its own
             return self.init not in SPECS["init"].choices
+        if name == "multiclass":
+            return self.rule.multiclass is not ONE_UNIT_EACH and not self.rule.has_layers
         return name not in _PER_RULE or name in self.rule.settings
 
     def used(self, name: str) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from ..rules.formulas import RULES
-from ..settings import SPECS
+from ..settings import SPECS, Settings
 from .problem import Problem
 
 
@@ -12,10 +12,12 @@ def applicable_settings(problem: Problem, learner: str | None = None) -> list[st
     experiment = problem.source.experiment
     kinds = {problem.dataset.kind, experiment.data if experiment else None}
     asked = problem.settings if learner is None else problem.document.defaults(learner)
+    suits_data = {"multiclass": len(problem.dataset.classes) > 2}
     return [
         name
         for name, spec in SPECS.items()
-        if asked.applies(name) and (not spec.data or not kinds.isdisjoint(spec.data))
+        if asked.applies(name)
+        and suits_data.get(name, not spec.data or not kinds.isdisjoint(spec.data))
     ]
 
 
@@ -30,5 +32,6 @@ def idle_settings(problem: Problem, names: Container[str], learner: str | None =
 
 
 def _whom_for(name: str) -> str:
-    *others, last = SPECS[name].data or [each for each in RULES if name in RULES[each].settings]
-    return f"{', '.join(others)} and {last}" if others else last
+    *others, last = SPECS[name].data or [each for each in RULES if Settings(each).applies(name)]
+    whom = f"{', '.join(others)} and {last}" if others else last
+    return whom + ", with more than two classes" * (name == "multiclass")

@@ -59,6 +59,9 @@ table_flags = _all(
         metavar="COLUMN",
         help="The label's column: a name, a number from 1, 3-5 if one-hot, or a piece of a path.",
     ),
+    click.option(
+        "--targets", metavar="COLUMNS", help="Train a unit for each of these columns, such as 3-4."
+    ),
     click.option("--drop", metavar="COLUMN", multiple=True, help="Leave this column out."),
     click.option(
         "--use", metavar="COLUMN", multiple=True, help="Keep a column that looks like an id."

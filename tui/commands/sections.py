@@ -10,12 +10,12 @@ _FIRST_COLUMN = 26
 # Flags that are named nowhere here are the command's own, and come first.
 _OWN = "Options"
 _SECTIONS = {
-    "The rule": "learner bias tie outputs margin decay",
+    "The rule": "learner bias tie outputs margin multiclass decay",
     "Kernels and hidden layers": "kernel degree gamma hidden activation optimiser",
     "The training": "rate schedule epochs max-updates seed order stop keep init start-bias batch",
     "The inputs": "features extra scale",
     "The data": "validation fold train-size classes positive test data",
-    "Generated data": "inputs bits samples noise generated warped traced art",
+    "Generated data": "inputs bits samples dimensions noise generated warped traced art",
     "Reading a file": " ".join(each.name.replace("_", "-") for each in fields(ReadOptions)),
     "Saving": "save history predictions trace report python csv figure view",
     "Output": "json help",

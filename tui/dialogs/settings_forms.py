@@ -75,6 +75,7 @@ class SettingsForm(Form[Settings]):
         has_many_classes, settings = len(problem.document.original.classes) > 2, problem.settings
         matters = {
             "degree": picked["kernel"] == "polynomial",
+            "gamma": picked["kernel"] != "linear",
             "start_bias": picked["bias"] != "none",
             "tie": problem.units == 1,
             "outputs": problem.units == 1,
