@@ -15,7 +15,7 @@ from .errors import Choice, InputError, Unclear
 from .infer import columns as column_guesses
 from .infer import notation
 from .infer.label import label_beside_pixels, label_choices, name_rank
-from .infer.one_hot import as_label, chosen_label, is_yes_or_no, with_label
+from .infer.one_hot import as_trained, chosen_label, is_yes_or_no, with_label
 from .infer.picture_shape import classic_label
 from .infer.roles import infer
 from .schema import Column, Layout, ReadOptions, Schema
@@ -83,7 +83,7 @@ def _ids(fields: list[Field], like: Schema) -> Field | None:
 
 def _given_label(table: Table, options: ReadOptions, like: Schema) -> Field | None:
     """The one that the user names or the file declares, or one-hot columns as in training."""
-    if chosen := chosen_label(table, options.label, like.layout):
+    if chosen := chosen_label(table, options, like.layout):
         return chosen
     declared = table.declared("label")
     if len(declared) < 2:
@@ -128,7 +128,7 @@ def _one_hot_as_trained(table: Table, layout: Layout | None) -> Field | None:
             run = fields[len(set(before) - set(layout.left_out)) :][:size]
         else:
             return None
-    return as_label(run, layout) if len(run) == size and all(map(is_yes_or_no, run)) else None
+    return as_trained(run, layout) if len(run) == size and all(map(is_yes_or_no, run)) else None
 
 
 def _free_fields(table: Table, options: ReadOptions, label: Field | None) -> list[Field]:

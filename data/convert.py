@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from .bags import as_bags
-from .cells import positions_among, quoted, tidy
+from .cells import positions_among, quoted, spelling_key, tidy
 from .classic import CLASSIC_CLASSES
 from .dataset import Dataset, Indices, Matrix, Part, Picture, Values
 from .errors import Choice, InputError, Unclear
@@ -18,11 +18,12 @@ from .infer.picture_shape import TURNED_UPRIGHT, is_emnist, is_from_minus_one, s
 from .labels import encode_labels
 from .notation import CellError, read_cells
 from .pictures.grid import padded
-from .schema import Column, Guess, ReadOptions, Schema
+from .schema import Column, Guess, ReadOptions, Schema, patterns
 from .table import Field, Reading, Table, side_by_side
 from .text import counted, printable
 
 _EMNIST_SIDE = 28
+_SIDES_OF_LONE_LABEL = {"1": ("0", "1"), "0": ("0", "1"), "-1": ("-1", "1")}
 
 
 def convert(reading: Reading, options: ReadOptions, keeps_unlabelled: bool = False) -> Dataset:
@@ -76,9 +77,23 @@ def _labels(
     names = [name if at is None else known[at] for name, at in zip(names, positions, strict=True)]
     if table.classic:
         order, classes = np.array(list(map(CLASSIC_CLASSES.index, names))), CLASSIC_CLASSES
+    elif label.target_values:
+        classes = patterns(label.target_values, len(label.parts))
+        order = np.array(list(map(classes.index, names)))
+    elif not (known or table.is_folder) and (classes := _sides_of_lone_label(names)):
+        order = np.array([classes.index(spelling_key(names[0]))])
+        table.remarks.append(
+            f"Every sample has the label {names[0]}, which is taken as the "
+            f"{'positive' if order[0] else 'negative'} class. Accuracy says little with one class."
+        )
     else:
         order, classes = encode_labels(names, table.name)
     return np.append(order, -1).astype(np.intp)[label.groups[1]], classes
+
+
+def _sides_of_lone_label(names: Sequence[str]) -> tuple[str, ...]:
+    """The negative and the positive class, if there is one label and it shows which it is."""
+    return _SIDES_OF_LONE_LABEL.get(spelling_key(names[0]), ()) if len(names) == 1 else ()
 
 
 def _note_unlabelled(

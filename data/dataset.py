@@ -68,6 +68,16 @@ class Dataset:
         return Schema(self.classes, self.columns, self.shape, self.layout, self.ink)
 
     @property
+    def targets(self) -> tuple[str, ...]:
+        """The columns that each have an output unit, if the classes are their patterns."""
+        return self.layout.targets(self.classes) if self.layout else ()
+
+    @property
+    def listed_classes(self) -> list[int]:
+        """The classes to report: all but the patterns of targets that no sample has."""
+        return np.unique(self.labels).tolist() if self.targets else list(range(len(self.classes)))
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """A sentence for each guess and each remark."""
         return *(guess.note for guess in self.guesses), *self.remarks
@@ -128,4 +138,4 @@ class Dataset:
 
     def class_counts(self) -> dict[str, int]:
         counts = np.bincount(self.labels, minlength=len(self.classes))
-        return dict(zip(self.classes, counts.tolist(), strict=True))
+        return {self.classes[label]: int(counts[label]) for label in self.listed_classes}

@@ -10,6 +10,7 @@ SPARSE_FEATURES = 5_000_000  # words, categories, or LIBSVM indices that are mos
 SPARSE_WEIGHTS = 50_000_000  # those times the units that read them
 VALUES = 200_000_000  # rows times features
 CLASSES = 200
+TARGETS = 10  # each pattern of their values is a class
 PICTURE_SIDE = 512
 IMAGE_PIXELS = 120_000_000  # a phone's photo has 12 to 108 million
 

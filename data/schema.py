@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
+from itertools import product
 from typing import Any, Literal, NamedTuple
 
 from . import limits
@@ -33,7 +35,12 @@ class ReadOptions:
     @property
     def needs_columns(self) -> bool:
         """Whether sparse rows have to be written out in full."""
-        return bool(self.dense or self.drop or self.use or self.shape)
+        return bool(self.dense or self.drop or self.use or self.shape or self.targets)
+
+    @property
+    def names_label(self) -> bool:
+        """Whether the user has said which columns hold the answers."""
+        return bool(self.label or self.targets)
 
     @property
     def picture_shape(self) -> Shape | None:
@@ -107,6 +114,18 @@ class Layout:
     encoding: str = "utf-8"
     is_folder: bool = False
     labels_by_id: bool = False  # if so, the same labels file may serve a test set
+    target_values: tuple[str, ...] = ()  # no and yes, where each of `one_hot` is a unit's target
+
+    def targets(self, classes: tuple[str, ...]) -> tuple[str, ...]:
+        """The output units' columns, unless `classes` are no longer the patterns of these."""
+        is_whole = self.target_values and classes == patterns(self.target_values, len(self.one_hot))
+        return self.one_hot if is_whole else ()
+
+
+@cache
+def patterns(values: tuple[str, ...], targets: int) -> tuple[str, ...]:
+    """The classes that several targets make. A class's position, in binary, is its pattern."""
+    return tuple(map(" ".join, product(values, repeat=targets)))
 
 
 class Schema(NamedTuple):

@@ -33,6 +33,7 @@ class Field:
     is_named: bool = False  # by the file's header
     with_unit: list[str] | None = None  # `texts` as written, where a unit was taken off them
     parts: "tuple[Field, ...]" = ()  # of a one-hot label: the columns that it is made of
+    target_values: tuple[str, ...] = ()  # no and yes, where each of the parts is a unit's target
     is_stray: bool = False  # a key that only the odd JSON record has
     is_literal: bool = False  # each text is a category as it stands, and only "" is missing
     matches_case: bool = False

@@ -76,7 +76,7 @@ def _is_art(file: File, lines: list[str]) -> bool:
 def _is_grid_of_pictures(file: File, head: list[str]) -> bool:
     """Separated zeros and ones are a table, unless there are signs that they are not."""
     options, reader, rows = file.options, _reader(file), sum(map(is_filled, head))
-    if options.label or options.header or len(file.content) > _LARGEST:
+    if options.names_label or options.header or len(file.content) > _LARGEST:
         return False
     if _titled_blocks(head)[1]:
         return True

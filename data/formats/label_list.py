@@ -50,7 +50,7 @@ def _is_heading(labels: list[str]) -> bool:
 
 def is_labels_alone(file: File) -> bool:
     """One column, or one long row, of small numbers. Any first line may be their heading."""
-    if len(file.content) > LARGEST_FILE or file.options.label or file.like:
+    if len(file.content) > LARGEST_FILE or file.options.names_label or file.like:
         return False
     lines = [line.rstrip() for line in file.utf8.splitlines() if line.strip()]
     is_row = len(lines) == 1

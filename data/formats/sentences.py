@@ -29,7 +29,7 @@ def is_one_text(file: File) -> bool:
     like, options = file.like, file.options
     if not like or like.bag != "words" or options.text not in (None, "file"):
         return False
-    is_table = file.path.suffix.lower() in (".csv", ".tsv") or options.label or options.labels
+    is_table = file.path.suffix.lower() in (".csv", ".tsv") or options.names_label or options.labels
     learned_files = like.layout and like.layout.is_folder and like.columns[0].name == "file"
     return options.text == "file" or bool(learned_files and not is_table)
 

@@ -1,4 +1,4 @@
-"""A label spread over several columns, one for each class, of which each row marks one."""
+"""A label spread over several columns, one for each class, or one for each output unit."""
 
 import re
 from collections.abc import Sequence
@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from .. import limits
 from ..cells import MISSING, quoted
-from ..errors import InputError
-from ..schema import Layout
+from ..errors import Choice, InputError, Unclear
+from ..schema import Layout, ReadOptions, patterns
 from ..table import Field, Table
 
 _RANGE = re.compile(r"(?:columns )?(\d{1,9}) ?- ?(\d{1,9})")
+_MOST_SLIPS = 0.1  # the share of rows that may fail to mark one class in a one-hot label
 
 
 def hot_rows(field: Field) -> NDArray[np.bool_] | None:
@@ -80,21 +81,63 @@ def _class_names(names: Sequence[str]) -> list[str]:
     return list(names) if MISSING.intersection(short) else short
 
 
-def chosen_label(table: Table, wanted: str | None, like: Layout | None = None) -> Field | None:
-    """What --label names: a column, or a range of them such as `3-5`."""
+def as_targets(run: Sequence[Field], like: Layout | None = None) -> Field:
+    """One column of classes, each a pattern of the targets. A row that lacks one has no label."""
+    is_bipolar = any(not field.is_text and (field.numbers == -1).any() for field in run)
+    values = like.target_values if like else ("-1" if is_bipolar else "0", "1")
+    classes = [*patterns(values, len(run)), ""]
+    chosen = 2 ** np.arange(len(run))[::-1] @ np.array([hot_rows(field) for field in run])
+    used, codes = np.unique(np.where(_is_filled(run), chosen, -1), return_inverse=True)
+    name = (like and like.label) or f"columns {span(run)}"
+    texts = [classes[at] for at in used]
+    return Field(name, run[0].position, codes, texts, parts=tuple(run), target_values=values)
+
+
+def _is_filled(run: Sequence[Field]) -> NDArray[np.bool_]:
+    return np.min([field.groups[1] for field in run], axis=0) >= 0
+
+
+def chosen_label(table: Table, options: ReadOptions, like: Layout | None = None) -> Field | None:
+    """What --label or --targets names: a column, or a range of them such as `3-5`."""
+    if options.label and options.targets:
+        raise InputError(f"{table.name}: give either --label or --targets, not both.")
+    flag, wanted = ("--targets", options.targets) if options.targets else ("--label", options.label)
     if wanted is None:
         return None
     ends = _RANGE.fullmatch(wanted.strip())
     if not ends or any(field.name == wanted for field in table.fields):
-        return table.find(wanted, "--label")
-    first, last = (table.find(end, "--label").position for end in ends.groups())
+        return table.find(wanted, flag)
+    first, last = (table.find(end, flag).position for end in ends.groups())
     run = [f for f in table.fields if first <= f.position <= last and not f.is_blank]
     if len(run) < 2 or not all(map(is_yes_or_no, run)):
         raise InputError(
-            f"{table.name}: --label {quoted(wanted)} has to span two or more columns of 0 and 1, "
-            "or of -1 and +1, one for each class."
+            f"{table.name}: {flag} {quoted(wanted)} has to span two or more columns of 0 and 1, "
+            f"or of -1 and +1, one for each {'output unit' if options.targets else 'class'}."
         )
-    return as_label(run, like if like and len(like.one_hot) == len(run) else None)
+    if like and len(like.one_hot) == len(run):
+        return as_trained(run, like)
+    if options.targets:
+        limits.check_limit(f"{table.name}: --targets", len(run), limits.TARGETS, "columns")
+        return as_targets(run)
+    _check_one_hot(table, run)
+    return as_label(run)
+
+
+def as_trained(run: Sequence[Field], like: Layout) -> Field:
+    """These columns as one label, in the way of the training table."""
+    return as_targets(run, like) if like.target_values else as_label(run, like)
+
+
+def _check_one_hot(table: Table, run: Sequence[Field]) -> None:
+    marks = np.array([hot_rows(field) for field in run]).sum(axis=0)
+    faults = np.flatnonzero((marks != 1) & _is_filled(run))
+    if len(faults) > _MOST_SLIPS * len(table):
+        raise Unclear(
+            f"{table.name}: columns {span(run)} are not one-hot, since {len(faults):,} of "
+            f"{len(table):,} rows mark no class or several (first on line "
+            f"{table.lines[faults[0]]}).",
+            [Choice({"targets": span(run), "label": None}, "for an output unit for each column")],
+        )
 
 
 def with_label(fields: list[Field], label: Field | None) -> list[Field]:

@@ -132,7 +132,7 @@ def _with_block_of_inputs(
     dropped = table.find_all(options.drop, "--drop")
     others = [f for f in _shown(table) if f not in (text, split) and f not in dropped]
     ids = table.declared("id") or [f for f in others if not f.declared and columns.is_unique(f)]
-    if label := chosen_label(table, options.label):
+    if label := chosen_label(table, options):
         if label is text:
             raise InputError(f"{table.name}: --label and --text name the same column.")
         label = completed_label(table, label) if label.declared in ("folder", "name") else label
@@ -191,7 +191,7 @@ def _sparse_column(table: Table) -> Column:
 def _with_columns_of_inputs(
     table: Table, split: Field | None, options: ReadOptions, is_libsvm: bool
 ) -> Reading:
-    chosen, wanted = chosen_label(table, options.label), table.find_all(options.use, "--use")
+    chosen, wanted = chosen_label(table, options), table.find_all(options.use, "--use")
     shown = with_label(_shown(table), chosen)
     left_out = _left_out(
         table, [field for field in shown if field is not split], chosen, options, is_libsvm
@@ -367,4 +367,5 @@ def _layout(
         encoding=table.encoding,
         is_folder=table.is_folder,
         labels_by_id=table.labels_by_id,
+        target_values=label.target_values if label else (),
     )

@@ -85,7 +85,7 @@ def _ends_in_sum(field: Field) -> bool:
 def _samples_in_columns(table: Table, options: ReadOptions) -> None:
     fields = [field for field in table.fields if not field.is_blank]
     is_wide = 2 < len(table) < len(fields) - 1
-    if options.label or table.has_header or table.declared("label") or not is_wide:
+    if options.names_label or table.has_header or table.declared("label") or not is_wide:
         return
     names = fields.pop(0).all_cells if fields[0].is_text else ()
     if _name_inputs_and_output(list(names)):

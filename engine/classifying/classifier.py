@@ -49,6 +49,12 @@ class Classifier:
         return not (self.model.hidden or self.model.voters or self.encoder.kernel)
 
     @property
+    def unit_names(self) -> tuple[str, ...]:
+        """What each output unit speaks for: its target's column, or its class."""
+        targets = self.layout.targets(self.classes) if self.layout else ()
+        return targets or self.classes[-self.model.units :]
+
+    @property
     def schema(self) -> Schema:
         """How its training data was read, and so how new data is to be."""
         encoder = self.encoder
@@ -143,5 +149,5 @@ class Classifier:
         return f"It is {self.classes[answer]}"
 
     def named_scores(self, scores: Floats) -> dict[str, float]:
-        """One sample's scores by class. A single unit's score goes by the positive class."""
-        return dict(zip(self.classes[-len(scores) :], scores.tolist(), strict=True))
+        """One sample's scores by unit. A single unit's score goes by the positive class."""
+        return dict(zip(self.unit_names, scores.tolist(), strict=True))

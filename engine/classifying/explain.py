@@ -42,6 +42,8 @@ def pull(classifier: Classifier, inputs: Floats, answer: int) -> Floats:
     model: Model = classifier.model
     weights = linear_weights(classifier) if classifier.encoder.kernel else model.weights
     toward = weights[0] if model.units == 1 else weights[answer] - weights.mean(axis=0)
+    if model.has_targets:
+        toward = model.targets(np.array(answer)) @ weights
     for depth in range(len(model.hidden), 0, -1):
         slope = SLOPES[model.activation](model.hidden_activations(inputs, depth))
         toward = (toward * slope) @ model.hidden[depth - 1].weights

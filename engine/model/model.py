@@ -44,6 +44,7 @@ class Model:
     tolerance: float = 0.0
     # If there are any, they decide, and a score is a share of the vote. `weights` are the latest.
     voters: tuple[Voters, ...] = ()
+    has_targets: bool = False  # each unit answers for itself, and the class is their pattern
 
     def __repr__(self) -> str:
         sizes = [layer.weights.shape[1] for layer in (*self.hidden, self)]
@@ -64,6 +65,27 @@ class Model:
     @property
     def units(self) -> int:
         return len(self.bias)
+
+    @property
+    def answers_by_sign(self) -> bool:
+        """Whether each unit says yes or no. Otherwise the highest score wins."""
+        return self.units == 1 or self.has_targets
+
+    @property
+    def class_count(self) -> int:
+        return 2**self.units if self.answers_by_sign else self.units
+
+    def targets(self, labels: Indices) -> Floats:
+        """Each unit's y, which is -1 or +1, for each of these labels."""
+        if self.answers_by_sign:
+            return signs_of(labels, self.units)
+        return np.where(labels[..., None] == np.arange(self.units), 1.0, -1.0)
+
+    def margins(self, scores: Floats, labels: Indices) -> Floats:
+        """How far each answer is from being wrong. Of several targets, the worst counts."""
+        if self.has_targets:
+            return (self.targets(labels) * scores).min(axis=1)
+        return margins(scores, labels)
 
     def hidden_activations(self, inputs: Values, depth: int | None = None) -> Values:
         """What comes out of the first `depth` hidden layers: by default, what the output sees."""
@@ -93,6 +115,8 @@ class Model:
             scores = everyone.scores(rows[start : start + size])
             if self.units == 1:
                 tally[start : start + size, 0] = np.sign(scores) @ voters.votes
+            elif self.has_targets:
+                tally[start : start + size] = voters.votes @ np.sign(scores[:, voters.members])
             else:
                 tally[start : start + size] = [
                     np.bincount(answers, voters.votes, self.units)
@@ -112,14 +136,26 @@ class Model:
 
     def answers(self, scores: Floats) -> Indices:
         """The class that each row of scores stands for."""
-        if self.units > 1:
+        if not self.answers_by_sign:
             best = np.take_along_axis(scores, scores.argmax(axis=-1, keepdims=True), axis=-1)
             return (scores >= best - self.tolerance).argmax(axis=-1)
-        score = scores[..., 0]
-        return (score >= 0 if self.tie_is_positive else score > 0).astype(np.intp)
+        return pattern_of(scores >= 0 if self.tie_is_positive else scores > 0)
 
     def answer(self, scores: Floats) -> int:
         return int(self.answers(scores))
+
+
+def pattern_of(says_yes: Values) -> Indices:
+    """The class that the units' answers spell in binary, with the first unit's highest."""
+    pattern = says_yes[..., 0].astype(np.intp)
+    for unit in range(1, says_yes.shape[-1]):
+        pattern = 2 * pattern + says_yes[..., unit]
+    return pattern
+
+
+def signs_of(patterns: Indices, units: int) -> Floats:
+    """Each unit's y in each of these patterns."""
+    return 2.0 * (patterns[..., None] >> np.arange(units)[::-1] & 1) - 1
 
 
 def margins(scores: Floats, labels: Indices) -> Floats:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...data.dataset import Floats, Indices, Values
-from ..model.model import margins
+from ..model.model import margins, signs_of
 
 Change = Callable[[float, float, float, float, bool], float]  # (y, s, rate, xx, mistake) to c
 Loss = Callable[[Values, Values], Values]  # of each y and s
@@ -51,8 +51,26 @@ def one_unit_each(
     """Each class's unit learns that class against the rest."""
     for unit in range(len(scores)):
         y = 1.0 if unit == label else -1.0
-        c[unit] = change(y, scores[unit], rate, xx, is_wrong(y, scores[unit], criterion))
+        c[unit] = change(y, scores[unit], rate, xx, falls_short(y, scores[unit], criterion))
     return best_rival(label, scores, criterion)[2]
+
+
+def own_targets(
+    change: Change,
+    label: int,
+    scores: Floats,
+    rate: float,
+    xx: float,
+    criterion: MistakeCriterion,
+    c: Floats,
+) -> bool:
+    """Each unit learns its own bit of the label. The answer is wrong if any unit's is."""
+    wrong = False
+    for unit in range(len(scores)):
+        y = 1.0 if label >> (len(scores) - 1 - unit) & 1 else -1.0
+        c[unit] = change(y, scores[unit], rate, xx, falls_short(y, scores[unit], criterion))
+        wrong = wrong or is_wrong(y, scores[unit], criterion)
+    return wrong
 
 
 def against_best_rival(
@@ -103,6 +121,10 @@ def is_inside_margin(lead: float, criterion: MistakeCriterion) -> bool:
     return criterion.margin > 0 and lead <= criterion.margin + criterion.tolerance
 
 
+def falls_short(y: float, s: float, criterion: MistakeCriterion) -> bool:
+    return is_wrong(y, s, criterion) or is_inside_margin(y * s, criterion)
+
+
 def best_rival(label: int, scores: Floats, criterion: MistakeCriterion) -> tuple[int, float, bool]:
     """The best other class, the label's lead over it, and whether it wins. Ties go to the first."""
     rival = 0 if label else 1
@@ -144,6 +166,9 @@ TWO_CLASSES = MulticlassStrategy(
     two_classes, lambda loss, scores, labels: loss(2.0 * labels - 1, scores[:, 0]), units=1
 )
 ONE_UNIT_EACH = MulticlassStrategy(one_unit_each, _loss_of_each_unit)
+OWN_TARGETS = MulticlassStrategy(
+    own_targets, lambda loss, scores, labels: loss(signs_of(labels, scores.shape[1]), scores).sum(1)
+)
 BEST_RIVAL = MulticlassStrategy(
     against_best_rival,
     lambda loss, scores, labels: loss(np.ones(1), margins(scores, labels)),

@@ -84,6 +84,11 @@ def prove(problem: Problem, progress: Progress = silent) -> list[Proof]:
     train, labels = problem.train, problem.dataset.labels[problem.train]
     if not len(labels) or labels.min() == labels.max():
         raise InputError("There is nothing to split: it takes training samples of two classes.")
+    if targets := problem.dataset.targets:
+        raise InputError(
+            f"Each target is a problem of its own. Ask about one at a time, with --label "
+            f"{targets[0]} --drop {','.join(targets[1:])}."
+        )
     prover = _KernelProver(problem, progress) if problem.encoder.kernel else _PlaneProver(problem)
     proofs = []
     positives = [1] if problem.units == 1 else np.flatnonzero(np.bincount(labels)).tolist()

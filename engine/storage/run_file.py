@@ -211,7 +211,7 @@ def _check(document: _Document) -> None:
     faults = {
         "its weights differ in shape": len(set(map(_shapes, models))) > 1
         or any(len(weights) != 2 or weights[:1] != bias for weights, bias in _shapes(model)),
-        "the classes do not match the weights": len(classifier.classes) != max(model.units, 2),
+        "the classes do not match the weights": len(classifier.classes) != model.class_count,
         "the scaling does not match the inputs": len(vectors) == 1
         or any(each.shape != (encoder.term_count(),) for each in vectors)
         or (encoder.fill is not None and encoder.fill.shape != (len(encoder.columns),)),

@@ -139,6 +139,8 @@ def export_python(snapshot: Snapshot, path: Path, progress: Progress = silent) -
     constants |= {"BIAS": bias.tolist(), "WEIGHTS": weights.tolist()}
     sign = f">= {-model.tolerance:.3g}" if model.tie_is_positive else f"> {model.tolerance:.3g}"
     first_best = f"[each >= max(score) - {model.tolerance:.3g} for each in score].index(True)"
+    pattern = f"sum(2**at for at, each in enumerate(score[::-1]) if each {sign})"
+    of_several = pattern if model.has_targets else first_best
     program = _PROGRAM.format(
         usage=_PICTURE_USAGE if encoder.shape else _TABLE_USAGE,
         imports="\n".join(
@@ -150,7 +152,7 @@ def export_python(snapshot: Snapshot, path: Path, progress: Progress = silent) -
         ),
         inputs=_PICTURE if encoder.shape else _TABLE,
         extra=_EXTRA[encoder.extra],
-        answer=f"score[0] {sign}" if model.units == 1 else first_best,
+        answer=f"score[0] {sign}" if model.units == 1 else of_several,
         reading=reading,
         argument='open(sys.argv[1], encoding="utf-8-sig").read()'
         if encoder.shape

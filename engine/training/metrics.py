@@ -1,6 +1,7 @@
 """How well answers match labels."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,11 @@ class Confusion:
         size = len(classes)
         counts = np.bincount(labels * size + answers, minlength=size * size)
         return Confusion(classes, counts.reshape(size, size))
+
+    def without_absent(self, kept: Sequence[int] = ()) -> "Confusion":
+        """Without the classes that are neither a label nor an answer, unless they are `kept`."""
+        shown = sorted({*kept, *np.flatnonzero(self.counts.any(0) | self.counts.any(1)).tolist()})
+        return Confusion(tuple(self.classes[at] for at in shown), self.counts[np.ix_(shown, shown)])
 
     @property
     def samples(self) -> int:

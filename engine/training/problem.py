@@ -1,19 +1,21 @@
 """A dataset made ready to learn from: split into parts and turned into inputs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from ...data.dataset import Dataset, Floats, Indices, Part, Values
+from ...data.errors import InputError
 from ...data.progress import Progress, silent
 from ..classifying.classifier import Classifier
 from ..document import VIEWING, Document
 from ..features.encoder import Encoder
 from ..features.inputs import Inputs
 from ..model.model import Model
-from ..rules.classes import MistakeCriterion
+from ..rules.classes import ONE_UNIT_EACH, OWN_TARGETS, MistakeCriterion
+from ..rules.independent_units import IndependentUnits
 from ..rules.learner import Learner
 from ..rules.network import Network
 from ..rules.rule import Rule
@@ -36,6 +38,20 @@ class Problem:
     encoder: Encoder
     inputs: Inputs
     rule: Rule
+
+    def __post_init__(self) -> None:
+        if self.dataset.targets and self.rule.has_layers:
+            raise InputError(
+                "--targets trains a single layer, and a network takes one class for each sample. "
+                "Choose another learner, or give --label."
+            )
+        if self._has_independent_units:
+            strategy = OWN_TARGETS if self.dataset.targets else ONE_UNIT_EACH
+            object.__setattr__(self, "rule", replace(self.rule, multiclass=strategy))
+
+    @property
+    def _has_independent_units(self) -> bool:
+        return bool(self.dataset.targets) or self.settings.used("multiclass") == "one-vs-rest"
 
     def __repr__(self) -> str:
         sizes = ", ".join(
@@ -99,7 +115,8 @@ class Problem:
         return learner.criterion(self.rate)
 
     def learner(self) -> Learner:
-        kind, labels = Network if self.rule.has_layers else SingleLayer, self.dataset.labels
+        layer = IndependentUnits if self._has_independent_units else SingleLayer
+        kind, labels = Network if self.rule.has_layers else layer, self.dataset.labels
         return kind(self.rule, self.inputs, labels, self.units, self.settings, self.batch)
 
     @cached_property
@@ -129,7 +146,7 @@ class Problem:
     @property
     def units(self) -> int:
         classes = len(self.dataset.classes)
-        return 1 if classes == 2 else classes
+        return len(self.dataset.targets) or (1 if classes == 2 else classes)
 
     def classifier(self, model: Model) -> Classifier:
         """The model, with all that it needs to read new samples as these were read."""
@@ -147,6 +164,8 @@ class Problem:
     def with_settings(self, settings: Settings, progress: Progress = silent) -> "Problem":
         is_same_rule = settings.learner == self.settings.learner
         rule = self.rule if is_same_rule else rule_named(settings, progress)
+        if self._has_independent_units:  # the new settings may not ask for them
+            rule = replace(rule, multiclass=settings.rule.multiclass)
         document, dataset = self.document.with_settings(settings, progress), self.dataset
         if document.original is not self.document.original or settings.differs(
             self.settings, VIEWING

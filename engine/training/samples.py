@@ -48,7 +48,16 @@ def _inputs_of_all(
 def checked_parts(source: Source, dataset: Dataset) -> Values:
     assert dataset.parts is not None
     present = np.bincount(dataset.labels[dataset.parts == 0], minlength=1).nonzero()[0]
-    if len(present) < (source.experiment.fewest_classes if source.experiment else 2):
+    if len(present) < _fewest_classes(source, dataset):
         found = f"only the class {dataset.classes[present[0]]}" if len(present) else "no samples"
         raise InputError(f"{dataset.name}: there is {found} to train on; it takes two classes.")
     return dataset.parts
+
+
+def _fewest_classes(source: Source, dataset: Dataset) -> int:
+    """A table may hold just one side of two classes, as an exercise of a single step does."""
+    if source.experiment:
+        return source.experiment.fewest_classes
+    is_table = dataset.layout and not dataset.layout.is_folder
+    is_one_sided = len(dataset.classes) > 1 and len(np.unique(dataset.labels)) == 1
+    return 1 if is_table and is_one_sided else 2

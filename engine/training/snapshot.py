@@ -9,7 +9,7 @@ import numpy as np
 from ...data.dataset import Dataset, Floats, Indices, Part
 from ...data.generators import all_bits
 from ..classifying.classifier import Classifier
-from ..model.model import Model, margins
+from ..model.model import Model
 from .history import Checkpoint, Edit, Epoch, Step, Stop
 from .judging import judged_answers, ties_are_mistakes
 from .metrics import Confusion
@@ -83,7 +83,7 @@ class Snapshot:
     def is_undecided(self, sample: int) -> bool:
         """Whether it is a tie that training counts as a mistake."""
         is_training = self.problem.parts[sample] == Part.TRAIN
-        return ties_are_mistakes(self.problem) and is_training and not self.scores[sample, 0]
+        return ties_are_mistakes(self.problem) and is_training and not self.scores[sample].all()
 
     @property
     def kept_name(self) -> str:
@@ -102,7 +102,7 @@ class Snapshot:
 
     @cached_property
     def margins(self) -> Floats:
-        return margins(self.scores, self.dataset.labels)
+        return self.classifier.model.margins(self.scores, self.dataset.labels)
 
     @cached_property
     def score_reach(self) -> float:
@@ -121,16 +121,17 @@ class Snapshot:
         return self.classifier.weight_names()
 
     def confusion(self, part: Part) -> Confusion:
-        members = self.problem.split.members[part]
-        return Confusion.of(
-            self.dataset.classes, self.dataset.labels[members], self.judged[members]
-        )
+        return self._confusion_of(self.problem.split.members[part])
+
+    def _confusion_of(self, samples: Indices) -> Confusion:
+        dataset = self.dataset
+        confusion = Confusion.of(dataset.classes, dataset.labels[samples], self.judged[samples])
+        return confusion.without_absent(dataset.listed_classes)
 
     @cached_property
     def unseen_tests(self) -> Confusion:
         """Of the test samples that are not training samples too."""
-        unseen = self.problem.split.unseen_tests
-        return Confusion.of(self.dataset.classes, self.dataset.labels[unseen], self.judged[unseen])
+        return self._confusion_of(self.problem.split.unseen_tests)
 
     @cached_property
     def before_step(self) -> Model:

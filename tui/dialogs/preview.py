@@ -91,7 +91,7 @@ class Preview(Dialog[ReadOptions]):
         def chosen(at: int) -> None:
             label = layout.names[at]
             drop = tuple(name for name in options.drop if name != label)
-            self.call_later(self.answer, replace(options, label=label, drop=drop))
+            self.call_later(self.answer, replace(options, label=label, targets=None, drop=drop))
 
         Choose("Which column is the label?", choices, start).ask(self.app, chosen)
 
@@ -103,6 +103,7 @@ class Preview(Dialog[ReadOptions]):
         columns = "Names, or numbers from 1, with commas between."
         fields = [
             Field("label", options.label or "", "A name, or a number from 1. Empty is a guess."),
+            Field("targets", options.targets or "", "In place of a label: 3-4 gives each a unit."),
             Field(
                 "leave out", ", ".join(options.drop), f"Columns that are not features. {columns}"
             ),
@@ -139,6 +140,7 @@ def _options(earlier: ReadOptions, typed: dict[str, str]) -> ReadOptions:
     return replace(
         earlier,
         label=typed["label"].strip() or None,
+        targets=typed["targets"].strip() or None,
         drop=drop,
         use=use,
         header=_HEADER[typed["header"]],

@@ -130,8 +130,8 @@ def _output(
     names = [fitted(name, 10).rstrip() for name in short_names(problem.dataset.classes)]
     score = float(scores[unit])
     is_tie = not score and ties_are_mistakes(problem)
-    test = "highest" if model.units > 1 else "≥ 0?" if model.tie_is_positive else "> 0?"
-    whose = f" for {names[unit]}" * (model.units > 1)
+    test = ("≥ 0?" if model.tie_is_positive else "> 0?") if model.answers_by_sign else "highest"
+    whose = f" for {fitted((problem.dataset.targets or names)[unit], 10).rstrip()}" * (model.units > 1)
     total: Line = [
         Segment("━▶ Σ = ", p.muted),
         Segment(number(score, digits=3), p.by_sign(score) + p.bold),

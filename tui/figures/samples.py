@@ -16,9 +16,7 @@ def _some_of_each_class(snapshot: Snapshot, count: int) -> list[int]:
     train, labels = snapshot.problem.train, snapshot.dataset.labels
     if len(train) <= count:
         return train.tolist()
-    by_class = [
-        train[labels[train] == label][:count] for label in range(len(snapshot.dataset.classes))
-    ]
+    by_class = [train[labels[train] == label][:count] for label in snapshot.dataset.listed_classes]
     turns = zip_longest(*(each.tolist() for each in by_class))
     return [at for turn in turns for at in turn if at is not None][:count]
 

@@ -34,10 +34,11 @@ def verdict(
     rows = max(height - len(block) - (width < 45), 1)
     columns = min(max(width // 19, 1), -(-len(scores) // rows))
     shown = np.sort(np.argsort(-scores, kind="stable")[: rows * columns]).tolist()
-    names = short_names(classifier.classes)
+    names = short_names(classifier.unit_names)
     each = (width + 1) // columns - 1
+    best = int(scores.argmax()) if classifier.model.has_targets else answer
     bars = bar_chart(
-        [names[at] for at in shown], scores[shown].tolist(), p, each, shown.index(answer)
+        [names[at] for at in shown], scores[shown].tolist(), p, each, shown.index(best)
     )
     rows = -(-len(bars) // columns)
     bars = beside([bars[start : start + rows] for start in range(0, len(bars), rows)], 1, p.text)

@@ -73,7 +73,10 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
         shape = explain.picture_shape(encoder)
         shown, grid = _paged(model.units, shape, page, width, height - 1)
         pictures = explain.weight_pictures(encoder, weights[list(shown)])
-        tiles = [(classes[at], picture) for at, picture in zip(shown, pictures, strict=True)]
+        tiles = [
+            (classifier.unit_names[at], picture)
+            for at, picture in zip(shown, pictures, strict=True)
+        ]
         # Direction weights are not a picture; what is shown is one that they score highly.
         key = ("wants ink", "wants blank") if encoder.sees_edges else ("for", "against")
         more = ("  ←→" + " more" * (width >= 40)) if len(shown) < model.units else ""
@@ -82,18 +85,18 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
             key_to_signs(p, key[0], key[1] + more),
         ]
 
-    if encoder.bag and not (model.hidden or encoder.kernel):
+    if encoder.bag and not (model.hidden or encoder.kernel or model.has_targets):
         return _strongest(classifier, page, p, width, height)
 
     names = snapshot.weight_names()
     unit = page % model.units
-    title = f"toward {classes[unit - model.units]}"
+    title = f"toward {classifier.unit_names[unit]}"
     title += (
         ", on scaled inputs"
         if encoder.centre is not None and not (model.hidden or encoder.kernel)
         else ""
     )
-    title += "   ←→ other classes" if model.units > 1 else ""
+    title += f"   ←→ other {'units' if model.has_targets else 'classes'}" * (model.units > 1)
     bars = _named_bars(names, model.weights[unit], model.bias[unit], p, width, height - 1)
     return _title(title, p, width) + bars
 
@@ -212,7 +215,7 @@ def contributions(
     unit = int(scores.argmax())
     terms = model.weights[unit] * model.hidden_activations(inputs)[0]
     names = classifier.weight_names()
-    toward = short_names(classifier.classes)[unit - model.units]
+    toward = short_names(classifier.unit_names)[unit]
     title = f"weight × input, for {toward}: {signed(scores[unit])}"
     if encoder.bag and not (model.hidden or encoder.kernel):  # only what the sample has
         present = np.flatnonzero(inputs[0])

@@ -211,7 +211,7 @@ class DataPane(Pane):
         self.apply(self.filter._replace(part=_after(self.filter.part, parts)))
 
     def action_class(self) -> None:
-        labels = [] if self.filter.answer is not None else range(len(self.snapshot.dataset.classes))
+        labels = [] if self.filter.answer is not None else self.snapshot.dataset.listed_classes
         self.apply(self.filter._replace(label=_after(self.filter.label, list(labels)), answer=None))
 
     def action_wrong(self) -> None:

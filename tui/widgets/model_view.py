@@ -64,7 +64,7 @@ class ModelView(Figure, can_focus=True):
             "confusion": has_data,
             "scores": has_data,
             "plane": snapshot.has_data and len(dataset.number_columns) > 1 and not is_drawn,
-            "against": problem.units > 1 and problem.rule.is_linear,
+            "against": problem.rule.is_linear and not snapshot.last_model.answers_by_sign,
         }
         is_bits, has_learned = dataset.kind == "bits", snapshot.has_started
         has_only_begun = problem.inputs.width <= FEW_INPUTS and not snapshot.history
@@ -97,8 +97,13 @@ class ModelView(Figure, can_focus=True):
         return self._snapshot.problem.split.unseen_part or Part.TRAIN
 
     @property
+    def _classes(self) -> tuple[str, ...]:
+        """Those of the confusion matrix."""
+        return self._snapshot.confusion(self._part).classes
+
+    @property
     def _cell(self) -> tuple[int, int]:
-        count = len(self._snapshot.dataset.classes)
+        count = len(self._classes)
         return self._down % count, self._across % count
 
     def show(self, snapshot: Snapshot, is_alone: bool, has_own_curve: bool) -> None:
@@ -162,11 +167,11 @@ class ModelView(Figure, can_focus=True):
             snapshot.problem.train,
         )
         unit = page % units
-        is_own = snapshot.dataset.labels[train] == (1 if units == 1 else unit)
-        scores = snapshot.scores[train, unit]
+        is_own = snapshot.last_model.targets(snapshot.dataset.labels[train])[:, unit] > 0
+        scores, name = snapshot.scores[train, unit], snapshot.classifier.unit_names[unit]
         others = f"label {classes[0]}" if units == 1 else "other labels"
-        groups = [(f"label {classes[unit - units]}", scores[is_own]), (others, scores[~is_own])]
-        title = "training scores" if units == 1 else f"training scores for {classes[unit]}   ←→"
+        groups = [(f"label {name}", scores[is_own]), (others, scores[~is_own])]
+        title = "training scores" if units == 1 else f"training scores for {name}   ←→"
         return [[Segment(title, p.muted)], *histogram(groups, p, width, height - 1)]
 
     def _plane(self, p: Palette, width: int, height: int) -> Block:
@@ -185,7 +190,7 @@ class ModelView(Figure, can_focus=True):
         )
 
     def _grid(self) -> Grid:
-        return Grid.fitting(self._snapshot.dataset.classes, self._cell, *self.size)
+        return Grid.fitting(self._classes, self._cell, *self.size)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "open_cell" or self.view == "confusion"
@@ -195,7 +200,8 @@ class ModelView(Figure, can_focus=True):
         self.redraw()
 
     def action_open_cell(self) -> None:
-        self.post_message(self.CellOpened(self._part, *self._cell))
+        label, answer = (self._snapshot.dataset.classes.index(self._classes[at]) for at in self._cell)
+        self.post_message(self.CellOpened(self._part, label, answer))
 
     def on_click(self, event: events.Click) -> None:
         x, y = event.get_content_offset_capture(self)
