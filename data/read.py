@@ -190,6 +190,8 @@ def answered(options: ReadOptions, choice: Choice) -> ReadOptions:
 def flags_for(choice: Choice) -> str:
     flags = []
     for name, value in choice.options.items():
+        if value is None:  # this flag is to be taken away
+            continue
         flag = name.replace("_", "-")
         if isinstance(value, bool):
             flags.append(f"--{flag}" if value else f"--no-{flag}")

@@ -100,6 +100,7 @@ def _several_outputs(roles: Roles) -> Doubt | None:
         return None
     others = " ".join(field.flag_value for field in outputs if field is not label)
     return f"{names_of(outputs)} all look like outputs, and one would be learnt from the rest.", [
+        Choice({"targets": span(outputs)}, "to train a unit for each"),
         Choice({"label": label.flag_value, "drop": others}, "to learn one of them"),
         Choice({"label": label.flag_value}, "if the rest are inputs"),
     ]

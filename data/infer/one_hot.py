@@ -136,7 +136,7 @@ def _check_one_hot(table: Table, run: Sequence[Field]) -> None:
             f"{table.name}: columns {span(run)} are not one-hot, since {len(faults):,} of "
             f"{len(table):,} rows mark no class or several (first on line "
             f"{table.lines[faults[0]]}).",
-            [Choice({"targets": span(run), "label": None}, "for an output unit for each column")],
+            [Choice({"targets": span(run), "label": None}, "instead, to train a unit for each")],
         )
 
 

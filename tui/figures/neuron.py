@@ -58,11 +58,16 @@ def neuron_height(problem: Problem) -> int:
 
 @np.errstate(all="ignore")
 def neuron(problem: Problem, flow: Flow, p: Palette, width: int, height: int) -> Block:
-    """With more classes it is the label's own unit, or else the winner's."""
+    """With more classes it is the label's own unit, or else the winner's.
+
+    With several targets it is the unit that moved most.
+    """
     model = replace(flow.before, voters=())
     scores = model.scores(flow.x[None])[0]
     answer = model.answer(scores)
     unit = 0 if model.units == 1 else answer if flow.label is None else flow.label
+    if model.has_targets:
+        unit = int(np.abs(flow.after.with_bias - model.with_bias).sum(axis=1).argmax())
     old, new = (
         as_on_paper(each.with_bias[unit], problem.update_size) for each in (model, flow.after)
     )
@@ -131,7 +136,9 @@ def _output(
     score = float(scores[unit])
     is_tie = not score and ties_are_mistakes(problem)
     test = ("≥ 0?" if model.tie_is_positive else "> 0?") if model.answers_by_sign else "highest"
-    whose = f" for {fitted((problem.dataset.targets or names)[unit], 10).rstrip()}" * (model.units > 1)
+    whose = f" for {fitted((problem.dataset.targets or names)[unit], 10).rstrip()}" * (
+        model.units > 1
+    )
     total: Line = [
         Segment("━▶ Σ = ", p.muted),
         Segment(number(score, digits=3), p.by_sign(score) + p.bold),

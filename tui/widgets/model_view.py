@@ -97,13 +97,13 @@ class ModelView(Figure, can_focus=True):
         return self._snapshot.problem.split.unseen_part or Part.TRAIN
 
     @property
-    def _classes(self) -> tuple[str, ...]:
+    def _matrix_classes(self) -> tuple[str, ...]:
         """Those of the confusion matrix."""
         return self._snapshot.confusion(self._part).classes
 
     @property
     def _cell(self) -> tuple[int, int]:
-        count = len(self._classes)
+        count = len(self._matrix_classes)
         return self._down % count, self._across % count
 
     def show(self, snapshot: Snapshot, is_alone: bool, has_own_curve: bool) -> None:
@@ -190,7 +190,7 @@ class ModelView(Figure, can_focus=True):
         )
 
     def _grid(self) -> Grid:
-        return Grid.fitting(self._classes, self._cell, *self.size)
+        return Grid.fitting(self._matrix_classes, self._cell, *self.size)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "open_cell" or self.view == "confusion"
@@ -200,7 +200,9 @@ class ModelView(Figure, can_focus=True):
         self.redraw()
 
     def action_open_cell(self) -> None:
-        label, answer = (self._snapshot.dataset.classes.index(self._classes[at]) for at in self._cell)
+        label, answer = (
+            self._snapshot.dataset.classes.index(self._matrix_classes[at]) for at in self._cell
+        )
         self.post_message(self.CellOpened(self._part, label, answer))
 
     def on_click(self, event: events.Click) -> None:
