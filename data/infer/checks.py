@@ -98,9 +98,10 @@ def _several_outputs(roles: Roles) -> Doubt | None:
         outputs = fields[-2:] if label is fields[-1] and _ends_in_code(fields) else []
     if not 1 < len(outputs) < len(fields) or not all(map(holds_classes, outputs)):
         return None
+    are_adjacent = outputs[-1].position - outputs[0].position == len(outputs) - 1
     others = " ".join(field.flag_value for field in outputs if field is not label)
     return f"{names_of(outputs)} all look like outputs, and one would be learnt from the rest.", [
-        Choice({"targets": span(outputs)}, "to train a unit for each"),
+        *[Choice({"targets": span(outputs)}, "to train a unit for each")] * are_adjacent,
         Choice({"label": label.flag_value, "drop": others}, "to learn one of them"),
         Choice({"label": label.flag_value}, "if the rest are inputs"),
     ]

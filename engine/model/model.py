@@ -155,7 +155,7 @@ def pattern_of(says_yes: Values) -> Indices:
 
 def signs_of(patterns: Indices, units: int) -> Floats:
     """Each unit's y in each of these patterns."""
-    return 2.0 * (patterns[..., None] >> np.arange(units)[::-1] & 1) - 1
+    return np.where(patterns[..., None] >> np.arange(units)[::-1] & 1, 1.0, -1.0)
 
 
 def margins(scores: Floats, labels: Indices) -> Floats:

@@ -106,7 +106,7 @@ def test_it_stops_and_all_of_its_advice_works(case):
     shapes = []
     for advice in re.findall(r"(?:--\w+ \d[\d-]* ?)+", str(raised.value)):
         flags = re.findall(r"--(\w+) (\S+)", advice)
-        options = {flag: value if flag == "label" else (value,) for flag, value in flags}
+        options = {flag: (value,) if flag in ("drop", "use") else value for flag, value in flags}
         shapes.append(read(content, **options).values.shape)
     assert shapes[0] == shape
     assert read(content, label=raised.value.layout.names[-1])  # as chosen in the preview
