@@ -45,7 +45,7 @@ class Document:
         if experiment:
             return document
         defaults = suited_to(document.original, settings.learner)
-        return replace(document, settings=tuned(defaults, changes))
+        return replace(document, settings=tuned(defaults, changes, document.original))
 
     @staticmethod
     def read(
@@ -91,15 +91,18 @@ class Document:
             return Document.read(self.source, settings, progress)
         return replace(self, settings=settings)
 
-    def defaults(self, learner: str) -> Settings:
+    def defaults(self, learner: str, textbook: object = None) -> Settings:
+        """Return the settings that suit a learner here. By default, `textbook` stays as it is."""
         experiment = self.source.experiment
         base = experiment.settings if experiment else suited_to(self.original, learner)
-        return tuned(base, {"learner": learner}, experiment)
+        textbook = self.settings.textbook if textbook is None else textbook
+        return tuned(base, {"learner": learner, "textbook": textbook}, experiment or self.original)
 
     def settings_with(self, changes: Mapping[str, object]) -> Settings:
-        """The settings after `changes`. Those left at their defaults follow a new learner's."""
+        """The settings after `changes`. Those left at their defaults follow the new defaults."""
         learner = str(changes.get("learner", self.settings.learner))
-        return self.defaults(learner).changed({**self._chosen_settings, **changes})
+        defaults = self.defaults(learner, changes.get("textbook"))
+        return defaults.changed({**self._chosen_settings, **changes})
 
     @property
     def _chosen_settings(self) -> dict[str, object]:

@@ -42,6 +42,7 @@ class Estimator:
     """
 
     learner: str = "perceptron"
+    textbook: bool | None = None
     rate: float | str | None = None
     schedule: str | None = None
     epochs: int | None = None

@@ -13,11 +13,20 @@ from ..data.digits.traced import PATH_COUNT
 from ..data.schema import numbered_columns
 from ..data.split import TINY
 from .rules.formulas import RULES
+from .rules.rule import Rule
 from .settings import SPECS, Settings
 from .spec import SettingError
 
 _DIRECTIONS_UP_TO = 20_000  # more pictures than this take seconds to turn into stroke directions
 _DIRECTIONS_MARGIN = 3.0
+_TEXTBOOK = {
+    "scale": "none",
+    "validation": 0,
+    "keep": "last",
+    "margin": 0,
+    "init": "zeros",
+    "features": "pixels",
+}
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,7 @@ class Experiment:
     is_shipped: bool = False  # whether the program comes with a model trained on it
     fewest_classes: int = 2  # among the training samples
     grows: bool = False  # whether samples are added to it as time goes on
+    has_order: bool = True  # whether its samples come in an order that is fit to train in
     # `watch` is true of `settings`, and stays true whatever these are set to.
     watch_survives: tuple[str, ...] = ()
 
@@ -44,7 +54,9 @@ class Experiment:
         changed = {
             name for name in SPECS if getattr(settings, name) != getattr(self.settings, name)
         }
-        is_true = changed <= {"stop", *self.watch_survives}
+        if not (settings.validation or self.settings.validation):
+            changed.discard("validation")
+        is_true = changed <= {"stop", "textbook", *self.watch_survives}
         return [self.title, self.watch] if is_true else [self.title]
 
 
@@ -133,7 +145,7 @@ EIGHT = Settings(
 )
 _STROKES = Settings(epochs=10, keep="average", features="directions", margin=_DIRECTIONS_MARGIN)
 _BAGS = Settings(epochs=10, keep="average")
-_picture_set = partial(Experiment, data="pictures")
+_picture_set = partial(Experiment, data="pictures", has_order=False)
 
 
 def _digits(settings: Settings) -> Dataset:
@@ -164,6 +176,7 @@ EXPERIMENTS = {
             _digits,
             _STROKES.changed({"validation": 0.1}),
             is_shipped=True,
+            has_order=False,
             watch_survives=("features", "seed", "rate", "epochs", "keep", "generated", "margin"),
         ),
         _bits(
@@ -284,11 +297,33 @@ def suited_to(dataset: Dataset, learner: object = "perceptron") -> Settings:
     return Settings(keep="average", margin=dataset.values.shape[1] // 2)
 
 
+def _has_order(dataset: Dataset) -> bool:
+    """Files that come class by class are in the order of their folders, which nobody chose."""
+    labels = dataset.labels if dataset.parts is None else dataset.labels[dataset.parts == 0]
+    return not dataset.sample_names or np.count_nonzero(np.diff(labels)) >= len(dataset.classes)
+
+
+def _textbook(rule: Rule, origin: Experiment | Dataset | None) -> dict[str, object]:
+    """Return the changes that leave the algorithm as a book gives it."""
+    changes: dict[str, object] = dict(_TEXTBOOK)
+    if rule.counts_mistakes:
+        changes["rate"] = 1
+    if isinstance(origin, Experiment) and origin.data in SPECS["generated"].data:
+        changes["generated"] = 0
+    if origin is None or (_has_order(origin) if isinstance(origin, Dataset) else origin.has_order):
+        changes["order"] = "file"
+    return changes
+
+
 def tuned(
-    defaults: Settings, changes: Mapping[str, object], experiment: Experiment | None = None
+    defaults: Settings, changes: Mapping[str, object], origin: Experiment | Dataset | None = None
 ) -> Settings:
-    """`defaults`, adapted to the learner that `changes` names, and then changed."""
-    rule = Settings().changed({"learner": changes.get("learner", defaults.learner)}).rule
+    """Adapt `defaults` to the learner and the textbook, as `changes` asks, and then change them."""
+    experiment = origin if isinstance(origin, Experiment) else None
+    asked = Settings().changed(
+        {name: changes.get(name, getattr(defaults, name)) for name in ("learner", "textbook")}
+    )
+    rule = asked.rule
     adapted = dict(rule.defaults)
     is_wide = defaults.features in ("pixels", "directions", "strokes")
     if rule.has_layers and is_wide and defaults.epochs <= 20:
@@ -299,4 +334,6 @@ def tuned(
         adapted |= {"batch": 1, "decay": 0, "rate": 0.05}
         if experiment and experiment.data == "gate":  # as the textbooks work XOR
             adapted |= {"activation": "sigmoid", "rate": 1, "epochs": 3000}
+    if asked.is_textbook:
+        adapted |= _textbook(rule, origin)
     return defaults.changed({**adapted, **changes})

@@ -10,7 +10,7 @@ from .rules.classes import ONE_UNIT_EACH
 from .rules.formulas import RULES
 from .rules.rule import OWN_RULE, Rule
 from .rules.schedule import SCHEDULES
-from .spec import ALL, FOLD, PERCENTAGE, RULE_FILE, WEIGHTS, SettingError, Spec
+from .spec import ALL, FOLD, PERCENTAGE, RULE_FILE, SWITCH, WEIGHTS, SettingError, Spec
 
 MAX_HIDDEN_LAYERS = 5
 MAX_HIDDEN_UNITS = 2048
@@ -31,6 +31,11 @@ class Settings:
         "The learning rule, or a Python file with your own.",
         choices=tuple(RULES),
         also=RULE_FILE,
+    )
+    textbook: str = _setting(
+        "no",
+        "The plain algorithm: from zeros, in the file's order, with no scaling, margin or pocket.",
+        choices=SWITCH,
     )
     rate: float | None = _setting(
         1.0, "The size of an update; auto fits it to the inputs.", above=0, optional=True
@@ -60,7 +65,7 @@ class Settings:
     )
     init: str = _setting(
         "zeros",
-        "The starting weights: zeros, normal for N(0, 1), least-squares, or numbers: 0.2,-0.1.",
+        "The starting weights: zeros, normal for N(0, 1), least-squares, 1 for all, or 0.2,-0.1.",
         choices=("normal", "zeros", "least-squares"),
         also=WEIGHTS,
     )
@@ -199,6 +204,11 @@ class Settings:
     def rule(self) -> Rule:
         """A user's own is only described here; `Problem.rule` is the one that runs."""
         return RULES.get(self.learner, OWN_RULE)
+
+    @property
+    def is_textbook(self) -> bool:
+        """Whether the other settings have the textbook's defaults, which `tuned` gives them."""
+        return self.textbook == "yes"
 
     @property
     def draws_mistakes(self) -> bool:

@@ -25,6 +25,9 @@ def applying(name: str) -> Iterator[None]:
         raise
 
 
+SWITCH = ("no", "yes")  # the choices of a setting whose flag takes no value
+
+
 class Also(NamedTuple):
     """Something that a setting takes besides its choices or its numbers."""
 
@@ -61,6 +64,8 @@ class Spec(NamedTuple):
 
     def parse(self, name: str, given: object) -> Any:
         """Turn typed text, or a value, into a valid value."""
+        if self.choices == SWITCH and isinstance(given, bool | np.bool_):
+            return SWITCH[bool(given)]
         if isinstance(given, np.ndarray):
             given = given.tolist()
         if isinstance(given, list | tuple):

@@ -33,7 +33,10 @@ def starting_model(problem: Problem, usual: Model) -> Model:
 def _given_layers(problem: Problem, usual: Model) -> Model:
     given, layers = np.array(numbers_in(problem.settings.init)), []
     shapes = [np.add(layer.weights.shape, (0, 1)) for layer in (*usual.hidden, usual)]
-    if len(given) != (needed := sum(shape.prod() for shape in shapes)):
+    needed = sum(shape.prod() for shape in shapes)
+    if len(given) == 1:
+        given = given.repeat(needed)
+    if len(given) != needed:
         raise SettingError(
             f"init has {counted(len(given), 'number')}, but this network needs {needed:,}: "
             "each unit's weights and then its bias, from the first hidden layer to the output."
@@ -49,13 +52,16 @@ def _given_layers(problem: Problem, usual: Model) -> Model:
 def _given(problem: Problem, usual: Model) -> Floats:
     """They are in the file's own units."""
     given, encoder = np.array(numbers_in(problem.settings.init)), problem.encoder
+    if given.size == 1:
+        given = given.repeat(usual.weights.size)
     if given.size != usual.weights.size:
         names = encoder.term_names()
         each = f"one for each input ({', '.join(names[:6])}{', …' * (len(names) > 6)})"
-        each += f" for each of the {problem.units} classes in turn" * (problem.units > 1)
+        each += f" for each of the {problem.units} units in turn" * (problem.units > 1)
         raise SettingError(
             f"init has {counted(given.size, 'weight')}, but {problem.dataset.name} needs "
-            f"{usual.weights.size:,}: {each}. The bias has its own setting, --start-bias."
+            f"{usual.weights.size:,}: {each}, or one number for all. "
+            "The bias has its own setting, --start-bias."
         )
     weights, bias = given.reshape(usual.weights.shape), usual.bias
     if encoder.centre is not None and encoder.spread is not None:

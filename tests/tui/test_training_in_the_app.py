@@ -84,7 +84,7 @@ async def test_the_settings_form_refuses_bad_values_and_keeps_the_run():
 
 async def test_switching_to_a_network_brings_its_defaults_and_its_view():
     async with opened("xor") as user:
-        await user.press("t", "left", "enter", "f")
+        await user.press("t", "down", "left", "enter", "f")
         assert user.bench.snapshot.problem.settings == load("xor", {"learner": "mlp"}).settings
         assert "Converged" in user.story
         await user.click("hidden")

@@ -13,7 +13,7 @@ from ...data.schema import ReadOptions
 from ...engine.experiments import EXPERIMENTS
 from ...engine.settings import SPECS
 from ...engine.sources import Source
-from ...engine.spec import Spec
+from ...engine.spec import SWITCH, Spec
 from ...engine.training.advice import idle_settings
 from ...engine.training.loading import load
 from ...engine.training.problem import Problem
@@ -39,10 +39,13 @@ def _all(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
 
 
 def _flag(name: str, spec: Spec) -> Callable[[Any], Any]:
+    flag = f"--{name.replace('_', '-')}"
+    if spec.choices == SWITCH:
+        return click.option(flag, flag_value="yes", default=None, help=spec.help)
     # Values stay text: Settings checks them, in the same words as the app's form.
     kind = {int: "N", float: "NUMBER"}.get(spec.kind, "TEXT")
     return click.option(
-        f"--{name.replace('_', '-')}",
+        flag,
         metavar="|".join(
             [*(spec.choices or [kind]), *([spec.also.example] if spec.also else [])]
         ).removeprefix("TEXT|"),

@@ -10,7 +10,7 @@ _FIRST_COLUMN = 26
 # Flags that are named nowhere here are the command's own, and come first.
 _OWN = "Options"
 _SECTIONS = {
-    "The rule": "learner bias tie outputs margin multiclass decay",
+    "The rule": "textbook learner bias tie outputs margin multiclass decay",
     "Kernels and hidden layers": "kernel degree gamma hidden activation optimiser",
     "The training": "rate schedule epochs max-updates seed order stop keep init start-bias batch",
     "The inputs": "features extra scale",

@@ -19,7 +19,18 @@ from .form import Cycle, Field, Form
 
 _NUMBER = Spec(float, "")
 _LISTED_WEIGHTS = 16
-_FIRST = ("learner", "rate", "epochs", "hidden", "kernel", "features", "init", "start_bias", "keep")
+_BRING_DEFAULTS = ("textbook", "learner")
+_FIRST = (
+    *_BRING_DEFAULTS,
+    "rate",
+    "epochs",
+    "hidden",
+    "kernel",
+    "features",
+    "init",
+    "start_bias",
+    "keep",
+)
 
 
 def _text(value: object) -> str:
@@ -40,10 +51,10 @@ def _rank(name: str) -> int:
 
 
 class SettingsForm(Form[Settings]):
-    """Shows the settings that apply. Another learner brings its own fields and defaults."""
+    """Shows the settings that apply. A learner, or the textbook, brings its own defaults."""
 
     def __init__(self, problem: Problem) -> None:
-        self._problem, self._learner = problem, problem.settings.learner
+        self._problem, self._defaults = problem, problem.document.defaults(problem.settings.learner)
         possible = {
             name for each in SPECS["learner"].choices for name in applicable_settings(problem, each)
         }
@@ -68,7 +79,7 @@ class SettingsForm(Form[Settings]):
 
     def _show_applicable(self) -> None:
         problem = self._problem
-        applicable = applicable_settings(problem, self._learner)
+        applicable = applicable_settings(problem, self._defaults.learner)
         picked = {
             name: each.value for name, each in self.controls.items() if isinstance(each, Cycle)
         }
@@ -86,19 +97,20 @@ class SettingsForm(Form[Settings]):
             row.display = name in applicable and bool(matters.get(name, True))
 
     def on_cycle_changed(self, event: Cycle.Changed) -> None:
-        if event.cycle is not self.controls["learner"]:
+        textbook, learner = (self.controls[name] for name in _BRING_DEFAULTS)
+        if event.cycle not in (textbook, learner):
             self._show_applicable()
             return
-        before, self._learner = self._problem.document.defaults(self._learner), event.cycle.value
-        after = self._problem.document.defaults(self._learner)
+        before = self._defaults
+        after = self._defaults = self._problem.document.defaults(learner.value, textbook.value)
         for name, control in self.controls.items():
-            if name != "learner" and control.value == _text(getattr(before, name)):
+            if name not in _BRING_DEFAULTS and control.value == _text(getattr(before, name)):
                 control.value = _text(getattr(after, name))
                 if isinstance(control, Cycle):
                     control.redraw()
         self._show_applicable()
-        rule = after.rule
-        self.say(f"{rule.summary} {rule.words_for(self._problem.units)}")
+        if event.cycle is learner:
+            self.say(f"{after.rule.summary} {after.rule.words_for(self._problem.units)}")
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from ...data.bags import text_of
 from ...data.dataset import Dataset, Floats, Part
 from ...data.text import counted, shell_word
 from ...engine.rules.network import CONVERGED_LOSS
+from ...engine.settings import Settings
 from ...engine.training.advice import applicable_settings
 from ...engine.training.divergence import ending, overshoots
 from ...engine.training.metrics import Confusion
@@ -23,6 +24,19 @@ KEEP_NAMES = {
     "average": "averaged",
     "vote": "voted",
 }
+# Other settings are named only where they are not the plain ones.
+_ALWAYS_NAMED = (
+    "learner",
+    "rate",
+    "epochs",
+    "order",
+    "init",
+    "tie",
+    "kernel",
+    "hidden",
+    "activation",
+)
+_TRUTH_TABLE_ROWS = 4  # so few answers are read at a glance, and shares of them only distract
 
 
 def number(value: float, sign: str = "", digits: int = 4) -> str:
@@ -106,14 +120,44 @@ def data_summary(problem: Problem) -> str:
 
 
 def settings_summary(problem: Problem) -> str:
-    values = asdict(problem.settings) | {"rate": problem.rate}
-    return settings_words({name: values[name] for name in applicable_settings(problem)})
+    """Name the settings that matter, and then whatever goes beyond the textbook."""
+    every, additions = asdict(problem.settings) | {"rate": problem.rate}, _additions(problem)
+    unsaid = {*additions, *(["tie", "outputs"] if len(problem.dataset.classes) > 2 else [])}
+    words = settings_words(
+        {name: every[name] for name in applicable_settings(problem) if name not in unsaid}
+    )
+    if not any(additions.values()):
+        return words
+    *others, last = filter(None, additions.values())
+    listed = f"{', '.join(others)} and {last}" if others else last
+    return f"{words}. Beyond the textbook: {listed}."
+
+
+def _additions(problem: Problem) -> dict[str, str]:
+    """Give words for each setting that may add to the plain algorithm, empty if it does not."""
+    settings, applicable = problem.settings, applicable_settings(problem)
+    additions = {
+        "generated": counted(settings.generated, "generated digit") * bool(settings.generated),
+        "features": f"{settings.features} in place of pixels" * (not problem.encoder.needs_grid),
+        "scale": "scaled inputs" * (settings.scale != "none"),
+        "margin": f"a margin of {number(settings.margin)}" * bool(settings.margin),
+        "keep": f"the {KEEP_NAMES[settings.keep]} weights" * (settings.keep != "last"),
+        "validation": "",
+    }
+    has_own_split = problem.document.original.parts is not None and not settings.validation
+    held_out = len(problem.split.members[Part.VALIDATION])
+    if held_out and not (has_own_split or settings.fold):
+        additions["validation"] = f"{counted(held_out, 'sample')} held out"
+    return {name: words for name, words in additions.items() if name in applicable}
 
 
 def settings_words(values: Mapping[str, object]) -> str:
-    """Settings that are not set are left out, but for an automatic rate."""
+    """Name the few settings that every run turns on, and any other that is not the plain one."""
     words = []
     for name, value in values.items():
+        is_plain = name == "textbook" or value == getattr(Settings, name, None)
+        if is_plain and name not in _ALWAYS_NAMED:
+            continue
         if value is not None:
             words.append(f"{name.replace('_', ' ')} {value:{'g' * isinstance(value, float)}}")
         elif name == "rate":
@@ -138,6 +182,8 @@ def is_stuck(snapshot: Snapshot) -> bool:
     """Whether a single layer has run out of epochs with mistakes that the data may be behind."""
     problem = snapshot.problem
     if problem.rule.has_layers or snapshot.stop != "epoch-limit":
+        return False
+    if snapshot.epoch == 1:  # one pass was asked for, and says nothing of what more would do
         return False
     last = snapshot.done[-1]
     return bool(last.mistakes) and last.train_accuracy < 1 and not overshoots(problem, [last])
@@ -208,10 +254,10 @@ def updates_sentence(snapshot: Snapshot) -> str:
 
 
 def accuracy_sentence(confusion: Confusion, samples: str) -> str:
-    sentence = (
-        f"{percent(confusion.accuracy)} right on {counted(confusion.samples, samples)} "
-        f"(majority baseline {percent(confusion.baseline)})"
-    )
+    sentence = f"{percent(confusion.accuracy)} right on {counted(confusion.samples, samples)}"
+    if confusion.samples <= _TRUTH_TABLE_ROWS:
+        return sentence + "."
+    sentence += f" (majority baseline {percent(confusion.baseline)})"
     if len(confusion.classes) == 2:
         sentence += (
             f"; for {confusion.classes[1]}, recall {percent(confusion.recall(1))} "
