@@ -67,7 +67,7 @@ def own_targets(
     """Each unit learns its own bit of the label. The answer is wrong if any unit's is."""
     wrong = False
     for unit in range(len(scores)):
-        y = 1.0 if label >> (len(scores) - 1 - unit) & 1 else -1.0
+        y = target_of(label, unit, len(scores))
         c[unit] = change(y, scores[unit], rate, xx, falls_short(y, scores[unit], criterion))
         wrong = wrong or is_wrong(y, scores[unit], criterion)
     return wrong
@@ -119,6 +119,10 @@ def is_wrong(y: float, s: float, criterion: MistakeCriterion) -> bool:
 
 def is_inside_margin(lead: float, criterion: MistakeCriterion) -> bool:
     return criterion.margin > 0 and lead <= criterion.margin + criterion.tolerance
+
+
+def target_of(label: int, unit: int, units: int) -> float:
+    return 1.0 if label >> (units - 1 - unit) & 1 else -1.0
 
 
 def falls_short(y: float, s: float, criterion: MistakeCriterion) -> bool:

@@ -148,6 +148,16 @@ class Problem:
         classes = len(self.dataset.classes)
         return len(self.dataset.targets) or (1 if classes == 2 else classes)
 
+    @property
+    def unit_names(self) -> tuple[str, ...]:
+        """What each output unit speaks for: its target's column, or its class."""
+        return self.dataset.targets or self.dataset.classes[-self.units :]
+
+    @property
+    def answers_by_sign(self) -> bool:
+        """Whether each unit says yes or no. Otherwise the highest score wins."""
+        return self.units == 1 or bool(self.dataset.targets)
+
     def classifier(self, model: Model) -> Classifier:
         """The model, with all that it needs to read new samples as these were read."""
         dataset = self.dataset
