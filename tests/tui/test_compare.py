@@ -84,7 +84,7 @@ async def test_the_app_shows_each_part_and_the_settings():
     async with opened("moons", SMALL, epochs=2) as user:
         await user.press("C")
         await user.fill(vary="keep=last,best", seeds=1)
-        assert "rate 0.1, schedule constant, epochs 2" in user.text()
+        assert "rate 0.1, epochs 2" in user.text()
         assert re.search(rf"validation accuracy test accuracy .* last \S+ {figures}", user.text())
 
 
