@@ -191,12 +191,17 @@ def _marks(cells: Cells, snapshot: Snapshot, window: Window, p: Palette) -> None
 
 def legend(snapshot: Snapshot, p: Palette, width: int) -> Block:
     """Of what can be in the picture, in as many lines as it takes."""
-    names, kept = short_names(snapshot.dataset.classes)[: len(GLYPHS)], snapshot.kept_name
+    names, kept = short_names(snapshot.dataset.classes), snapshot.kept_name
+    shown = [(at, names[at]) for at in snapshot.dataset.listed_classes]
     is_one_layer = not snapshot.last_model.hidden
     entries = [
         *(
-            (f"{GLYPHS[at]} {fitted(name, 14).rstrip()}", p.style(p.class_colour(at)), True)
-            for at, name in enumerate(names)
+            (
+                f"{GLYPHS[at % len(GLYPHS)]} {fitted(name, 14).rstrip()}",
+                p.style(p.class_colour(at)),
+                True,
+            )
+            for at, name in shown[: len(GLYPHS)]
         ),
         (f"░ side of {fitted(names[1], 10).rstrip()}", p.muted, not p.has_colour),
         (f"{WRONG} wrong", p.text, True),
