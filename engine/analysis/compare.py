@@ -1,20 +1,22 @@
-"""The same problem under different settings, each over several seeds."""
+"""A comparison runs the same problem under different settings, each over several seeds."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 from ...data.limits import check_limit
 from ...data.progress import Progress, silent
 from ..spec import SettingError
 from ..training.advice import applicable_settings, idle_settings
+from ..training.history import Epoch
 from ..training.problem import Problem
 from ..training.run import Run
 from ..training.snapshot import Snapshot
 from .sweep import Outcome, sweep
 
 MAX_RUNS = 100_000
+MOST_HISTORIES = 50  # runs of each variant, whose mean makes its curve
 _QUICK_VOTE = 1e9  # multiplications
 
 
@@ -37,6 +39,8 @@ class Variant:
     changes: dict[str, object]
     outcomes: Sequence[Outcome]
     settings: dict[str, object]  # those that apply, and that all its runs share
+    problem: Problem = field(repr=False, compare=False)
+    histories: Sequence[Sequence[Epoch]] = field(default=(), repr=False)  # see with_histories
 
     @property
     def converged(self) -> int:
@@ -66,7 +70,7 @@ class Variant:
 
 
 def parse_variations(texts: Iterable[str]) -> dict[str, list[str]]:
-    """Texts such as `rate=0.01,0.1`, as each setting's values."""
+    """Read texts such as `rate=0.01,0.1` as each setting's values."""
     vary: dict[str, list[str]] = {}
     for text in texts:
         name, _, listed = text.partition("=")
@@ -87,7 +91,7 @@ def compare(
     progress: Progress = silent,
     folds: int | None = None,
 ) -> list[Variant]:
-    """Every combination of the values in `vary`, from the problem's seed upward."""
+    """Run every combination of the values in `vary`, from the problem's seed upward."""
     total = math.prod(map(len, vary.values())) * seeds * (folds or 1)
     check_limit("compare", total, MAX_RUNS, "runs")
     combinations = [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
@@ -102,8 +106,22 @@ def compare(
     variants = []
     for each, outcomes in zip(problems, sweep(problems, repeats, progress), strict=True):
         changes = {name: getattr(each.settings, name) for name in vary}
-        variants.append(Variant(changes, outcomes, _shared_settings(each, folds)))
+        variants.append(Variant(changes, outcomes, _shared_settings(each, folds), each))
     return variants
+
+
+def with_histories(variant: Variant, progress: Progress = silent) -> Variant:
+    """Repeat the variant's first runs and measure every epoch, which a sweep spares itself."""
+    problem, outcomes = variant.problem, variant.outcomes[:MOST_HISTORIES]
+    histories: list[Sequence[Epoch]] = []
+
+    def report(*_: object) -> None:
+        progress("Measuring each epoch", len(histories), len(outcomes))
+
+    for outcome in outcomes:
+        settings = problem.settings.changed({"seed": outcome.seed, "fold": outcome.fold})
+        histories.append(Run(problem.with_settings(settings, report)).finish(report).history)
+    return replace(variant, histories=histories)
 
 
 def _shared_settings(problem: Problem, folds: int | None) -> dict[str, object]:
@@ -113,7 +131,7 @@ def _shared_settings(problem: Problem, folds: int | None) -> dict[str, object]:
 
 
 def each_way_of_keeping(snapshot: Snapshot, progress: Progress = silent) -> dict[str, Snapshot]:
-    """The same moment of the same run with the last, best, averaged and voted weights."""
+    """Replay the run to the same moment with the last, best, averaged and voted weights."""
     problem, snapshots = snapshot.problem, {}
     ways = ["last", "best"] if problem.rule.has_layers else ["last", "best", "average"]
     voting_weights = sum(row.updates for row in snapshot.done) * snapshot.last_model.weights.size

@@ -1,4 +1,4 @@
-"""Many runs, for each seed or fold of each problem, on all the cores that it is safe to use."""
+"""A sweep runs each seed or fold of each problem, on all the cores that it is safe to use."""
 
 import os
 import sys
@@ -76,7 +76,7 @@ def _unseen_accuracy(run: Run) -> float | None:
 def sweep(
     problems: Sequence[Problem], repeats: Sequence[Repeat], progress: Progress
 ) -> list[list[Outcome]]:
-    """Each problem's outcomes."""
+    """Return each problem's outcomes."""
     jobs = [(which, repeat) for repeat in repeats for which in range(len(problems))]
     outcomes: list[Outcome] = []
 

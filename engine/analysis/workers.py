@@ -1,4 +1,4 @@
-"""Jobs shared out among the cores, to workers that never outlive the command."""
+"""Jobs are shared out among the cores, to workers that never outlive the command."""
 
 import os
 import signal

@@ -1,4 +1,4 @@
-"""A run from its start up to one moment, as a GIF."""
+"""A GIF shows a run from its start up to one moment."""
 
 import io
 from collections.abc import Iterator
@@ -20,13 +20,13 @@ _FRAME_MS, _FIRST_MS, _LAST_MS = 400, 1000, 3000
 
 
 def moments(finale: Snapshot, progress: Progress = silent) -> Iterator[Snapshot]:
-    """A small problem's first updates one by one, and then epochs, the early ones closer."""
+    """Yield a small problem's first updates one by one, and then epochs, the early ones closer."""
     problem, run = finale.problem, Run(finale.problem)
     run.edits = list(finale.edits)
     run.go_to(0)
     yield run.snapshot()
     is_small = len(problem.train) <= _SMALL and not problem.rule.has_layers
-    for _ in range(min(MOST_UPDATES, finale.updates - 1) if is_small else 0):
+    for _ in range(min(MOST_UPDATES, finale.updates) if is_small else 0):
         run.step_mistake(progress)
         if run.stop or (run.epoch, run.offset) >= (finale.epoch, finale.offset):
             break

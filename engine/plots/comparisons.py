@@ -1,46 +1,46 @@
-"""Many runs at once: how they spread, and what more training samples bring."""
+"""These figures show how the runs of a comparison spread, and how they went epoch by epoch."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.colors import to_rgba
+from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
+from ...data.dataset import Floats
 from ...data.text import counted
-from ..analysis.compare import Variant
-from .curves import as_percentages
-from .slide import GREY, Slide, colour, marker, say_in, whole_ticks
+from ..analysis.compare import PART_ACCURACIES, Variant
+from .curves import as_percentages, from_zero, plot_by_epoch
+from .slide import Slide, colour, say_in, whole_ticks
 from .summaries import (
-    accuracy_figure,
-    accuracy_figures,
+    MOST_SERIES,
     bin_counts,
     bin_edges,
     changes_words,
     histogram_figure,
 )
 
-_BINS, _MOST_SERIES = 24, 8
+_BINS = 24
 _MOST_ROOMY = 3  # histograms, one above another
 
 
-def _detail(variants: Sequence[Variant], series: int) -> str:
+def runs_words(variants: Sequence[Variant], series: int) -> str:
     runs = counted(len(variants[0].outcomes), "run") + " of each" * (len(variants) > 1)
     diverged = sum(each.diverged for each in variants)
-    cut = f"; the first {_MOST_SERIES} of {series} settings" * (series > _MOST_SERIES)
+    cut = f"; the first {MOST_SERIES} of {series} settings" * (series > MOST_SERIES)
     return runs + f"; {diverged:,} diverged" * bool(diverged) + cut
 
 
-def _wrapped(name: str) -> str:
-    """Between one setting and the next, if it takes two lines."""
+def wrapped(name: str) -> str:
+    """Break a long name between one setting and the next."""
     return (name or "runs") if len(name) <= 24 else name.replace(", ", ",\n", 1)
 
 
 def histogram(slide: Slide, variants: Sequence[Variant], name: str) -> None:
-    figure, shown = histogram_figure(variants), variants[:_MOST_SERIES]
+    figure, shown = histogram_figure(variants), variants[:MOST_SERIES]
     words, is_whole = figure.replace("_", " "), figure == "updates"
-    slide.head(f"Runs by {words}", name, _detail(variants, len(variants)))
+    slide.head(f"Runs by {words}", name, runs_words(variants, len(variants)))
     if not (values := [value for each in shown for value in each.values(figure)]):
         say_in(slide.chart(words, "runs"), "Every run diverged.")
         return
@@ -53,7 +53,7 @@ def histogram(slide: Slide, variants: Sequence[Variant], name: str) -> None:
         chart.bar(middles, bin_counts(variant.values(figure), edges), width, color=colour(at))
         chart.set_ylabel("runs", size=14 if len(shown) <= _MOST_ROOMY else 11)
         chart.grid(True, axis="y")
-        entries.append((Patch(color=colour(at)), _wrapped(changes_words(variant.changes))))
+        entries.append((Patch(color=colour(at)), wrapped(changes_words(variant.changes))))
     axes = charts[-1]
     axes.set_xlabel(words)
     if len(shown) == 1:
@@ -74,33 +74,55 @@ def histogram(slide: Slide, variants: Sequence[Variant], name: str) -> None:
     slide.key(entries)
 
 
-def learning_curve(slide: Slide, variants: Sequence[Variant], name: str) -> None:
-    groups: dict[str, list[Variant]] = {}
-    for each in sorted(variants, key=lambda each: each.outcomes[0].samples):
-        others = {setting: v for setting, v in each.changes.items() if setting != "train_size"}
-        groups.setdefault(changes_words(others), []).append(each)
-    slide.head("Learning curve", name, _detail(variants, len(groups)))
-    figure = accuracy_figure(variants)
-    if len(groups) > 1:
-        up, series = figure.replace("_", " "), [(*group, figure) for group in groups.items()]
-    else:
-        (group,) = groups.values()
-        up, names = "accuracy", accuracy_figures(variants) or [figure]
-        series = [(each.removesuffix("_accuracy"), group, each) for each in names]
+def accuracy_curves(slide: Slide, variants: Sequence[Variant], name: str) -> None:
+    """Plot the test accuracy, or else the validation or training one: whichever all have."""
+    firsts = [history[0] for each in variants for history in each.histories if history]
+    field = next(
+        field
+        for field in reversed(PART_ACCURACIES)
+        if all(getattr(row, field) is not None for row in firsts)
+    )
+    up = f"{field.replace('_', ' ')} after the epoch"
+    as_percentages(_mean_curves(slide, variants, name, "Accuracy", up, field))
 
-    axes = slide.chart("training samples", f"mean {up}")
-    entries: list[tuple[Artist, str]] = []
-    for at, (words, group, figure) in enumerate(series[:_MOST_SERIES]):
-        spreads = [(each.outcomes[0].samples, each.spread(figure)) for each in group]
-        points = [(samples, spread.mean, spread.std) for samples, spread in spreads if spread]
-        sizes, means, deviations = np.array(points).reshape(-1, 3).T
-        (line,) = axes.plot(sizes, means, color=colour(at), marker=marker(at))
-        low, high = (means - deviations).clip(0, 1), (means + deviations).clip(0, 1)
-        axes.fill_between(sizes, low, high, color=colour(at), alpha=0.15, linewidth=0)
-        entries.append((line, _wrapped(words)))
-    if len(variants[0].outcomes) > 1:
-        entries.append((Patch(facecolor=to_rgba(GREY, 0.25)), "± one deviation"))
-    as_percentages(axes)
-    axes.xaxis.set_major_locator(whole_ticks())
-    axes.grid(True)
-    slide.key(entries)
+
+def mistake_curves(slide: Slide, variants: Sequence[Variant], name: str) -> None:
+    up = "mistakes during the epoch"
+    from_zero(_mean_curves(slide, variants, name, "Mistakes", up, "mistakes"))
+
+
+def mse_curves(slide: Slide, variants: Sequence[Variant], name: str) -> None:
+    up = "training mean squared error"
+    from_zero(_mean_curves(slide, variants, name, "Mean squared error", up, "train_mse"))
+
+
+def loss_curves(slide: Slide, variants: Sequence[Variant], name: str) -> None:
+    from_zero(_mean_curves(slide, variants, name, "Loss", "mean loss during the epoch", "loss"))
+
+
+def _mean_curves(
+    slide: Slide, variants: Sequence[Variant], name: str, title: str, up: str, field: str
+) -> Axes:
+    measured = len(variants[0].histories)
+    mean = "; each curve is their mean" * (measured > 1)
+    if measured < len(variants[0].outcomes):
+        mean = f"; each curve is the mean of the first {measured}"
+    slide.head(title, name, runs_words(variants, len(variants)) + mean)
+    axes, shown = slide.chart("epoch", up), variants[:MOST_SERIES]
+    curves = [_mean_curve(each, field) for each in shown]
+    names = [
+        wrapped(changes_words(each.changes)) + "\n(diverged)" * bool(each.diverged)
+        for each in shown
+    ]
+    slide.key(plot_by_epoch(axes, list(zip(names, curves, strict=True))))
+    return axes
+
+
+def _mean_curve(variant: Variant, field: str) -> Floats:
+    """A run that stops early keeps its last value. One that overflows ends the curve."""
+    table = np.full((len(variant.histories), max(map(len, variant.histories))), np.nan)
+    for row, history, run in zip(table, variant.histories, variant.outcomes, strict=False):
+        row[: len(history)] = [getattr(epoch, field) for epoch in history]
+        if history and run.stop != "diverged":
+            row[len(history) :] = row[len(history) - 1]
+    return table.mean(axis=0)

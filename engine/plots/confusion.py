@@ -1,4 +1,4 @@
-"""The confusion matrix, of the samples that the run is judged by."""
+"""The confusion matrix counts the samples that the run is judged by."""
 
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap

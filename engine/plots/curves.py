@@ -1,16 +1,23 @@
-"""A run's measures, epoch by epoch."""
+"""These figures follow a run's measures as it learns."""
+
+from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from ...data.dataset import Floats, Indices
+from ...data.text import counted
 from ..training.snapshot import Snapshot
 from .slide import GREY, Slide, colour, marker, say_in, whole_ticks
 
 _MOST_MARKED = 40  # epochs
 _LINE_STYLES = ("-", "--", ":")
 _WORTH_LOGARITHMS = 1e4  # times the first value
+# Reading a step takes time for each of its inputs, and as much again as for this many.
+_STEP_COST, _MOST_COST = 60, 5_000_000
 
 
 def accuracy(slide: Slide, snapshot: Snapshot) -> None:
@@ -27,16 +34,48 @@ def mistakes(slide: Slide, snapshot: Snapshot) -> None:
     fields = {"training": "mistakes"}
     axes = _curves(slide, snapshot, "Mistakes", "mistakes during the epoch", fields)
     axes.yaxis.set_major_locator(whole_ticks())
-    _from_zero(axes)
+    from_zero(axes)
 
 
 def mse(slide: Slide, snapshot: Snapshot) -> None:
     fields = {"training": "train_mse", "validation": "validation_mse"}
-    _from_zero(_curves(slide, snapshot, "Mean squared error", "mean squared error", fields))
+    from_zero(_curves(slide, snapshot, "Mean squared error", "mean squared error", fields))
 
 
 def loss(slide: Slide, snapshot: Snapshot) -> None:
-    _from_zero(_curves(slide, snapshot, "Loss", "mean loss during the epoch", {"training": "loss"}))
+    from_zero(_curves(slide, snapshot, "Loss", "mean loss during the epoch", {"training": "loss"}))
+
+
+def cumulative(slide: Slide, snapshot: Snapshot) -> None:
+    """Plot the mistakes so far: sample by sample if the run remembers each, or else by epoch."""
+    is_wrong = _each_samples_mistake(snapshot)
+    if is_wrong is None:
+        made = np.cumsum([0, *(row.mistakes for row in snapshot.done)])
+        seen = np.arange(len(made)) * len(snapshot.problem.train)
+    else:
+        made = np.cumsum([0, *is_wrong])
+        seen = np.arange(len(made))
+    total = counted(int(made[-1]), "mistake") + ", counted by epoch" * (is_wrong is None)
+    slide.head_run("Mistakes so far", snapshot, total)
+    axes = slide.chart("samples seen", "mistakes so far")
+    style = "default" if is_wrong is None else "steps-post"
+    axes.plot(seen, made, label="curve", color=colour(0), drawstyle=style)
+    axes.set_xlim(0, max(seen[-1], 1) * 1.02)
+    for axis in axes.xaxis, axes.yaxis:
+        axis.set_major_locator(whole_ticks())
+        axis.set_major_formatter("{x:,.0f}")
+    axes.set_ylim(0, max(made[-1], 1) * 1.06)
+    axes.grid(True)
+
+
+def _each_samples_mistake(snapshot: Snapshot) -> Indices | None:
+    steps = snapshot.steps
+    if not steps or (steps.row(0).epoch, steps.row(0).offset) != (0, 1):
+        return None
+    count = steps.done_by(snapshot.epoch, snapshot.offset)
+    if count * (snapshot.problem.inputs.width + _STEP_COST) > _MOST_COST:
+        return None
+    return np.array([not row.is_right for row in islice(steps, count)], np.intp)
 
 
 def as_percentages(axes: Axes) -> None:
@@ -46,41 +85,50 @@ def as_percentages(axes: Axes) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
-def _curves(slide: Slide, snapshot: Snapshot, title: str, up: str, fields: dict[str, str]) -> Axes:
-    slide.head_run(title, snapshot)
-    axes, done = slide.chart("epoch", up), snapshot.done
-    epochs = [row.epoch for row in done]
+def plot_by_epoch(axes: Axes, curves: Sequence[tuple[str, Floats]]) -> list[tuple[Artist, str]]:
+    """Plot each named curve that has values, and return the legend's entries."""
+    is_marked = max(len(values) for _, values in curves) <= _MOST_MARKED
     entries: list[tuple[Artist, str]] = []
-    for number, (name, field) in enumerate(fields.items()):
-        values = np.array([getattr(row, field) for row in done], float)
+    for number, (name, values) in enumerate(curves):
         if number == 0 or np.isfinite(values).any():
             (line,) = axes.plot(
-                epochs,
                 values,
                 label="curve",
                 color=colour(number),
-                linestyle=_LINE_STYLES[number],
-                marker=marker(number) if len(done) <= _MOST_MARKED else "",
+                linestyle=_LINE_STYLES[number % len(_LINE_STYLES)],
+                marker=marker(number) if is_marked or len(values) == 1 else "",
             )
             entries.append((line, name))
+    axes.xaxis.set_major_locator(whole_ticks())
+    axes.grid(True)
+    return entries
+
+
+def _curves(slide: Slide, snapshot: Snapshot, title: str, up: str, fields: dict[str, str]) -> Axes:
+    slide.head_run(title, snapshot)
+    axes, done = slide.chart("epoch", up), snapshot.done
+    curves = [
+        (name, np.array([getattr(row, field) for row in done], float))
+        for name, field in fields.items()
+    ]
+    entries = plot_by_epoch(axes, curves)
     edited = sorted({edit.epoch for edit in snapshot.edits[: snapshot.edits_made]})
     marks = [axes.axvline(epoch, color=GREY, linewidth=1, linestyle="-.") for epoch in edited]
     entries += [(mark, "edited by hand") for mark in marks[:1]]
     if not done:
         say_in(axes, "No epoch is done.")
         axes.set_xlim(0, snapshot.problem.settings.epochs)
-    axes.xaxis.set_major_locator(whole_ticks())
-    axes.grid(True)
     slide.key(entries, start=0.8)
     return axes
 
 
-def _from_zero(axes: Axes) -> None:
-    """Unless it has blown up, when only powers of ten show how."""
+def from_zero(axes: Axes) -> None:
+    """Start the axis at zero, unless a curve has blown up, which only powers of ten can show."""
     curves = [line for line in axes.lines if line.get_label() == "curve"]
     values = [np.asarray(line.get_ydata(), float) for line in curves]
-    top = max(each.max(initial=0) for each in values)
-    if top > 1e9 or top > _WORTH_LOGARITHMS * values[0][:1].max(initial=1):
+    top = max(np.nanmax(each, initial=0) for each in values)
+    first = min(np.nanmax(each[:1], initial=1) for each in values)
+    if top > 1e9 or top > _WORTH_LOGARITHMS * first:
         # By hand, since Matplotlib's own logarithmic ticks overflow well before a float does.
         for line, each in zip(curves, values, strict=True):
             line.set_ydata(np.log10(each))

@@ -1,4 +1,4 @@
-"""The plane: the training samples, each class's region, and the boundary between them."""
+"""The plane shows the training samples, each class's region, and the boundary between them."""
 
 from typing import Any
 
@@ -11,7 +11,10 @@ from matplotlib.patches import FancyArrowPatch, Patch
 from matplotlib.typing import LineStyleType
 
 from ...data.dataset import Floats, Indices
+from ..model.model import Model
+from ..training.judging import ties_are_mistakes
 from ..training.snapshot import Snapshot
+from ..training.steps import as_on_paper
 from .slide import GREEN, GREY, INK, RED, Slide, class_words, colour, kept_name, marker, whole_ticks
 from .window import SHAPE, Window
 
@@ -19,11 +22,12 @@ Entries = list[tuple[Artist, str]]
 Grid = tuple[Floats, Floats, Floats]
 
 _MOST_POINTS, _MOST_NAMED = 3000, 10
+_LONGEST_PAIR = 15  # characters of two weights that fit on a line of the legend
 _CROWD = 150  # so many thick rings would hide their samples
 
 
 def regions(slide: Slide, snapshot: Snapshot, finale: Snapshot | None = None) -> None:
-    """In an animation, `finale` is the last frame."""
+    """An animation passes its last frame as `finale`, but this window holds still without it."""
     dataset, window = snapshot.dataset, Window.around(snapshot.problem)
     remark = "" if dataset.is_plane else "other columns at their usual values"
     slide.head_run("Decision regions", snapshot, remark)
@@ -36,7 +40,7 @@ def regions(slide: Slide, snapshot: Snapshot, finale: Snapshot | None = None) ->
         axes.xaxis.set_major_locator(whole_ticks())
         axes.yaxis.set_major_locator(whole_ticks())
     lines = _model(axes, snapshot, window)
-    slide.key([*_samples(axes, snapshot, window, finale is not None), *lines])
+    slide.key([*_samples(axes, snapshot, window), *lines])
     # Placed by hand, since the automatic layout cuts the labels off a chart of a fixed shape.
     slide.set_layout_engine("none")
     axes.set_position((0.11, 0.125, 0.6, 0.74))
@@ -46,13 +50,13 @@ def regions(slide: Slide, snapshot: Snapshot, finale: Snapshot | None = None) ->
 
 
 def _tint(ink: str) -> str:
-    """Opaque, since some programs that read SVG ignore transparency."""
+    """Return a pale but opaque shade, since some programs that read SVG ignore transparency."""
     red, green, blue = (1 - 0.14 * (1 - each) for each in to_rgb(ink))
     return to_hex((red, green, blue))
 
 
 def _leads(scores: Floats) -> list[Floats]:
-    """For each class, how far it is ahead of the others."""
+    """Return how far each class is ahead of the others."""
     scores = scores / (np.abs(scores).max() or 1)
     if scores.shape[-1] == 1:
         return [-scores[..., 0], scores[..., 0]]
@@ -68,6 +72,33 @@ def _boundary(axes: Axes, grid: Grid, name: str, ink: str, style: LineStyleType)
     return [(Line2D([], [], color=ink, linestyle=style), name)] if crossing else []
 
 
+def _note(words: str) -> tuple[Artist, str]:
+    return Line2D([], [], linestyle=""), words
+
+
+def _equation(snapshot: Snapshot, model: Model) -> Entries:
+    """Give a straight line's w and b, in the units of the axes."""
+    problem = snapshot.problem
+    if not problem.rule.is_linear or model.voters or model.weights.shape != (1, 2):
+        return []
+    weights, bias = problem.classifier(model).in_file_units()
+    w1, w2, b = (f"{each:.4g}" for each in as_on_paper(np.append(weights, bias)))
+    gap = "\n" if len(w1 + w2) > _LONGEST_PAIR else " "
+    return [_note(f"w = ({w1},{gap}{w2})\nb = {b}")]
+
+
+def _owner_of_the_line(snapshot: Snapshot) -> tuple[Artist, str]:
+    """Show how a training sample is judged when its score is exactly 0."""
+    if ties_are_mistakes(snapshot.problem):
+        owner, shape, edge, face = "a mistake", "o", RED, "none"
+    else:
+        label = snapshot.classifier.model.answer(np.zeros(1))
+        owner = class_words(snapshot.dataset.classes[label])
+        shape, edge, face = marker(label), colour(label), colour(label)
+    point = Line2D([], [], color=INK, marker=shape, markersize=10, mec=edge, mfc=face)
+    return point, f"a point on the line\nis {owner}"
+
+
 def _model(axes: Axes, snapshot: Snapshot, window: Window) -> Entries:
     problem, model = snapshot.problem, snapshot.classifier.model
     x, y, scores = grid = window.scores(model)
@@ -75,11 +106,15 @@ def _model(axes: Axes, snapshot: Snapshot, window: Window) -> Entries:
         if lead.max() > 0:
             axes.contourf(x, y, lead, [0, 3], colors=[_tint(colour(label))], zorder=0)
     entries = _boundary(axes, grid, f"{kept_name(snapshot)} boundary".strip(), INK, "solid")
+    entries += _equation(snapshot, model)
     if model.units == 1 and not snapshot.kept_is_last:  # many classes' would be a tangle
         last = window.scores(snapshot.last_model)
         entries += _boundary(axes, last, "last boundary", GREEN, "dashed")
+        entries += _equation(snapshot, snapshot.last_model)
     if model.units > 1 or model.voters:
         return entries
+    if problem.rule.is_linear:
+        entries.append(_owner_of_the_line(snapshot))
     if (margin := problem.settings.used("margin")) and model.weights.any():
         shade = _tint(INK)
         band = axes.contourf(x, y, scores[..., 0], [-margin, margin], colors=[shade], zorder=0.5)
@@ -96,7 +131,7 @@ def _model(axes: Axes, snapshot: Snapshot, window: Window) -> Entries:
     return entries
 
 
-def _samples(axes: Axes, snapshot: Snapshot, window: Window, is_frame: bool) -> Entries:
+def _samples(axes: Axes, snapshot: Snapshot, window: Window) -> Entries:
     problem, dataset, train = snapshot.problem, snapshot.dataset, snapshot.problem.train
     shown = train[:: len(train) // _MOST_POINTS + 1]
     size = float(np.clip(600 / np.sqrt(len(shown) or 1), 10, 170))
@@ -115,9 +150,9 @@ def _samples(axes: Axes, snapshot: Snapshot, window: Window, is_frame: bool) -> 
         points, _ = dots(shown[dataset.labels[shown] == label], "class", size, lw=0.5, **style)
         entries.append((points, class_words(name)))
     if len(entries) > _MOST_NAMED + 1:
-        entries[_MOST_NAMED:] = [(Line2D([], [], ls=""), f"and {len(entries) - _MOST_NAMED} more")]
+        entries[_MOST_NAMED:] = [_note(f"and {len(entries) - _MOST_NAMED} more")]
     if len(shown) < len(train):
-        entries.append((Line2D([], [], ls=""), f"{len(shown):,} of {len(train):,} shown"))
+        entries.append(_note(f"{len(shown):,} of {len(train):,} shown"))
 
     is_wrong = snapshot.judged != dataset.labels
     wrong = rings(shown[is_wrong[shown]], "misclassified", 3.2, RED, "o")
@@ -126,6 +161,6 @@ def _samples(axes: Axes, snapshot: Snapshot, window: Window, is_frame: bool) -> 
         support = train[snapshot.classifier.model.weights.any(axis=0)]
         entries += rings(support, "support point", 3.2, INK, "s")
     step = snapshot.step
-    if is_frame and step and step.samples == 1 and snapshot.offset and step.change.any():
-        entries += rings(np.array([step.sample]), "caused this update", 5, INK, "D")
+    if step and step.samples == 1 and step.change.any():
+        entries += rings(np.array([step.sample]), "caused the last update", 5, INK, "D")
     return entries

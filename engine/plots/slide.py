@@ -1,4 +1,4 @@
-"""The sheet that every figure is drawn on: its size, type, colours, heading and legend."""
+"""Every figure is drawn on a slide, which sets its size, type, colours, heading and legend."""
 
 import io
 import os
@@ -78,7 +78,7 @@ def house_style() -> Iterator[None]:
 
 
 def plain(text: str, room: int = 23) -> str:
-    """Users' text, with no `$` to start a formula. A long one keeps both of its ends."""
+    """Escape users' text, so that no `$` starts a formula. A long one keeps both of its ends."""
     text = printable(text)
     wide = sum(each.isupper() + 2 * (east_asian_width(each) == "W") for each in text)
     room = round(room / (1 + 0.6 * wide / max(len(text), 1)))
@@ -106,12 +106,12 @@ def whole_ticks() -> MaxNLocator:
 
 
 def kept_name(snapshot: Snapshot) -> str:
-    """What the weights that give the answers are called, unless they are the last."""
+    """Name the weights that give the answers, unless they are the last."""
     return "" if snapshot.kept_is_last else snapshot.kept_name
 
 
 class Slide(Figure):
-    """A Matplotlib figure in the shape of a slide. It needs no pyplot, even in a notebook."""
+    """This Matplotlib figure has the shape of a slide, and needs no pyplot, even in a notebook."""
 
     @classmethod
     def blank(cls) -> "Slide":
@@ -173,5 +173,5 @@ class Slide(Figure):
 
 
 def say_in(axes: Axes, words: str) -> None:
-    """In the middle of a chart that has nothing to show."""
+    """Write in the middle of a chart that has nothing to show."""
     axes.text(0.5, 0.5, words, transform=axes.transAxes, ha="center", va="center", color=GREY)

@@ -1,4 +1,4 @@
-"""How a comparison is named and summed up, alike in the terminal and in a figure."""
+"""A comparison is named and summed up alike in the terminal and in a figure."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -8,6 +8,8 @@ import numpy as np
 from ...data.dataset import Floats, Indices
 from ..analysis.compare import PART_ACCURACIES, Variant
 from ..training.extent import round_step
+
+MOST_SERIES = 8  # in one figure
 
 
 def value_words(name: str, value: object) -> str:
@@ -42,14 +44,14 @@ def accuracy_figures(variants: Sequence[Variant]) -> list[str]:
 
 
 def histogram_figure(variants: Sequence[Variant]) -> str:
-    """The updates, unless a limit has made them all alike."""
+    """Choose the updates, unless a limit has made them all alike."""
     if any(len(set(each.values("updates"))) > 1 for each in variants):
         return "updates"
     return accuracy_figure(variants)
 
 
 def bin_edges(values: Sequence[float], is_whole: bool, bins: int) -> Floats:
-    """Round ones, up to where all but a long thin tail is in; the last takes that tail too."""
+    """Return round edges that cover all but a long thin tail, which the last bin takes too."""
     low, top = min(values), float(np.quantile(values, 0.99, method="higher"))
     size = round_step(max((top - low) / bins, 1 if is_whole else 1e-4))
     first, last = (math.floor(end / size + 1e-9) for end in (low, top))

@@ -1,36 +1,48 @@
-"""Which figures there are, and which of them apply. Asking does not import Matplotlib."""
+"""These tables say which figures there are and which apply, without importing Matplotlib."""
 
 from collections.abc import Callable, Mapping, Sequence
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from ...data.errors import InputError
+from ..analysis.capacity import free_weights
 from ..training.problem import Problem
 
 if TYPE_CHECKING:
+    from ..analysis.compare import Variant
     from .slide import Slide
 
 STILL_SUFFIXES = (".png", ".svg", ".pdf")
 MOVING_SUFFIX = ".gif"
 
-Facts = TypeVar("Facts")  # what is known before the work: a problem, or the settings that vary
+Facts = TypeVar("Facts")  # what is known before the work: a problem, or a comparison's plan
+
+
+class ComparisonPlan(NamedTuple):
+    problem: Problem
+    varied: Sequence[str]
+
+
+def _painters():  # noqa: ANN202 - left to inference, so that the type checker sees into the module
+    from . import painters
+
+    return painters
 
 
 class View(NamedTuple, Generic[Facts]):
     title: str
-    painter: str  # module:function, which takes a slide and what is to be drawn
+    painter: Callable[[], Callable[..., None]]  # a painter takes a slide and what is to be drawn
     needs: str = ""
     applies: Callable[[Facts], bool] = lambda _: True
     suits: Callable[[Facts], bool] = lambda _: False  # whether it is the one to show unasked
     can_move: bool = False
+    needs_histories: bool = False  # a comparison measures every epoch only on request
 
     def draw(self, *subject: Any) -> "Slide":
         from .slide import Slide, house_style
 
-        module, _, function = self.painter.partition(":")
         with house_style():
             slide = Slide.blank()
-            getattr(import_module(f".{module}", __package__), function)(slide, *subject)
+            self.painter()(slide, *subject)
         return slide
 
 
@@ -43,7 +55,7 @@ def _has_a_plane(problem: Problem) -> bool:
 RUN_VIEWS: dict[str, View[Problem]] = {
     "regions": View(
         "The decision regions",
-        "regions:regions",
+        lambda: _painters().regions,
         "two inputs, or a table with two columns of numbers",
         _has_a_plane,
         lambda problem: problem.dataset.is_plane,
@@ -51,42 +63,71 @@ RUN_VIEWS: dict[str, View[Problem]] = {
     ),
     "weights": View(
         "The weights",
-        "weights:weights",
+        lambda: _painters().weights,
         suits=lambda problem: bool(problem.dataset.shape),
         can_move=True,
     ),
     "mse": View(
         "Mean squared error by epoch",
-        "curves:mse",
+        lambda: _painters().mse,
         "two classes",
         lambda problem: problem.units == 1,
         lambda problem: problem.dataset.kind == "bits",
     ),
-    "accuracy": View("Accuracy by epoch", "curves:accuracy", suits=lambda _: True),
-    "mistakes": View("Mistakes by epoch", "curves:mistakes"),
+    "accuracy": View("Accuracy by epoch", lambda: _painters().accuracy, suits=lambda _: True),
+    "mistakes": View("Mistakes by epoch", lambda: _painters().mistakes),
+    "cumulative": View("Mistakes so far, by samples seen", lambda: _painters().cumulative),
     "loss": View(
         "Loss by epoch",
-        "curves:loss",
+        lambda: _painters().loss,
         "a learner that descends a loss, such as adaline or mlp",
         lambda problem: problem.rule.descends_its_loss,
     ),
-    "confusion": View("The confusion matrix", "confusion:confusion"),
+    "confusion": View("The confusion matrix", lambda: _painters().confusion),
 }
 
-COMPARISON_VIEWS: dict[str, View[Sequence[str]]] = {
+COMPARISON_VIEWS: dict[str, View[ComparisonPlan]] = {
     "learning-curve": View(
         "Accuracy by the number of training samples",
-        "comparisons:learning_curve",
+        lambda: _painters().learning_curve,
         "--learning-curve, or train_size among the settings that vary",
-        lambda varied: "train_size" in varied,
+        lambda plan: "train_size" in plan.varied,
         lambda _: True,
     ),
-    "histogram": View("A histogram of the runs", "comparisons:histogram", suits=lambda _: True),
+    "capacity": View(
+        "The shares that converge, beside Cover's curve",
+        lambda: _painters().capacity,
+        "a plane through random's own points, with samples among the settings that vary",
+        lambda plan: "samples" in plan.varied and free_weights(plan.problem) is not None,
+        lambda _: True,
+    ),
+    "setting": View(
+        "Accuracy by the setting that varies",
+        lambda: _painters().setting,
+        "a setting that varies, such as --vary rate=0.1,1",
+        lambda plan: bool(plan.varied),
+        lambda plan: len(plan.varied) == 1,
+    ),
+    "histogram": View(
+        "A histogram of the runs", lambda: _painters().histogram, suits=lambda _: True
+    ),
+    "accuracy": View(
+        "Accuracy by epoch", lambda: _painters().accuracy_curves, needs_histories=True
+    ),
+    "mistakes": View("Mistakes by epoch", lambda: _painters().mistake_curves, needs_histories=True),
+    "mse": View(
+        "Mean squared error by epoch",
+        lambda: _painters().mse_curves,
+        "two classes",
+        lambda plan: plan.problem.units == 1,
+        needs_histories=True,
+    ),
+    "loss": View("Loss by epoch", lambda: _painters().loss_curves, needs_histories=True),
 }
 
 
 def run_view(problem: Problem, name: str | None = None, moving: bool = False) -> View[Problem]:
-    """The view of this name, or the one that suits the data. An InputError says why not."""
+    """Return the view of this name, or the one that suits the data. An InputError says why not."""
     if not moving:
         return _chosen(RUN_VIEWS, problem, name)
     movers = {key: view for key, view in RUN_VIEWS.items() if view.can_move}
@@ -98,8 +139,17 @@ def run_view(problem: Problem, name: str | None = None, moving: bool = False) ->
     return _chosen(movers, problem, name)
 
 
-def comparison_view(varied: Sequence[str], name: str | None = None) -> View[Sequence[str]]:
-    return _chosen(COMPARISON_VIEWS, varied, name)
+def comparison_views(variants: Sequence["Variant"]) -> dict[str, View[ComparisonPlan]]:
+    """Return the views that apply to a finished comparison."""
+    return {key: view for key, view in COMPARISON_VIEWS.items() if view.applies(plan_of(variants))}
+
+
+def comparison_view(plan: ComparisonPlan, name: str | None = None) -> View[ComparisonPlan]:
+    return _chosen(COMPARISON_VIEWS, plan, name)
+
+
+def plan_of(variants: Sequence["Variant"]) -> ComparisonPlan:
+    return ComparisonPlan(variants[0].problem, list(variants[0].changes))
 
 
 def _chosen(views: Mapping[str, View[Facts]], facts: Facts, name: str | None) -> View[Facts]:

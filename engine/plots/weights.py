@@ -1,4 +1,4 @@
-"""A model's weights: pictures for picture data, and otherwise bars."""
+"""A model's weights are drawn as pictures for picture data, and otherwise as bars."""
 
 import math
 
@@ -37,7 +37,7 @@ def weights(slide: Slide, snapshot: Snapshot, finale: Snapshot | None = None) ->
 
 
 def _scaled(values: Floats, last: Floats) -> tuple[Floats, float, str]:
-    """With their reach, and their unit: a diverged run's are too large for an axis."""
+    """Return the values, their reach and a unit, since a diverged run's overflow an axis."""
     own, final = (float(np.abs(np.nan_to_num(each)).max()) for each in (values, last))
     # An animation's scale holds still, unless that would leave its first frames blank.
     reach = max(own, final if 4 * own > final or not own else min(final / 4, 4 * own)) or 1.0

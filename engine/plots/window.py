@@ -1,4 +1,4 @@
-"""The part of the plane that a figure shows, and a model's scores across it."""
+"""A window is the part of the plane that a figure shows, and scores a model across it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -31,7 +31,7 @@ class Window:
 
     @cached_property
     def limits(self) -> Floats:
-        """For each axis, its two ends."""
+        """Return the two ends of each axis."""
         return self.centre[:, None] + self.span[:, None] * [-0.5, 0.5]
 
     def points(self, samples: Indices) -> Floats:
@@ -47,7 +47,7 @@ class Window:
         return np.nan_to_num(np.concatenate(scores)).clip(-1e300, 1e300)
 
     def scores(self, model: Model) -> tuple[Floats, Floats, Floats]:
-        """A grid's x and y, and its scores as rows x columns x units."""
+        """Return a grid's x and y, and its scores as rows x columns x units."""
         work = 4 * model.weights.size + sum(layer.weights.size // 4 for layer in model.hidden)
         work += sum(voters.members.size for voters in model.voters)
         nodes = int(np.clip(np.sqrt(_WORK / work), 30, 240))
@@ -56,7 +56,7 @@ class Window:
         return x, y, self.scores_at(model, points).reshape(nodes, nodes, -1)
 
     def normal(self, model: Model) -> tuple[Floats, Floats] | None:
-        """The ends of an arrow from a straight boundary, at right angles to it as it is drawn."""
+        """Return the ends of an arrow at right angles to a straight boundary, as it is drawn."""
         unit = self.span / SHAPE  # of each feature, in one height of the chart
         middle, *beside = self.scores_at(model, self.centre + np.eye(3, 2, -1) * unit)[:, 0]
         slope = np.array(beside) - middle
@@ -75,7 +75,7 @@ def _filled(problem: Problem, samples: Indices, features: list[int]) -> Floats:
 
 
 def _most_telling(problem: Problem) -> list[int]:
-    """The two columns of numbers whose classes' means lie furthest apart, for their spread."""
+    """Pick the two columns of numbers whose classes' means lie furthest apart, for their spread."""
     numbers = problem.dataset.number_columns
     if len(numbers) == 2:
         return numbers

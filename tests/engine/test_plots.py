@@ -1,6 +1,7 @@
 """What a figure plots is what the run did."""
 
 import warnings
+from itertools import zip_longest
 from xml.etree import ElementTree
 
 import numpy as np
@@ -102,12 +103,58 @@ def test_the_confusion_matrix_is_of_the_held_out_samples():
 
 def test_a_comparison_counts_every_run_and_plots_the_means():
     variants = compare(load("line", {"samples": 10}), {"rate": [0.1, 1]}, 12)
-    assert [sum(bar.get_height() for bar in a.patches) for a in figure(variants).axes] == [12, 12]
+    charts = figure(variants, "histogram").axes
+    assert [sum(bar.get_height() for bar in each.patches) for each in charts] == [12, 12]
     variants = compare(load("moons", {"epochs": 2}), {"train_size": [0.5, 1.0]}, 2)
     _, validation, test = figure(variants).axes[0].lines
     assert list(test.get_xdata()) == [each.outcomes[0].samples for each in variants]
     for line, name in (validation, "validation_accuracy"), (test, "test_accuracy"):
         assert list(line.get_ydata()) == [each.spread(name).mean for each in variants]
+
+
+def test_one_varied_setting_is_the_axis_and_names_are_not_joined():
+    variants = compare(load("moons", {"epochs": 2}), {"rate": [1, 0.01, 0.1]}, 2)
+    axes = figure(variants).axes[0]
+    assert [each.get_text() for each in axes.get_xticklabels()] == ["0.01", "0.1", "1"]
+    means = [variants[at].spread("train_accuracy").mean for at in (1, 2, 0)]
+    assert list(axes.lines[0].get_ydata()) == means
+    variants = compare(load("moons", {"epochs": 2}), {"keep": ["last", "best"]}, 1)
+    assert figure(variants).axes[0].lines[0].get_linestyle() == "None"
+
+
+def test_each_variants_curve_is_the_mean_of_its_runs():
+    variants = compare(load("sum"), {"rate": [0.01, 1]}, 2)
+    for line, rate in zip(figure(variants, "mistakes").axes[0].lines, [0.01, 1], strict=True):
+        runs = [trained("sum", rate=rate, seed=seed).history for seed in (0, 1)]
+        counts = zip_longest(*([row.mistakes for row in run] for run in runs), fillvalue=0)
+        assert list(line.get_ydata()) == [sum(pair) / 2 for pair in counts]
+
+
+@pytest.mark.parametrize("learner", ["perceptron", "mlp"])
+def test_cumulative_mistakes_pass_through_each_epochs_total(learner):
+    run = trained("xor", learner=learner, epochs=3)
+    (line,) = figure(run, "cumulative").axes[0].lines
+    totals = np.cumsum([row.mistakes for row in run.history])
+    assert list(np.interp([4, 8, 12], *line.get_data())) == list(totals)
+
+
+@pytest.mark.parametrize(
+    ("bias", "shares"), [("none", [4 / 8, 5 / 16]), ("learn", [7 / 8, 11 / 16])]
+)
+def test_covers_curve_counts_the_separable_labellings(bias, shares):
+    problem = load("random", {"dimensions": 2, "bias": bias, "epochs": 5})
+    variants = compare(problem, {"samples": [4, 5]}, 4)
+    measured, cover = figure(variants).axes[0].lines
+    assert list(measured.get_ydata()) == [each.converged / 4 for each in variants]
+    assert list(cover.get_ydata()[3:]) == pytest.approx(shares)
+
+
+@pytest.mark.parametrize(("tie", "owner"), [("positive", "class 1"), ("mistake", "a mistake")])
+def test_the_plane_gives_the_line_and_its_owner(tie, owner):
+    run = trained("and", tie=tie)
+    w1, w2, b = run.model().with_bias[0]
+    expected = {f"w = ({w1:g}, {w2:g})\nb = {b:g}", f"a point on the line\nis {owner}"}
+    assert expected <= set(legend(figure(run)))
 
 
 @pytest.mark.parametrize("view", ["regions", "weights", "confusion"])
@@ -121,7 +168,7 @@ def test_users_text_stays_text(view):
     assert texts >= set(names)
 
 
-@pytest.mark.parametrize("view", ["regions", "weights", "loss", "accuracy"])
+@pytest.mark.parametrize("view", ["regions", "weights", "loss", "accuracy", "cumulative"])
 def test_untrained_and_diverged_runs_draw_without_warnings(view):
     run = Run(load("blobs", {"learner": "adaline", "rate": 1.6, "init": "zeros"}))
     for words in ("at the start", "diverged"):
@@ -139,8 +186,12 @@ def test_an_animation_goes_update_by_update_and_keeps_edits():
         weights.append(run.model().with_bias)
         if len(weights) == 3:
             run.edit("rate", rate=0.37)
-    frames = [each.last_model.with_bias for each in moments(run.snapshot())]
-    assert np.array_equal(frames, weights)
+    frames = list(moments(run.snapshot()))
+    assert np.array_equal([each.last_model.with_bias for each in frames], [*weights, weights[-1]])
+    # The first update that ends an epoch is marked like any other.
+    frame = next(each for each in frames[1:] if not each.offset)
+    (mark,) = drawn(figure(frame), "caused the last update")
+    assert mark.get_offsets().tolist() == [[1, 1]]
 
 
 def test_a_long_animation_is_bounded_and_ends_where_the_run_is():

@@ -25,7 +25,7 @@ def test_the_ending_chooses_the_format(tmp_path, suffix, start):
 def test_a_gif_has_a_frame_for_the_start_and_for_each_update(tmp_path):
     result = document("train", "or", "--figure", path := tmp_path / "or.gif")
     with Image.open(path) as gif:
-        assert gif.n_frames == result["updates"] + 1
+        assert gif.n_frames == result["updates"] + 2  # with the start, and the converged end
 
 
 def test_compare_heads_its_figure_with_the_data(tmp_path):
@@ -41,6 +41,7 @@ def test_compare_heads_its_figure_with_the_data(tmp_path):
         ("train and --figure a.png --view pie", "No view is 'pie'"),
         ("train and --figure a.gif --view mse", "A GIF shows the regions or the weights"),
         ("train and --figure a.txt", ".png, .svg, .pdf or .gif"),
+        ("compare and --figure a.png --view setting", "needs a setting that varies"),
         ("compare and --figure a.gif", ".png, .svg or .pdf"),
         ("compare and --figure a.png --view learning-curve", "needs --learning-curve"),
     ],
@@ -82,8 +83,14 @@ async def test_the_app_saves_the_figures_that_apply(tmp_path):
         dialog = comparison_dialog(user.bench, user.bench.snapshot, {}, 2, None)
         await user.app.push_screen(dialog)
         await user.settle()
-        assert [each.file_name for each in dialog.savers] == ["runs.csv", "histogram.png"]
+        assert [each.file_name for each in dialog.savers] == [
+            "runs.csv",
+            *(f"{view}.png" for view in ("histogram", "accuracy", "mistakes", "mse", "loss")),
+        ]
         dialog.savers[1].save(tmp_path / "runs.svg")
         await user.settle()
+        dialog.savers[3].save(tmp_path / "curves.svg")
+        await user.settle()
+    assert "Mistakes: sum" in (tmp_path / "curves.svg").read_text(encoding="utf-8")
     assert "Weights: sum" in (tmp_path / "weights.svg").read_text(encoding="utf-8")
     assert "Runs by" in (tmp_path / "runs.svg").read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""`perceptron-tui compare`."""
+"""`perceptron-tui compare` repeats a run over seeds, folds or settings."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 
+from ...engine.analysis.capacity import cover_share
 from ...engine.analysis.compare import FIGURES, LEARNING_CURVE, Variant, parse_variations
 from ...engine.analysis.compare import compare as run_all
 from ...engine.plots.figures import save_figure
-from ...engine.plots.views import COMPARISON_VIEWS, STILL_SUFFIXES, comparison_view
+from ...engine.plots.views import COMPARISON_VIEWS, STILL_SUFFIXES, ComparisonPlan, comparison_view
 from ...engine.training.advice import idle_settings
 from ...engine.training.loading import load
 from ..state.destination import check_destination
@@ -24,6 +25,7 @@ from .output import note, progress_bar, say, say_json
 Examples:
   perceptron-tui compare parity --vary rate=0.001,0.01,0.1 --vary epochs=10,100 --seeds 20
   perceptron-tui compare line --samples 10 --seeds 1000 --figure updates.png
+  perceptron-tui compare moons --vary rate=0.01,1 --figure curves.png --view mistakes
   perceptron-tui compare my.csv --learning-curve --folds 5
   perceptron-tui compare moons --vary keep=last,best,average
   perceptron-tui compare spiral --learner mlp --vary hidden=4,16,16x16"""
@@ -53,10 +55,13 @@ def compare(**flags: Any) -> None:
         check_destination(flags["csv"], source.paths, [".csv"])
     if figure := figure_path(flags):
         check_destination(figure, source.paths, STILL_SUFFIXES)
-        comparison_view(list(vary), flags["view"])
     with progress_bar() as progress:
         problem = load(source, changes, progress)
         options.check_has_samples(problem)
+        if figure:  # a view that does not apply is refused before the work
+            first = problem.document.settings_with({name: each[0] for name, each in vary.items()})
+            plan = ComparisonPlan(problem.with_settings(first, progress), list(vary))
+            comparison_view(plan, flags["view"])
         variants = run_all(problem, vary, seeds, progress, folds)
     idle = [] if "learner" in vary else idle_settings(problem, changes)
     note([*problem.dataset.notes, *idle])
@@ -66,7 +71,8 @@ def compare(**flags: Any) -> None:
         export_runs(variants, flags["csv"])
         note([f"Saved {flags['csv']}."])
     if figure:
-        save_figure(variants, figure, flags["view"], problem.dataset.name)
+        with progress_bar() as progress:
+            save_figure(variants, figure, flags["view"], problem.dataset.name, progress)
         note([f"Saved {figure}."])
     if flags["as_json"]:
         say_json({"seeds": seeds, "folds": folds, "variants": list(map(_document, variants))})
@@ -87,5 +93,6 @@ def _document(variant: Variant) -> dict[str, object]:
         "runs": len(variant.outcomes),
         "converged": variant.converged,
         "diverged": variant.diverged,
+        "cover_share": cover_share(variant.problem),
         **{name: (spread := variant.spread(name)) and asdict(spread) for name in FIGURES},
     }

@@ -1,4 +1,4 @@
-"""`--figure` and `--view`, which `train` and `compare` share."""
+"""`train` and `compare` share the flags `--figure` and `--view`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path

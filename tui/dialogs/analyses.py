@@ -1,4 +1,4 @@
-"""What the result dialogs work out: a proof, a comparison, the three ways of keeping weights."""
+"""These dialogs work out a proof, a comparison, or each way of keeping weights."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -10,7 +10,7 @@ from ...data.progress import Progress
 from ...data.text import counted
 from ...engine.analysis.compare import compare, each_way_of_keeping
 from ...engine.plots.figures import save_figure
-from ...engine.plots.views import COMPARISON_VIEWS, STILL_SUFFIXES
+from ...engine.plots.views import STILL_SUFFIXES, comparison_views
 from ...engine.separability.decide import Witness
 from ...engine.separability.proof import is_slow_to_prove, prove
 from ...engine.storage.exports import export_runs
@@ -43,7 +43,7 @@ def proof_dialog(snapshot: Snapshot) -> ResultDialog:
 
 
 def _witness_pictures(snapshot: Snapshot, witness: Witness) -> Illustration:
-    """The samples that weigh most."""
+    """Show the samples that weigh most."""
     dataset = snapshot.dataset
     heaviest = witness.samples[np.argsort(-witness.weights)[:_PICTURES]]
     tiles = [
@@ -80,8 +80,7 @@ def comparison_dialog(
                     inputs,
                     aside(partial(save_figure, view=name, name=snapshot.dataset.name)),
                 )
-                for name, view in COMPARISON_VIEWS.items()
-                if view.applies(list(vary))
+                for name, view in comparison_views(variants).items()
             ),
         ]
         return [*settings_lines(variants), "", *comparison(variants)]

@@ -1,4 +1,4 @@
-"""Asking what to save, where, and whether to replace a file."""
+"""These dialogs ask what to save, where, and whether to replace a file."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,26 +1,32 @@
-"""Everything that a run can be saved as. The app's menu and train's flags come from this list."""
+"""This lists all that a run can be saved as, for the app's menu and for train's flags."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib import import_module
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from ...data.progress import Progress
 from ...engine.plots.views import MOVING_SUFFIX, RUN_VIEWS, STILL_SUFFIXES, run_view
 from ...engine.training.problem import Problem
 from ...engine.training.run import Run
+from ...engine.training.snapshot import Snapshot
+
+
+def _writers():  # noqa: ANN202 - left to inference, so that the type checker sees into the module
+    from . import writers
+
+    return writers
 
 
 @dataclass(frozen=True)
 class Format:
-    """Its functions are named, not imported, so that a run that saves nothing loads none."""
+    """A format fetches its functions when they are used, so a run that saves nothing loads none."""
 
     title: str
     file_name: str
-    writer: str  # takes a snapshot, a path and a progress
-    checker: str = ""  # takes a problem, and raises InputError if the format does not apply
-
+    writer: Callable[[], Callable[[Snapshot, Path, Progress], None]]
+    # A checker raises InputError if the format does not apply.
+    checker: Callable[[], Callable[[Problem], object]] | None = None
     other_suffixes: tuple[str, ...] = ()
 
     @property
@@ -29,102 +35,82 @@ class Format:
 
     def check(self, problem: Problem) -> None:
         if self.checker:
-            _function(self.checker)(problem)
+            self.checker()(problem)
 
     def write(self, run: Run, path: Path, progress: Progress) -> None:
-        _function(self.writer)(run.snapshot(), path, progress)
+        self.writer()(run.snapshot(), path, progress)
 
 
-@dataclass(frozen=True)
-class FigureFormat(Format):
-    writer: str = "engine.plots.figures:save_figure"
-    view: str | None = None  # or else the one that suits the data
-    is_moving: bool = False
+def _figure(
+    title: str, stem: str, suffixes: Sequence[str], view: str | None, moving: bool
+) -> Format:
+    """Without a `view`, the figure is the one that suits the data."""
 
-    def check(self, problem: Problem) -> None:
-        run_view(problem, self.view, moving=self.is_moving)
+    def write(snapshot: Snapshot, path: Path, progress: Progress) -> None:
+        _writers().save_figure(snapshot, path, view, progress=progress)
 
-    def write(self, run: Run, path: Path, progress: Progress) -> None:
-        _function(self.writer)(run, path, self.view, progress=progress)
+    check = partial(run_view, name=view, moving=moving)
+    return Format(title, stem + suffixes[0], lambda: write, lambda: check, tuple(suffixes[1:]))
 
 
 def _still(view: str, title: str) -> Format:
-    name, others = f"{view}{STILL_SUFFIXES[0]}", STILL_SUFFIXES[1:]
-    return FigureFormat(f"{title}, as PNG, .svg or .pdf", name, other_suffixes=others, view=view)
+    return _figure(f"{title}, as PNG, .svg or .pdf", view, STILL_SUFFIXES, view, moving=False)
 
 
 def _moving(view: str, title: str) -> Format:
-    return FigureFormat(
-        f"{title} while it learns, as a GIF", f"{view}{MOVING_SUFFIX}", view=view, is_moving=True
-    )
+    return _figure(f"{title} while it learns, as a GIF", view, [MOVING_SUFFIX], view, moving=True)
 
 
 def figure_format(path: Path, view: str | None) -> Format:
-    """For a name that is already chosen, which may have any of a figure's endings."""
-    suffixes = (*STILL_SUFFIXES, MOVING_SUFFIX)
+    """Return the format for a name that is already chosen, with any of a figure's endings."""
     is_moving = path.suffix.lower() == MOVING_SUFFIX
-    return FigureFormat(
-        "A figure",
-        f"figure{suffixes[0]}",
-        other_suffixes=suffixes[1:],
-        view=view,
-        is_moving=is_moving,
-    )
-
-
-def _function(name: str) -> Callable[..., Any]:
-    module, _, function = name.partition(":")
-    return getattr(import_module(f"...{module}", __package__), function)
+    return _figure("A figure", "figure", (*STILL_SUFFIXES, MOVING_SUFFIX), view, is_moving)
 
 
 FORMATS = {
-    "run": Format(
-        "The run, to reopen or classify with", "run.json", "engine.storage.run_file:export_run"
-    ),
+    "run": Format("The run, to reopen or classify with", "run.json", lambda: _writers().export_run),
     "weights": Format(
         "The bias and weights, as the classic weights.csv",
         "weights.csv",
-        "engine.storage.exports:export_weights",
-        "engine.model.weights_file:check_one_unit",
+        lambda: _writers().export_weights,
+        lambda: _writers().check_one_unit,
     ),
-    "history": Format(
-        "The epoch table, as CSV", "history.csv", "engine.storage.exports:export_history"
-    ),
+    "history": Format("The epoch table, as CSV", "history.csv", lambda: _writers().export_history),
     "predictions": Format(
         "Each sample's answer and scores, as CSV",
         "predictions.csv",
-        "engine.storage.exports:export_predictions",
+        lambda: _writers().export_predictions,
     ),
     "trace": Format(
         "Every update, as CSV",
         "trace.csv",
-        "engine.storage.exports:export_trace",
-        "engine.storage.exports:check_traceable",
+        lambda: _writers().export_trace,
+        lambda: _writers().check_traceable,
     ),
     "table": Format(
         "The samples with your points, as CSV",
         "table.csv",
-        "engine.storage.exports:export_table",
-        "engine.storage.exports:check_is_table",
+        lambda: _writers().export_table,
+        lambda: _writers().check_is_table,
     ),
     "report": Format(
         "A report, as Markdown or .html",
         "report.md",
-        "tui.text.report:export_report",
+        lambda: _writers().export_report,
         other_suffixes=(".html", ".htm"),
     ),
     "worksheet": Format(
         "The first steps as an exercise, with its key; .html or .md",
         "worksheet.html",
-        "tui.text.worksheet:export_worksheet",
-        "tui.text.worksheet:check_worksheet",
+        lambda: _writers().export_worksheet,
+        lambda: _writers().check_worksheet,
         (".htm", ".md"),
     ),
     "python": Format(
         "The model, as a standalone Python file",
         "model.py",
-        "engine.storage.standalone:export_python",
-        "engine.storage.standalone:check_standalone",
+        lambda: _writers().export_python,
+        lambda: _writers().check_standalone,
     ),
     **{f"{name} figure": _still(name, view.title) for name, view in RUN_VIEWS.items()},
     **{f"{name} gif": _moving(name, v.title) for name, v in RUN_VIEWS.items() if v.can_move},

@@ -1,9 +1,10 @@
-"""A comparison as tables and a histogram."""
+"""A comparison is written out as tables and a histogram."""
 
 import math
 from collections.abc import Callable, Sequence
 
 from ...data.text import counted
+from ...engine.analysis.capacity import cover_share
 from ...engine.analysis.compare import Spread, Variant
 from ...engine.plots.summaries import (
     accuracy_figure,
@@ -19,6 +20,10 @@ from .wording import AGAINST_DIVERGING, number, settings_words
 
 _BAR_WIDTH, _BARS, _MOST_HISTOGRAMS = 40, 12, 3
 _EFFORT = ("epochs", "updates", "seconds")
+_COVER = (
+    "Cover's share is the chance that a plane can separate the points.\n"
+    "A run may need more epochs to find it."
+)
 
 
 def _count(value: float) -> str:
@@ -78,6 +83,8 @@ def comparison(variants: Sequence[Variant]) -> list[str | Table]:
     parts: list[str | Table] = _of_many(variants) if len(variants) > 1 else _of_one(variants[0])
     if diverged := sum(each.diverged for each in variants):
         parts.append(f"{counted(diverged, 'run')} diverged. {AGAINST_DIVERGING}")
+    if all(cover_share(each.problem) is not None for each in variants):
+        return [*parts, "", _beside_cover(variants), _COVER]
     if is_learning_curve(variants):
         return [*parts, "", *_learning_curve(variants)]
     figure = histogram_figure(variants)
@@ -125,6 +132,19 @@ def _of_many(variants: Sequence[Variant]) -> list[str | Table]:
     if not accuracies:
         return [effort]
     return [effort, "", Table([*varied, *_titles(accuracies)], accuracy_rows, len(varied))]
+
+
+def _beside_cover(variants: Sequence[Variant]) -> Table:
+    varied = [name.replace("_", " ") for name in variants[0].changes]
+    rows = [
+        [
+            *(value_words(*change) for change in each.changes.items()),
+            f"{each.converged / len(each.outcomes):.1%}",
+            f"{cover_share(each.problem):.1%}",
+        ]
+        for each in variants
+    ]
+    return Table([*varied, "converged", "Cover's share"], rows, len(varied))
 
 
 def _titles(figures: Sequence[str]) -> list[str]:
