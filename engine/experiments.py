@@ -300,7 +300,8 @@ def suited_to(dataset: Dataset, learner: object = "perceptron") -> Settings:
 def _has_order(dataset: Dataset) -> bool:
     """Files that come class by class are in the order of their folders, which nobody chose."""
     labels = dataset.labels if dataset.parts is None else dataset.labels[dataset.parts == 0]
-    return not dataset.sample_names or np.count_nonzero(np.diff(labels)) >= len(dataset.classes)
+    changes_of_class = int(np.count_nonzero(np.diff(labels)))
+    return not dataset.sample_names or changes_of_class >= len(dataset.classes)
 
 
 def _textbook(rule: Rule, origin: Experiment | Dataset | None) -> dict[str, object]:
