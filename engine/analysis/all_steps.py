@@ -2,21 +2,22 @@
 
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
+from ..rules.learner import StepResults
 from ..training.run import Run
-from ..training.steps import Piece, Steps
+from ..training.steps import Steps
 
 MAX_NUMBERS = 5_000_000
 
 
 def all_steps(run: Run, progress: Progress = silent) -> Steps:
-    problem, pieces, numbers = run.problem, [], 0
+    problem, all_results, numbers = run.problem, [], 0
     if problem.rule.has_layers:
         raise InputError("A table of steps is for one layer; a network moves in mini-batches.")
 
-    def note(piece: Piece) -> None:
+    def note(results: StepResults) -> None:
         nonlocal numbers
-        pieces.append(piece)
-        numbers += len(piece.turns.samples) * (problem.units + 1) * (problem.inputs.width + 1)
+        all_results.append(results)
+        numbers += len(results.samples) * (problem.units + 1) * (problem.inputs.width + 1)
         if numbers > MAX_NUMBERS:
             raise InputError(
                 f"These steps come to over {MAX_NUMBERS:,} numbers, which is the limit. "
@@ -27,4 +28,4 @@ def all_steps(run: Run, progress: Progress = silent) -> Steps:
     run.listener = note
     run.finish(progress)
     # The weights of an epoch that overflowed are no longer numbers.
-    return Steps(problem, [piece for piece in pieces if piece.epoch < run.epoch])
+    return Steps(problem, [results for results in all_results if results.epoch < run.epoch])

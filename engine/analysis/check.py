@@ -11,8 +11,9 @@ from ...data.dataset import Floats, Indices, Values
 from ...data.progress import Progress, silent
 from ..model.model import Model
 from ..rules.classes import ONE_UNIT_EACH
-from ..rules.learner import Learner, State, Turns
+from ..rules.learner import Learner, Plan, State, StepResults
 from ..training.epoch import first_checkpoint
+from ..training.plan import epoch_order, scheduled_rates
 from ..training.problem import Problem
 
 _STEPS_AT_ONCE = 200
@@ -54,8 +55,8 @@ class Check:
 
 
 class _Trial(NamedTuple):
-    turns: Turns
-    trail: Floats
+    results: StepResults
+    weight_history: Floats
     has_overflowed: bool
 
 
@@ -79,7 +80,7 @@ def check(
     def under(changes: dict[str, str]) -> Check:
         textbook = users.with_settings(settings.changed(changes))
         # With more classes, a user's rule trains each against the rest.
-        textbook = replace(textbook, rule=replace(textbook.rule, many=ONE_UNIT_EACH))
+        textbook = replace(textbook, rule=replace(textbook.rule, multiclass=ONE_UNIT_EACH))
         return _side_by_side(textbook, users, progress)
 
     result = under({})
@@ -110,9 +111,10 @@ class _Pair:
     def learn(self, learner: Learner, weights: Floats, samples: Indices, rates: Floats) -> _Trial:
         state: State = {}
         learner.adopt(state, self.first.with_weights(weights))
-        turns = learner.learn(state, samples, self._rate, rates, self._progress, wants_trail=True)
-        assert turns.trail is not None
-        return _Trial(turns, turns.trail, learner.has_overflowed(state, turns))
+        plan = Plan(samples, self._rate, rates, wants_weight_history=True)
+        results = learner.learn(state, plan, self._progress)
+        assert results.weight_history is not None
+        return _Trial(results, results.weight_history, learner.has_overflowed(state, results))
 
     def both(self, weights: Floats, samples: Indices, rates: Floats) -> tuple[_Trial, _Trial]:
         return (
@@ -120,11 +122,11 @@ class _Pair:
             self.learn(self.users, weights, samples, rates),
         )
 
-    def size(self, trail: Floats) -> Floats:
-        return np.maximum(np.abs(trail).max(axis=(-2, -1), keepdims=True), self._rate)
+    def size(self, weight_history: Floats) -> Floats:
+        return np.maximum(np.abs(weight_history).max(axis=(-2, -1), keepdims=True), self._rate)
 
     def agree(self, expected: Floats, found: Floats) -> Values:
-        """At each place on two trails."""
+        """At each place on two histories."""
         return np.all(np.abs(found - expected) <= 1e-7 * self.size(expected), axis=(-2, -1))
 
     def only_rounding_differs(self, ours: _Trial, at: int, rates: Floats, theirs: Floats) -> bool:
@@ -132,22 +134,24 @@ class _Pair:
 
         `theirs` has the user's weights before the step and after it.
         """
-        before, scores = ours.trail[at], ours.turns.scores[at]
+        before, scores = ours.weight_history[at], ours.results.scores[at]
         if not np.isin(scores, _THRESHOLDS).any():
             return False
-        step = ours.turns.samples[at : at + 1], rates[at : at + 1]
-        if not self.agree(theirs, self.learn(self._spare, theirs[0], *step).trail).all():
+        step = ours.results.samples[at : at + 1], rates[at : at + 1]
+        if not self.agree(theirs, self.learn(self._spare, theirs[0], *step).weight_history).all():
             return False  # the step depends on what the rule remembers
         exact, nudge = np.zeros_like(before), np.zeros_like(before)
         exact[:, -1] = scores  # a score that is all bias has no rounding in it
-        trails = [self.learn(each, exact, *step).trail for each in (self.textbook, self._spare)]
-        if not self.agree(*trails).all():
+        histories = [
+            self.learn(each, exact, *step).weight_history for each in (self.textbook, self._spare)
+        ]
+        if not self.agree(*histories).all():
             return False
         # Toward the side on which the textbook's rule put each unit's score.
-        signs = self.labels(step[0])[0] * np.where(ours.turns.changes[at], -1, 1)
+        signs = self.labels(step[0])[0] * np.where(ours.results.changes[at], -1, 1)
         nudge[:, -1] = 1e-9 * self.size(before).item() * signs
-        found = self.learn(self._spare, before + nudge, *step).trail[1]
-        return bool(self.agree(ours.trail[at + 1], found))
+        found = self.learn(self._spare, before + nudge, *step).weight_history[1]
+        return bool(self.agree(ours.weight_history[at + 1], found))
 
     def labels(self, samples: Indices) -> Values:
         """Each unit's -1 or +1, for each sample."""
@@ -159,21 +163,26 @@ class _Pair:
 @np.errstate(all="ignore")
 def _left_out(textbook: Problem, users: Problem, progress: Progress) -> tuple[Omission, ...]:
     """Found by trial, since at one rate an omission can pass for a convention, or go unseen."""
-    pair, samples = _Pair(textbook, users, progress), np.resize(textbook.order(0), _STEPS_AT_ONCE)
+    pair, samples = (
+        _Pair(textbook, users, progress),
+        np.resize(epoch_order(textbook, 0), _STEPS_AT_ONCE),
+    )
     start, rates = pair.first.with_bias, np.full(len(samples), textbook.rate)
     ours, theirs = pair.both(start, samples, rates)
     slower = _Pair(textbook, users, progress).both(start, samples, rates / 3)
-    if (theirs.trail == theirs.trail[0]).all():  # it leaves out everything
+    if (theirs.weight_history == theirs.weight_history[0]).all():  # it leaves out everything
         return ()
 
     def keeps_bias(trial: _Trial) -> bool:
-        return bool(pair.agree(trial.trail[:1, :, -1:], trial.trail[:, :, -1:]).all())
+        return bool(
+            pair.agree(trial.weight_history[:1, :, -1:], trial.weight_history[:, :, -1:]).all()
+        )
 
     found: list[Omission] = []
     if keeps_bias(theirs) and not keeps_bias(ours):
         found.append("bias")
-    if np.array_equal(theirs.trail, slower[1].trail) and not np.array_equal(
-        ours.trail, slower[0].trail
+    if np.array_equal(theirs.weight_history, slower[1].weight_history) and not np.array_equal(
+        ours.weight_history, slower[0].weight_history
     ):
         found.append("rate")
     return tuple(found)
@@ -184,19 +193,19 @@ def _side_by_side(textbook: Problem, users: Problem, progress: Progress) -> Chec
     pair, result = _Pair(textbook, users, progress), Check(textbook)
     weights = pair.first.with_bias
     for epoch in range(textbook.settings.epochs):
-        order, has_moved = textbook.order(epoch), False
+        order, has_moved = epoch_order(textbook, epoch), False
         for start in range(0, len(order), _STEPS_AT_ONCE):
             progress(f"Epoch {epoch}", start, len(order))
             samples = order[start : start + _STEPS_AT_ONCE]
-            rates = textbook.rates(textbook.rate, epoch, start, len(samples))
+            rates = scheduled_rates(textbook, textbook.rate, epoch, start, len(samples))
             ours = pair.learn(pair.textbook, weights, samples, rates)
             if ours.has_overflowed:
                 return result
             result = _followed(result, pair, ours, rates, epoch)
             if result.difference:
                 return result
-            weights = ours.trail[-1]
-            has_moved |= bool(ours.turns.changes.any())
+            weights = ours.weight_history[-1]
+            has_moved |= bool(ours.results.changes.any())
         if not has_moved and textbook.settings.stop == "converged":
             break
     return result
@@ -204,17 +213,19 @@ def _side_by_side(textbook: Problem, users: Problem, progress: Progress) -> Chec
 
 def _followed(result: Check, pair: _Pair, ours: _Trial, rates: Floats, epoch: int) -> Check:
     """The result once the user's rule has taken these steps too, each of them only once."""
-    samples, scores = ours.turns.samples, ours.turns.scores
+    samples, scores = ours.results.samples, ours.results.scores
     # Rounding can part them at a threshold, so after one both go on from the textbook's weights.
     ends = np.flatnonzero(np.isin(scores[:-1], _THRESHOLDS).any(axis=1)) + 1
     for start, end in pairwise([0, *ends.tolist(), len(samples)]):
-        theirs = pair.learn(pair.users, ours.trail[start], samples[start:end], rates[start:end])
-        agrees = pair.agree(ours.trail[start : end + 1], theirs.trail)[1:]
+        theirs = pair.learn(
+            pair.users, ours.weight_history[start], samples[start:end], rates[start:end]
+        )
+        agrees = pair.agree(ours.weight_history[start : end + 1], theirs.weight_history)[1:]
         if not agrees.all():
             agreed = int(agrees.argmin())
-            at, step = start + agreed, theirs.trail[agreed : agreed + 2]
+            at, step = start + agreed, theirs.weight_history[agreed : agreed + 2]
             if not pair.only_rounding_differs(ours, at, rates, step):
-                models = map(pair.first.with_weights, (*ours.trail[at : at + 2], step[1]))
+                models = map(pair.first.with_weights, (*ours.weight_history[at : at + 2], step[1]))
                 difference = Difference(epoch, int(samples[at]), float(rates[at]), *models)
                 return replace(result, steps=result.steps + agreed, difference=difference)
             result = replace(result, rounded=(*result.rounded, result.steps + agreed))

@@ -10,6 +10,7 @@ from ...data.progress import Progress, silent
 from ..features.inputs import Inputs
 from ..model.model import margins
 from ..rules.formulas import PERCEPTRON
+from ..rules.learner import Plan
 from ..rules.rule import Rule
 from ..rules.single_layer import SingleLayer
 from ..settings import Settings
@@ -38,11 +39,12 @@ def taught(
         rule, Inputs(model.hidden_activations(inputs)), labels, model.units, settings, 1
     )
     learner.adopt(state := {}, model)
+    plan = Plan(np.zeros(1, np.intp), rate, np.array([rate]))
     for updates in range(_MOST_UPDATES):
         if margins(model.scores(inputs), labels)[0] > 0:
             return replace(classifier, model=model), updates
-        turn = learner.learn(state, np.zeros(1, np.intp), rate, np.array([rate]), progress)
-        if learner.has_overflowed(state, turn):
+        results = learner.learn(state, plan, progress)
+        if learner.has_overflowed(state, results):
             break
         model = model.with_weights(state["weights"].copy())
     raise InputError(

@@ -25,15 +25,19 @@ def in_halves(work: Callable[[slice], None], start: int, end: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    """Row i is `stored[i] * unit`: 60,000 pictures stay 47 MB of bytes, not 376 MB of floats."""
+    """Row i is `stored[i] * input_scale`, so 60,000 pictures take 47 MB, not 376 MB."""
 
     stored: Values
-    unit: float = 1.0
+    input_scale: float = 1.0
     # For a kernel: the samples, in rising order, that the columns stand for.
     landmarks: Indices | None = None
 
     def __len__(self) -> int:
         return len(self.stored)
+
+    @property
+    def unit(self) -> float:
+        return self.input_scale
 
     @property
     def width(self) -> int:
@@ -49,13 +53,13 @@ class Inputs:
         return self.width
 
     def as_stored(self, samples: Indices) -> Values:
-        """Many rows at once, in `unit`s."""
+        """Many rows at once, in steps of `input_scale`."""
         return self.stored[samples]
 
     def rows(self, samples: Indices) -> Floats:
         rows = self.stored.take(samples, axis=0).astype(np.float64, copy=False)
-        if self.unit != 1:
-            rows *= self.unit
+        if self.input_scale != 1:
+            rows *= self.input_scale
         return rows
 
     def row(self, sample: int) -> Floats:
@@ -104,14 +108,14 @@ class Inputs:
         # Greys are squared in whole numbers, which is several times faster than widening them.
         fits = self.stored.dtype == np.uint8 and self.width * 255**2 < 2**32
         kind = np.uint32 if fits else np.float64
-        return np.einsum("ij,ij->i", self.stored, self.stored, dtype=kind) * self.unit**2
+        return np.einsum("ij,ij->i", self.stored, self.stored, dtype=kind) * self.input_scale**2
 
     def scores(self, model: Model) -> Floats:
         """The model's scores for all rows, which are widened only a block at a time."""
         if model.voters:
             return np.concatenate([model.scores(block) for block in self.blocks()])
         first = model.hidden[0] if model.hidden else model
-        weights = (first.weights * self.unit).T
+        weights = (first.weights * self.input_scale).T
         scores = np.empty((len(self), model.units))
         size = max(32, _VALUES_IN_CACHE // max(weights.shape))
 
@@ -139,7 +143,8 @@ class Inputs:
     @cached_property
     def largest(self) -> float:
         return (
-            max(float(self.stored.max(initial=0)), -float(self.stored.min(initial=0))) * self.unit
+            max(float(self.stored.max(initial=0)), -float(self.stored.min(initial=0)))
+            * self.input_scale
         )
 
     @cached_property

@@ -15,7 +15,7 @@ from . import loop
 # Nothing here makes an array, so there are no references to count; and 1 / 0 is inf, as in NumPy.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 _INLINE = _OPTIONS | {"forceinline": True}
-_CACHE_LINE, _TURNS_AHEAD = 64, 2
+_CACHE_LINE, _STEPS_AHEAD = 64, 2
 _known: set[Callable[..., Any]] = set()
 
 
@@ -83,11 +83,11 @@ def _prefetch(typing: Any, address: Any) -> Any:
 
 
 @_form_of(loop.fetch_ahead, loop.fetch_ahead)
-def _fetch_ahead(inputs: Any, order: Any, turn: int) -> None:
+def _fetch_ahead(inputs: Any, order: Any, step: int) -> None:
     """Shuffled pictures come from main memory, and waiting for them would double the time."""
     size = inputs.strides[0]
-    if size > 2 * _CACHE_LINE and turn + _TURNS_AHEAD < len(order):
-        start = numba.intp(inputs.ctypes.data) + order[turn + _TURNS_AHEAD] * size
+    if size > 2 * _CACHE_LINE and step + _STEPS_AHEAD < len(order):
+        start = numba.intp(inputs.ctypes.data) + order[step + _STEPS_AHEAD] * size
         for address in range(start, start + min(size, 64 * _CACHE_LINE), _CACHE_LINE):
             _prefetch(address)  # pyright: ignore[reportCallIssue]
 

@@ -14,49 +14,85 @@ from ...data.progress import Progress
 from ..features.inputs import Inputs
 from ..model.model import Model
 from ..settings import Settings
-from .rule import Rule, RuleCopy
+from .loop import NO_LIMIT
+from .own_loop import OwnRuleLoop
+from .rule import Rule
 
 State = dict[str, Values]
 
 
-@dataclass(eq=False, slots=True)
-class Turns:
-    """What happened to some samples, one after another. A step is one sample, or one batch."""
+class Plan(NamedTuple):
+    """A plan tells a learner which samples to take next, and at what rates."""
 
+    samples: Indices
+    rate: float  # before any schedule lowers it
+    rates: Floats  # one for each step
+    most_updates: int = NO_LIMIT
+    wants_weight_history: bool = False
+    # With these shares from 0 to 1, each step draws one of the samples that are then wrong.
+    draws: Floats | None = None
+    epoch: int = 0
+    offset: int = 0  # the samples of the epoch that are done already
+
+
+@dataclass(eq=False, slots=True)
+class StepResults:
+    """These are the results of consecutive steps. A step is one sample, or one batch."""
+
+    epoch: int
+    offset: int  # the samples of the epoch that came before these
     samples: Indices
     scores: Floats  # as each sample met the weights: samples x units
     changes: Floats  # each unit's c
     mistakes: int
     updates: int  # the steps that moved the weights
-    trail: Floats | None = None  # the weights and bias before the first step, and after each
-    last_met: Model | None = None  # a small network's weights before the last step
+    weight_history: Floats | None = None  # weights and bias before the first step, and after each
+    network_before: Model | None = None  # a small network's weights before the last step
+
+    @property
+    def start(self) -> tuple[int, int]:
+        return self.epoch, self.offset
+
+    @property
+    def end(self) -> tuple[int, int]:
+        return self.epoch, self.offset + len(self.samples)
 
     def moved_units(self) -> Values:
-        """Steps x units: whether the step changed the unit, by the trail."""
-        assert self.trail is not None
-        return (self.trail[1:] != self.trail[:-1]).any(axis=2)
+        """Return whether each step changed each unit's weights, as steps x units."""
+        assert self.weight_history is not None
+        return (self.weight_history[1:] != self.weight_history[:-1]).any(axis=2)
 
-
-class Totals(NamedTuple):
-    """What an epoch's figures need of its turns."""
-
-    samples: Indices
-    scores: Floats
-    mistakes: int
-    updates: int
+    def first(self, count: int, batch: int) -> StepResults:
+        """Return the results of the first `count` samples, for a table, which needs no totals."""
+        history = self.weight_history
+        if history is not None:
+            history = history[: count // batch + 1]
+        arrays = self.samples[:count], self.scores[:count], self.changes[:count]
+        return StepResults(self.epoch, self.offset, *arrays, 0, 0, history)
 
     @staticmethod
-    def joined(parts: Sequence[Totals]) -> Totals:
+    def joined(parts: Sequence[StepResults]) -> StepResults:
+        """Return consecutive results as one, for an epoch's figures."""
         if len(parts) == 1:
             return parts[0]
-        samples, scores, mistakes, updates = zip(*parts, strict=True)
-        return Totals(np.concatenate(samples), np.concatenate(scores), sum(mistakes), sum(updates))
+        return StepResults(
+            parts[0].epoch,
+            parts[0].offset,
+            np.concatenate([part.samples for part in parts]),
+            np.concatenate([part.scores for part in parts]),
+            np.concatenate([part.changes for part in parts]),
+            sum(part.mistakes for part in parts),
+            sum(part.updates for part in parts),
+        )
+
+
+Totals = StepResults
 
 
 class Learner(ABC):
-    """All that it changes is in the `State` it is handed, so runs can rewind.
+    """A learner changes only the `State` that it is handed, so runs can rewind.
 
-    The exception is `rule_copy`, which holds whatever a user's own rule remembers.
+    The exception is `own_loop`, which holds whatever a user's own rule remembers.
     """
 
     is_ready = False  # whether it is as fast as it will get, so that `expect` has no more to do
@@ -74,28 +110,15 @@ class Learner(ABC):
         self.rule, self.settings = rule, settings
         self.inputs, self.labels, self.units = inputs, labels, units
         self.batch = batch  # samples in a step
-        self.rule_copy: RuleCopy | None = None  # made when it first learns
+        self.own_loop: OwnRuleLoop | None = None
 
     @abstractmethod
     def start(self) -> State:
         """The state before any learning."""
 
     @abstractmethod
-    def learn(
-        self,
-        state: State,
-        samples: Indices,
-        rate: float,
-        rates: Floats,
-        progress: Progress,
-        most_updates: int = -1,
-        wants_trail: bool = False,
-        draws: Floats | None = None,
-    ) -> Turns:
-        """Go through `samples` in order, changing `state`. `rates` is `rate` at each turn.
-
-        With `draws`, each turn takes one of the samples that is then wrong, while there is any.
-        """
+    def learn(self, state: State, plan: Plan, progress: Progress) -> StepResults:
+        """Take the steps of `plan`, changing `state`."""
 
     @abstractmethod
     def model(self, state: State, rate: float) -> Model:
@@ -106,10 +129,10 @@ class Learner(ABC):
         """Put `model`'s weights in `state`."""
 
     @abstractmethod
-    def has_overflowed(self, state: State, turns: Turns) -> bool:
+    def has_overflowed(self, state: State, results: StepResults) -> bool:
         """Whether the weights, or the scores that they give, are past what a float can hold."""
 
-    def has_converged(self, epoch: Totals) -> bool:
+    def has_converged(self, epoch: StepResults) -> bool:
         return not (epoch.updates or epoch.mistakes)
 
     def scores(self, model: Model) -> Floats:

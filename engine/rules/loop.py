@@ -6,21 +6,28 @@ Each row of `weights` is one unit's, and ends in its bias: the weight on an inpu
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...data.dataset import Floats, Indices, Values
 from .classes import Change, MistakeCriterion, MulticlassStrategy, without_rounding
 
+NO_LIMIT = -1  # on the number of updates
+NO_WEIGHT_HISTORY = np.zeros((0, 0, 0))
+
 
 class Samples(NamedTuple):
-    """So that greys stay whole numbers, inputs and weights alike are counted in `unit`s."""
+    """Inputs and weights are both stored divided by `input_scale`, so that greys stay whole."""
 
     inputs: Any  # an array or, if sparse, where each row starts, their columns and their values
-    unit: float
+    input_scale: float
     labels: Any  # Any spares each of the loop's reads a cast
     squared_norms: Any  # x · x
     own_column: Indices  # for a kernel, the one weight that each sample moves; otherwise empty
 
 
-class Plan(NamedTuple):
+class LoopPlan(NamedTuple):
+    """This is the part of a plan that the loop reads, in types that Numba can compile."""
+
     order: Indices
     rates: Floats
     learns_bias: bool
@@ -29,15 +36,15 @@ class Plan(NamedTuple):
 
 
 class Record(NamedTuple):
-    """What happened at each turn."""
+    """The loop writes what happens at each step into these arrays."""
 
     scores: Floats
     changes: Floats
-    trail: Floats  # the weights after it; empty if nobody needs them
+    weight_history: Floats  # the weights after it; empty if nobody needs them
 
 
-Move = Callable[[Floats, Floats, float, float, Samples, int, Plan], bool]
-Loop = Callable[[Floats, Floats, Samples, Plan, MistakeCriterion, Record], tuple[int, int, int]]
+Move = Callable[[Floats, Floats, float, float, Samples, int, LoopPlan], bool]
+Loop = Callable[[Floats, Floats, Samples, LoopPlan, MistakeCriterion, Record], tuple[int, int, int]]
 
 
 def make_loop(strategy: MulticlassStrategy, change: Change, move: Move) -> Loop:
@@ -47,19 +54,19 @@ def make_loop(strategy: MulticlassStrategy, change: Change, move: Move) -> Loop:
         weights: Floats,
         moved: Floats,
         samples: Samples,
-        plan: Plan,
+        plan: LoopPlan,
         criterion: MistakeCriterion,
         record: Record,
     ) -> tuple[int, int, int]:
-        """Gives the turns taken, the mistakes and the updates.
+        """Learn from each sample of the plan. Return how many steps, mistakes and updates.
 
         `moved` is `weights` itself, unless the updates are being gathered for a batch.
         """
         units, mistakes, updates = range(units_if_fixed or len(weights)), 0, 0
-        for turn in range(len(plan.order)):
-            sample, rate = plan.order[turn], plan.rates[turn]
-            scores, c = record.scores[turn], record.changes[turn]
-            fetch_ahead(samples.inputs, plan.order, turn)
+        for step in range(len(plan.order)):
+            sample, rate = plan.order[step], plan.rates[step]
+            scores, c = record.scores[step], record.changes[step]
+            fetch_ahead(samples.inputs, plan.order, step)
 
             for unit in units:
                 scores[unit] = without_rounding(
@@ -76,11 +83,11 @@ def make_loop(strategy: MulticlassStrategy, change: Change, move: Move) -> Loop:
                     is_update |= move(
                         weights[unit], moved[unit], c[unit], rate, samples, sample, plan
                     )
-                if len(record.trail):
-                    copy(moved[unit], record.trail[turn, unit])
+                if len(record.weight_history):
+                    copy(moved[unit], record.weight_history[step, unit])
             updates += is_update
             if updates == plan.most_updates:
-                return turn + 1, mistakes, updates
+                return step + 1, mistakes, updates
         return len(plan.order), mistakes, updates
 
     return loop
@@ -93,20 +100,22 @@ def along_the_sample(
     rate: float,
     samples: Samples,
     sample: int,
-    plan: Plan,
+    plan: LoopPlan,
 ) -> bool:
-    """weights += c * x, and bias += c."""
+    """Make the update: weights += c * x, and bias += c."""
     if len(samples.own_column):
         moved[samples.own_column[sample]] += c
     else:
         add(moved, c, samples.inputs, sample)
     if plan.learns_bias:
-        moved[-1] += c * (1 / samples.unit)
+        moved[-1] += c * (1 / samples.input_scale)
     return True
 
 
 def score(weights: Floats, samples: Samples, sample: int) -> float:
-    return (dot(weights, samples.inputs, sample) * samples.unit + float(weights[-1])) * samples.unit
+    """Return weights · x + bias."""
+    scale, bias = samples.input_scale, float(weights[-1])
+    return (dot(weights, samples.inputs, sample) * scale + bias) * scale
 
 
 def score_all(weights: Floats, samples: Samples, scores: Floats) -> None:
@@ -136,7 +145,7 @@ def copy(weights: Floats, to: Floats) -> None:
     to[:] = weights
 
 
-def fetch_ahead(inputs: Values, order: Indices, turn: int) -> None:
+def fetch_ahead(inputs: Values, order: Indices, step: int) -> None:
     """Compiled, this has the processor fetch a later sample while it works on the present one."""
 
 

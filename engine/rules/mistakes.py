@@ -4,29 +4,46 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...data.dataset import Floats, Indices
-from .classes import MistakeCriterion, best_rival, is_inside_margin, is_wrong, without_rounding
-from .loop import Loop, Plan, Record, Samples, score
+from .classes import (
+    Change,
+    MistakeCriterion,
+    MulticlassStrategy,
+    best_rival,
+    is_inside_margin,
+    is_wrong,
+    without_rounding,
+)
+from .loop import NO_LIMIT, Loop, LoopPlan, Move, Record, Samples, make_loop, score
 
 
 class Pool(NamedTuple):
     train: Indices
-    draws: Floats  # a share from 0 to 1 for each turn
+    draws: Floats  # a share from 0 to 1 for each step
     wrong: Indices  # room for the wrong samples
+
+
+def loop_for(
+    strategy: MulticlassStrategy, change: Change, move: Move, draws_mistakes: bool
+) -> Callable[..., tuple[int, int, int]]:
+    """Return the loop for a rule. One that draws mistakes takes a `Pool` as well."""
+    loop = make_loop(strategy, change, move)
+    return make_mistake_loop(loop) if draws_mistakes else loop
 
 
 def make_mistake_loop(loop: Loop) -> Callable[..., tuple[int, int, int]]:
     def on_mistakes(
         weights: Floats,
+        moved: Floats,
         samples: Samples,
-        plan: Plan,
+        plan: LoopPlan,
         criterion: MistakeCriterion,
         record: Record,
         pool: Pool,
     ) -> tuple[int, int, int]:
-        """Each turn takes a sample drawn from those now wrong, and writes it in `plan.order`."""
+        """Each step takes a sample drawn from those now wrong, and writes it in `plan.order`."""
         mistakes = updates = 0
-        for turn in range(len(plan.order)):
-            count, scores = 0, record.scores[turn]
+        for step in range(len(plan.order)):
+            count, scores = 0, record.scores[step]
             for sample in pool.train:
                 for unit in range(len(weights)):
                     found = score(weights[unit], samples, sample)
@@ -34,16 +51,20 @@ def make_mistake_loop(loop: Loop) -> Callable[..., tuple[int, int, int]]:
                 pool.wrong[count] = sample
                 count += needs_update(samples.labels[sample], scores, criterion)
             if not count:
-                return turn, mistakes, updates
-            plan.order[turn] = pool.wrong[int(pool.draws[turn] * count)]
-            one = Plan(
-                plan.order[turn : turn + 1], plan.rates[turn:], plan.learns_bias, plan.decay, -1
+                return step, mistakes, updates
+            plan.order[step] = pool.wrong[int(pool.draws[step] * count)]
+            one = LoopPlan(
+                plan.order[step : step + 1],
+                plan.rates[step:],
+                plan.learns_bias,
+                plan.decay,
+                NO_LIMIT,
             )
-            rest = Record(record.scores[turn:], record.changes[turn:], record.trail[turn:])
-            _, wrong, updated = loop(weights, weights, samples, one, criterion, rest)
+            rest = Record(record.scores[step:], record.changes[step:], record.weight_history[step:])
+            _, wrong, updated = loop(weights, moved, samples, one, criterion, rest)
             mistakes, updates = mistakes + wrong, updates + updated
             if updates == plan.most_updates:
-                return turn + 1, mistakes, updates
+                return step + 1, mistakes, updates
         return len(plan.order), mistakes, updates
 
     return on_mistakes
@@ -51,7 +72,7 @@ def make_mistake_loop(loop: Loop) -> Callable[..., tuple[int, int, int]]:
 
 def needs_update(label: int, scores: Floats, criterion: MistakeCriterion) -> bool:
     if len(scores) > 1:
-        _, lead, wrong = best_rival(label, scores, criterion)
-        return wrong or is_inside_margin(lead, criterion)
+        _, margin, wrong = best_rival(label, scores, criterion)
+        return wrong or is_inside_margin(margin, criterion)
     y, s = 1.0 if label else -1.0, float(scores[0])
     return is_wrong(y, s, criterion) or is_inside_margin(y * s, criterion)

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ...data.dataset import Floats, Indices, Values
+from ...data.dataset import Values
 from ...data.limits import check_limit
 from ...data.progress import Progress
 from ..model.model import ACTIVATIONS, Layer, Model
-from .learner import Learner, State, Totals, Turns
+from .learner import Learner, Plan, State, StepResults
 
 MAX_PARAMETERS = 20_000_000
 WORKED_WEIGHTS = 16  # up to this many, a step notes the weights that it met
@@ -66,17 +66,8 @@ class Network(Learner):
         self.is_small = self.batch == 1 and self.weight_count <= WORKED_WEIGHTS
         self.targets = np.eye(max(units, 2), dtype=np.float32)[:, -units:]
 
-    def learn(
-        self,
-        state: State,
-        samples: Indices,
-        rate: float,
-        rates: Floats,
-        progress: Progress,
-        most_updates: int = -1,
-        wants_trail: bool = False,
-        draws: Floats | None = None,
-    ) -> Turns:
+    def learn(self, state: State, plan: Plan, progress: Progress) -> StepResults:
+        samples = plan.samples
         gradient = np.empty_like(state["parameters"])
         layers, gradients = self.layers(state["parameters"]), self.layers(gradient)
         labels = self.labels[samples]
@@ -90,15 +81,18 @@ class Network(Learner):
             )
             if self.is_small:
                 before = state["parameters"].copy()
-            step(state, gradient, len(x), float(rates[start]))
-            if len(batches) == most_updates:
+            step(state, gradient, len(x), float(plan.rates[start]))
+            if len(batches) == plan.most_updates:
                 break
         scores = np.concatenate(batches).astype(np.float64)
         answers = scores.argmax(axis=1) if self.units > 1 else scores[:, 0] > 0
         mistakes = int(np.count_nonzero(answers != labels[: len(scores)]))
-        turns = Turns(samples[: len(scores)], scores, np.zeros_like(scores), mistakes, len(batches))
-        turns.last_met = None if before is None else self.model({"parameters": before}, rate)
-        return turns
+        arrays = samples[: len(scores)], scores, np.zeros_like(scores)
+        results = StepResults(plan.epoch, plan.offset, *arrays, mistakes, len(batches))
+        results.network_before = (
+            None if before is None else self.model({"parameters": before}, plan.rate)
+        )
+        return results
 
     def _plain_step(self, state: State, gradient: Values, batch: int, rate: float) -> None:
         if self.settings.decay:
@@ -168,11 +162,11 @@ class Network(Learner):
         for (weights, bias), layer in zip(self.layers(state["parameters"]), given, strict=True):
             weights[:], bias[:] = layer.weights.T, layer.bias
 
-    def has_overflowed(self, state: State, turns: Turns) -> bool:
-        sums = turns.scores.sum(), state["parameters"].sum(), state["square"].max()
+    def has_overflowed(self, state: State, results: StepResults) -> bool:
+        sums = results.scores.sum(), state["parameters"].sum(), state["square"].max()
         return not np.isfinite(sums).all()
 
-    def has_converged(self, epoch: Totals) -> bool:
+    def has_converged(self, epoch: StepResults) -> bool:
         # The first epoch without mistakes still has samples barely on their side.
         labels = self.labels[epoch.samples]
         return not epoch.mistakes and bool(

@@ -26,7 +26,7 @@ from ...data.errors import InputError
 from ...data.files import read_bytes
 from ...data.progress import Progress, silent
 from ...data.waiting import wait_for
-from .loop import Move, Plan, Samples, sparse_row
+from .loop import LoopPlan, Move, Samples, sparse_row
 from .own_modules import RULE_THREAD, Helpers, OwnModules
 from .rule import OWN_RULE, SIGNATURE, Rule
 
@@ -132,15 +132,19 @@ def _move_by(update: Any, name: str) -> Move:
         rate: float,
         samples: Samples,
         sample: int,
-        plan: Plan,
+        plan: LoopPlan,
     ) -> bool:
         if isinstance(samples.inputs, tuple):  # a rule of one's own sees every input
             x = np.bincount(*sparse_row(samples.inputs, sample), minlength=len(weights) - 1)
         else:
             x = samples.inputs[sample]
-        before, label = weights * samples.unit, 1 if c > 0 else -1
+        before, label = weights * samples.input_scale, 1 if c > 0 else -1
         result = update(
-            before[:-1].copy(), float(before[-1]), x * np.float64(samples.unit), label, float(rate)
+            before[:-1].copy(),
+            float(before[-1]),
+            x * np.float64(samples.input_scale),
+            label,
+            float(rate),
         )
         after = _checked(result, len(x), where)
         if not np.isfinite(after).all() and np.abs([*before, *x, rate]).max() < _MODEST:
@@ -149,7 +153,7 @@ def _move_by(update: Any, name: str) -> Move:
                 "to learn from. Look for a division by 0, or a log, root or exp out of range."
             )
         if is_moved := not np.array_equal(after, before):
-            moved[:] = after / samples.unit
+            moved[:] = after / samples.input_scale
         return is_moved
 
     return move

@@ -15,11 +15,11 @@ from ...data.errors import InputError
 from ...data.files import atomic_writer
 from ...data.progress import Progress, silent
 from ...data.text import spreadsheet_safe
+from ..rules.learner import StepResults
 from ..training.history import Epoch
 from ..training.problem import Problem
 from ..training.run import Run
 from ..training.snapshot import Snapshot
-from ..training.steps import Piece
 from .weights_file import faithful_weights
 
 if TYPE_CHECKING:
@@ -136,22 +136,28 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
     header += ["bias", *(f"w {name}{scaled}" for name in problem.encoder.input_names()[:shown])]
     run, count = Run(problem), 0
 
-    def rows(piece: Piece) -> Iterator[list[object]]:
+    def rows(results: StepResults) -> Iterator[list[object]]:
         nonlocal count
-        turns = piece.turns
-        assert turns.trail is not None
+        assert results.weight_history is not None
         if problem.rule.is_users_own:  # whose only c is what it did to the bias
-            changes, moved = np.diff(turns.trail[:, :, -1], axis=0), turns.moved_units()
+            changes, moved = (
+                np.diff(results.weight_history[:, :, -1], axis=0),
+                results.moved_units(),
+            )
         else:
-            changes, moved = turns.changes, turns.changes != 0
-        answers = snapshot.last_model.answers(turns.scores)
+            changes, moved = results.changes, results.changes != 0
+        answers = snapshot.last_model.answers(results.scores)
         for at in np.flatnonzero(moved.any(axis=1)).tolist():
-            sample, after, count = int(turns.samples[at]), turns.trail[at // batch + 1], count + 1
-            where = [count, piece.epoch, piece.offset + at, sample]
+            sample, after, count = (
+                int(results.samples[at]),
+                results.weight_history[at // batch + 1],
+                count + 1,
+            )
+            where = [count, results.epoch, results.offset + at, sample]
             names = [classes[labels[sample]], classes[answers[at]]]
             for unit in np.flatnonzero(moved[at]).tolist():
                 numbers = [
-                    turns.scores[at, unit],
+                    results.scores[at, unit],
                     changes[at, unit],
                     after[unit, -1],
                     *after[unit, :shown],
@@ -159,7 +165,7 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
                 yield [*where, *names, classes[unit - problem.units], *map(float, numbers)]
 
     with _csv_rows(path, header) as write:
-        run.listener = lambda piece: write(rows(piece))
+        run.listener = lambda results: write(rows(results))
         run.replay(snapshot, progress)
 
 

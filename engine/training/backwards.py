@@ -1,8 +1,9 @@
 """Stepping back by less than an epoch. Each goes through an epoch again to see what happened."""
 
 from ...data.progress import Progress, silent
+from ..rules.learner import StepResults
 from .run import Run
-from .steps import Piece, turns_that_moved
+from .steps import steps_that_moved
 
 
 def back_one_sample(run: Run, progress: Progress = silent) -> None:
@@ -40,10 +41,10 @@ def _replayed(
     """How many samples were visited, and the position after each that caused an update."""
     size, ends = 0, []
 
-    def note(piece: Piece) -> None:
+    def note(results: StepResults) -> None:
         nonlocal size
-        size += len(piece.turns.samples)
-        ends.extend((piece.offset + turns_that_moved(run.problem, piece.turns) + 1).tolist())
+        size += len(results.samples)
+        ends.extend((results.offset + steps_that_moved(run.problem, results) + 1).tolist())
 
     run.go_to(epoch, progress)
     run.listener = note

@@ -7,7 +7,7 @@ import numpy as np
 from ...data.dataset import Floats, Indices, Values
 from ...data.errors import InputError
 from ..model.model import Model, Voters
-from ..rules.learner import Learner, Turns
+from ..rules.learner import Learner, StepResults
 from .history import Kept
 from .judging import training_outputs
 from .problem import Problem
@@ -20,7 +20,7 @@ MAX_VOTING_WEIGHTS = 25_000_000
 class WeightSelector:
     """Follows a run from the start of an epoch, or from an edit. This keeps the last weights."""
 
-    needs_trail = False
+    needs_weight_history = False
 
     def __init__(self, problem: Problem, learner: Learner, kept: Kept) -> None:
         self._problem, self._learner, self._kept = problem, learner, kept
@@ -29,7 +29,7 @@ class WeightSelector:
     def first(problem: Problem, learner: Learner, model: Model) -> Kept:
         return Kept(model)
 
-    def follow(self, turns: Turns) -> None:
+    def follow(self, results: StepResults) -> None:
         pass
 
     def kept(self, now: Model, ends_epoch: bool) -> Kept:
@@ -43,7 +43,7 @@ class Pocket(WeightSelector):
         super().__init__(problem, learner, kept)
         scores = len(problem.train) * problem.units
         is_small = scores <= _POCKET_SCORES and scores * problem.inputs.width <= _POCKET_PRODUCTS
-        self.needs_trail = is_small and not problem.rule.has_layers
+        self.needs_weight_history = is_small and not problem.rule.has_layers
         self._has_moved, self._right_now = False, None
 
     @staticmethod
@@ -51,9 +51,9 @@ class Pocket(WeightSelector):
         """Weights that are drawn or typed in may be good already; weights of 0 say nothing."""
         return Kept(model, _right(problem, learner, model) if model.weights.any() else 0)
 
-    def follow(self, turns: Turns) -> None:
+    def follow(self, results: StepResults) -> None:
         self._has_moved = True
-        if not self.needs_trail or not len(tried := _after_each_update(turns)):
+        if not self.needs_weight_history or not len(tried := _after_each_update(results)):
             return
         problem, like = self._problem, self._kept.model
         all_at_once = like.with_weights(tried.reshape(-1, tried.shape[-1]))
@@ -68,7 +68,7 @@ class Pocket(WeightSelector):
         kept = self._kept
         if not self._has_moved:
             return kept
-        if not (self.needs_trail or ends_epoch):
+        if not (self.needs_weight_history or ends_epoch):
             return kept if kept.count else Kept(now)
         right = self._right_now or _right(self._problem, self._learner, now)
         # Weights that are all right replace their equal, so a run that converges keeps its last.
@@ -80,10 +80,12 @@ def _right(problem: Problem, learner: Learner, model: Model) -> int:
     return int(np.count_nonzero(training_outputs(problem, model, scores, labels) == labels))
 
 
-def _after_each_update(turns: Turns) -> Floats:
-    assert turns.trail is not None
-    is_by_sample = len(turns.trail) == len(turns.samples) + 1
-    return turns.trail[1:][(turns.changes if is_by_sample else turns.moved_units()).any(axis=1)]
+def _after_each_update(results: StepResults) -> Floats:
+    assert results.weight_history is not None
+    is_by_sample = len(results.weight_history) == len(results.samples) + 1
+    return results.weight_history[1:][
+        (results.changes if is_by_sample else results.moved_units()).any(axis=1)
+    ]
 
 
 class Average(WeightSelector):
@@ -92,18 +94,20 @@ class Average(WeightSelector):
     def __init__(self, problem: Problem, learner: Learner, kept: Kept) -> None:
         super().__init__(problem, learner, kept)
         self._total, self._steps = kept.count * kept.model.with_bias, 0
-        self._updates: list[tuple[Indices, Floats]] = []  # the samples, and each c times its turn
+        self._updates: list[tuple[Indices, Floats]] = []  # the samples, and each c times its step
 
-    def follow(self, turns: Turns) -> None:
+    def follow(self, results: StepResults) -> None:
         if self._learner.is_additive:
-            at = np.flatnonzero(turns.changes.any(axis=1))
+            at = np.flatnonzero(results.changes.any(axis=1))
             self._updates.append(
-                (turns.samples[at], turns.changes[at] * (self._steps + at)[:, None])
+                (results.samples[at], results.changes[at] * (self._steps + at)[:, None])
             )
-            self._steps += len(turns.samples)
-        elif turns.trail is not None:
-            self._total = np.concatenate([self._total[None], turns.trail[1:]]).sum(axis=0)
-            self._steps += len(turns.trail) - 1
+            self._steps += len(results.samples)
+        elif results.weight_history is not None:
+            self._total = np.concatenate([self._total[None], results.weight_history[1:]]).sum(
+                axis=0
+            )
+            self._steps += len(results.weight_history) - 1
 
     def kept(self, now: Model, ends_epoch: bool) -> Kept:
         if not self._steps:
@@ -114,7 +118,7 @@ class Average(WeightSelector):
         return Kept(now.with_weights(total / count), count)
 
     def _absent(self) -> Floats:
-        """An update at turn t was not yet in the weights after the t samples before it."""
+        """An update at step t was not yet in the weights after the t samples before it."""
         problem, absent = self._problem, np.zeros_like(self._total)
         samples, missed = map(np.concatenate, zip(*self._updates, strict=True))
         for start in range(0, len(samples), size := problem.inputs.moves_at_once):
@@ -127,7 +131,7 @@ class Average(WeightSelector):
 class Vote(WeightSelector):
     """Freund and Schapire's: all past weights vote, once for each step that they lasted."""
 
-    needs_trail = True
+    needs_weight_history = True
 
     def __init__(self, problem: Problem, learner: Learner, kept: Kept) -> None:
         super().__init__(problem, learner, kept)
@@ -135,12 +139,12 @@ class Vote(WeightSelector):
         self._moves: list[Values] = []
         self._size = sum(voters.rows.size for voters in kept.model.voters)
 
-    def follow(self, turns: Turns) -> None:
-        assert turns.trail is not None
-        moves = turns.moved_units()
+    def follow(self, results: StepResults) -> None:
+        assert results.weight_history is not None
+        moves = results.moved_units()
         moves[0] |= not self._moves  # the first voter has a row for every unit
         self._moves.append(moves)
-        self._rows.append(turns.trail[1:][moves])
+        self._rows.append(results.weight_history[1:][moves])
         self._size += self._rows[-1].size
         if self._size > MAX_VOTING_WEIGHTS:
             raise InputError(
@@ -159,7 +163,7 @@ class Vote(WeightSelector):
         return Kept(replace(now, voters=(*self._kept.model.voters, voters)))
 
 
-KEEPERS: dict[str, type[WeightSelector]] = {
+WEIGHT_SELECTORS: dict[str, type[WeightSelector]] = {
     "last": WeightSelector,
     "best": Pocket,
     "average": Average,

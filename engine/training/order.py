@@ -11,7 +11,10 @@ _FEW = 4000  # samples, at which shuffling takes a third of an epoch and its res
 
 def shuffled(samples: Indices, seed: int, epoch: int) -> Indices:
     count = len(samples)
-    order = (remembered_order if count <= _FEW else _order)(count, seed, epoch)
+    if count <= _FEW:
+        order = remembered_order(count, seed, epoch)
+    else:
+        order = _order(count, seed, epoch) if epoch else _first_order(count, seed, 0)
     return order if samples[-1] == count - 1 else samples[order]
 
 
@@ -25,3 +28,5 @@ def _order(count: int, seed: int, epoch: int) -> Indices:
 
 # A sweep takes one seed through each of its settings in turn.
 remembered_order = lru_cache(maxsize=256)(_order)
+# A run that shuffles only once asks for this in every epoch.
+_first_order = lru_cache(maxsize=1)(_order)

@@ -8,6 +8,7 @@ from perceptron_tui.data.dataset import Part
 from perceptron_tui.data.progress import silent
 from perceptron_tui.engine import Run, load
 from perceptron_tui.engine.rules.formulas import RULES
+from perceptron_tui.engine.rules.learner import Plan
 from perceptron_tui.engine.training.order import remembered_order
 from sklearn.linear_model import Perceptron, SGDClassifier
 from sklearn.neural_network import MLPClassifier
@@ -71,7 +72,7 @@ def under(problem, learner):
 
 def arrays(problem, part):
     members = problem.split.members[part]
-    x = problem.inputs.stored[members].astype(np.float32) * np.float32(problem.inputs.unit)
+    x = problem.inputs.stored[members].astype(np.float32) * np.float32(problem.inputs.input_scale)
     return x, problem.dataset.labels[members]
 
 
@@ -121,7 +122,7 @@ def bare(problem):
         state = learner.start()
         remembered_order.cache_clear()
         for epoch in range(problem.settings.epochs):
-            learner.learn(state, problem.order(epoch), problem.rate, rates, silent)
+            learner.learn(state, Plan(problem.order(epoch), problem.rate, rates), silent)
 
     def theirs():
         peer(problem, max_iter=problem.settings.epochs).fit(x, y)

@@ -9,7 +9,7 @@ import pytest
 from perceptron_tui.data.progress import silent
 from perceptron_tui.engine import Run, load
 from perceptron_tui.engine.analysis import sweep
-from perceptron_tui.engine.rules import compiler, single_layer
+from perceptron_tui.engine.rules import compiler, fast_loop
 from perceptron_tui.engine.rules.formulas import RULES
 from running import run
 
@@ -28,9 +28,9 @@ JOBS = [
 
 @pytest.fixture
 def fresh_loops():
-    yield single_layer._loop.cache_clear()
-    single_layer._loop.cache_clear()
-    single_layer._scorer.cache_clear()
+    yield fast_loop._loop.cache_clear()
+    fast_loop._loop.cache_clear()
+    fast_loop._scorer.cache_clear()
 
 
 @pytest.mark.parametrize(("source", "changes"), JOBS)
@@ -41,7 +41,7 @@ def test_compiled_and_plain_agree(source, changes, monkeypatch, fresh_loops):
     monkeypatch.setattr(compiler, "WORTH_IMPORTING", 0)
     monkeypatch.setattr(compiler, "WORTH_LOADING", 0)
     compiled = Run(problem).finish().snapshot()
-    assert problem.learner()._loop.compiled
+    assert problem.learner()._loop.run.compiled
     for ours, theirs in zip(compiled.history, plain.history, strict=True):
         assert (ours.mistakes, ours.updates) == (theirs.mistakes, theirs.updates)
     np.testing.assert_allclose(compiled.scores, plain.scores, atol=1e-9)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from perceptron_tui.data.progress import silent
 from perceptron_tui.engine import Run, from_arrays, load
+from perceptron_tui.engine.rules.learner import Plan
 from perceptron_tui.engine.rules.network import backpropagate
 
 
@@ -45,7 +46,7 @@ def test_steps_match_adam_as_published():
         mean, square = 0.9 * mean + 0.1 * gradient, 0.999 * square + 0.001 * gradient**2
         parameters[: learner.weight_count] *= 1 - 0.01 * 0.5
         parameters -= 0.01 * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
-    learner.learn(state, np.arange(12), 0.01, np.full(12, 0.01), silent)
+    learner.learn(state, Plan(np.arange(12), 0.01, np.full(12, 0.01)), silent)
     np.testing.assert_allclose(state["parameters"], parameters, atol=1e-5)
 
 
