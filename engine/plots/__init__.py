@@ -1,1 +1,1 @@
-"""Figures to take away. Matplotlib is imported only when one is drawn."""
+"""These files draw figures to take away. Matplotlib is imported only when one is drawn."""

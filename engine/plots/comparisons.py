@@ -11,7 +11,7 @@ from matplotlib.ticker import PercentFormatter
 from ...data.dataset import Floats
 from ...data.text import counted
 from ..analysis.compare import PART_ACCURACIES, Variant
-from .curves import as_percentages, from_zero, plot_by_epoch
+from .curves import Curve, as_percentages, from_zero, plot_by_epoch
 from .slide import Slide, colour, say_in, whole_ticks
 from .summaries import (
     MOST_SERIES,
@@ -83,39 +83,52 @@ def accuracy_curves(slide: Slide, variants: Sequence[Variant], name: str) -> Non
         if all(getattr(row, field) is not None for row in firsts)
     )
     up = f"{field.replace('_', ' ')} after the epoch"
-    as_percentages(_mean_curves(slide, variants, name, "Accuracy", up, field))
+    for axes in _mean_curves(slide, variants, name, "Accuracy", up, field):
+        as_percentages(axes)
 
 
 def mistake_curves(slide: Slide, variants: Sequence[Variant], name: str) -> None:
     up = "mistakes during the epoch"
-    from_zero(_mean_curves(slide, variants, name, "Mistakes", up, "mistakes"))
+    for axes in _mean_curves(slide, variants, name, "Mistakes", up, "mistakes"):
+        from_zero(axes)
 
 
 def mse_curves(slide: Slide, variants: Sequence[Variant], name: str) -> None:
     up = "training mean squared error"
-    from_zero(_mean_curves(slide, variants, name, "Mean squared error", up, "train_mse"))
+    for axes in _mean_curves(slide, variants, name, "Mean squared error", up, "train_mse"):
+        from_zero(axes)
 
 
 def loss_curves(slide: Slide, variants: Sequence[Variant], name: str) -> None:
-    from_zero(_mean_curves(slide, variants, name, "Loss", "mean loss during the epoch", "loss"))
+    for axes in _mean_curves(slide, variants, name, "Loss", "mean loss during the epoch", "loss"):
+        from_zero(axes)
 
 
 def _mean_curves(
     slide: Slide, variants: Sequence[Variant], name: str, title: str, up: str, field: str
-) -> Axes:
+) -> list[Axes]:
+    """Variants that diverged get a second chart, since their scale would flatten the others."""
     measured = len(variants[0].histories)
     mean = "; each curve is their mean" * (measured > 1)
     if measured < len(variants[0].outcomes):
         mean = f"; each curve is the mean of the first {measured}"
     slide.head(title, name, runs_words(variants, len(variants)) + mean)
-    axes, shown = slide.chart("epoch", up), variants[:MOST_SERIES]
-    curves = [_mean_curve(each, field) for each in shown]
-    names = [
-        wrapped(changes_words(each.changes)) + "\n(diverged)" * bool(each.diverged)
-        for each in shown
-    ]
-    slide.key(plot_by_epoch(axes, list(zip(names, curves, strict=True))))
-    return axes
+    steady: list[Curve] = []
+    diverged: list[Curve] = []
+    for number, each in enumerate(variants[:MOST_SERIES]):
+        words = wrapped(changes_words(each.changes)) + "\n(diverged)" * bool(each.diverged)
+        (diverged if each.diverged else steady).append(
+            Curve(number, words, _mean_curve(each, field))
+        )
+    groups = [group for group in (steady, diverged) if group]
+    charts = list(slide.subplots(1, len(groups), squeeze=False)[0])
+    charts[0].set_ylabel(up)
+    entries: list[tuple[Artist, str]] = []
+    for axes, curves in zip(charts, groups, strict=True):
+        axes.set_xlabel("epoch")
+        entries += plot_by_epoch(axes, curves)
+    slide.key(entries)
+    return charts
 
 
 def _mean_curve(variant: Variant, field: str) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -18,6 +19,12 @@ _LINE_STYLES = ("-", "--", ":")
 _WORTH_LOGARITHMS = 1e4  # times the first value
 # Reading a step takes time for each of its inputs, and as much again as for this many.
 _STEP_COST, _MOST_COST = 60, 5_000_000
+
+
+class Curve(NamedTuple):
+    number: int  # which chooses its colour, line and marker
+    name: str
+    values: Floats  # one for each epoch
 
 
 def accuracy(slide: Slide, snapshot: Snapshot) -> None:
@@ -85,20 +92,19 @@ def as_percentages(axes: Axes) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
-def plot_by_epoch(axes: Axes, curves: Sequence[tuple[str, Floats]]) -> list[tuple[Artist, str]]:
-    """Plot each named curve that has values, and return the legend's entries."""
-    is_marked = max(len(values) for _, values in curves) <= _MOST_MARKED
+def plot_by_epoch(axes: Axes, curves: Sequence[Curve]) -> list[tuple[Artist, str]]:
+    """Plot the curves, and return the legend's entries."""
+    is_marked = max(len(each.values) for each in curves) <= _MOST_MARKED
     entries: list[tuple[Artist, str]] = []
-    for number, (name, values) in enumerate(curves):
-        if number == 0 or np.isfinite(values).any():
-            (line,) = axes.plot(
-                values,
-                label="curve",
-                color=colour(number),
-                linestyle=_LINE_STYLES[number % len(_LINE_STYLES)],
-                marker=marker(number) if is_marked or len(values) == 1 else "",
-            )
-            entries.append((line, name))
+    for number, name, values in curves:
+        (line,) = axes.plot(
+            values,
+            label="curve",
+            color=colour(number),
+            linestyle=_LINE_STYLES[number % len(_LINE_STYLES)],
+            marker=marker(number) if is_marked or len(values) == 1 else "",
+        )
+        entries.append((line, name))
     axes.xaxis.set_major_locator(whole_ticks())
     axes.grid(True)
     return entries
@@ -107,11 +113,12 @@ def plot_by_epoch(axes: Axes, curves: Sequence[tuple[str, Floats]]) -> list[tupl
 def _curves(slide: Slide, snapshot: Snapshot, title: str, up: str, fields: dict[str, str]) -> Axes:
     slide.head_run(title, snapshot)
     axes, done = slide.chart("epoch", up), snapshot.done
-    curves = [
-        (name, np.array([getattr(row, field) for row in done], float))
-        for name, field in fields.items()
-    ]
-    entries = plot_by_epoch(axes, curves)
+    first, *others = (
+        Curve(number, name, np.array([getattr(row, field) for row in done], float))
+        for number, (name, field) in enumerate(fields.items())
+    )
+    measured = [each for each in others if np.isfinite(each.values).any()]
+    entries = plot_by_epoch(axes, [first, *measured])
     edited = sorted({edit.epoch for edit in snapshot.edits[: snapshot.edits_made]})
     marks = [axes.axvline(epoch, color=GREY, linewidth=1, linestyle="-.") for epoch in edited]
     entries += [(mark, "edited by hand") for mark in marks[:1]]

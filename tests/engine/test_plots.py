@@ -130,6 +130,12 @@ def test_each_variants_curve_is_the_mean_of_its_runs():
         assert list(line.get_ydata()) == [sum(pair) / 2 for pair in counts]
 
 
+def test_a_variant_that_diverges_does_not_flatten_the_others():
+    problem = load("blobs", {"learner": "adaline", "epochs": 20})
+    steady, diverged = figure(compare(problem, {"rate": [1.6, 0.01]}, 1), "loss").axes
+    assert steady.get_ylim()[1] < 1 < diverged.get_ylim()[1]
+
+
 @pytest.mark.parametrize("learner", ["perceptron", "mlp"])
 def test_cumulative_mistakes_pass_through_each_epochs_total(learner):
     run = trained("xor", learner=learner, epochs=3)

@@ -21,8 +21,8 @@ from .wording import AGAINST_DIVERGING, number, settings_words
 _BAR_WIDTH, _BARS, _MOST_HISTOGRAMS = 40, 12, 3
 _EFFORT = ("epochs", "updates", "seconds")
 _COVER = (
-    "Cover's share is the chance that a plane can separate the points.\n"
-    "A run may need more epochs to find it."
+    "Cover's share is the chance that a plane can separate the points.",
+    "A run may need more epochs to find it.",
 )
 
 
@@ -84,7 +84,7 @@ def comparison(variants: Sequence[Variant]) -> list[str | Table]:
     if diverged := sum(each.diverged for each in variants):
         parts.append(f"{counted(diverged, 'run')} diverged. {AGAINST_DIVERGING}")
     if all(cover_share(each.problem) is not None for each in variants):
-        return [*parts, "", _beside_cover(variants), _COVER]
+        return [*parts, "", _beside_cover(variants), *_COVER]
     if is_learning_curve(variants):
         return [*parts, "", *_learning_curve(variants)]
     figure = histogram_figure(variants)
