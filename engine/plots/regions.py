@@ -12,7 +12,6 @@ from matplotlib.typing import LineStyleType
 
 from ...data.dataset import Floats, Indices
 from ..model.model import Model
-from ..training.judging import ties_are_mistakes
 from ..training.snapshot import Snapshot
 from ..training.steps import as_on_paper
 from .slide import GREEN, GREY, INK, RED, Slide, class_words, colour, kept_name, marker, whole_ticks
@@ -23,6 +22,8 @@ Grid = tuple[Floats, Floats, Floats]
 
 _MOST_POINTS, _MOST_NAMED = 3000, 10
 _LONGEST_PAIR = 15  # characters of two weights that fit on a line of the legend
+_LINE_STYLES = ("solid", "dashed", "dotted", "dashdot")
+_MOST_EQUATIONS = 3  # targets whose lines the legend has room for
 _CROWD = 150  # so many thick rings would hide their samples
 
 
@@ -64,6 +65,16 @@ def _leads(scores: Floats) -> list[Floats]:
     return [each - np.where(each == best, second, best) for each in np.moveaxis(scores, -1, 0)]
 
 
+def _class_leads(snapshot: Snapshot, scores: Floats) -> dict[int, Floats]:
+    """Return each class's lead. A pattern of targets leads where all its units are right."""
+    model = snapshot.classifier.model
+    if not model.has_targets:
+        return dict(enumerate(_leads(scores)))
+    scores = scores / (np.abs(scores).max() or 1)
+    patterns = snapshot.dataset.listed_classes
+    return {each: (scores * model.targets(np.array(each))).min(axis=-1) for each in patterns}
+
+
 def _boundary(axes: Axes, grid: Grid, name: str, ink: str, style: LineStyleType) -> Entries:
     x, y, scores = grid
     crossing = [lead for lead in _leads(scores)[-scores.shape[-1] :] if lead.min() < 0 < lead.max()]
@@ -76,23 +87,31 @@ def _note(words: str) -> tuple[Artist, str]:
     return Line2D([], [], linestyle=""), words
 
 
-def _equation(snapshot: Snapshot, model: Model) -> Entries:
+def _equation(snapshot: Snapshot, model: Model, unit: int = 0) -> Entries:
     """Give a straight line's w and b, in the units of the axes."""
     problem = snapshot.problem
-    if not problem.rule.is_linear or model.voters or model.weights.shape != (1, 2):
+    if not problem.rule.is_linear or model.voters or model.weights.shape[1] != 2:
         return []
     weights, bias = problem.classifier(model).in_file_units()
-    w1, w2, b = (f"{each:.4g}" for each in as_on_paper(np.append(weights, bias)))
+    w1, w2, b = (f"{each:.4g}" for each in as_on_paper(np.append(weights[unit], bias[unit])))
     gap = "\n" if len(w1 + w2) > _LONGEST_PAIR else " "
     return [_note(f"w = ({w1},{gap}{w2})\nb = {b}")]
 
 
 def _owner_of_the_line(snapshot: Snapshot) -> tuple[Artist, str]:
     """Show how a training sample is judged when its score is exactly 0."""
-    if ties_are_mistakes(snapshot.problem):
+    problem, model = snapshot.problem, snapshot.classifier.model
+    if problem.settings.tie == "mistake" and "tie" in problem.rule.settings:
         owner, shape, edge, face = "a mistake", "o", RED, "none"
+    elif model.has_targets:
+        owner, shape, edge, face = (
+            "positive" if model.tie_is_positive else "negative",
+            "o",
+            INK,
+            INK,
+        )
     else:
-        label = snapshot.classifier.model.answer(np.zeros(1))
+        label = model.answer(np.zeros(1))
         owner = class_words(snapshot.dataset.classes[label])
         shape, edge, face = marker(label), colour(label), colour(label)
     point = Line2D([], [], color=INK, marker=shape, markersize=10, mec=edge, mfc=face)
@@ -102,19 +121,28 @@ def _owner_of_the_line(snapshot: Snapshot) -> tuple[Artist, str]:
 def _model(axes: Axes, snapshot: Snapshot, window: Window) -> Entries:
     problem, model = snapshot.problem, snapshot.classifier.model
     x, y, scores = grid = window.scores(model)
-    for label, lead in enumerate(_leads(scores)):
+    for label, lead in _class_leads(snapshot, scores).items():
         if lead.max() > 0:
             axes.contourf(x, y, lead, [0, 3], colors=[_tint(colour(label))], zorder=0)
-    entries = _boundary(axes, grid, f"{kept_name(snapshot)} boundary".strip(), INK, "solid")
-    entries += _equation(snapshot, model)
+    boundary = f"{kept_name(snapshot)} boundary".strip()
+    if model.has_targets:
+        entries: Entries = []
+        for unit, name in enumerate(problem.unit_names):
+            own, dashes = (x, y, scores[..., [unit]]), _LINE_STYLES[unit % len(_LINE_STYLES)]
+            line = _boundary(axes, own, f"{boundary} of {name}", INK, dashes)
+            if unit < _MOST_EQUATIONS:
+                entries += (line or [_note(name)]) + _equation(snapshot, model, unit)
+    else:
+        entries = _boundary(axes, grid, boundary, INK, "solid")
+        entries += _equation(snapshot, model) if model.units == 1 else []
     if model.units == 1 and not snapshot.kept_is_last:  # many classes' would be a tangle
         last = window.scores(snapshot.last_model)
         entries += _boundary(axes, last, "last boundary", GREEN, "dashed")
         entries += _equation(snapshot, snapshot.last_model)
+    if problem.rule.is_linear and model.answers_by_sign and not model.voters:
+        entries.append(_owner_of_the_line(snapshot))
     if model.units > 1 or model.voters:
         return entries
-    if problem.rule.is_linear:
-        entries.append(_owner_of_the_line(snapshot))
     if (margin := problem.settings.used("margin")) and model.weights.any():
         shade = _tint(INK)
         band = axes.contourf(x, y, scores[..., 0], [-margin, margin], colors=[shade], zorder=0.5)
@@ -145,10 +173,10 @@ def _samples(axes: Axes, snapshot: Snapshot, window: Window) -> Entries:
         return [dots(samples, name, times * size, **style)] if len(samples) else []
 
     entries: Entries = []
-    for label, name in enumerate(dataset.classes):
+    for label in dataset.listed_classes:
         style = {"color": colour(label), "marker": marker(label), "edgecolors": "white"}
         points, _ = dots(shown[dataset.labels[shown] == label], "class", size, lw=0.5, **style)
-        entries.append((points, class_words(name)))
+        entries.append((points, class_words(dataset.classes[label])))
     if len(entries) > _MOST_NAMED + 1:
         entries[_MOST_NAMED:] = [_note(f"and {len(entries) - _MOST_NAMED} more")]
     if len(shown) < len(train):

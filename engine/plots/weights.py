@@ -51,7 +51,7 @@ def _as_pictures(snapshot: Snapshot) -> Floats:
 
 
 def _pictures(slide: Slide, snapshot: Snapshot, finale: Snapshot) -> str:
-    model, classes = snapshot.classifier.model, snapshot.dataset.classes
+    model, unit_names = snapshot.classifier.model, snapshot.problem.unit_names
     pictures, reach, unit = _scaled(_as_pictures(snapshot), _as_pictures(finale))
     count, height, width = pictures.shape
     total = len(model.hidden[0].bias) if model.hidden else model.units
@@ -59,7 +59,7 @@ def _pictures(slide: Slide, snapshot: Snapshot, finale: Snapshot) -> str:
     rows = max((1, 2, 3), key=lambda n: min(_ROOM / -(-count // n) / width, 1 / n / height))
     columns = -(-count // rows)
     grid = [slide.add_subplot(rows, columns, at + 1) for at in range(count)]
-    names = [f"unit {at}" for at in range(count)] if model.hidden else classes[-total:]
+    names = [f"unit {at}" for at in range(count)] if model.hidden else unit_names
     images = []
     for axes, picture, name in zip(grid, pictures, names, strict=False):
         images.append(axes.imshow(picture, cmap=_SIGNS, vmin=-reach, vmax=reach))
@@ -117,7 +117,7 @@ def _bars(slide: Slide, snapshot: Snapshot, finale: Snapshot) -> str:
     axes.grid(True, axis="x")
     if not values.any():
         say_in(axes, "Every weight is 0.")
-    named = enumerate(classes[:_MOST_CLASSES])
+    named = enumerate((problem.unit_names if units > 1 else classes)[:_MOST_CLASSES])
     slide.key([(Patch(color=colour(at)), f"for {class_words(name)}") for at, name in named])
     remarks = [f"the largest {room} of {len(names):,}"] * (room < len(names))
     return ", ".join(remarks + [f"{units} of {model.units} classes"] * (units < model.units))

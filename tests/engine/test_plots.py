@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from matplotlib.patches import FancyArrowPatch
 from perceptron_tui.data.errors import InputError
-from perceptron_tui.engine import Run, figure, from_arrays, load, save_figure
+from perceptron_tui.data.schema import ReadOptions
+from perceptron_tui.engine import Run, Source, figure, from_arrays, load, save_figure
 from perceptron_tui.engine.analysis.compare import compare
 from perceptron_tui.engine.plots.animation import MOST_EPOCHS, MOST_UPDATES, moments
 
@@ -161,6 +162,16 @@ def test_the_plane_gives_the_line_and_its_owner(tie, owner):
     w1, w2, b = run.model().with_bias[0]
     expected = {f"w = ({w1:g}, {w2:g})\nb = {b:g}", f"a point on the line\nis {owner}"}
     assert expected <= set(legend(figure(run)))
+
+
+def test_each_target_has_its_own_line_and_weights(tmp_path):
+    (path := tmp_path / "gates.csv").write_text("a,b,and,or\n0,0,0,0\n0,1,0,1\n1,0,0,1\n1,1,1,1\n")
+    run = Run(load(Source(str(path), ReadOptions(targets="3-4")))).finish()
+    slide = figure(run, "regions")
+    for unit, name in enumerate(["and", "or"]):
+        scores = run.snapshot().classifier.scores(outline(slide, f"boundary of {name}"))
+        assert scores[:, unit] == pytest.approx(0, abs=1e-6)
+    assert legend(figure(run, "weights")) == ["for and", "for or"]
 
 
 @pytest.mark.parametrize("view", ["regions", "weights", "confusion"])
