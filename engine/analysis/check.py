@@ -98,7 +98,7 @@ def check(
 
 
 class _Pair:
-    """The textbook's rule and the user's, which are given the same weights and samples."""
+    """This gives the textbook's rule and the user's the same weights and samples."""
 
     def __init__(self, textbook: Problem, users: Problem, progress: Progress) -> None:
         self.textbook, self.users = textbook.learner(), users.learner()
@@ -126,11 +126,11 @@ class _Pair:
         return np.maximum(np.abs(weight_history).max(axis=(-2, -1), keepdims=True), self._rate)
 
     def agree(self, expected: Floats, found: Floats) -> Values:
-        """At each place on two histories."""
+        """Say whether two weight histories agree, at each step."""
         return np.all(np.abs(found - expected) <= 1e-7 * self.size(expected), axis=(-2, -1))
 
     def only_rounding_differs(self, ours: _Trial, at: int, rates: Floats, theirs: Floats) -> bool:
-        """Whether this step's score is on a threshold, which the user's sum just missed.
+        """Say whether this step's score is on a threshold, which the user's sum just missed.
 
         `theirs` has the user's weights before the step and after it.
         """
@@ -154,7 +154,7 @@ class _Pair:
         return bool(self.agree(ours.weight_history[at + 1], found))
 
     def labels(self, samples: Indices) -> Values:
-        """Each unit's -1 or +1, for each sample."""
+        """Return each unit's -1 or +1, for each sample."""
         units = self.textbook.units
         classes = np.arange(units) if units > 1 else 1
         return np.where(self.textbook.labels[samples, None] == classes, 1, -1)
@@ -162,7 +162,7 @@ class _Pair:
 
 @np.errstate(all="ignore")
 def _left_out(textbook: Problem, users: Problem, progress: Progress) -> tuple[Omission, ...]:
-    """Found by trial, since at one rate an omission can pass for a convention, or go unseen."""
+    """Find omissions by trial, since at one rate they can pass for a convention, or go unseen."""
     pair, samples = (
         _Pair(textbook, users, progress),
         np.resize(epoch_order(textbook, 0), _STEPS_AT_ONCE),
@@ -212,7 +212,7 @@ def _side_by_side(textbook: Problem, users: Problem, progress: Progress) -> Chec
 
 
 def _followed(result: Check, pair: _Pair, ours: _Trial, rates: Floats, epoch: int) -> Check:
-    """The result once the user's rule has taken these steps too, each of them only once."""
+    """Return the result once the user's rule has taken these steps too, each of them only once."""
     samples, scores = ours.results.samples, ours.results.scores
     # Rounding can part them at a threshold, so after one both go on from the textbook's weights.
     ends = np.flatnonzero(np.isin(scores[:-1], _THRESHOLDS).any(axis=1)) + 1

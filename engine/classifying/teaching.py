@@ -28,7 +28,7 @@ def taught(
     settings: Settings = Settings(),  # noqa: B008 - frozen
     progress: Progress = silent,
 ) -> tuple[Classifier, int]:
-    """Update the output layer until the sample is right; also how many updates that took."""
+    """Update the output layer until the sample is right, and count the updates that it took."""
     model, inputs, labels = (
         classifier.model,
         classifier.encoder.encode(values[None]),

@@ -16,7 +16,7 @@ _WORTH_A_THREAD = 2_000_000  # values
 
 
 def in_halves(work: Callable[[slice], None], start: int, end: int) -> None:
-    """On two threads, since NumPy does most things on one core."""
+    """Do the work on two threads, since NumPy does most things on one core."""
     middle = (start + end) // 2
     other_half = in_thread(work, slice(middle, end))
     work(slice(start, middle))
@@ -49,11 +49,11 @@ class Inputs:
 
     @property
     def values_in_a_row(self) -> int:
-        """That have to be multiplied."""
+        """Return how many values have to be multiplied to score one sample."""
         return self.width
 
     def as_stored(self, samples: Indices) -> Values:
-        """Many rows at once, in steps of `input_scale`."""
+        """Return these rows as they are stored, before `input_scale` is applied."""
         return self.stored[samples]
 
     def rows(self, samples: Indices) -> Floats:
@@ -66,7 +66,7 @@ class Inputs:
         return self.rows(np.array([sample]))[0]
 
     def directions(self, samples: Indices) -> Floats:
-        """Where an update on each sample moves the weights: along the sample itself.
+        """Return where an update on each sample moves the weights: along the sample itself.
 
         A kernel perceptron has one weight per training sample, and moves just that one.
         """
@@ -77,7 +77,7 @@ class Inputs:
         return directions
 
     def moves(self, samples: Indices, changes: Floats) -> Floats:
-        """The sum of these updates, as units x inputs."""
+        """Return the sum of these updates, as units x inputs."""
         return changes.T @ self.directions(samples)
 
     @property
@@ -91,13 +91,13 @@ class Inputs:
 
     @cached_property
     def own_column(self) -> Indices:
-        """For a kernel, the one weight that an update on each sample moves. Otherwise empty."""
+        """Return the one weight that each sample moves. Without a kernel, this is empty."""
         if self.landmarks is None:
             return np.zeros(0, np.intp)
         return self.landmarks.searchsorted(np.arange(len(self)))
 
     def squared_norms(self, with_bias: bool) -> Floats:
-        """x · x for each sample; never 0, since rules divide by it."""
+        """Return x · x for each sample. It is never 0, since rules divide by it."""
         return self._squared_norms + (1.0 if with_bias else 1e-300)
 
     @cached_property
@@ -111,7 +111,7 @@ class Inputs:
         return np.einsum("ij,ij->i", self.stored, self.stored, dtype=kind) * self.input_scale**2
 
     def scores(self, model: Model) -> Floats:
-        """The model's scores for all rows, which are widened only a block at a time."""
+        """Return the model's scores for all rows, which are widened only a block at a time."""
         if model.voters:
             return np.concatenate([model.scores(block) for block in self.blocks()])
         first = model.hidden[0] if model.hidden else model
@@ -149,7 +149,7 @@ class Inputs:
 
     @cached_property
     def typical_effect(self) -> float:
-        """How far an update at rate 1 moves its own sample's score: x·x for the usual x."""
+        """Return how far an update at rate 1 moves its own sample's score: the usual x · x."""
         samples = np.arange(len(self)) if self.landmarks is None else self.landmarks
         samples = samples[:: len(samples) // 32 + 1]
         effects = self._effects(samples)

@@ -22,7 +22,7 @@ _known: set[Callable[..., Any]] = set()
 def _form_of(
     plain: Callable[..., Any], sparse: Callable[..., Any] | None = None, **options: Any
 ) -> Callable[[Callable[..., Any]], None]:
-    """`sparse` is the form for when an argument is a tuple."""
+    """Register a compiled form of `plain`. `sparse` is the form for a tuple of arrays."""
 
     def register(form: Callable[..., Any]) -> None:
         def choose(*kinds: Any) -> Any:
@@ -93,7 +93,7 @@ def _fetch_ahead(inputs: Any, order: Any, step: int) -> None:
 
 
 def _called_by(function: Any, found: list[Any]) -> list[Any]:
-    """The plain functions that it calls, and that those call."""
+    """Return the plain functions that it calls, and those that they call."""
     named = [function.__globals__.get(name) for name in function.__code__.co_names]
     for each in [*named, *(cell.cell_contents for cell in function.__closure__ or ())]:
         if isinstance(each, FunctionType) and each not in found:
@@ -121,7 +121,7 @@ def _through_the_cache(function: Any, example: tuple[Any, ...]) -> Callable[...,
 
 
 def compile_for(function: Any, *example: Any) -> Callable[..., Any]:
-    """The function for arguments like these, from Numba's cache if it is there."""
+    """Compile the function for arguments like these, or load it from Numba's cache."""
     called = _called_by(function, [])
     for each in set(called) - _known:
         _known.add(each)

@@ -17,7 +17,7 @@ WORTH_IMPORTING, WORTH_LOADING = 0.25, 0.02
 
 
 class Compilable:
-    """A function that runs as plain Python until its compiled form is ready."""
+    """This function runs as plain Python until its compiled form is ready."""
 
     def __init__(self, plain: Callable[..., Any]) -> None:
         self._plain, self._spent = plain, 0.0

@@ -1,4 +1,4 @@
-"""Has a layer's loop compiled once that would save time. Nothing here changes what is learned."""
+"""A layer's loop is compiled once that would save time. Nothing here changes what is learned."""
 
 from functools import cache
 from typing import Any

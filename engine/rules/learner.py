@@ -1,4 +1,4 @@
-"""What a run needs from whatever learns: a single layer, or a network."""
+"""A learner is whatever a run trains: a single layer, or a network."""
 
 from __future__ import annotations  # or naming the generator would import numpy.random
 
@@ -114,7 +114,7 @@ class Learner(ABC):
 
     @abstractmethod
     def start(self) -> State:
-        """The state before any learning."""
+        """Return the state before any learning."""
 
     @abstractmethod
     def learn(self, state: State, plan: Plan, progress: Progress) -> StepResults:
@@ -122,7 +122,7 @@ class Learner(ABC):
 
     @abstractmethod
     def model(self, state: State, rate: float) -> Model:
-        """A copy of the weights in `state`, which are being learned at `rate`."""
+        """Return a copy of the weights in `state`, which are being learned at `rate`."""
 
     @abstractmethod
     def adopt(self, state: State, model: Model) -> None:
@@ -130,13 +130,13 @@ class Learner(ABC):
 
     @abstractmethod
     def has_overflowed(self, state: State, results: StepResults) -> bool:
-        """Whether the weights, or the scores that they give, are past what a float can hold."""
+        """Say whether the weights, or their scores, are past what a float can hold."""
 
     def has_converged(self, epoch: StepResults) -> bool:
         return not (epoch.updates or epoch.mistakes)
 
     def scores(self, model: Model) -> Floats:
-        """Of every sample."""
+        """Return the model's scores for every sample."""
         return self.inputs.scores(model)
 
     def expect(self, samples: int, progress: Progress, may_wait: bool = True) -> None:  # noqa: B027

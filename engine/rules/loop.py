@@ -1,4 +1,4 @@
-"""The one loop that runs any rule. For a large job, `compiled.py` compiles this same code.
+"""This one loop runs any rule. For a large job, `compiled.py` compiles this same code.
 
 Each row of `weights` is one unit's, and ends in its bias: the weight on an input that is always 1.
 """

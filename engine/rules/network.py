@@ -100,7 +100,7 @@ class Network(Learner):
         state["parameters"] -= rate / batch * gradient
 
     def _adam_step(self, state: State, gradient: Values, batch: int, rate: float) -> None:
-        """Adam with decoupled weight decay. `gradient` is used up as scratch space.
+        """Take a step of Adam with decoupled decay. `gradient` is used up as scratch space.
 
         `mean` and `square` are kept as plain decaying sums; their usual factors join the step size.
         """
@@ -128,7 +128,7 @@ class Network(Learner):
         parameters -= step
 
     def layers(self, vector: Values) -> Layers:
-        """Each layer's part of a parameter vector, as views."""
+        """Return each layer's part of a parameter vector, as views."""
         layers, weights_at, bias_at = [], 0, self.weight_count
         for rows, columns in self.shapes:
             weights = vector[weights_at : weights_at + rows * columns].reshape(rows, columns)

@@ -33,7 +33,7 @@ from .rule import OWN_RULE, SIGNATURE, Rule
 T = TypeVar("T")
 
 # Imported modules and the random generators belong to the whole process, so copies take turns.
-_TURN = threading.Lock()
+_ONE_AT_A_TIME = threading.Lock()
 # Python's audit events for what would take the keyboard from the app.
 _READS_KEYS = {
     "builtins.input": "input()",
@@ -66,13 +66,13 @@ def load_rule(name: str, progress: Progress = silent) -> Rule:
 
 
 def _digest(sources: Iterable[bytes]) -> str:
-    """It is the same whatever the files' line ends are."""
+    """Return a hash that is the same whatever the files' line ends are."""
     texts = (b"\n".join(source.splitlines()) for source in sources)
     return hashlib.sha256(b"\0".join(texts)).hexdigest()
 
 
 class _FreshCopy:
-    """The user's file, run afresh, with its own variables, modules and random numbers."""
+    """This runs the user's file afresh, with its own variables, modules and random numbers."""
 
     def __init__(
         self, name: str, source: bytes, helpers: Helpers, seed: int, progress: Progress
@@ -94,13 +94,13 @@ class _FreshCopy:
         return type(None), ()
 
     def run(self, progress: Progress, work: Callable[..., T], *arguments: Any) -> T:
-        while not _TURN.acquire(timeout=0.1):
+        while not _ONE_AT_A_TIME.acquire(timeout=0.1):
             progress(f"Running {Path(self.name).name}", 0, 0)
         try:
             with self._modules.importable(), self._own_generators():
                 return _guarded(self.name, progress, work, *arguments)
         finally:
-            _TURN.release()
+            _ONE_AT_A_TIME.release()
 
     @contextmanager
     def _own_generators(self) -> Iterator[None]:
@@ -160,7 +160,7 @@ def _move_by(update: Any, name: str) -> Move:
 
 
 def _checked(result: Any, width: int, where: str) -> Floats:
-    """The weights, and then the bias."""
+    """Return the weights and then the bias as one array, or say what is wrong with them."""
     after = np.empty(width + 1)
     try:
         weights, bias = result

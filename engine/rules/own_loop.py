@@ -1,4 +1,4 @@
-"""Runs the loop with a user's own rule in place of the built-in update."""
+"""This runs the loop with a user's own rule in place of the built-in update."""
 
 from typing import Any
 

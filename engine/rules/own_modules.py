@@ -17,7 +17,7 @@ RULE_THREAD = "own rule"
 
 
 class _Helper(SourceFileLoader):
-    """A module's file as it was first read. No .pyc file is used or written."""
+    """This is a module's file as it was first read. No .pyc file is used or written."""
 
     def __init__(self, name: str, path: Path) -> None:
         super().__init__(name, str(path))
@@ -28,7 +28,7 @@ class _Helper(SourceFileLoader):
 
 
 class Helpers:
-    """The Python files in a rule's folder that it imports, by their modules' names."""
+    """This holds the Python files that a rule imports from its folder, by their modules' names."""
 
     def __init__(self, folder: Path, rule_source: bytes) -> None:
         self.folder = folder
@@ -36,7 +36,7 @@ class Helpers:
         self._read_imports(rule_source, "")
 
     def read(self, name: str) -> _Helper | None:
-        """Also reads all that the module imports, so that a later edit changes none of it."""
+        """Read the module and all that it imports, so that a later edit changes none of it."""
         place = self.folder.joinpath(*name.split("."))
         for path, package in (
             (place / "__init__.py", name),
@@ -56,7 +56,7 @@ class Helpers:
 
 
 def _imported_names(source: bytes, package: str) -> Iterator[str]:
-    """Every name that an import statement may mean as a module, inside functions too."""
+    """Find every name that an import statement may mean as a module, inside functions too."""
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
@@ -67,7 +67,7 @@ def _imported_names(source: bytes, package: str) -> Iterator[str]:
 
 
 class OwnModules:
-    """One copy's modules. Python knows of them only while that copy runs."""
+    """This holds one copy's modules. Python knows of them only while that copy runs."""
 
     def __init__(self, helpers: Helpers, rule: ModuleType) -> None:
         self._helpers = helpers

@@ -1,4 +1,4 @@
-"""One layer of weights, learned by the loop under any rule."""
+"""A single layer learns by running the loop, under any rule."""
 
 from functools import cache, cached_property
 from math import ceil
@@ -20,6 +20,8 @@ TIES = {"positive": 1.0, "negative": -1.0, "mistake": 0.0}
 
 
 class SingleLayer(Learner):
+    """A single layer has a row of weights for each unit, which `loop.py` updates."""
+
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         rule, settings, inputs = self.rule, self.settings, self.inputs
@@ -95,7 +97,7 @@ class SingleLayer(Learner):
         return taken, mistakes, updates
 
     def _criterion(self, rate: float) -> MistakeCriterion:
-        """Its tolerance is for float error: far less than one update does to a score."""
+        """Say what counts as a mistake. Its tolerance is far less than one update's effect."""
         effect = self.inputs.typical_effect
         step = abs(self.rule.change(1.0, 0.0, rate, effect, True))
         tolerance = step * min(1e-12 * effect, 1e-6)

@@ -79,7 +79,7 @@ def export_predictions(snapshot: Snapshot, path: Path, progress: Progress = sile
 
 
 def export_table(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
-    """Every row, with the user's points, whichever of them the run sees."""
+    """Write every row, with the user's points, whichever of them the run sees."""
     check_is_table(snapshot.problem)
     header, *rows = table_cells(snapshot.problem.document.own_samples())
     with _csv_rows(path, header) as write:
@@ -94,7 +94,7 @@ def check_is_table(problem: Problem) -> None:
 
 
 def table_cells(dataset: Dataset) -> list[list[str]]:
-    """The header, and a row for each sample with its label last. Its own split comes first."""
+    """Return the header, and a row for each sample: its own split first, and its label last."""
     from ...data.notation import cell_as_written
 
     label = (dataset.layout and dataset.layout.has_header and dataset.layout.label) or "label"
@@ -108,7 +108,7 @@ def table_cells(dataset: Dataset) -> list[list[str]]:
 
 
 def export_runs(variants: Sequence["Variant"], path: Path) -> None:
-    """A row for each run of a comparison."""
+    """Write a row for each run of a comparison."""
     names = [each.name for each in fields(variants[0].outcomes[0])]
     with _csv_rows(path, [*variants[0].changes, *names]) as write:
         for variant in variants:
@@ -123,7 +123,7 @@ def check_traceable(problem: Problem) -> None:
 
 
 def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
-    """A row for each unit that each update moved: its score before, and its weights after."""
+    """Write a row for each unit that each update moved: its score before, its weights after."""
     problem, inputs = snapshot.problem, snapshot.problem.inputs
     check_traceable(problem)
     labels, batch = problem.dataset.labels, problem.batch

@@ -7,7 +7,7 @@ from .steps import steps_that_moved
 
 
 def back_one_sample(run: Run, progress: Progress = silent) -> None:
-    """Or one batch."""
+    """Go back by one sample, or by one batch."""
     epoch, offset, batch = run.epoch, run.offset, run.problem.batch
     while not offset and epoch:
         epoch -= 1
@@ -20,7 +20,7 @@ def back_one_sample(run: Run, progress: Progress = silent) -> None:
 
 
 def back_one_update(run: Run, progress: Progress = silent) -> None:
-    """To just after the last update before this point."""
+    """Go back to just after the last update before this point."""
     now, offset, batch = run.epoch, run.offset, run.problem.batch
     latest = now if offset else now - 1
     for epoch in range(latest, -1, -1):
@@ -38,7 +38,7 @@ def back_one_update(run: Run, progress: Progress = silent) -> None:
 def _replayed(
     run: Run, epoch: int, offset: int | None, progress: Progress
 ) -> tuple[int, list[int]]:
-    """How many samples were visited, and the position after each that caused an update."""
+    """Return how many samples were visited, and the position after each that caused an update."""
     size, ends = 0, []
 
     def note(results: StepResults) -> None:

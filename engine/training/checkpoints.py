@@ -6,7 +6,7 @@ _BYTES, _FEWEST, _MOST = 16_000_000, 4, 512
 
 
 class Checkpoints:
-    """Evenly spaced. When the store is full, every second one goes."""
+    """The checkpoints are evenly spaced. When the store is full, every second one goes."""
 
     def __init__(self, first: Checkpoint) -> None:
         self._by_epoch = {0: first}
@@ -22,7 +22,7 @@ class Checkpoints:
             self._by_epoch = {at: c for at, c in self._by_epoch.items() if at % self._spacing == 0}
 
     def before(self, epoch: int) -> Checkpoint:
-        """The latest one that is no later than `epoch`."""
+        """Return the latest checkpoint that is no later than `epoch`."""
         return self._by_epoch[max(at for at in self._by_epoch if at <= epoch)]
 
     def drop_after(self, epoch: int) -> None:

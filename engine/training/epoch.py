@@ -1,4 +1,4 @@
-"""One epoch as it is gone through: the weights as they stand, and what is kept of them."""
+"""An epoch under way holds the weights as they stand, and what is kept of them."""
 
 from dataclasses import replace
 
@@ -36,6 +36,8 @@ def _copy_of(state: State) -> State:
 
 
 class EpochUnderWay:
+    """This plans an epoch's steps, hands them to the learner, and keeps count of the results."""
+
     def __init__(
         self, problem: Problem, learner: Learner, start: Checkpoint, shows_steps: bool
     ) -> None:
@@ -68,7 +70,7 @@ class EpochUnderWay:
         return StepResults.joined(self._taken)
 
     def checkpoint(self, kept: Kept, edits_made: int) -> Checkpoint:
-        """For the next epoch, once this one is over."""
+        """Return the start of the next epoch, once this one is over."""
         epoch = self.start.epoch + 1
         return Checkpoint(epoch, self._state, kept, self.rate, edits_made, self._step, self.updates)
 
@@ -135,47 +137,52 @@ class EpochUnderWay:
         )
 
     def _most_samples(self, wants_weight_history: bool) -> int:
-        batch, size = self._learner.batch, sum(array.size for array in self._state.values())
-        inputs, is_drawn = self._problem.inputs, self._problem.settings.draws_mistakes
-        work = size * inputs.values_in_a_row // inputs.width if self._learner.is_additive else size
-        work = max(work, 1) * (len(self._problem.train) if is_drawn else 1)
-        steps = min(_MOST_SAMPLES, _MOST_WORK // work) // batch
-        if (
-            wants_weight_history or not self._learner.is_additive
-        ) and not self._problem.rule.has_layers:
-            steps = min(steps, _MOST_WEIGHT_HISTORY // size)
-        if self._problem.rule.is_users_own:
-            steps = min(steps, _MOST_OWN_CALLS // self._learner.units)
-        return max(steps, 1) * batch
+        """Return how many samples to take before the next chance to stop."""
+        problem, learner = self._problem, self._learner
+        work = weights = sum(array.size for array in self._state.values())
+        if learner.is_additive:  # it touches only the weights of the inputs that are there
+            work = weights * problem.inputs.values_in_a_row // problem.inputs.width
+        work = max(work, 1)
+        if problem.settings.draws_mistakes:
+            work *= len(problem.train)
+
+        steps = min(_MOST_SAMPLES, _MOST_WORK // work) // learner.batch
+        notes_weights = wants_weight_history or not learner.is_additive
+        if notes_weights and not problem.rule.has_layers:
+            steps = min(steps, _MOST_WEIGHT_HISTORY // weights)
+        if problem.rule.is_users_own:
+            steps = min(steps, _MOST_OWN_CALLS // learner.units)
+        return max(steps, 1) * learner.batch
 
     def _last_step(self, results: StepResults, rates: Floats) -> Step | None:
-        """The last that moved the weights; or the only one."""
-        learner, weight_history, last = (
-            self._learner,
-            results.weight_history,
-            len(results.samples) - 1,
-        )
+        """Return the last step that moved the weights, or the only step that was asked for."""
         if self._problem.rule.has_layers:
-            loss = self._problem.rule.losses(results.scores, learner.labels[results.samples]).mean()
-            sample, rate = int(results.samples[last]), float(rates[last])
-            if results.network_before:
-                return Step(
-                    sample, results.changes[last], rate=rate, network=results.network_before
-                )
-            return Step(
-                sample, results.changes[last], last + 1, results.mistakes, float(loss), rate
-            )
-        if weight_history is None or learner.is_additive:
+            return self._last_step_of_network(results, rates)
+        learner = self._learner
+        history = None if learner.is_additive else results.weight_history
+        if history is None:
             moved = (results.changes.ravel() != 0).nonzero()[0][-1:] // learner.units
         else:
             moved = np.flatnonzero(results.moved_units().any(axis=1))
         if not (len(moved) or self._is_one_step):
             return None
-        at = int(moved[-1]) if len(moved) else last // learner.batch
-        span = slice(at * learner.batch, (at + 1) * learner.batch)
-        changes, before = results.changes[span], None
-        if weight_history is not None and not learner.is_additive:
-            before = weight_history[at].copy()
-        change = changes[0].copy() if len(changes) == 1 else changes.mean(axis=0)
-        sample, rate = int(results.samples[span][-1]), float(rates[span.start])
-        return Step(sample, change, len(changes), rate=rate, before=before)
+
+        at = int(moved[-1]) if len(moved) else (len(results.samples) - 1) // learner.batch
+        batch = slice(at * learner.batch, (at + 1) * learner.batch)
+        changes = results.changes[batch]
+        return Step(
+            sample=int(results.samples[batch][-1]),
+            change=changes[0].copy() if len(changes) == 1 else changes.mean(axis=0),
+            samples=len(changes),
+            rate=float(rates[batch.start]),
+            before=None if history is None else history[at].copy(),
+        )
+
+    def _last_step_of_network(self, results: StepResults, rates: Floats) -> Step:
+        count = len(results.samples)
+        sample, change = int(results.samples[-1]), results.changes[-1]
+        rate = float(rates[count - 1])
+        if results.network_before:
+            return Step(sample, change, rate=rate, network=results.network_before)
+        losses = self._problem.rule.losses(results.scores, self._learner.labels[results.samples])
+        return Step(sample, change, count, results.mistakes, float(losses.mean()), rate)

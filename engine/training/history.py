@@ -27,12 +27,12 @@ class Epoch:
 
     @property
     def stalled(self) -> bool:
-        """Whether the rule changed nothing despite its mistakes, as a user's own may."""
+        """Say whether the rule changed nothing despite its mistakes, as a user's own may."""
         return bool(self.mistakes and not self.updates)
 
     @property
     def ending(self) -> Stop | None:
-        """Why another epoch would bring nothing new, if it would not."""
+        """Say why another epoch would bring nothing new, if it would not."""
         return "stalled" if self.stalled else "converged" if self.converged else None
 
     @property
@@ -42,7 +42,7 @@ class Epoch:
 
 @dataclass(frozen=True, eq=False)
 class Edit:
-    """The user's change to a run, made after `offset` samples of an epoch."""
+    """An edit is the user's change to a run, made after `offset` samples of an epoch."""
 
     epoch: int
     offset: int
@@ -53,7 +53,7 @@ class Edit:
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """The last thing that happened: a sample's turn, a batch, or a network's last batches."""
+    """This is the step on show: one sample, one batch, or a network's last batches."""
 
     sample: int
     change: Floats  # each unit's c: all zeros if there was no update
@@ -67,7 +67,7 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Kept:
-    """The weights that give the answers."""
+    """These are the weights that give the answers."""
 
     model: Model
     count: int = 0  # the pocket: training samples right. The average: steps that it covers
@@ -75,7 +75,7 @@ class Kept:
 
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
-    """All it takes to carry on from the start of an epoch."""
+    """A checkpoint holds all that it takes to carry on from the start of an epoch."""
 
     epoch: int
     state: State

@@ -13,7 +13,7 @@ def ties_are_mistakes(problem: Problem) -> bool:
 
 
 def training_outputs(problem: Problem, model: Model, scores: Floats, labels: Indices) -> Indices:
-    """The outputs that training sees. A tie that is a mistake stands for the other class."""
+    """Return the outputs that training sees. A tie that is a mistake gives the other class."""
     answers = model.answers(scores)
     if not ties_are_mistakes(problem):
         return answers
@@ -21,6 +21,6 @@ def training_outputs(problem: Problem, model: Model, scores: Floats, labels: Ind
 
 
 def judged_answers(problem: Problem, model: Model, scores: Floats) -> Indices:
-    """For every sample. One that is held out is judged by the answer that the model gives."""
+    """Return every sample's answer as it is judged. One that is held out gets the model's."""
     outputs = training_outputs(problem, model, scores, problem.dataset.labels)
     return np.where(problem.parts == Part.TRAIN, outputs, model.answers(scores))

@@ -18,7 +18,7 @@ MAX_VOTING_WEIGHTS = 25_000_000
 
 
 class WeightSelector:
-    """Follows a run from the start of an epoch, or from an edit. This keeps the last weights."""
+    """A selector follows a run from an epoch's start or an edit. This keeps the last weights."""
 
     needs_weight_history = False
 
@@ -37,7 +37,7 @@ class WeightSelector:
 
 
 class Pocket(WeightSelector):
-    """The weights with the most training samples right; `count` is how many."""
+    """The pocket keeps the weights with the most training samples right; `count` is how many."""
 
     def __init__(self, problem: Problem, learner: Learner, kept: Kept) -> None:
         super().__init__(problem, learner, kept)
@@ -89,7 +89,7 @@ def _after_each_update(results: StepResults) -> Floats:
 
 
 class Average(WeightSelector):
-    """The mean of the weights after every step; `count` is how many it covers."""
+    """This keeps the mean of the weights after every step; `count` is how many it covers."""
 
     def __init__(self, problem: Problem, learner: Learner, kept: Kept) -> None:
         super().__init__(problem, learner, kept)
@@ -129,7 +129,7 @@ class Average(WeightSelector):
 
 
 class Vote(WeightSelector):
-    """Freund and Schapire's: all past weights vote, once for each step that they lasted."""
+    """As in Freund and Schapire, all past weights vote, once for each step that they lasted."""
 
     needs_weight_history = True
 

@@ -1,4 +1,4 @@
-"""Says which samples an epoch takes, and at what rates. Only the seed and the epoch decide it."""
+"""The seed and an epoch's number decide which samples the epoch takes, and at what rates."""
 
 from math import ceil
 

@@ -1,4 +1,4 @@
-"""A training run: a learner, its history, and a position that moves either way.
+"""A training run has a learner, its history, and a position that moves either way.
 
 An epoch's order depends only on the seed and the epoch's number, so any point can be reached
 again from a checkpoint, and the way there makes no difference. No checkpoint can hold what a
@@ -34,17 +34,17 @@ class Run(RunState):
         )
 
     def step_sample(self, progress: Progress = silent) -> None:
-        """One sample, or one batch."""
+        """Learn from the next sample, or the next batch."""
         if not self.stop:
             self._advance(self.offset + self._learner.batch, progress)
 
     def step_mistake(self, progress: Progress = silent) -> None:
-        """Up to and including the next sample that causes an update."""
+        """Learn up to and including the next sample that causes an update."""
         while not self.stop and not self._advance(None, progress, until_update=True):
             pass
 
     def step_epoch(self, progress: Progress = silent) -> None:
-        """To the end of the current epoch."""
+        """Learn to the end of the current epoch."""
         if not self.stop:
             self._expect(1, progress, may_wait=False)
             self._advance(None, progress)
@@ -96,7 +96,7 @@ class Run(RunState):
         return self
 
     def go_to(self, epoch: int, progress: Progress = silent) -> None:
-        """To where `epoch` epochs are done: earlier, or later if the run gets that far."""
+        """Go to where `epoch` epochs are done: earlier, or later if the run gets that far."""
         nearest = self._checkpoints.before(max(epoch, 0))
         if epoch == self.epoch:
             self._resume(self.epoch_start)
@@ -110,11 +110,11 @@ class Run(RunState):
         self._make_edits()
 
     def back(self, progress: Progress = silent) -> None:
-        """To the start of this epoch or, from there, of the one before."""
+        """Go to the start of this epoch or, from there, of the one before."""
         self.go_to(self.epoch - (not self.offset), progress)
 
     def go_to_sample(self, epoch: int, offset: int, progress: Progress = silent) -> None:
-        """To where `offset` samples of this epoch are done, with the last of them on show."""
+        """Go to where `offset` samples of this epoch are done, with the last of them on show."""
         batch = self._learner.batch
         self.go_to(epoch, progress)
         if not offset:
@@ -125,7 +125,7 @@ class Run(RunState):
                 self._advance(end, progress)
 
     def peek(self, progress: Progress = silent) -> tuple[StepResults, float]:
-        """The next step, with its weight_history, and its rate. The run stays where it is."""
+        """Return the next step, with its weight history, and its rate. The run stays put."""
         self._bring_rule_here(progress)
         with np.errstate(all="ignore"):
             return self._now.peek(progress)
@@ -154,7 +154,7 @@ class Run(RunState):
         self._log.drop_after(end, 0)
 
     def replay(self, to: "Snapshot | Run", progress: Progress = silent) -> None:
-        """From the start to the same position as `to`, with the same edits on the way."""
+        """Go from the start to the same position as `to`, with the same edits on the way."""
         self.edits = list(to.edits)
         self._expect(to.epoch, progress)
         while self.epoch < to.epoch and not self._diverged:
@@ -163,7 +163,7 @@ class Run(RunState):
 
     @property
     def rule_copy(self) -> RuleCopy | None:
-        """The copy of a user's own rule that this run has been calling."""
+        """Return the copy of a user's own rule that this run has been calling."""
         own_loop = self._learner.own_loop
         return own_loop.rule_copy if own_loop else None
 
@@ -174,6 +174,7 @@ class Run(RunState):
         self._rule_at = (self.epoch, self.offset)
 
     def _bring_rule_here(self, progress: Progress) -> None:
+        """After a jump, take a fresh copy of the user's rule through the steps up to here."""
         if self.problem.rule.is_users_own and self._rule_at != (self.epoch, self.offset):
             twin = Run(self.problem, figures=False)
             twin.replay(self, progress)

@@ -1,4 +1,4 @@
-"""Holds where a run stands and what it has recorded. `run.py` moves it."""
+"""This holds where a run stands and what it has recorded. `run.py` moves it."""
 
 from collections.abc import Callable
 
@@ -55,7 +55,7 @@ class RunState:
 
     @property
     def stop(self) -> Stop | None:
-        """Why the run can go no further from here, if it cannot."""
+        """Say why the run can go no further from here, if it cannot."""
         if self._diverged:
             return "diverged"
         if not len(self.problem.train):
@@ -75,12 +75,12 @@ class RunState:
 
     @property
     def holds_users_work(self) -> bool:
-        """Whether it has edits or points, which running it again would not bring back."""
+        """Say whether it has edits or points, which running it again would not bring back."""
         return bool(self.edits) or self.problem.source.is_changed
 
     @np.errstate(all="ignore")
     def model(self) -> Model:
-        """The one that gives the answers."""
+        """Return the model that gives the answers."""
         return self._now.kept().model
 
     @np.errstate(all="ignore")
@@ -119,6 +119,7 @@ class RunState:
             self._now.apply(edit)
 
     def _end_epoch(self) -> None:
+        """Add the finished epoch to the history, and begin the next."""
         epoch, kept, totals = self.epoch, self._now.kept(), self._now.totals()
         if epoch < len(self.history) and self.history[epoch].mistakes != totals.mistakes:
             # A saved run can go another way on another machine. The table follows the weights.

@@ -16,7 +16,7 @@ from ..rules.learner import StepResults
 from .problem import Problem
 
 _FEW_WEIGHTS = 16
-# That a run remembers. Its latest two epochs may go past the first two limits.
+# A run remembers at most this much. Its latest two epochs may go past the first two limits.
 _MOST_SCORES, _MOST_RESULTS, _MOST_STEPS = 50_000, 2000, 50_000
 
 
@@ -31,7 +31,7 @@ def steps_that_moved(problem: Problem, results: StepResults) -> Indices:
 
 
 def as_on_paper(values: Floats, scale: float = 0.0) -> Floats:
-    """0.3, not 0.30000000000000004: twelve digits of the largest, or of `scale`."""
+    """Round to twelve digits of the largest value or of `scale`, so that 0.1 + 0.2 is 0.3."""
     size = max(float(np.abs(values).max(initial=0)), scale)
     if not 1e-290 < size < math.inf:
         return values
@@ -79,7 +79,7 @@ class Steps:
         return (self.row(index) for index in range(len(self)))
 
     def done_by(self, epoch: int, offset: int) -> int:
-        """How many of the rows come before this position."""
+        """Return how many of the rows come before this position."""
         at = bisect_right(self.all_results, (epoch, offset), key=lambda results: results.end)
         is_inside = at < len(self.all_results) and self.all_results[at].epoch == epoch
         return self._starts[at] + (max(offset - self.all_results[at].offset, 0) if is_inside else 0)
@@ -120,7 +120,7 @@ class Steps:
 
 
 class StepLog:
-    """An unbroken run of steps. Going back keeps the later ones, as the epoch table does."""
+    """The log holds consecutive steps. Going back keeps the later ones, as the epoch table does."""
 
     def __init__(self) -> None:
         self._all_results: list[StepResults] = []
@@ -130,22 +130,25 @@ class StepLog:
         return None if problem.rule.has_layers else Steps(problem, tuple(self._all_results))
 
     def add(self, problem: Problem, results: StepResults) -> None:
-        all_results, start = self._all_results, results.start
-        self._batch = problem.batch
-        if problem.rule.has_layers or (
-            all_results and all_results[0].start <= start and results.end <= all_results[-1].end
-        ):
+        """Add these steps, unless they are here already. After a gap, the log starts afresh."""
+        if problem.rule.has_layers:
             return
-        is_joined = all_results and all_results[0].start <= start <= (all_results[-1].epoch + 1, 0)
-        self.drop_after(*(start if is_joined else (0, 0)))
+        self._batch = problem.batch
+        logged, is_joined = self._all_results, False
+        if logged and logged[0].start <= results.start:
+            if results.end <= logged[-1].end:
+                return
+            is_joined = results.start <= (logged[-1].epoch + 1, 0)
+        self.drop_after(*(results.start if is_joined else (0, 0)))
+
         if not shows_weights(problem):  # then all that is shown of an update is that there was one
             has_moved = np.zeros((len(results.samples), 1), np.bool_)
             has_moved[steps_that_moved(problem, results)] = True
             results = replace(results, changes=has_moved, weight_history=None)
-        all_results.append(results)
+        logged.append(results)
         self._scores += results.scores.size
         while self._can_spare_first(problem.units):
-            self._scores -= all_results.pop(0).scores.size
+            self._scores -= logged.pop(0).scores.size
 
     def _can_spare_first(self, units: int) -> bool:
         first, last = self._all_results[0], self._all_results[-1]

@@ -12,10 +12,10 @@ from .problem import Problem
 
 
 class Term(NamedTuple):
-    """One use of the rule's formula."""
+    """A term is one use of the rule's formula."""
 
     y: float
-    s: float  # the score; the label's lead over its best rival; or, in a softmax, a probability
+    s: float  # the score; the label's margin over its best rival; or, in a softmax, a probability
     rate: float
     xx: float
     mistake: bool
