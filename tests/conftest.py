@@ -23,9 +23,12 @@ def samples():
 @pytest.fixture(autouse=True)
 def own_home(tmp_path_factory, monkeypatch):
     """No test sees the user's drawings or preferences."""
+    from perceptron_tui.tui.text.hints import use_keys
+
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("PERCEPTRON_TUI_HOME", str(home))
     monkeypatch.delenv("NO_COLOR", raising=False)
+    use_keys({})
     return home
 
 

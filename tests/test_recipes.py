@@ -269,9 +269,77 @@ def pegasos(words):
     assert result["validation_accuracy"] == 0.87
 
 
+def table_of(path):
+    return np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2)
+
+
+@checks("Li Hang's dual form")
+def dual_form(words):
+    table, steps = table_of(words[1]), document(*words)
+    gram, y, alphas = table[:, :2] @ table[:, :2].T, table[:, 2], np.zeros(3)
+    for at, step in enumerate(steps):
+        sample = at % 3
+        if y[sample] * (alphas @ gram[sample] + alphas.sum()) <= 0:
+            alphas[sample] += y[sample]
+        assert (step["alphas"], step["bias"]) == (alphas.tolist(), alphas.sum())
+    assert alphas.tolist() == [2, 0, -5]
+
+
+@checks("Hagan's two neurons")
+def two_neurons(words):
+    table, last = table_of(words[1]), document(*words)[-1]
+    x, targets = with_ones(table[:, :2]), 2 * table[:, 2:].T - 1
+    units = [
+        textbook.perceptron(x, y, start, [range(8)] * 5, 1, lambda y, s: (s >= 0) != (y > 0))[-1]
+        for y, start in zip(targets, ([1, 0, 1], [0, 1, 1]), strict=True)
+    ]
+    found = np.column_stack([last["weights"], last["bias"]])
+    assert found.tolist() == np.array(units).tolist() == [[-2, 0, -1], [0, -2, 0]]
+
+
+@checks("a unit for each class, against the rest")
+def one_against_the_rest(words):
+    iris, result = load_iris(), document(*words)
+    for unit in range(3):
+        y = np.where(iris.target == unit, 1, -1)
+        weights = textbook.perceptron(with_ones(iris.data), y, np.zeros(5), [range(150)] * 5)[-1]
+        assert [*result["weights"][unit], result["bias"][unit]] == pytest.approx(weights)
+
+
+@checks("one step on one sample", start=[0.4, -0.9, -0.2])
+@checks("every weight starts at 1, as Winnow's do", start=[1, 1, 0])
+def from_a_given_start(words, start):
+    table, steps = table_of(words[1]), document(*words)
+    order = np.arange(len(steps)) % len(table)
+    history = textbook.perceptron(with_ones(table[:, :2]), table[:, 2], start, [order])
+    assert history[1:].tolist() == [last_weights(step) for step in steps]
+
+
+@checks("Cover's capacity")
+def capacity(words):
+    # A quarter of the seeds keeps this quick. The tolerance is three standard errors.
+    rows = runs([*words[:-1], "100"])
+    for size, share in (("10", 1), ("20", 0.42), ("30", 0.03)):
+        converged = [row["stop"] == "converged" for row in rows if row["samples"] == size]
+        assert np.mean(converged) == pytest.approx(share, abs=0.15)
+    for row in rows[150], rows[151]:
+        problem = problem_of(words, seed=row["seed"], samples=row["samples"])
+        x, y = arrays(problem)
+        history = textbook.perceptron(x[:, :-1], y, np.zeros(10), [range(len(y))] * 300)
+        assert int(row["updates"]) == textbook.updates_in(history)
+
+
+@checks("accuracy against a setting", "a curve for each variant", "mistakes against samples seen")
+def plots(words):
+    run(*words)
+    assert Path(words[-1]).read_bytes().startswith(b"\x89PNG")
+
+
 @pytest.mark.parametrize("name", RECIPES)
 def test_recipe(name, here, request):
-    (here / "four.csv").write_text(re.search(r"```csv\n(.*?)```", TEXT, re.S)[1])
+    names = ("four.csv", "dual.csv", "two-targets.csv", "one-sample.csv")
+    for file, table in zip(names, re.findall(r"```csv\n(.*?)```", TEXT, re.S), strict=True):
+        (here / file).write_text(table)
     (here / "fausett.csv").write_text("1,1,1\n1,0,-1\n0,1,-1\n0,0,-1\n")
     iris = load_iris()
     rows = zip(iris.data.tolist(), iris.target_names[iris.target], strict=True)
