@@ -45,16 +45,15 @@ def eights() -> Dataset:
 @lru_cache(maxsize=1)
 def ten_digits(generated: int, warped: int = 0, traced: int = 0, art: int = 0) -> Dataset:
     """Return the bundled handwriting, followed by this many digits of each other kind."""
-    from .art import art_digits
+    # These load numpy.random, and art loads SciPy too, for which `eight` should not wait.
     from .strokes import stroke_digits
     from .warps import warped_digits
 
-    counts = {
-        stroke_digits: generated,
-        warped_digits: warped,
-        traced_digits: traced,
-        art_digits: art,
-    }
+    counts = {stroke_digits: generated, warped_digits: warped, traced_digits: traced}
+    if art:
+        from .art import art_digits
+
+        counts[art_digits] = art
     sets = [bundled_digits(), *(make(count, seed=0) for make, count in counts.items() if count)]
     pictures, labels = (np.concatenate(arrays) for arrays in zip(*sets, strict=True))
     _, rows, columns = pictures.shape

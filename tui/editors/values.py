@@ -10,8 +10,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widget import Widget
 
+from ...data.cells import is_word, split_unit
 from ...data.dataset import Floats
 from ...data.errors import InputError
+from ...data.notation import cell_as_written, read_cells
 from ...engine.training.judging import ties_are_mistakes
 from ...engine.training.snapshot import Snapshot
 from ..figures.neuron import Flow, has_neuron, neuron
@@ -213,8 +215,6 @@ class Values(Rows):
         self.action_type()
 
     def action_type(self) -> None:
-        from ...data.cells import is_word, split_unit
-        from ...data.notation import cell_as_written, read_cells
         from ..dialogs.form import Field, Form
 
         dataset, at = self._editor.snapshot.dataset, self.cursor
