@@ -19,7 +19,7 @@ bench: .venv/installed-dev
 	@env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python tests/benchmarks $(ARGS)
 
 recogniser: .venv/installed
-	$(BIN)/perceptron-tui train digits --features strokes --generated 20000 --warped 5000 \
+	$(BIN)/perceptron-tui train digits --features strokes --generated 20000 --warped 15000 \
 		--traced 14988 --art 1000 --margin 4 --validation 0 --save engine/storage/recogniser.json
 
 animation: .venv/installed-dev
