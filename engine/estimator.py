@@ -53,7 +53,7 @@ class Estimator:
     keep: str | None = None
     init: ArrayLike | str | None = None
     bias: str | None = None
-    start_bias: float | None = None
+    start_bias: ArrayLike | None = None
     tie: str | None = None
     outputs: str | None = None
     margin: float | None = None

@@ -335,6 +335,9 @@ def tuned(
         adapted |= {"batch": 1, "decay": 0, "rate": 0.05}
         if experiment and experiment.data == "gate":  # as the textbooks work XOR
             adapted |= {"activation": "sigmoid", "rate": 1, "epochs": 3000}
+    is_bipolar = SPECS["inputs"].parse("inputs", changes.get("inputs", "binary")) == "bipolar"
+    if is_bipolar and defaults.features == _STROKES.features:
+        adapted["features"] = "pixels"  # the directions of edges are no bits
     if asked.is_textbook:
         adapted |= _textbook(rule, origin)
     return defaults.changed({**adapted, **changes})

@@ -6,11 +6,24 @@ from copy import copy
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from ..data.text import counted
 from .rules.classes import ONE_UNIT_EACH
 from .rules.formulas import RULES
 from .rules.rule import OWN_RULE, Rule
 from .rules.schedule import SCHEDULES
-from .spec import ALL, FOLD, PERCENTAGE, RULE_FILE, SWITCH, WEIGHTS, SettingError, Spec
+from .spec import (
+    ALL,
+    BIASES,
+    FOLD,
+    PERCENTAGE,
+    RULE_FILE,
+    SWITCH,
+    WEIGHTS,
+    SettingError,
+    Spec,
+    applying,
+    numbers_in,
+)
 
 MAX_HIDDEN_LAYERS = 5
 MAX_HIDDEN_UNITS = 2048
@@ -74,7 +87,9 @@ class Settings:
         "Update the bias, hold it at its start, or have none.",
         choices=("learn", "fixed", "none"),
     )
-    start_bias: float = _setting(0.0, "The bias before the first update.")
+    start_bias: float | str = _setting(
+        0.0, "The bias before the first update: one number, or one for each unit.", also=BIASES
+    )
     tie: str = _setting(
         "mistake",
         "With two classes, what a score of exactly 0 counts as.",
@@ -146,9 +161,9 @@ class Settings:
     positive: str | None = _setting(None, "Learn this class against the rest.", str)
     inputs: str = _setting(
         "binary",
-        "False and true as 0 and 1, or as -1 and +1.",
+        "False and true, or blank and ink, as 0 and 1, or as -1 and +1.",
         choices=("binary", "bipolar"),
-        data=("gate",),
+        data=("gate", "pictures", "tables of 0 and 1"),
     )
     bits: int = _setting(10, "Bits in each input.", least=2, most=16, data=("bits",))
     samples: int = _setting(
@@ -239,6 +254,17 @@ class Settings:
     @property
     def learns_bias(self) -> bool:
         return self.used("bias") == "learn"
+
+    @applying("start_bias")
+    def start_biases(self, units: int) -> list[float]:
+        """Return each unit's bias before the first update."""
+        given = [0.0] if self.used("bias") == "none" else numbers_in(str(self.start_bias))
+        if len(given) not in (1, units):
+            raise SettingError(
+                f"start_bias has {len(given)} numbers, for {counted(units, 'unit')}. "
+                "Give one number, or one for each unit."
+            )
+        return given if len(given) == units else given * units
 
     def differs(self, other: "Settings", names: Iterable[str]) -> bool:
         return any(getattr(self, name) != getattr(other, name) for name in names)

@@ -109,6 +109,11 @@ def _weights(text: str) -> str:
     return ",".join(repr(number + 0.0).removesuffix(".0") for number in numbers_in(text))
 
 
+def _biases(text: str) -> float | str:
+    first, *others = numbers_in(text)
+    return _weights(text) if others else first
+
+
 def _percentage(text: str) -> float | None:
     share = float(text.removesuffix("%")) / 100
     return share if text.endswith("%") and 0 < share <= 1 else None
@@ -122,5 +127,6 @@ def _fold(text: str) -> str | None:
 RULE_FILE = Also("a .py file", "FILE.py", lambda text: text if text[-3:].lower() == ".py" else None)
 ALL = Also("all", "all", lambda text: "all" if text.lower() == "all" else None)
 WEIGHTS = Also("numbers such as 0.2,-0.1", "W1,W2,...", _weights)
+BIASES = Also("one for each unit, such as 1,0", "B1,B2,...", _biases)
 PERCENTAGE = Also("a percentage", "PERCENT%", _percentage)
 FOLD = Also("like 2/5, for the second fold of five", "I/K", _fold)

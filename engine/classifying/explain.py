@@ -69,6 +69,6 @@ def evidence(classifier: Classifier, picture: Picture, answer: int) -> Floats:
 def as_seen(encoder: Encoder, picture: Picture) -> Values:
     """The picture as the model gets it, in ink from 0 to 1."""
     if encoder.needs_grid:
-        return encoder.terms(picture[None])[0, : picture.size].reshape(picture.shape)
+        return encoder.as_read(picture[None]).reshape(picture.shape)
     normalised = vision.normalise(picture[None])[0]
     return normalised / np.maximum(normalised.max(), 1e-9)

@@ -22,9 +22,10 @@ def has_a_weight_per_pixel(classifier: Classifier) -> bool:
 
 def fewest_flips(classifier: Classifier, picture: Picture) -> Flips | None:
     """Each flip adds its own amount to the scores, so taking the largest first is exact."""
-    model, (x,) = classifier.model, classifier.encoder.terms(picture[None])
+    model, (x,) = classifier.model, classifier.encoder.as_read(picture[None])
     (scores,) = classifier.scores(picture[None])
-    effects = (classifier.in_file_units()[0] * ((x == 0) - x)).T
+    ink = 2 if classifier.encoder.is_bipolar else 1  # how far a full pixel is from a blank one
+    effects = (classifier.in_file_units()[0] * ((x == 0) - x) * ink).T
     answer, best = model.answer(scores), None
     if model.units == 1:
         gains = [effects[:, 0] * (-1 if answer else 1)]

@@ -29,6 +29,7 @@ class Encoder:
     spread: Floats | None = None
     kernel: Kernel | None = None
     words: tuple[str, ...] = ()  # of the training sentences
+    is_bipolar: bool = False  # inputs from 0 to 1 are stretched to run from -1 to +1
 
     @property
     def bag(self) -> str:
@@ -37,7 +38,7 @@ class Encoder:
     @property
     def is_sparse(self) -> bool:
         """Whether the inputs are mostly 0, and stay so."""
-        if self.kernel or self.extra != "none" or self.shape:
+        if self.kernel or self.extra != "none" or self.shape or self.is_bipolar:
             return False
         if self.bag:
             return self.centre is None
@@ -86,8 +87,13 @@ class Encoder:
         return self.kernel.matrix(inputs) if self.kernel else inputs
 
     def terms(self, values: Values) -> Floats:
-        """The inputs in the file's own units."""
-        return self.with_extra(self._of_pictures(values) if self.shape else self._of_table(values))
+        """The inputs before any scaling: in the file's own units, unless they are bipolar."""
+        base = self.as_read(values)
+        return self.with_extra(2 * base - 1 if self.is_bipolar else base)
+
+    def as_read(self, values: Values) -> Floats:
+        """Return a picture's features, or a row's numbers with a 0 or 1 for each category."""
+        return self._of_pictures(values) if self.shape else self._of_table(values)
 
     def with_extra(self, base: Floats) -> Floats:
         terms = [base]

@@ -12,6 +12,7 @@ from ...data.pictures.ascii import FULL_FROM
 from ...data.progress import Progress, silent
 from ...data.schema import Column
 from ..settings import Settings
+from ..spec import SettingError, applying
 from .encoder import Encoder
 from .inputs import Inputs, in_halves
 from .kernel import check_kernel_size, fit_kernel
@@ -35,7 +36,10 @@ def fit_encoder(
     )
     fill = like.fill if like else fill
     encoder = Encoder(dataset.columns, fill, dataset.shape, settings.features, settings.extra)
-    as_it_is = settings.extra == settings.scale == "none" and not settings.rule.has_kernel
+    if settings.inputs == "bipolar" and can_be_bipolar(dataset):
+        encoder = _bipolar(encoder)
+    is_changed = settings.rule.has_kernel or encoder.is_bipolar
+    as_it_is = settings.extra == settings.scale == "none" and not is_changed
     if dataset.shape and encoder.needs_grid and as_it_is:
         if settings.features == "pixels":
             return encoder, Inputs(dataset.values, 1 / 255)
@@ -86,6 +90,25 @@ def fit_encoder(
     if not np.isfinite(inputs.largest):
         raise InputError(f"{dataset.name}: its values overflow once they are multiplied together.")
     return encoder, inputs
+
+
+def can_be_bipolar(dataset: Dataset) -> bool:
+    """Whether it holds pictures, or a table whose every input is 0 or 1."""
+    if dataset.shape or dataset.bag or not len(dataset):
+        return bool(dataset.shape)
+    return all(
+        column.categories or ((cells == 0) | (cells == 1) | np.isnan(cells)).all()
+        for column, cells in zip(dataset.columns, dataset.values.T, strict=True)
+    )
+
+
+@applying("inputs")
+def _bipolar(encoder: Encoder) -> Encoder:
+    if encoder.shape and not encoder.needs_grid:
+        raise SettingError(
+            f"Bipolar inputs need the features pixels or hashes, not {encoder.features}."
+        )
+    return replace(encoder, is_bipolar=True)
 
 
 def _sparse(

@@ -108,9 +108,9 @@ class SingleLayer(Learner):
         settings, shape = self.settings, (self.units, self.inputs.width)
         is_random = settings.used("init") == "normal"
         weights = self._random().standard_normal(shape) if is_random else np.zeros(shape)
-        bias = 0.0 if settings.used("bias") == "none" else settings.start_bias
+        bias = np.array(settings.start_biases(self.units))
         state: State = {}
-        self.adopt(state, Model(weights, np.full(self.units, bias)))
+        self.adopt(state, Model(weights, bias))
         return state
 
     def model(self, state: State, rate: float) -> Model:

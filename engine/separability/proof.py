@@ -49,7 +49,11 @@ def held_bias(settings: Settings) -> float | None:
     """The bias that the model is held to, or None if it learns one."""
     if settings.learns_bias:
         return None
-    return settings.start_bias if settings.bias == "fixed" else 0.0
+    if settings.bias == "none":
+        return 0.0
+    if isinstance(settings.start_bias, str):
+        raise InputError("A proof with a fixed bias takes one start_bias for all the units.")
+    return settings.start_bias
 
 
 def is_slow_to_prove(problem: Problem) -> bool:
@@ -190,6 +194,6 @@ def _bound(
     problem: Problem, points: Values, positive: NDArray[np.bool_], plane: Separator, start: Floats
 ) -> float:
     settings = problem.settings
-    start_bias = settings.start_bias if settings.learns_bias else None
+    start_bias = settings.start_biases(problem.units)[0] if settings.learns_bias else None
     step = problem.rate * settings.error_size
     return mistake_bound(points, positive, plane, start, start_bias, step)

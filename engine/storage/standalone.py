@@ -70,7 +70,7 @@ _PROGRAM = '''"""A trained perceptron, exported by perceptron-tui.
 
 {constants}
 
-{inputs}    return {extra}
+{inputs}{bipolar}    return {extra}
 
 
 def scores(sample):
@@ -151,6 +151,7 @@ def export_python(snapshot: Snapshot, path: Path, progress: Progress = silent) -
             for name, value in constants.items()
         ),
         inputs=_PICTURE if encoder.shape else _TABLE,
+        bipolar="    x = [2 * a - 1 for a in x]\n" * encoder.is_bipolar,
         extra=_EXTRA[encoder.extra],
         answer=f"score[0] {sign}" if model.units == 1 else of_several,
         reading=reading,

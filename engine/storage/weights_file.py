@@ -36,6 +36,8 @@ def check_one_unit(problem: Problem) -> None:
         cause = "one unit, for two classes"
     elif encoder.shape and (encoder.features != "hashes" or encoder.shape != CLASSIC_SHAPE):
         cause = "no picture model but the classic 8-detector"
+    elif encoder.is_bipolar:
+        cause = "nothing to turn 0 into -1 with"
     elif not _keeps_its_classes(problem):
         cause = "no class names, and would be read back with the wrong ones"
     elif encoder.extra != "none" or any(

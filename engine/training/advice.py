@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 
+from ..features.fitting import can_be_bipolar
 from ..rules.formulas import RULES
 from ..settings import SPECS, Settings
 from .problem import Problem
@@ -11,6 +12,7 @@ def applicable_settings(problem: Problem, learner: str | None = None) -> list[st
     """Name the settings that apply, with the problem's own learner or with another."""
     experiment = problem.source.experiment
     kinds = {problem.dataset.kind, experiment.data if experiment else None}
+    kinds.add("tables of 0 and 1" if can_be_bipolar(problem.dataset) else None)
     asked = problem.settings if learner is None else problem.document.defaults(learner)
     suits_data = {"multiclass": len(problem.dataset.classes) > 2}
     return [

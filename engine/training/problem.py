@@ -188,7 +188,13 @@ class Problem:
 
     def _has_the_inputs_for(self, settings: Settings, dataset: Dataset) -> bool:
         old, has_kernel = self.settings, settings.rule.has_kernel
-        names = ["features", "scale", "extra", *["learner", "hidden"] * self.encoder.is_sparse]
+        names = [
+            "features",
+            "inputs",
+            "scale",
+            "extra",
+            *["learner", "hidden"] * self.encoder.is_sparse,
+        ]
         names += ["kernel", "degree", "gamma"] * has_kernel
         if dataset.values is not self.dataset.values or has_kernel != old.rule.has_kernel:
             return False

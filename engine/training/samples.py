@@ -39,7 +39,7 @@ def _inputs_of_all(
     pictures: Dataset, settings: Settings, progress: Progress
 ) -> tuple[Encoder, Inputs]:
     """Remembered, since a learning curve takes a hundred different parts of the same pictures."""
-    kind = settings.features, settings.extra
+    kind = settings.features, settings.inputs, settings.extra
     if _features_of.get(pictures, [None])[0] != kind:
         _features_of[pictures] = kind, *fit_encoder(pictures, np.arange(0), settings, progress)
     return _features_of[pictures][1:]

@@ -1,9 +1,13 @@
 """The textbook's switch, against a plain loop."""
 
+import runpy
+
 import numpy as np
 import pytest
 from driving import opened
+from perceptron_tui.data import InputError
 from perceptron_tui.engine import Estimator, Run, from_arrays, load, read_run, save_run
+from perceptron_tui.engine.storage.standalone import export_python
 from perceptron_tui.tui.text import wording
 
 X = np.random.default_rng(0).integers(-9, 10, (60, 3)) * [1, 10, 100]
@@ -56,3 +60,23 @@ async def test_it_is_the_first_switch_in_the_settings():
         assert user.bench.snapshot.problem.settings == load("blobs", {"textbook": True}).settings
         await user.press("t", "right", "enter")
         assert user.bench.snapshot.problem.settings == load("blobs").settings
+
+
+def test_bipolar_bits_are_kept_by_a_saved_model_and_its_program(tmp_path):
+    bits, changes = (X > 0) * 1, {"textbook": True, "epochs": 3}
+    binary = from_arrays(bits, Y, changes)
+    run = Run(binary.with_settings(binary.settings.changed({"inputs": "bipolar"}))).finish()
+    *weights, bias = plain_loop(2 * bits - 1)
+    assert run.model().with_bias[0].tolist() == [*weights, bias]
+    scores = ((2 * bits - 1) @ weights + bias)[:, None].tolist()
+    save_run(run, tmp_path / "run.json")
+    assert read_run(tmp_path / "run.json").classifier.scores(bits).tolist() == scores
+    export_python(run.snapshot(), tmp_path / "model.py")
+    assert list(map(runpy.run_path(str(tmp_path / "model.py"))["scores"], bits)) == scores
+
+
+def test_each_unit_can_have_its_own_starting_bias():
+    run = Run(from_arrays(np.eye(3), "abc", {"start_bias": "1,0,-2"}))
+    assert run.model().bias.tolist() == [1, 0, -2]
+    with pytest.raises(InputError, match="2 numbers, for 3 units"):
+        Run(from_arrays(np.eye(3), "abc", {"start_bias": [1, 0]}))
