@@ -42,6 +42,7 @@ class Experiment:
     bit_rule: generators.BitRule | None = None  # where the right label of any input is known
     is_shipped: bool = False  # whether the program comes with a model trained on it
     fewest_classes: int = 2  # among the training samples
+    has_coin_labels: bool = False  # on points in general position, as Cover's theorem needs
     grows: bool = False  # whether samples are added to it as time goes on
     has_order: bool = True  # whether its samples come in an order that is fit to train in
     # `watch` is true of `settings`, and stays true whatever these are set to.
@@ -224,6 +225,7 @@ EXPERIMENTS = {
             "random",
             _coin_flips,
             Settings(samples=6, validation=0),
+            has_coin_labels=True,
             fewest_classes=1,
             watch_survives=("seed", "samples", "dimensions", "bias", "epochs", "order", "rate"),
         ),

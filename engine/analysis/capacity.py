@@ -1,6 +1,5 @@
 """Cover (1965) counted the labellings of a set of points that a plane can separate."""
 
-from ..training.advice import applicable_settings
 from ..training.problem import Problem
 
 
@@ -17,7 +16,8 @@ def separable_share(points: int, weights: int) -> float:
 def free_weights(problem: Problem) -> int | None:
     """Count the weights and a learned bias, or return None where Cover's theorem does not hold."""
     encoder, learns_bias = problem.encoder, problem.settings.learns_bias
-    has_coin_labels = "dimensions" in applicable_settings(problem) and not problem.source.is_changed
+    experiment = problem.source.experiment
+    has_coin_labels = experiment and experiment.has_coin_labels and not problem.source.is_changed
     if not (has_coin_labels and problem.rule.is_linear and encoder.extra == "none"):
         return None
     # Centred points are not in general position about the origin, and a held bias is no weight.
