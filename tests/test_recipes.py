@@ -38,6 +38,7 @@ def checks(*names, **arguments):
 def problem_of(words, **changes):
     flags = {flag[2:].replace("-", "_"): value for flag, value in pairwise(words)}
     settings = {name: value for name, value in flags.items() if name in SPECS}
+    settings["textbook"] = "--textbook" in words
     return load(Source(words[1], test=flags.get("test")), settings | changes)
 
 

@@ -40,12 +40,13 @@ def evaluate(
             forms.append(replace(dataset, values=on_grid(dataset, shape), shape=shape))
         values = forms[-1].values.reshape(-1, *shape)
     answers = counted_as[classifier.model.answers(classifier.scores(values, progress))]
+    listed = np.unique(labels).tolist() if classifier.model.has_targets else range(len(classes))
     unseen = None
     if classifier.trained_on is not None:
         found = [digests(form, np.arange(len(dataset))) for form in forms]
         is_new = ~np.isin(found, classifier.trained_on).any(axis=0)
-        unseen = Confusion.of(classes, labels[is_new], answers[is_new])
-    return Evaluation(Confusion.of(classes, labels, answers), unseen, notes)
+        unseen = Confusion.of(classes, labels[is_new], answers[is_new]).without_absent(listed)
+    return Evaluation(Confusion.of(classes, labels, answers).without_absent(listed), unseen, notes)
 
 
 def _classes_asked_about(

@@ -8,7 +8,7 @@ from ...data.dataset import Values
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
 from ..features.inputs import Inputs
-from ..model.model import margins
+from ..rules.classes import OWN_TARGETS
 from ..rules.formulas import PERCEPTRON
 from ..rules.learner import Plan
 from ..rules.rule import Rule
@@ -35,13 +35,15 @@ def taught(
         np.array([label]),
     )
     settings = settings.changed({"tie": "mistake", "decay": 0, "order": "file"})
+    if model.has_targets:
+        rule = replace(rule, multiclass=OWN_TARGETS)
     learner = SingleLayer(
         rule, Inputs(model.hidden_activations(inputs)), labels, model.units, settings, 1
     )
     learner.adopt(state := {}, model)
     plan = Plan(np.zeros(1, np.intp), rate, np.array([rate]))
     for updates in range(_MOST_UPDATES):
-        if margins(model.scores(inputs), labels)[0] > 0:
+        if model.margins(model.scores(inputs), labels)[0] > 0:
             return replace(classifier, model=model), updates
         results = learner.learn(state, plan, progress)
         if learner.has_overflowed(state, results):

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from ...data.dataset import Floats, Indices
 from .classes import (
+    OWN_TARGETS,
     Change,
     MistakeCriterion,
     MulticlassStrategy,
     best_rival,
+    falls_short,
     is_inside_margin,
-    is_wrong,
+    target_of,
     without_rounding,
 )
 from .loop import NO_LIMIT, Loop, LoopPlan, Move, Record, Samples, make_loop, score
@@ -27,10 +29,14 @@ def loop_for(
 ) -> Callable[..., tuple[int, int, int]]:
     """Return the loop for a rule. One that draws mistakes takes a `Pool` as well."""
     loop = make_loop(strategy, change, move)
-    return make_mistake_loop(loop) if draws_mistakes else loop
+    return make_mistake_loop(loop, strategy) if draws_mistakes else loop
 
 
-def make_mistake_loop(loop: Loop) -> Callable[..., tuple[int, int, int]]:
+def make_mistake_loop(
+    loop: Loop, strategy: MulticlassStrategy
+) -> Callable[..., tuple[int, int, int]]:
+    is_due = misses_a_target if strategy is OWN_TARGETS else needs_update
+
     def on_mistakes(
         weights: Floats,
         moved: Floats,
@@ -49,7 +55,7 @@ def make_mistake_loop(loop: Loop) -> Callable[..., tuple[int, int, int]]:
                     found = score(weights[unit], samples, sample)
                     scores[unit] = without_rounding(found, criterion.tolerance)
                 pool.wrong[count] = sample
-                count += needs_update(samples.labels[sample], scores, criterion)
+                count += is_due(samples.labels[sample], scores, criterion)
             if not count:
                 return step, mistakes, updates
             plan.order[step] = pool.wrong[int(pool.draws[step] * count)]
@@ -74,5 +80,11 @@ def needs_update(label: int, scores: Floats, criterion: MistakeCriterion) -> boo
     if len(scores) > 1:
         _, margin, wrong = best_rival(label, scores, criterion)
         return wrong or is_inside_margin(margin, criterion)
-    y, s = 1.0 if label else -1.0, float(scores[0])
-    return is_wrong(y, s, criterion) or is_inside_margin(y * s, criterion)
+    return falls_short(1.0 if label else -1.0, float(scores[0]), criterion)
+
+
+def misses_a_target(label: int, scores: Floats, criterion: MistakeCriterion) -> bool:
+    misses = False
+    for unit in range(len(scores)):
+        misses = misses or falls_short(target_of(label, unit, len(scores)), scores[unit], criterion)
+    return misses

@@ -67,7 +67,9 @@ def export_predictions(snapshot: Snapshot, path: Path, progress: Progress = sile
         "prediction": classes[snapshot.answers],
         "right": (snapshot.judged == dataset.labels).astype(int),
     }
-    names = ["score"] if units == 1 else [f"score {name}" for name in dataset.classes]
+    names = (
+        ["score"] if units == 1 else [f"score {name}" for name in snapshot.classifier.unit_names]
+    )
     columns |= dict(zip(names, snapshot.scores.T, strict=True))
     if dataset.ids is not None and not dataset.sample_names:
         columns["id"] = [spreadsheet_safe(dataset.id_of(at) or "") for at in range(len(dataset))]
@@ -162,7 +164,12 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
                     after[unit, -1],
                     *after[unit, :shown],
                 ]
-                yield [*where, *names, classes[unit - problem.units], *map(float, numbers)]
+                yield [
+                    *where,
+                    *names,
+                    spreadsheet_safe(problem.unit_names[unit]),
+                    *map(float, numbers),
+                ]
 
     with _csv_rows(path, header) as write:
         run.listener = lambda results: write(rows(results))

@@ -3,13 +3,13 @@
 import numpy as np
 
 from ...data.dataset import Floats, Indices, Part
-from ..model.model import Model
+from ..model.model import Model, pattern_of
 from .problem import Problem
 
 
 def ties_are_mistakes(problem: Problem) -> bool:
     settings = problem.settings
-    return settings.tie == "mistake" and "tie" in problem.rule.settings and problem.units == 1
+    return settings.tie == "mistake" and "tie" in problem.rule.settings and problem.answers_by_sign
 
 
 def training_outputs(problem: Problem, model: Model, scores: Floats, labels: Indices) -> Indices:
@@ -17,7 +17,8 @@ def training_outputs(problem: Problem, model: Model, scores: Floats, labels: Ind
     answers = model.answers(scores)
     if not ties_are_mistakes(problem):
         return answers
-    return np.where(scores[..., 0] == 0, 1 - labels, answers)
+    ties = pattern_of(scores == 0)
+    return (answers & ~ties) | (~labels & ties)
 
 
 def judged_answers(problem: Problem, model: Model, scores: Floats) -> Indices:

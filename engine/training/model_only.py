@@ -1,6 +1,6 @@
 """A model whose data is not at hand: it classifies and has a history, but cannot train."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +29,8 @@ class ModelOnly(Snapshot):
         dataset = Dataset(
             name, encoder.blank(0), none, classifier.classes, kind, encoder.columns, encoder.shape
         )
+        if model.has_targets:
+            dataset = replace(dataset, layout=classifier.layout)
         inputs = Inputs(encoder.encode(encoder.blank(1))[:0])
         # By its full path, since a file may be named like an experiment.
         source = Source(str(Path(file).absolute()))

@@ -80,9 +80,7 @@ def _least_squares(problem: Problem, usual: Model) -> Floats:
     reduced: Any = np.zeros((0, width + units))
     for start in range(0, len(problem.train), _CHUNK):
         samples = problem.train[start : start + _CHUNK]
-        y = np.where(
-            problem.dataset.labels[samples, None] == np.arange(units) + (units == 1), 1, -1
-        )
+        y = usual.targets(problem.dataset.labels[samples])
         ones = np.ones((len(samples), int(learns_bias)))
         rows = np.hstack([problem.inputs.rows(samples), ones, y - usual.bias * (not learns_bias)])
         # A rotation leaves the fit as it is, and keeps the rows few however many samples there are.

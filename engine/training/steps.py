@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...data.dataset import Floats, Indices
+from ..model.model import pattern_of
 from ..rules.classes import MistakeCriterion, best_rival
 from ..rules.learner import StepResults
 from .problem import Problem
@@ -96,12 +97,12 @@ class Steps:
             ]
             has_moved = not np.array_equal(before, after)
             after = as_on_paper(after, problem.update_size)
-        if len(scores) > 1:
+        if not problem.answers_by_sign:
             rival, _, is_wrong = best_rival(label, scores, self._criterion)
             answer = rival if is_wrong else label
         else:
-            sign = scores[0] or self._criterion.tie
-            answer = int(sign > 0) if sign else None
+            signs = np.where(scores == 0, self._criterion.tie, scores)
+            answer = int(pattern_of(signs > 0)) if signs.all() else None
         x, scores = (
             as_on_paper(problem.inputs.row(sample)),
             as_on_paper(scores, 1e12 * self._criterion.tolerance),

@@ -153,4 +153,6 @@ def test_placed_points_keep_their_class_when_the_positive_class_changes():
 
 
 def test_a_test_set_is_never_mixed_with_other_samples():
-    assert len(load(Source("sum", test="parity"), {"validation": 0.1}).split.members[Part.TEST]) == 200
+    assert (
+        len(load(Source("sum", test="parity"), {"validation": 0.1}).split.members[Part.TEST]) == 200
+    )

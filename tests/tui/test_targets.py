@@ -80,3 +80,18 @@ async def test_the_app_reopens_targets_and_shows_every_view(here):
         view.redraw()
         await user.settle()
         assert "answer → 0 0 1 0 1 1 1 0 0 1 1 0 recall" in user.text(view)
+
+
+def test_steps_answer_with_every_unit(here):
+    write_table("t1,t2,t3", TARGETS)
+    rows = document("steps", "t.csv", "--targets", "3-5", "--tie", "positive")
+    for row in rows:
+        assert row["answer"] == " ".join(str(int(score >= 0)) for score in row["score"])
+    assert rows[-1]["weights"] == plain_loop(TARGETS, "positive")[:, :2].tolist()
+
+
+@pytest.mark.parametrize("flags", [("--order", "random-mistake"), ("--init", "least-squares")])
+def test_other_ways_to_learn_reach_the_targets(here, flags):
+    write_table("t1,t2,t3", TARGETS)
+    weights = trained("--targets", "3-5", *flags)
+    assert np.array_equal(POINTS @ weights[:, :2].T + weights[:, 2] > 0, TARGETS)

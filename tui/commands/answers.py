@@ -44,6 +44,8 @@ class Answer:
         verdict = verdict or classifier.verdict(classifier.model.answer(scores))
         if len(scores) == 1:
             return [verdict, signed(scores[0]), ""]
+        if classifier.model.has_targets:  # its units are no rivals
+            return [verdict, " ".join(map(signed, scores)), ""]
         second = int((-scores).argsort(kind="stable")[1])
         rival = classifier.classes[second]
         if self.reading:

@@ -51,6 +51,8 @@ def weights(of: str | None, against: str | None, top: int | None, **flags: Any) 
     )
     if label is not None and label == rival:
         raise click.UsageError("--of and --against name the same class.")
+    by_unit = classifier.model.has_targets and label is None and rival is None
+    classes = classifier.unit_names if by_unit else classes
     every = range(len(classes))[0 if encoder.bag else -classifier.model.units :]
     labels = every if label is None else [label]
     is_drawn = bool(encoder.shape) and not flags["as_json"]
@@ -60,7 +62,7 @@ def weights(of: str | None, against: str | None, top: int | None, **flags: Any) 
     )
     documents, names = [], encoder.term_names()
     for each in labels:
-        values = weights_for(classifier, each, rival)
+        values = classifier.model.weights[each] if by_unit else weights_for(classifier, each, rival)
         values = weight_pictures(encoder, values[None]).ravel() if is_drawn else values
         strongest = np.argsort(-values, kind="stable")[
             : top or (_DRAWN if encoder.shape else _LISTED)

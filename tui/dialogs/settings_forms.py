@@ -88,8 +88,8 @@ class SettingsForm(Form[Settings]):
             "degree": picked["kernel"] == "polynomial",
             "gamma": picked["kernel"] != "linear",
             "start_bias": picked["bias"] != "none",
-            "tie": problem.units == 1,
-            "outputs": problem.units == 1,
+            "tie": problem.answers_by_sign,
+            "outputs": problem.answers_by_sign,
             "classes": has_many_classes or settings.classes,
             "fold": settings.fold,  # comparisons make their own
         }
@@ -122,7 +122,7 @@ class Change:
 
 def edit_form(snapshot: Snapshot) -> Form[Change | None]:
     """The rate, and the output weights: all of them if they are few, or else any one."""
-    model, classes = snapshot.classifier.model, snapshot.dataset.classes
+    model, classes = snapshot.classifier.model, snapshot.classifier.unit_names
     count = model.weights.shape[1]
     names = snapshot.classifier.weight_names()
     is_listed = model.units == 1 and count <= _LISTED_WEIGHTS

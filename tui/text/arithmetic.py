@@ -121,6 +121,9 @@ def _rival(work: Working) -> int:
 
 
 def _contest(problem: Problem, work: Working) -> str:
+    if targets := problem.dataset.targets:
+        pairs = zip(targets, work.scores, strict=True)
+        return "; ".join(f"{name} scores {number(score)}" for name, score in pairs)
     classes, rival = problem.dataset.classes, _rival(work)
     return (
         f"{classes[work.label]} scores {number(work.scores[work.label])}; "
@@ -167,7 +170,7 @@ def _error(problem: Problem, label: int) -> tuple[str, str]:
 
 
 def _updates_of_units(problem: Problem, work: Working, rate: float) -> list[str]:
-    classes, name = problem.dataset.classes, "α" if problem.rule.has_kernel else "w"
+    classes, name = problem.unit_names, "α" if problem.rule.has_kernel else "w"
     times_x, of_x = ("", "") if problem.rule.has_kernel else (" × x", "·x")
     if len(work.terms) == 1:
         label, rival = classes[work.label], classes[_rival(work)]
@@ -175,9 +178,11 @@ def _updates_of_units(problem: Problem, work: Working, rate: float) -> list[str]
         amount = number(work.changes[work.label]) + of_x
         working = "" if size + of_x == amount else f"{size}{times_x} = "
         return [f"{name}[{label}] += {working}{amount}; {name}[{rival}] -= {amount}"]
+    errors = [_factor(term.y * problem.settings.error_size) for term in work.terms]
     units = sorted(np.argsort(-np.abs(work.changes), kind="stable")[:_UNITS_SHOWN].tolist())
     lines = [
-        f"{name}[{classes[unit]}] += {_filled(work, work.terms[unit], rate)}{times_x} = "
+        f"{name}[{classes[unit]}] += "
+        f"{_filled(work, work.terms[unit], rate, errors[unit])}{times_x} = "
         f"{signed(float(work.changes[unit]))}{of_x}"
         for unit in units
     ]

@@ -41,7 +41,7 @@ def check_lines(file: str, check: Check) -> list[str]:
         ]
 
     label = f"{work.terms[unit].y:+.0f}"
-    which = f" for the class {problem.dataset.classes[unit]}" * (problem.units > 1)
+    which = f" for the class {problem.unit_names[unit]}" * (problem.units > 1)
     part = f" (inputs {', '.join(map(str, columns))} of {len(work.x):,})" * (
         len(columns) < len(work.x)
     )

@@ -22,7 +22,7 @@ def input_titles(problem: Problem) -> list[str]:
 def score_titles(problem: Problem, classes: Sequence[str]) -> list[str]:
     if problem.units == 1 or not shows_weights(problem):
         return ["score"]
-    return [f"score {name}" for name in classes]
+    return [f"score {name}" for name in problem.dataset.targets or classes]
 
 
 def weight_titles(problem: Problem, classes: Sequence[str]) -> list[str]:
@@ -31,7 +31,7 @@ def weight_titles(problem: Problem, classes: Sequence[str]) -> list[str]:
     names = [*(f"w{at + 1}" for at in range(problem.inputs.width)), "b"]
     if problem.units == 1:
         return names
-    return [f"{name} {owner}" for owner in classes for name in names]
+    return [f"{name} {owner}" for owner in problem.dataset.targets or classes for name in names]
 
 
 def numbers(values: Iterable[float], digits: int) -> list[str]:

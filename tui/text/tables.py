@@ -114,7 +114,7 @@ def weights_table(snapshot: Snapshot) -> Table:
     ]
     named = zip(["bias", *classifier.encoder.term_names()], *by_unit, strict=True)
     rows = [[name, *(number(value, digits=8) for value in values)] for name, *values in named]
-    titles = ["weight"] if len(bias) == 1 else classifier.classes
+    titles = ["weight"] if len(bias) == 1 else classifier.unit_names
     corner = "input" if snapshot.kept_is_last else f"input ({snapshot.kept_name} weights)"
     return Table([corner, *titles], rows, 1)
 

@@ -116,7 +116,10 @@ def data_summary(problem: Problem) -> str:
         each = counted(problem.encoder.base_width, "word" if dataset.bag == "words" else "feature")
     else:
         each = counted(len(dataset.columns), "feature")
-    return f"{dataset.name}: {', '.join(parts)}; {each}; {len(dataset.classes)} classes"
+    answers = (
+        f"{len(dataset.targets)} targets" if dataset.targets else f"{len(dataset.classes)} classes"
+    )
+    return f"{dataset.name}: {', '.join(parts)}; {each}; {answers}"
 
 
 def settings_summary(problem: Problem) -> str:

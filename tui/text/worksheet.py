@@ -25,7 +25,14 @@ def check_worksheet(problem: Problem) -> None:
 def conventions(problem: Problem) -> list[str]:
     """All that one needs to know to work a step by hand."""
     settings, classes, rule = problem.settings, problem.dataset.classes, problem.rule
-    if problem.units > 1:
+    if targets := problem.dataset.targets:
+        tie = {"positive": "answers yes", "negative": "answers no"}
+        lines = [
+            f"Each of {', '.join(targets)} has a score s = w·x + b. It answers yes above 0, and no "
+            f"below. A score of 0 {tie.get(settings.tie, 'counts as a mistake')}.",
+            f"For each unit, {rule.words_for()}, by its own target.",
+        ]
+    elif problem.units > 1:
         lines = ["Each class has a score w·x + b. The highest answers; of equal ones, the first."]
         if rule.multiclass.is_against_rival:
             update = rule.words_for(2).replace(" × (label - output)", "")
