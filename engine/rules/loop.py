@@ -69,9 +69,10 @@ def make_loop(strategy: MulticlassStrategy, change: Change, move: Move) -> Loop:
             fetch_ahead(samples.inputs, plan.order, step)
 
             for unit in units:
-                scores[unit] = without_rounding(
-                    score(weights[unit], samples, sample), criterion.tolerance
-                )
+                s = score(weights[unit], samples, sample)
+                scores[unit] = without_rounding(s, criterion.tolerance)
+
+            # The rule's formula fills in each unit's c, which is 0 where there is no update.
             label, xx = samples.labels[sample], samples.squared_norms[sample]
             mistakes += coefficients(change, label, scores, rate, xx, criterion, c)
 
@@ -79,7 +80,7 @@ def make_loop(strategy: MulticlassStrategy, change: Change, move: Move) -> Loop:
             for unit in units:
                 if plan.decay:
                     add(moved[unit], -min(rate * plan.decay, 1.0), weights[:, :-1], unit)
-                if c[unit]:
+                if c[unit]:  # `move` is `along_the_sample`, unless the rule is the user's own
                     is_update |= move(
                         weights[unit], moved[unit], c[unit], rate, samples, sample, plan
                     )

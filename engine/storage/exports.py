@@ -142,19 +142,15 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
         nonlocal count
         assert results.weight_history is not None
         if problem.rule.is_users_own:  # whose only c is what it did to the bias
-            changes, moved = (
-                np.diff(results.weight_history[:, :, -1], axis=0),
-                results.moved_units(),
-            )
+            changes = np.diff(results.weight_history[:, :, -1], axis=0)
+            moved = results.moved_units()
         else:
             changes, moved = results.changes, results.changes != 0
         answers = snapshot.last_model.answers(results.scores)
         for at in np.flatnonzero(moved.any(axis=1)).tolist():
-            sample, after, count = (
-                int(results.samples[at]),
-                results.weight_history[at // batch + 1],
-                count + 1,
-            )
+            count += 1
+            sample = int(results.samples[at])
+            after = results.weight_history[at // batch + 1]
             where = [count, results.epoch, results.offset + at, sample]
             names = [classes[labels[sample]], classes[answers[at]]]
             for unit in np.flatnonzero(moved[at]).tolist():

@@ -144,8 +144,9 @@ class Run(RunState):
         """Change when the run ends, which changes nothing that it has done."""
         settings = self.problem.settings.changed({"epochs": epochs, "stop": stop})
         self.problem = replace(self.problem, document=self.problem.document.with_settings(settings))
-        ends = [row.epoch + 1 for row in self.history if row.ending and stop == "converged"]
-        end = min([epochs, *ends[:1]]) if not self.edits else epochs
+        end = epochs
+        if stop == "converged" and not self.edits:
+            end = min([epochs, *(row.epoch + 1 for row in self.history if row.ending)])
         if (self.epoch, self.offset) > (end, 0):
             self.go_to(end)
         del self.history[end:]

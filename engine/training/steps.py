@@ -86,38 +86,39 @@ class Steps:
         return self._starts[at] + (max(offset - self.all_results[at].offset, 0) if is_inside else 0)
 
     def row(self, index: int) -> StepRow:
-        problem, which = self.problem, bisect_right(self._starts, index) - 1
+        which = bisect_right(self._starts, index) - 1
         results, at = self.all_results[which], index - self._starts[which]
-        sample, scores, after = int(results.samples[at]), results.scores[at], None
-        label, has_moved = int(problem.dataset.labels[sample]), bool(results.changes[at].any())
-        if results.weight_history is not None:  # within a batch, the weights wait for its end
-            is_last = at == len(results.samples) - 1
-            before, after = results.weight_history[
-                [at // problem.batch, -1 if is_last else (at + 1) // problem.batch]
-            ]
-            has_moved = not np.array_equal(before, after)
-            after = as_on_paper(after, problem.update_size)
-        if not problem.answers_by_sign:
-            rival, _, is_wrong = best_rival(label, scores, self._criterion)
-            answer = rival if is_wrong else label
-        else:
-            signs = np.where(scores == 0, self._criterion.tie, scores)
-            answer = int(pattern_of(signs > 0)) if signs.all() else None
-        x, scores = (
-            as_on_paper(problem.inputs.row(sample)),
-            as_on_paper(scores, 1e12 * self._criterion.tolerance),
-        )
+        sample, scores = int(results.samples[at]), results.scores[at]
+        label = int(self.problem.dataset.labels[sample])
+        after, has_moved = self._weights_after(results, at)
         return StepRow(
-            results.epoch,
-            results.offset + at + 1,
-            sample,
-            x,
-            label,
-            scores,
-            answer,
-            after,
-            has_moved,
+            epoch=results.epoch,
+            offset=results.offset + at + 1,
+            sample=sample,
+            x=as_on_paper(self.problem.inputs.row(sample)),
+            label=label,
+            scores=as_on_paper(scores, 1e12 * self._criterion.tolerance),
+            answer=self._answer(label, scores),
+            after=after,
+            has_moved=has_moved,
         )
+
+    def _answer(self, label: int, scores: Floats) -> int | None:
+        if not self.problem.answers_by_sign:
+            rival, _, is_wrong = best_rival(label, scores, self._criterion)
+            return rival if is_wrong else label
+        signs = np.where(scores == 0, self._criterion.tie, scores)
+        return int(pattern_of(signs > 0)) if signs.all() else None
+
+    def _weights_after(self, results: StepResults, at: int) -> tuple[Floats | None, bool]:
+        """Return the weights after this sample, if they were noted, and whether they moved."""
+        history, batch = results.weight_history, self.problem.batch
+        if history is None:
+            return None, bool(results.changes[at].any())
+        # Within a batch, the weights wait for its end.
+        is_last = at == len(results.samples) - 1
+        before, after = history[at // batch], history[-1 if is_last else (at + 1) // batch]
+        return as_on_paper(after, self.problem.update_size), not np.array_equal(before, after)
 
 
 class StepLog:
