@@ -15,6 +15,7 @@ import textbook
 from perceptron_tui.data.dataset import Part
 from perceptron_tui.engine import Run, Source, load
 from perceptron_tui.engine.settings import SPECS
+from perceptron_tui.engine.training.plan import epoch_draws, epoch_order
 from running import document, run
 from sklearn.datasets import load_iris
 from textbook import signs
@@ -54,7 +55,7 @@ def arrays(problem):
 
 
 def orders(problem, epochs):
-    return [problem.order(epoch) for epoch in range(epochs)]
+    return [epoch_order(problem, epoch) for epoch in range(epochs)]
 
 
 def runs(words):
@@ -103,7 +104,7 @@ def learning_from_data(words, updates, error=None, regresses=False):
         problem = problem_of(words, seed=row["seed"])
         (x, y), train = arrays(problem), problem.train
         start = np.linalg.pinv(x[train]) @ y[train] if regresses else np.zeros(3)
-        draws = chain.from_iterable(map(problem.draws, range(1000)))
+        draws = chain.from_iterable(epoch_draws(problem, epoch) for epoch in range(1000))
         trail = textbook.on_random_mistakes(
             x[train], y[train], start, draws, lambda y, score: y * score <= 0
         )
@@ -129,7 +130,7 @@ def in_a_random_cycle(words):
     rows = runs(words)
     assert mean(rows, "updates") == pytest.approx(40.2, abs=0.8)
     for row in rows[:3]:
-        order = problem_of(words, seed=row["seed"]).order(0)
+        order = epoch_order(problem_of(words, seed=row["seed"]), 0)
         assert int(row["updates"]) == cyclic_updates(words[1], order)
 
 
@@ -141,7 +142,7 @@ def fifty_updates(words, error, has_pocket):
     for row in rows[:3]:
         problem = problem_of(words, seed=row["seed"])
         (x, y), train = arrays(problem), problem.train
-        draws = islice(problem.draws(0), 50)
+        draws = islice(epoch_draws(problem, 0), 50)
         trail = textbook.on_random_mistakes(
             x[train], y[train], np.zeros(5), draws, zero_is_negative
         )
@@ -300,7 +301,7 @@ def two_neurons(words):
 
 @checks("a unit for each class, against the rest")
 def one_against_the_rest(words):
-    iris, result = load_iris(), document(*words)
+    iris, result = load_iris(), document(*words)[-1]
     for unit in range(3):
         y = np.where(iris.target == unit, 1, -1)
         weights = textbook.perceptron(with_ones(iris.data), y, np.zeros(5), [range(150)] * 5)[-1]

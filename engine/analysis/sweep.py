@@ -11,6 +11,7 @@ from ...data.dataset import Part
 from ...data.progress import Progress
 from ..training.divergence import ending, overshoots
 from ..training.history import Stop
+from ..training.plan import scores_in_an_epoch
 from ..training.problem import Problem
 from ..training.run import Run
 from .workers import share_out
@@ -88,7 +89,7 @@ def sweep(
 
     for problem in problems:  # every run takes at least an epoch, and few take under four
         problem.learner().expect(
-            len(jobs) * problem.scores_in_an_epoch * min(problem.settings.epochs, 4), progress
+            len(jobs) * scores_in_an_epoch(problem) * min(problem.settings.epochs, 4), progress
         )
     # Some runs first, to see how long the rest will take; and to compile what they all will need.
     started = time.perf_counter()

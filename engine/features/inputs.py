@@ -36,10 +36,6 @@ class Inputs:
         return len(self.stored)
 
     @property
-    def unit(self) -> float:
-        return self.input_scale
-
-    @property
     def width(self) -> int:
         return self.stored.shape[1]
 

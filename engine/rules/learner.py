@@ -86,9 +86,6 @@ class StepResults:
         )
 
 
-Totals = StepResults
-
-
 class Learner(ABC):
     """A learner changes only the `State` that it is handed, so runs can rewind.
 

@@ -125,7 +125,7 @@ class _PlaneProver:
             if isinstance(free, Witness):
                 return Proof(label, free)
             return Proof(label, found, blames_bias=True)
-        unit = problem.inputs.unit
+        unit = problem.inputs.input_scale
         plane = Separator(found.weights / unit, found.bias, found.margin * unit)
         if why_no_bound(problem) or not plane.margin:
             return Proof(label, plane)

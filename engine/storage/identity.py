@@ -7,6 +7,7 @@ import numpy as np
 
 from ...data.dataset import Dataset
 from ..model.digests import digests
+from ..training.plan import epoch_order
 from ..training.problem import Problem
 
 
@@ -37,4 +38,4 @@ def fingerprint(dataset: Dataset) -> str:
 
 
 def order_digest(problem: Problem) -> str:
-    return hashlib.sha256(problem.order(0).astype("<i8").data).hexdigest()[:16]
+    return hashlib.sha256(epoch_order(problem, 0).astype("<i8").data).hexdigest()[:16]

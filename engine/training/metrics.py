@@ -8,7 +8,7 @@ import numpy as np
 
 from ...data.dataset import Floats, Indices, Part
 from ..model.model import Model, Voters
-from ..rules.learner import Learner, Totals
+from ..rules.learner import Learner, StepResults
 from .history import Epoch
 from .judging import judged_answers
 from .problem import Problem
@@ -85,7 +85,7 @@ class Scorer:
         return self._latest[1]
 
 
-def unmeasured(epoch: int, totals: Totals, converged: bool) -> Epoch:
+def unmeasured(epoch: int, totals: StepResults, converged: bool) -> Epoch:
     """What is known of an epoch for free."""
     return Epoch(
         epoch, totals.mistakes, totals.updates, None, None, math.nan, None, None, None, converged
@@ -93,7 +93,7 @@ def unmeasured(epoch: int, totals: Totals, converged: bool) -> Epoch:
 
 
 def measure_epoch(
-    problem: Problem, row: Epoch, totals: Totals, model: Model, scorer: Scorer
+    problem: Problem, row: Epoch, totals: StepResults, model: Model, scorer: Scorer
 ) -> Epoch | None:
     """None if the figures overflow."""
     labels, scores = problem.dataset.labels, scorer.scores(model)

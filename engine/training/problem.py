@@ -19,11 +19,9 @@ from ..rules.independent_units import IndependentUnits
 from ..rules.learner import Learner
 from ..rules.network import Network
 from ..rules.rule import Rule
-from ..rules.schedule import SCHEDULES
 from ..rules.single_layer import SingleLayer
 from ..settings import Settings
 from ..sources import Source
-from .order import shuffled
 from .samples import checked_parts, depends_on_training_part, inputs_for
 from .split import Split
 
@@ -86,22 +84,6 @@ class Problem:
         """Samples in a step."""
         return batch if isinstance(batch := self.settings.used("batch"), int) else len(self.train)
 
-    @property
-    def scores_in_an_epoch(self) -> int:
-        """To draw a mistake, every sample is scored."""
-        return len(self.train) ** (2 if self.settings.draws_mistakes else 1)
-
-    def draws(self, epoch: int) -> Floats:
-        """For each turn of the epoch, a share: which of the samples then wrong it takes."""
-        return np.random.default_rng([self.settings.seed, 6, epoch]).random(len(self.train))
-
-    def rates(self, rate: float, epoch: int, offset: int, count: int) -> Floats:
-        """The rate at each of `count` samples from this position, as the schedule lowers it."""
-        if (schedule := SCHEDULES[self.settings.schedule]) is None:
-            return np.full(count, rate)
-        earlier = epoch * -(len(self.train) // -self.batch)
-        return rate / schedule(earlier + np.arange(offset, offset + count) // self.batch + 1, epoch)
-
     @cached_property
     def update_size(self) -> float:
         """About how far one update moves a weight; far less than this is rounding error."""
@@ -131,17 +113,6 @@ class Problem:
     @property
     def train(self) -> Indices:
         return self.split.members[Part.TRAIN]
-
-    def order(self, epoch: int) -> Indices:
-        """The training samples as this epoch takes them."""
-        return self._shuffled(epoch) if self.settings.order == "shuffle" else self._fixed_order
-
-    @cached_property
-    def _fixed_order(self) -> Indices:
-        return self.train if self.settings.order == "file" else self._shuffled(0)
-
-    def _shuffled(self, epoch: int) -> Indices:
-        return shuffled(self.train, self.settings.seed, epoch)
 
     @property
     def units(self) -> int:

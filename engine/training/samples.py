@@ -25,7 +25,7 @@ def inputs_for(
     if not is_subset or document.source.is_changed or depends_on_training_part(settings, dataset):
         return fit_encoder(dataset, np.flatnonzero(dataset.parts == 0), settings, progress, like)
     encoder, every = _inputs_of_all(document.original, settings, progress)
-    return encoder, Inputs(every.stored[dataset.sample_keys], every.unit)
+    return encoder, Inputs(every.stored[dataset.sample_keys], every.input_scale)
 
 
 def depends_on_training_part(settings: Settings, dataset: Dataset) -> bool:

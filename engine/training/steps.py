@@ -40,10 +40,6 @@ def as_on_paper(values: Floats, scale: float = 0.0) -> Floats:
     return np.array([round(v, digits) + 0.0 for v in values.ravel().tolist()]).reshape(values.shape)
 
 
-def Piece(epoch: int, offset: int, results: StepResults) -> StepResults:
-    return results
-
-
 class StepRow(NamedTuple):
     epoch: int
     offset: int  # samples done in the epoch, this one included

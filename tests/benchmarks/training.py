@@ -10,6 +10,7 @@ from perceptron_tui.engine import Run, load
 from perceptron_tui.engine.rules.formulas import RULES
 from perceptron_tui.engine.rules.learner import Plan
 from perceptron_tui.engine.training.order import remembered_order
+from perceptron_tui.engine.training.plan import epoch_order
 from sklearn.linear_model import Perceptron, SGDClassifier
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import ThreadpoolController
@@ -122,7 +123,7 @@ def bare(problem):
         state = learner.start()
         remembered_order.cache_clear()
         for epoch in range(problem.settings.epochs):
-            learner.learn(state, Plan(problem.order(epoch), problem.rate, rates), silent)
+            learner.learn(state, Plan(epoch_order(problem, epoch), problem.rate, rates), silent)
 
     def theirs():
         peer(problem, max_iter=problem.settings.epochs).fit(x, y)

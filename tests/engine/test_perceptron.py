@@ -9,6 +9,7 @@ from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.engine import Run, Settings, Source, from_arrays, load
 from perceptron_tui.engine.document import Document
+from perceptron_tui.engine.training.plan import epoch_order
 from perceptron_tui.engine.training.problem import prepare
 from sklearn.linear_model import Perceptron
 
@@ -41,7 +42,7 @@ def small_numbers(size, classes, seed):
 
 
 def orders(run):
-    return [run.problem.order(epoch) for epoch in range(run.epoch)]
+    return [epoch_order(run.problem, epoch) for epoch in range(run.epoch)]
 
 
 def mistakes(run):

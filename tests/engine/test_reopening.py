@@ -16,6 +16,7 @@ from perceptron_tui.engine import Run, load, load_classifier, read_run, save_run
 from perceptron_tui.engine.experiments import EXPERIMENTS
 from perceptron_tui.engine.storage import saved_run, stored
 from perceptron_tui.engine.training import order
+from perceptron_tui.engine.training.plan import epoch_order
 from running import document, run
 
 FIXTURES = Path(__file__).with_name("run_files")
@@ -56,14 +57,14 @@ def test_seeded_samples_orders_and_starts_are_the_releases(name):
     problem, digest = load(name), hashlib.sha256()
     samples = problem.dataset.values, problem.dataset.labels, problem.parts
     start = Run(problem).snapshot().last_model.weights
-    for array in (*samples, problem.order(0), problem.order(1), start):
+    for array in (*samples, epoch_order(problem, 0), epoch_order(problem, 1), start):
         digest.update(np.asarray(array, "<f8").round(9).tobytes())
     assert digest.hexdigest()[:12] == RELEASED_SEEDED[name]
 
 
 def test_the_digits_stay_the_same_but_for_a_pixel_that_a_processor_may_round_otherwise():
     problem = load("digits", {"features": "pixels"})
-    seeded = np.concatenate([problem.dataset.labels, problem.parts, problem.order(0)])
+    seeded = np.concatenate([problem.dataset.labels, problem.parts, epoch_order(problem, 0)])
     assert hashlib.sha256(seeded.astype("<i8").tobytes()).hexdigest()[:12] == "bdd94ef32f5e"
     ink = (problem.dataset.values > 0).reshape(4, -1).sum(axis=1)
     np.testing.assert_allclose(ink, [352693, 349015, 269066, 266863], atol=10)

@@ -13,6 +13,7 @@ from perceptron_tui.data.errors import InputError
 from perceptron_tui.engine import Estimator, Run, load, read_run, save_run
 from perceptron_tui.engine.classifying.teaching import taught
 from perceptron_tui.engine.training.backwards import back_one_sample, back_one_update
+from perceptron_tui.engine.training.plan import epoch_order
 from running import document
 
 # Each way of counting the calls. The step is 1 / count, so that any stray call shows.
@@ -54,7 +55,7 @@ def moons(**changes):
 
 def by_plain_loop(problem, steps=None, divisors=None):
     """The weights and then the bias."""
-    samples = np.concatenate([problem.order(epoch) for epoch in range(4)])[:steps]
+    samples = np.concatenate([epoch_order(problem, epoch) for epoch in range(4)])[:steps]
     weights = np.append(np.zeros(2), problem.settings.start_bias)
     for sample, divisor in zip(samples, divisors or range(1, 999), strict=False):
         x, y = np.append(problem.inputs.row(sample), 1), 2 * problem.dataset.labels[sample] - 1

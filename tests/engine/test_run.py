@@ -10,6 +10,7 @@ from perceptron_tui.engine import Run, from_arrays, load
 from perceptron_tui.engine.analysis.compare import compare, each_way_of_keeping
 from perceptron_tui.engine.training.backwards import back_one_sample, back_one_update
 from perceptron_tui.engine.training.checkpoints import Checkpoints
+from perceptron_tui.engine.training.plan import epoch_order
 
 MOVES = [
     Run.step_sample,
@@ -85,10 +86,12 @@ def test_the_table_of_steps_keeps_only_the_latest_of_long_epochs(monkeypatch):
     monkeypatch.setattr("perceptron_tui.engine.training.steps._MOST_STEPS", 30)
     monkeypatch.setattr("perceptron_tui.engine.training.epoch._MOST_SAMPLES", 10)
     run = Run(load("moons", {"epochs": 2})).finish()
-    assert [row.sample for row in run.snapshot().steps] == run.problem.order(1)[-30:].tolist()
+    assert [row.sample for row in run.snapshot().steps] == epoch_order(run.problem, 1)[
+        -30:
+    ].tolist()
     run.go_to_sample(1, 20)
     steps = run.snapshot().steps
-    assert steps.row(steps.done_by(1, 20) - 1).sample == run.problem.order(1)[19]
+    assert steps.row(steps.done_by(1, 20) - 1).sample == epoch_order(run.problem, 1)[19]
 
 
 def test_an_edit_drops_what_followed_and_revives_a_converged_run():

@@ -99,7 +99,7 @@ def test_a_least_squares_start_is_numpys_fit(here):
         (
             "steps four.csv --init 1,2,3",
             2,
-            "init has 3 weights, but four.csv needs 2: one for each input (x1, x2).",
+            "init has 3 weights, but four.csv needs 2: one for each input (x1, x2)",
         ),
         ("train four.csv --init one", 2, "or numbers such as 0.2,-0.1, not one."),
         ("train four.csv --classes 1,7", 1, "it has no class 7. Its classes: 0, 1."),

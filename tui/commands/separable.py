@@ -125,7 +125,9 @@ def _plane(problem: Problem, plane: Separator) -> dict[str, object]:
         return {"alphas": plane.weights.tolist(), "bias": plane.bias, "margin": plane.margin}
     # A table of pixels holds greys, where the learner sees ink from 0 to 1.
     unit = (
-        problem.inputs.unit if problem.dataset.layout and problem.dataset.layout.full_ink else 1.0
+        problem.inputs.input_scale
+        if problem.dataset.layout and problem.dataset.layout.full_ink
+        else 1.0
     )
     weights, bias = problem.encoder.unscaled(plane.weights, plane.bias)
     return {

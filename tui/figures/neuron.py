@@ -12,6 +12,7 @@ from rich.style import Style
 from ...data.dataset import Floats
 from ...engine.model.model import Model
 from ...engine.training.judging import ties_are_mistakes
+from ...engine.training.plan import epoch_order
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ...engine.training.steps import as_on_paper
@@ -41,7 +42,7 @@ class Flow(NamedTuple):
         problem, step, last = snapshot.problem, snapshot.step, snapshot.last_model
         if not len(problem.train):
             return Flow(np.zeros(problem.inputs.width), None, last, last)
-        sample = step.sample if step else int(problem.order(snapshot.epoch)[snapshot.offset])
+        sample = step.sample if step else int(epoch_order(problem, snapshot.epoch)[snapshot.offset])
         label = int(problem.dataset.labels[sample])
         return Flow(problem.inputs.row(sample), label, snapshot.before_step if step else last, last)
 

@@ -13,7 +13,7 @@ from ...engine.model.model import Model
 from ...engine.spec import numbers_in
 from ...engine.training.problem import Problem
 from ...engine.training.run import Run
-from ...engine.training.steps import Piece, StepRow, Steps, as_on_paper, shows_weights
+from ...engine.training.steps import StepRow, Steps, as_on_paper, shows_weights
 from ...engine.training.working import work_out
 from .hints import key_of
 from .step_table import TIE, numbers
@@ -58,7 +58,7 @@ class Question:
             )
         if run.stop or not len((next_step := run.peek(progress))[0].samples):
             return None
-        row = Steps(problem, [Piece(run.epoch, run.offset, next_step[0])]).row(0)
+        row = Steps(problem, [next_step[0]]).row(0)
         return Question(problem, run.snapshot().last_model, next_step[1], row)
 
     @property
