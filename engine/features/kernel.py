@@ -1,4 +1,4 @@
-"""Kernels. A kernel perceptron's inputs are a sample's kernel value with each training sample."""
+"""A kernel perceptron's inputs are a sample's kernel values with each training sample."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,7 @@ class Kernel:
     landmarks: Floats  # the training samples
 
     def matrix(self, inputs: Floats, progress: Progress = silent) -> Floats:
-        """k(x, z) for each input x and each landmark z."""
+        """Return k(x, z) for each input x and each landmark z."""
         # Distances do not depend on the origin, and lose no digits when it is near the data.
         origin = self.landmarks[0] if self.name == "rbf" else 0.0
         z = self.landmarks - origin
@@ -33,10 +33,21 @@ class Kernel:
             if self.name == "rbf":
                 squared_distances = (x * x).sum(axis=1)[:, None] - 2 * x @ z.T + z_squared
                 block = np.exp(-self.gamma * np.maximum(squared_distances, 0))
+            elif self.name == "linear":
+                block = x @ z.T
             else:
                 block = (self.gamma * x @ z.T + 1) ** self.degree
             matrix[start : start + _CHUNK] = block
         return matrix
+
+    @property
+    def formula(self) -> str:
+        """Return k(x, z) as it is written on paper."""
+        return {
+            "rbf": f"exp(-{self.gamma:.10g} × |x - z|²)",
+            "polynomial": f"({self.gamma:.10g} × x·z + 1) to the power of {self.degree}",
+            "linear": "x·z",
+        }[self.name]
 
 
 def fit_kernel(training: Floats, settings: Settings) -> Kernel:

@@ -55,8 +55,8 @@ def test_the_worksheet_has_blanks_and_its_key_the_numbers(four):
             for cell in [n for n in text.splitlines() if n[:1] == "|"][3].split("|")[1:-1]
         ]
 
-    assert second_row(exercise) == ["0", "1", "1", "1", "0", "", "", "", "", "", ""]
-    assert second_row(key) == ["0", "1", "1", "1", "0", "0.2", "1", "✗", "0.1", "-0.2", "0"]
+    assert second_row(exercise) == ["1", "2", "1", "1", "0", "", "", "", "", "", ""]
+    assert second_row(key) == ["1", "2", "1", "1", "0", "0.2", "1", "✗", "0.1", "-0.2", "0"]
 
 
 def test_users_text_stays_text_in_a_worksheet(here):

@@ -1,4 +1,4 @@
-"""`perceptron-tui steps`."""
+"""`perceptron-tui steps` lists a run sample by sample, or makes a worksheet of it."""
 
 from pathlib import Path
 from typing import Any
@@ -7,13 +7,15 @@ import click
 
 from ...engine.analysis.all_steps import all_steps
 from ...engine.training.problem import Problem
+from ...engine.training.run import Run
 from ...engine.training.steps import StepRow, as_on_paper, shows_weights
 from ..state.destination import check_destination
 from ..state.saving import FORMATS
 from ..text import wording
+from ..text.conventions import conventions
 from ..text.document import as_markdown, write_document
-from ..text.step_table import numbers, steps_table
-from ..text.worksheet import conventions, worksheet
+from ..text.step_table import PAPER_DIGITS, gram_table, numbers, shows_dual_form, steps_table
+from ..text.worksheet import worksheet
 from . import options
 from .output import note, progress_bar, say, say_json
 
@@ -60,22 +62,29 @@ def steps(target: str | None, **flags: Any) -> None:
         end = run.snapshot()
         run.listener = None
         run.go_to(0)
-        if shows_weights(problem) and not problem.rule.is_users_own:
-            start = as_on_paper(run.snapshot().last_model.with_bias)
-            starts = [
-                f"w = ({', '.join(numbers(w, 10))}), b = {numbers([b], 10)[0]}" for *w, b in start
-            ]
-            say(
-                f"From {'; '.join(starts)}, at rate {wording.number(run.rate)}.",
-                *conventions(problem),
-                "",
-            )
+        is_by_hand = shows_weights(problem) or shows_dual_form(problem)
+        if is_by_hand and not problem.rule.is_users_own:
+            say(_start(run), *conventions(problem), "")
+        if shows_dual_form(problem):
+            say("Gram matrix:", gram_table(problem), "")
         say(steps_table(problem, rows), "", wording.stop_reason(end), wording.updates_sentence(end))
+
+
+def _start(run: Run) -> str:
+    problem, starts = run.problem, []
+    symbol = "α" if problem.rule.has_kernel else "w"
+    units = as_on_paper(run.snapshot().last_model.with_bias)
+    for name, unit in zip(problem.unit_names, units, strict=True):
+        *weights, bias = numbers(unit, PAPER_DIGITS)
+        owner = f" for {name}" * (problem.units > 1)
+        starts.append(f"{symbol} = ({', '.join(weights)}), b = {bias}{owner}")
+    return f"From {'; '.join(starts)}, at rate {wording.number(run.rate)}."
 
 
 def _document(problem: Problem, row: StepRow) -> dict[str, object]:
     assert row.after is not None
     classes, unit = problem.dataset.classes, 0 if problem.units == 1 else slice(None)
+    weights = row.after[unit, :-1].tolist()
     return {
         "epoch": row.epoch,
         "sample": row.sample,
@@ -83,6 +92,7 @@ def _document(problem: Problem, row: StepRow) -> dict[str, object]:
         "label": classes[row.label],
         "score": row.scores[unit].tolist(),
         "answer": None if row.answer is None else classes[row.answer],
-        "weights": row.after[unit, :-1].tolist(),
+        "weights": weights,
+        **({"alphas": weights} if problem.rule.has_kernel else {}),
         "bias": row.after[unit, -1].tolist(),
     }

@@ -1,4 +1,4 @@
-"""Practice: each step is asked before it is shown."""
+"""In practice, each step is asked before it is shown."""
 
 from collections.abc import Iterable
 
@@ -9,16 +9,16 @@ from ...data.progress import Progress
 from ...engine.training.run import Run
 from ..state.bench import Bench
 from ..text.arithmetic import last_step
+from ..text.conventions import conventions
 from ..text.hints import key_of
 from ..text.practice import Question
 from ..text.step_table import TIE
-from ..text.worksheet import conventions
 from .dialog import shown
 from .form import Field, Form
 
 
 class PracticeForm(Form[bool]):
-    """Gives whether the reply was right the first time."""
+    """The form gives whether the reply was right the first time."""
 
     def __init__(self, question: Question, above: list[str], title: str) -> None:
         self._question, self._above, self._tries = question, above, 0

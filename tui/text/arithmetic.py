@@ -1,4 +1,4 @@
-"""The last step of a run, written out with its real numbers."""
+"""The last step of a run is written out with its real numbers."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,6 +13,7 @@ from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ...engine.training.working import Term, Working, work_out
 from .backpropagation import is_worked_by_hand, worked_step
+from .step_table import shows_dual_form
 from .wording import number, sample_name, signed
 
 _SPELLED_OUT = 3  # up to this many inputs, every product is shown
@@ -52,7 +53,7 @@ def last_step(snapshot: Snapshot) -> list[str]:
 def one_sample(
     problem: Problem, work: Working, rate: float, before: Model, after: Model
 ) -> list[str]:
-    """Its label, its score, whether that is right, and what the rule makes of it."""
+    """Give a sample's label, its score, whether that is right, and what the rule makes of it."""
     rule, is_one_unit = problem.rule, problem.units == 1
     lines = [f"label {problem.dataset.classes[work.label]}"]
     lines.append(_score(problem, work, before) if is_one_unit else _contest(problem, work))
@@ -71,8 +72,9 @@ def one_sample(
         if not decay:
             return [*lines, f"{verdict}, and nothing changes{reason}."]
         return [*lines, f"{verdict}.", *decay, *_moves(problem, rate, before, after)]
-    if not work.is_wrong and work.terms[0].mistake and rule.counts_mistakes:
-        verdict = "right, but inside the margin"
+    if not work.is_wrong and rule.counts_mistakes:
+        is_one_term = len(work.terms) == 1
+        verdict = f"right, but {'inside the margin' if is_one_term else 'a unit falls short'}"
     lines += [f"{verdict}.", *decay]
     if not is_one_unit:
         return lines + _updates_of_units(problem, work, rate)
@@ -100,7 +102,7 @@ def _vector(values: Iterable[float], rate: float) -> str:
 
 
 def _is_short(problem: Problem) -> bool:
-    return problem.inputs.width <= _SPELLED_OUT and problem.rule.is_linear
+    return problem.inputs.width <= _SPELLED_OUT
 
 
 def _score(problem: Problem, work: Working, before: Model) -> str:
@@ -144,13 +146,13 @@ def _verdict(problem: Problem, work: Working, before: Model) -> str:
 
 
 def _filled(work: Working, term: Term, rate: float, error: str = "1") -> str:
-    """The rule's own formula, with this sample's numbers in it."""
+    """Write the rule's own formula with this sample's numbers in it."""
     y, s, xx = _factor(term.y), _factor(term.s), _factor(term.xx)
     return work.formula.format(rate=number(rate), y=y, s=s, p=s, xx=xx, error=error)
 
 
 def _error(problem: Problem, label: int) -> tuple[str, str]:
-    """What the label stands for, if that needs saying, and label - output in the update."""
+    """Return what the label stands for, if that needs saying, and the update's label - output."""
     has_outputs = problem.settings.applies("outputs")
     codes = (0, 1) if has_outputs and problem.settings.error_size == 1 else (-1, 1)
     difference = f"({codes[label]} - {_factor(codes[1 - label])})"
@@ -179,15 +181,17 @@ def _updates_of_units(problem: Problem, work: Working, rate: float) -> list[str]
         working = "" if size + of_x == amount else f"{size}{times_x} = "
         return [f"{name}[{label}] += {working}{amount}; {name}[{rival}] -= {amount}"]
     errors = [_factor(term.y * problem.settings.error_size) for term in work.terms]
-    units = sorted(np.argsort(-np.abs(work.changes), kind="stable")[:_UNITS_SHOWN].tolist())
+    moved = np.count_nonzero(work.changes)
+    largest_first = np.argsort(-np.abs(work.changes), kind="stable")
+    units = sorted(largest_first[: min(moved, _UNITS_SHOWN)].tolist())
     lines = [
         f"{name}[{classes[unit]}] += "
         f"{_filled(work, work.terms[unit], rate, errors[unit])}{times_x} = "
         f"{signed(float(work.changes[unit]))}{of_x}"
         for unit in units
     ]
-    more = problem.units - len(units)
-    return lines + [f"and likewise for {counted(more, 'more class', 'more classes')}"] * bool(more)
+    more = int(moved) - len(units)
+    return lines + [f"and likewise for {counted(more, 'more unit')}"] * bool(more)
 
 
 def _decay(problem: Problem, rate: float) -> list[str]:
@@ -196,14 +200,15 @@ def _decay(problem: Problem, rate: float) -> list[str]:
 
 
 def _moves(problem: Problem, rate: float, before: Model, after: Model) -> list[str]:
-    """One unit's weights, if they are few, and its bias, from before to after."""
+    """Show one unit's weights, if they are few, and its bias, from before to after."""
     if problem.units > 1:
         return []
     old, new = (number(_clean(each.bias[0], rate)) for each in (before, after))
     bias = f"b: {old} → {new}" if problem.settings.learns_bias else f"b stays {old}"
-    if not _is_short(problem):
+    if not (_is_short(problem) or shows_dual_form(problem)):
         return [bias]
-    return [f"w: {_vector(before.weights[0], rate)} → {_vector(after.weights[0], rate)}", bias]
+    old, new = (_vector(each.weights[0], rate) for each in (before, after))
+    return [f"{'α' if problem.rule.has_kernel else 'w'}: {old} → {new}", bias]
 
 
 def _batch(problem: Problem, step: Step, rate: float, before: Model, after: Model) -> list[str]:

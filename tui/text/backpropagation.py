@@ -1,4 +1,4 @@
-"""One sample forward and backward through a small network, with its real numbers."""
+"""One sample goes forward and backward through a small network, with its real numbers."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""A document to print or hand in, as Markdown or HTML. Users' text stays text in both."""
+"""A document to hand in is written as Markdown or HTML. Users' text stays text in both."""
 
 import re
 from base64 import b64encode
@@ -10,14 +10,19 @@ from pathlib import Path
 from ...data.files import write_text
 from .tables import Table
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>|&~#!$@=]|:(?=//)|(?<=www)\.")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~#!$@]|:(?=//)|(?<=www)\.")
 _STYLE = """
 body { font: 16px/1.45 system-ui, sans-serif; max-width: 56em; margin: 2em auto; padding: 0 1em }
 table { border-collapse: collapse; margin: 1em 0; font-variant-numeric: tabular-nums }
 th, td { border: 1px solid #999; padding: .3em .7em; text-align: right }
 td { min-width: 2em; height: 1.5em }
 th { background: #eee } .words { text-align: left } .new-page { break-before: page }
-img { max-width: 100% } tr, img { break-inside: avoid }
+img { max-width: 100% } tr, img { break-inside: avoid } h1, h2 { break-after: avoid }
+@page { margin: 15mm }
+@media print {
+  body { font-size: 9pt; max-width: none; margin: 0; padding: 0; overflow-wrap: anywhere }
+  table { width: 100% } th, td { padding: .2em .4em } td { height: 1.8em }
+}
 """
 
 
@@ -35,7 +40,7 @@ class Image:
 
     @property
     def address(self) -> str:
-        """The picture itself, so that the document is one file."""
+        """The address holds the picture itself, so that the document is one file."""
         return f"data:image/png;base64,{b64encode(self.png).decode()}"
 
 

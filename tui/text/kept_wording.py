@@ -1,4 +1,4 @@
-"""The words that tell one kept run from another."""
+"""These words tell one kept run from another."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +15,7 @@ _NAME_WIDTH, _DETAIL_WIDTH = 18, 140
 
 
 def kept_run_words(path: Path) -> tuple[str, str]:
-    """Its line in a list, and more for when it is highlighted."""
+    """Return the run's line in a list, and more for when it is highlighted."""
     if path.suffix == ".csv":
         with suppress(InputError):
             lines = " / ".join(read_text(path)[: 2 * _DETAIL_WIDTH].splitlines())

@@ -1,4 +1,4 @@
-"""The next step as a question, and what a wrong reply may have had in mind."""
+"""The next step is put as a question, and a wrong reply is traced to its likely cause."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -88,7 +88,7 @@ class Question:
         return Reply(found[0], answer, np.array(found[1:]))
 
     def fault_in(self, reply: Reply) -> str:
-        """Nothing, if the reply is right."""
+        """Say what is wrong with the reply, or nothing if it is right."""
         score, bias = float(self.row.scores[0]), float(self.before.bias[0])
         if not _is_close(reply.score, score):
             slips = {
@@ -139,7 +139,7 @@ class Question:
         return f"The score and answer are right, but the update {slip}."
 
     def _after(self, changes: dict[str, str]) -> tuple[set[int | None], Floats]:
-        """The answers that will do, and the new weights, under other conventions."""
+        """Return the answers that will do, and the new weights, under other conventions."""
         problem = self.problem.with_settings(self.problem.settings.changed(changes))
         work, label = work_out(problem, self.before, self.row.sample, self.rate), self.row.label
         answers: set[int | None] = {1 - label if work.is_wrong else label}
@@ -154,5 +154,5 @@ class Question:
 
 
 def _is_close(typed: Floats | float, right: Floats | float) -> bool:
-    """To three figures, as one would round on paper."""
+    """Compare to three figures, as one would round on paper."""
     return bool(np.allclose(typed, right, rtol=5e-3, atol=1e-9))

@@ -1,50 +1,59 @@
-"""Steps as the cells of a table, for the app, the command and the worksheet."""
+"""Steps become the cells of a table, for the app, the command and the worksheet."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
+from ...data.dataset import Floats
 from ...engine.training.problem import Problem
-from ...engine.training.steps import StepRow, shows_weights
+from ...engine.training.steps import StepRow, as_on_paper, shows_weights
 from .tables import Table
 from .wording import number
 
 TIE = "tie"
+MOST_DUAL_SAMPLES = 12
+PAPER_DIGITS = 10
+_MOST_INPUTS = 16
+
+
+def shows_dual_form(problem: Problem) -> bool:
+    """Say whether a kernel has so few samples that its alphas and Gram matrix can be listed."""
+    return problem.rule.has_kernel and len(problem.train) <= MOST_DUAL_SAMPLES
 
 
 def input_titles(problem: Problem) -> list[str]:
-    """Nothing, if there are too many to list."""
-    if not shows_weights(problem):
+    """Name the inputs, unless there are too many to list."""
+    is_few = shows_dual_form(problem) and problem.encoder.term_count() <= _MOST_INPUTS
+    if not (is_few or shows_weights(problem)):
         return []
     layout = problem.dataset.layout
     names = problem.encoder.term_names()
     return [f"x{at + 1}" for at in range(len(names))] if layout and not layout.has_header else names
 
 
-def score_titles(problem: Problem, classes: Sequence[str]) -> list[str]:
-    if problem.units == 1 or not shows_weights(problem):
-        return ["score"]
-    return [f"score {name}" for name in problem.dataset.targets or classes]
-
-
-def weight_titles(problem: Problem, classes: Sequence[str]) -> list[str]:
-    if not shows_weights(problem):
-        return []
-    names = [*(f"w{at + 1}" for at in range(problem.inputs.width)), "b"]
-    if problem.units == 1:
-        return names
-    return [f"{name} {owner}" for owner in problem.dataset.targets or classes for name in names]
-
-
 def numbers(values: Iterable[float], digits: int) -> list[str]:
     return [number(value, digits=digits) for value in values]
+
+
+def step_titles(problem: Problem, classes: Sequence[str]) -> dict[str, list[str]]:
+    """Head the columns by group, so that a narrow table can leave some groups out."""
+    is_listed = shows_weights(problem)
+    return {
+        "x": input_titles(problem) if is_listed else [],
+        "label": ["label"],
+        "score": _for_each_unit(problem, ["score"], classes) if is_listed else ["score"],
+        "answer": ["answer"],
+        "mark": [""],
+        "weights": weight_titles(problem, classes) if is_listed else [],
+    }
 
 
 def step_cells(
     problem: Problem, row: StepRow, digits: int, classes: Sequence[str]
 ) -> dict[str, list[str]]:
-    """By group, so that a narrow table can leave some out."""
+    """Give the cells that go under `step_titles`."""
     is_listed = shows_weights(problem)
     return {
-        "x": numbers(row.x, digits) if is_listed else [],
+        "x": numbers(_inputs_of(problem, row), digits) if is_listed else [],
         "label": [classes[row.label]],
         "score": numbers(row.scores if is_listed else [row.scores.max()], digits),
         "answer": [TIE if row.answer is None else classes[row.answer]],
@@ -55,24 +64,55 @@ def step_cells(
     }
 
 
-def step_titles(problem: Problem, classes: Sequence[str]) -> dict[str, list[str]]:
-    return {
-        "x": input_titles(problem),
-        "label": ["label"],
-        "score": score_titles(problem, classes),
-        "answer": ["answer"],
-        "mark": [""],
-        "weights": weight_titles(problem, classes),
-    }
+def weight_titles(problem: Problem, classes: Sequence[str], first: int = 0) -> list[str]:
+    """Name each unit's weights and bias. An alpha has its sample's number, counted from `first`."""
+    if problem.rule.has_kernel:
+        names = [f"α{sample + first}" for sample in problem.train]
+    else:
+        names = [f"w{at + 1}" for at in range(problem.inputs.width)]
+    return _for_each_unit(problem, [*names, "b"], classes)
 
 
-def steps_table(problem: Problem, rows: Iterable[StepRow], blank: Iterable[str] = ()) -> Table:
-    """`blank` names the groups to leave for the reader to fill in."""
-    titles, lines = step_titles(problem, problem.dataset.classes), []
-    blanks = {group: [""] * len(titles[group]) for group in blank}
+def _for_each_unit(problem: Problem, names: list[str], classes: Sequence[str]) -> list[str]:
+    if problem.units == 1:
+        return names
+    return [f"{name} {owner}" for owner in problem.dataset.targets or classes for name in names]
+
+
+def _inputs_of(problem: Problem, row: StepRow) -> Floats:
+    """Return the sample's own inputs, which a kernel's row of values would hide."""
+    if kernel := problem.encoder.kernel:
+        return as_on_paper(kernel.landmarks[problem.inputs.own_column[row.sample]])
+    return row.x
+
+
+def steps_table(
+    problem: Problem, rows: Iterable[StepRow], blank: Iterable[str] = (), first: int = 0
+) -> Table:
+    """Epochs and samples count from `first`. The reader fills in the groups named in `blank`."""
+    classes, is_dual = problem.dataset.classes, shows_dual_form(problem)
+    titles = step_titles(problem, classes) | {"mark": ["right?"]}
+    if is_dual:
+        titles["x"] = input_titles(problem)
+        titles["score"] = _for_each_unit(problem, ["score"], classes)
+        titles["weights"] = weight_titles(problem, classes, first)
+    blanks, lines = {group: [""] * len(titles[group]) for group in blank}, []
     for row in rows:
-        cells = step_cells(problem, row, 10, problem.dataset.classes) | blanks
-        lines.append(
-            [str(row.epoch), str(row.sample), *(c for each in cells.values() for c in each)]
-        )
-    return Table(["epoch", "sample", *(title for each in titles.values() for title in each)], lines)
+        cells = step_cells(problem, row, PAPER_DIGITS, classes)
+        if is_dual and row.after is not None:
+            cells["x"] = numbers(_inputs_of(problem, row), PAPER_DIGITS) if titles["x"] else []
+            cells["score"] = numbers(row.scores, PAPER_DIGITS)
+            cells["weights"] = numbers(row.after.ravel(), PAPER_DIGITS)
+        place = [str(row.epoch + first), str(row.sample + first)]
+        lines.append([*place, *chain(*(cells | blanks).values())])
+    return Table(["epoch", "sample", *chain(*titles.values())], lines)
+
+
+def gram_table(problem: Problem, first: int = 0) -> Table:
+    """Tabulate the kernel's value for each pair of training samples."""
+    names = [str(sample + first) for sample in problem.train]
+    rows = [
+        [name, *numbers(values, PAPER_DIGITS)]
+        for name, values in zip(names, as_on_paper(problem.training_rows), strict=True)
+    ]
+    return Table(["sample", *names], rows)

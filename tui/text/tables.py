@@ -1,4 +1,4 @@
-"""Results as rows of text, for the terminal, the app's dialogs and the report alike."""
+"""Results become rows of text, for the terminal, the app's dialogs and the report alike."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -30,6 +30,10 @@ class Table:
     rows: Sequence[Sequence[str]]
     text_columns: int = 0  # this many, from the left, are words rather than numbers
 
+    def with_columns(self, columns: Sequence[int]) -> "Table":
+        header, *rows = ([row[at] for at in columns] for row in (self.header, *self.rows))
+        return Table(header, rows, sum(at < self.text_columns for at in columns))
+
     def for_rich(self) -> "RichTable":
         from rich import box
         from rich.table import Table as RichTable
@@ -54,7 +58,7 @@ class EpochColumn(NamedTuple):
 
 
 def epoch_columns(snapshot: Snapshot) -> list[EpochColumn]:
-    """The columns that mean something for this run."""
+    """Choose the columns that mean something for this run."""
     problem, first = snapshot.problem, next(iter(snapshot.history), None)
     rule, has_mse = problem.rule, problem.units == 1
     # Updates are shown where they can be neither the mistakes nor every step.
@@ -106,7 +110,7 @@ def confusion_table(confusion: Confusion) -> Table:
 
 
 def weights_table(snapshot: Snapshot) -> Table:
-    """A single layer's weights, in the file's own units."""
+    """Tabulate a single layer's weights, in the file's own units."""
     classifier = snapshot.classifier
     weights, bias = classifier.in_file_units()
     by_unit = [
@@ -125,7 +129,7 @@ def has_few_weights(snapshot: Snapshot) -> bool:
 
 
 def keeping_table(snapshots: dict[str, Snapshot]) -> Table:
-    """The last, the pocket and the averaged weights side by side."""
+    """Set the last, the pocket and the averaged weights side by side."""
     last = snapshots["last"]
     parts = [Part.TRAIN, *filter(None, [last.problem.split.unseen_part])]
     is_one_line = has_few_weights(last) and last.problem.units == 1
