@@ -20,7 +20,7 @@ th { background: #eee } .words { text-align: left } .new-page { break-before: pa
 img { max-width: 100% } tr, img { break-inside: avoid } h1, h2 { break-after: avoid }
 @page { margin: 15mm }
 @media print {
-  body { font-size: 9pt; max-width: none; margin: 0; padding: 0; overflow-wrap: anywhere }
+  body { font-size: 9pt; max-width: none; margin: 0; padding: 0; overflow-wrap: break-word }
   table { width: 100% } th, td { padding: .2em .4em } td { height: 1.8em }
 }
 """
