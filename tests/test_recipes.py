@@ -6,7 +6,7 @@ A loop is handed the recipe's samples and its random choices, and shares nothing
 import csv
 import doctest
 import re
-from itertools import chain, islice, pairwise
+from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -315,6 +315,14 @@ def from_a_given_start(words, start):
     order = np.arange(len(steps)) % len(table)
     history = textbook.perceptron(with_ones(table[:, :2]), table[:, 2], start, [order])
     assert history[1:].tolist() == [last_weights(step) for step in steps]
+
+
+@checks("the voted perceptron's vectors")
+def voted_vectors(words):
+    table, vectors = table_of(words[1]), document(*words)
+    history = textbook.perceptron(with_ones(table[:, :2]), table[:, 2], np.zeros(3), [range(3)] * 6)
+    lasted = [(list(row), len(list(steps))) for row, steps in groupby(map(tuple, history[1:]))]
+    assert [([*each["weights"], each["bias"]], each["votes"]) for each in vectors] == lasted
 
 
 @checks("Cover's capacity")

@@ -28,6 +28,9 @@ class KernelSpace:
     @staticmethod
     def of(kernel: Kernel, matrix: Floats, progress: Progress) -> "KernelSpace":
         samples, features = kernel.landmarks.shape
+        if kernel.name == "linear":
+            check_size(samples, features)
+            return KernelSpace(matrix, kernel.landmarks, None)
         monomials = math.comb(features + kernel.degree, features)
         # Monomials keep the digits that are lost in a kernel matrix.
         if kernel.name == "polynomial" and monomials <= max(samples, _FEW_MONOMIALS):

@@ -135,7 +135,7 @@ class _PlaneProver:
 
 
 class _KernelProver:
-    """Both kernels can stand in for a bias, so holding it changes the plane but not the answer."""
+    """Only a linear kernel cannot stand in for a bias, so only there may holding it matter."""
 
     def __init__(self, problem: Problem, progress: Progress) -> None:
         assert problem.encoder.kernel is not None
@@ -150,10 +150,16 @@ class _KernelProver:
         if twins := find_twins(self._kernel.landmarks, positive, progress):
             return Proof(label, twins)
         plane, bias = None, held_bias(self._problem.settings)
-        if self._kernel.name == "polynomial":
+        if self._kernel.name != "rbf":
             plane = self._polynomial_plane(positive, progress)
             if isinstance(plane, Witness):
                 return Proof(label, plane)
+            if self._kernel.name == "linear" and bias is not None:
+                tie = self._problem.settings.tie if self._problem.units == 1 else "mistake"
+                plane = check_with_bias(self._space.points, positive, bias, tie, progress)
+                if isinstance(plane, Witness):
+                    return Proof(label, plane, blames_bias=True)
+                bias = None  # this plane has it already
         elif is_too_large(len(positive), len(positive)):
             return Proof(label, None)
         # The answer is now yes, as an rbf kernel's matrix on distinct points has an inverse.

@@ -38,7 +38,7 @@ def test_a_test_set_of_training_rows_is_not_unseen(here):
     (here / "more.csv").write_text(TRAINING + "3,3,x\n")
     assert "No unseen data" in run("train", "t.csv", "--test", "t.csv").stdout
     text = run("train", "t.csv", "--test", "more.csv", "--scale", "standard").stdout
-    assert "trained on 4 of them.\nUnseen: 100% right on 1 other test sample " in text
+    assert "trained on 4 of them.\nUnseen: 100% right on 1 other test sample." in text
     trained = document("train", "t.csv", "--test", "t.csv")
     keys = ("test_accuracy", "test_trained_on", "unseen_test_accuracy")
     assert [trained[key] for key in keys] == [1, 4, None]

@@ -82,3 +82,10 @@ def test_a_worksheet_of_one_sample_states_its_rule(here):
     sheet = run("steps", "t.csv", *flags).stdout
     assert "If it is below zero, the answer is 0." in sheet
     assert tables_in(sheet)[1][1][-3:] == ["2.4", "0.1", "0.8"]
+
+
+@pytest.mark.parametrize(
+    ("words", "is_separable"), [("and", True), ("xor", False), ("and --bias none", False)]
+)
+def test_a_linear_kernel_separates_only_what_a_plane_does(words, is_separable):
+    assert document("separable", *words.split(), *DUAL)["separable"] is is_separable

@@ -47,7 +47,7 @@ def explanation(snapshot: Snapshot, proof: Proof) -> list[str | Table]:
 def _plane_in_question(problem: Problem) -> str:
     kernel, bias = problem.encoder.kernel, held_bias(problem.settings)
     if kernel:
-        name = "rbf" if kernel.name == "rbf" else f"degree {kernel.degree} polynomial"
+        name = f"degree {kernel.degree} " * (kernel.name == "polynomial") + kernel.name
         return f"plane in the {name} kernel's space"
     if bias is None:
         return "plane"
@@ -205,6 +205,6 @@ def _what_follows(snapshot: Snapshot, witness: Witness, proof: Proof) -> str:
     if proof.blames_bias:
         return "More epochs cannot help, but a bias that is learned can: then a plane splits them."
     if problem.encoder.kernel:
-        return "More epochs cannot help: it takes a higher degree, or the rbf kernel."
+        return "More epochs cannot help: it takes a polynomial of a higher degree, or rbf."
     extra = {"none": "extra features, ", "both": ""}.get(settings.extra, "more extra features, ")
     return f"More epochs cannot help one layer: it takes {extra}a kernel or a hidden layer."
