@@ -13,6 +13,7 @@ from ...data.classic import write_weights
 from ...data.dataset import Dataset, Part
 from ...data.errors import InputError
 from ...data.files import atomic_writer
+from ...data.notation import cell_as_written
 from ...data.progress import Progress, silent
 from ...data.text import spreadsheet_safe
 from ..rules.learner import StepResults
@@ -97,8 +98,6 @@ def check_is_table(problem: Problem) -> None:
 
 def table_cells(dataset: Dataset) -> list[list[str]]:
     """Return the header, and a row for each sample: its own split first, and its label last."""
-    from ...data.notation import cell_as_written
-
     label = (dataset.layout and dataset.layout.has_header and dataset.layout.label) or "label"
     rows = [[*(column.name for column in dataset.columns), label]]
     for values, position in zip(dataset.values.tolist(), dataset.labels.tolist(), strict=True):

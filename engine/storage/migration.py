@@ -12,6 +12,7 @@ import numpy as np
 
 from ...data.bags import as_bags, text_of
 from ...data.dataset import Dataset, Part
+from ...data.notation import LOST_UNITS
 from ..classifying.classifier import Classifier
 from ..document import Document
 from ..model.digests import digests
@@ -125,7 +126,5 @@ def without_data(classifier: Classifier) -> Classifier:
     """Made to refuse a cell that only its lost notation could explain."""
     if not classifier.lacks_notation:
         return classifier
-    from ...data.notation import LOST_UNITS
-
     columns = tuple(replace(column, units=LOST_UNITS) for column in classifier.encoder.columns)
     return replace(classifier, encoder=replace(classifier.encoder, columns=columns))

@@ -13,6 +13,7 @@ from ...data.dataset import Dataset
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
 from ...data.text import counted
+from ...data.user.growth import earlier_collections
 from ...data.user.picture_folder import earlier_versions
 from ..classifying.classifier import NO_NOTATION, Classifier
 from ..document import Document
@@ -210,8 +211,6 @@ class SavedRun:
             yield from migration.earlier_samples(today, self.settings)
         shape = self.classifier.encoder.shape
         if source.experiment and source.experiment.grows and shape and not source.test:
-            from ...data.user.growth import earlier_collections
-
             yield from earlier_collections(today, shape, len(self.identity.parts))
 
     def _restored(self, found: _Found, is_other: bool, progress: Progress) -> Run:

@@ -8,11 +8,13 @@ from pprint import pformat
 from ...data.errors import InputError
 from ...data.files import write_text
 from ...data.labels import typed_label
+from ...data.notation import read_cells
 from ...data.pictures.glyphs import FULL, LIGHT, picture_rows
 from ...data.pictures.grid import place_on_grid
 from ...data.progress import Progress, silent
 from ..training.problem import Problem
 from ..training.snapshot import Snapshot
+from .excerpt import excerpt
 
 # Names from the user's data appear only as literals, never in these texts.
 _TABLE_USAGE = "python THIS_FILE VALUE ...   (one value for each of COLUMNS; ? for a missing one)"
@@ -113,9 +115,6 @@ def check_standalone(problem: Problem) -> None:
 
 
 def export_python(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
-    from ...data.notation import read_cells
-    from .excerpt import excerpt
-
     check_standalone(snapshot.problem)
     classifier = snapshot.classifier
     encoder, model = classifier.encoder, classifier.model
