@@ -17,8 +17,8 @@ from .tour.bar import TourBar
 from .widgets.chips import KeyBar
 from .widgets.status_bar import Status, StatusBar
 
-SMALLEST, TWO_PANES, THREE_PANES = (80, 24), 100, (150, 38)
-_ROOM_FOR_CELLS = 116  # columns, from which the canvas has two for each pixel
+SMALLEST, TWO_PANES, THREE_PANES = (80, 24), 100, 120
+_ROOM_TO_SPARE = 156  # columns, from which the canvas has two for each pixel
 
 
 class Layout(Screen[None]):
@@ -53,11 +53,10 @@ class Layout(Screen[None]):
     @property
     def shown_panes(self) -> list[Pane]:
         """With room for two, the Draw pane stays, beside whichever other was used last."""
-        width, height = self.app.size
+        width = self.app.size.width
         if self.is_zoomed or width < TWO_PANES:
             return [self.current]
-        is_roomy = width >= THREE_PANES[0] and height >= THREE_PANES[1]
-        return self.panes if is_roomy else [self._beside_draw, self.draw]
+        return self.panes if width >= THREE_PANES else [self._beside_draw, self.draw]
 
     def _arrange(self) -> None:
         width, height = self.app.size
@@ -72,7 +71,7 @@ class Layout(Screen[None]):
         shown = self.shown_panes
         self.set_class(len(shown) == 1, "-one-pane")
         self.set_class(len(shown) == 2, "-two-panes")
-        self.set_class(width >= _ROOM_FOR_CELLS, "-room-for-cells")
+        self.set_class(width >= _ROOM_TO_SPARE, "-room-to-spare")
         for pane in self.panes:
             pane.display = not is_tiny and pane in shown
         if not is_tiny and self.is_mounted and not self.current.has_focus_within:

@@ -1,6 +1,6 @@
 """The largest pixels that leave room for the readout, beside the canvas or below it."""
 
-_SIDE_WIDTH, _BELOW_HEIGHT = 17, 5  # the least room for the readout
+_SIDE_WIDTH, _BELOW_HEIGHT = 17, 4  # the least room for the readout
 
 
 def canvas_size(

@@ -73,6 +73,7 @@ class DrawPane(Pane):
 
     def show(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
+        self.set_class(snapshot.dataset.is_plane, "-plane")
         self.pictures.readers.follow(snapshot)
         self.editor.show(snapshot)
         self.set_title(f"3 Draw: {self.editor.purpose}")
