@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from textual.app import App
 
 from ...data.progress import Progress
 from ...data.text import counted
@@ -15,7 +16,9 @@ from ...engine.separability.decide import Witness
 from ...engine.separability.proof import is_slow_to_prove, prove
 from ...engine.storage.exports import export_runs
 from ...engine.training.snapshot import Snapshot
+from ..editors.plane import PlaneEditor
 from ..figures.heat import gallery
+from ..figures.proof import can_draw_proof
 from ..state.bench import Bench
 from ..text import tables
 from ..text.comparison import comparison, repeats_words, settings_lines
@@ -28,7 +31,20 @@ from .save import Saver, saved
 _PICTURES = 4
 
 
-def proof_dialog(snapshot: Snapshot) -> ResultDialog:
+class _ProofOnPlane:
+    """It is asked for as a dialog is, but the plane gives the answer."""
+
+    def ask(self, app: App[object], then: Callable[[bool], object], suits_any_data: bool) -> None:
+        for editor in app.screen.query(PlaneEditor):
+            if not editor.region:
+                app.call_later(app.run_action, "screen.pane(3)")
+            editor.post_message(PlaneEditor.ToggleProof(then))
+
+
+def proof_dialog(snapshot: Snapshot) -> ResultDialog | _ProofOnPlane:
+    if snapshot.has_data and can_draw_proof(snapshot.problem):
+        return _ProofOnPlane()
+
     def work(progress: Progress) -> Parts:
         parts = []
         for proof in prove(snapshot.problem, progress):

@@ -1,28 +1,47 @@
 """The editor for two features: the points and the line, live, with points to add and remove."""
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from rich.segment import Segment
 from textual import events
 from textual.binding import Binding
+from textual.message import Message
+from textual.worker import get_current_worker
 
 from ...data.changes import Point
+from ...data.errors import InputError
+from ...data.progress import Cancelled
 from ...engine.model.model import Model
+from ...engine.separability.proof import prove
+from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ..figures.palette import Palette
 from ..figures.plane import GLYPHS, legend, plane
+from ..figures.proof import CROSSING, DrawnProof, can_draw_proof
 from ..figures.window import AXIS_ROWS, GUTTER, ROWS_ABOVE, Window
 from ..keys import bind
 from ..state.points import PointChanges
 from ..text.arithmetic import last_step
-from ..text.hints import key_of
+from ..text.hints import hint, key_of
 from ..text.lines import Block, beside, short_names, wrapped
+from ..text.proof_wording import plane_caption
 from ..text.wording import equation, number, signed
 from ..widgets.figure import Figure, palette_of
 
 _TEXT_WIDTH = 28  # beside the plane
 _REACH = 3  # cells from the cursor within which a point can be removed
+
+
+def _is_same_question(asked: Problem, now: Problem) -> bool:
+    return (
+        can_draw_proof(now)
+        and np.array_equal(asked.dataset.values, now.dataset.values, equal_nan=True)
+        and np.array_equal(asked.dataset.labels, now.dataset.labels)
+        and np.array_equal(asked.train, now.train)
+    )
 
 
 class PlaneEditor(Figure, can_focus=True):
@@ -45,10 +64,24 @@ class PlaneEditor(Figure, can_focus=True):
         bind("redo", "redo", "redo"),
     ]
 
+    @dataclass
+    class ToggleProof(Message):
+        """`then` is told once the proof is on show."""
+
+        then: Callable[[bool], object]
+
+    @dataclass
+    class Proved(Message):
+        problem: Problem
+        result: DrawnProof | InputError
+        then: Callable[[bool], object]
+
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
         self.snapshot, self._label, self._changes = snapshot, 1, PointChanges()
         self._place = 0.5, 0.5  # the cursor, as shares of the window
+        self._asked: Problem | None = None  # whose proof is wanted
+        self._proof: DrawnProof | None = None
 
     @property
     def main_widget(self) -> Figure:
@@ -57,9 +90,54 @@ class PlaneEditor(Figure, can_focus=True):
     def show(self, snapshot: Snapshot) -> None:
         if snapshot.problem.document.original is not self.snapshot.problem.document.original:
             self._changes = PointChanges()
+        if self._asked and not _is_same_question(self._asked, snapshot.problem):
+            self._drop_proof()
         self.snapshot = snapshot
         self._label %= len(self.snapshot.dataset.classes)
         self.redraw()
+
+    def _drop_proof(self) -> None:
+        self.workers.cancel_node(self)
+        self._asked = self._proof = None
+
+    def on_plane_editor_toggle_proof(self, message: ToggleProof) -> None:
+        if self._asked:
+            self._drop_proof()
+        else:
+            problem = self._asked = self.snapshot.problem
+            self.run_worker(lambda: self._prove(problem, message.then), thread=True)
+        self.redraw()
+
+    def _prove(self, problem: Problem, then: Callable[[bool], object]) -> None:
+        def stop_if_unwanted(*_: object) -> None:
+            if get_current_worker().is_cancelled:
+                raise Cancelled
+
+        try:
+            (proof,) = prove(problem, stop_if_unwanted)
+            assert proof.certificate is not None  # only a kernel's proof may lack one
+            self.post_message(self.Proved(problem, DrawnProof(problem, proof.certificate), then))
+        except InputError as error:
+            self.post_message(self.Proved(problem, error, then))
+        except Cancelled:
+            pass
+
+    def on_plane_editor_proved(self, message: Proved) -> None:
+        if message.problem is not self._asked:
+            return
+        if isinstance(message.result, InputError):
+            self._drop_proof()
+            self.notify(str(message.result), markup=False)
+        else:
+            self._proof = message.result
+            message.then(True)
+        self.redraw()
+
+    def _proof_caption(self, p: Palette, width: int) -> Block:
+        if not self._proof:
+            return wrapped("Working out the proof…", width, p.muted)
+        words = plane_caption(self._proof.problem, self._proof.certificate, CROSSING)
+        return wrapped(words, width, p.strong) + wrapped(hint("[proof] hides it."), width, p.muted)
 
     def open_sample(self, sample: int) -> None:
         window = self._window()._replace(columns=1000, rows=1000)
@@ -76,6 +154,8 @@ class PlaneEditor(Figure, can_focus=True):
             + 2
             + bool(self.snapshot.kept_name)
         )
+        if self._proof:
+            below = max(below, len(self._proof_caption(palette_of(self.app), width)))
         return Window.within(
             self.snapshot.problem, (0, 1), width, min(height - below, width * 2 // 3)
         )
@@ -99,7 +179,8 @@ class PlaneEditor(Figure, can_focus=True):
 
     def paint(self, p: Palette, width: int, height: int) -> Block:
         window = self._window()
-        picture = plane(self.snapshot, window, p, self._cursor(window) if self.has_focus else None)
+        cursor = self._cursor(window) if self.has_focus else None
+        picture = plane(self.snapshot, window, p, cursor, self._proof)
         if not self._has_text_beside:
             return picture + self._caption(window, p, width)
         # The Train pane is out of sight, so the last step is told here.
@@ -109,13 +190,13 @@ class PlaneEditor(Figure, can_focus=True):
 
     @np.errstate(all="ignore")
     def _caption(self, window: Window, p: Palette, width: int) -> Block:
+        if self._asked:
+            return self._proof_caption(p, width)
         snapshot, point = self.snapshot, self._point(window)
         classifier, model = snapshot.classifier, snapshot.classifier.model
         scores = model.scores(classifier.encoder.encode(np.array([point])))[0]
         answer = short_names(classifier.classes)[model.answer(scores)]
-        words = (
-            f"({number(point[0])}, {number(point[1])}) is {answer}, at {signed(scores.max(), 3)}"
-        )
+        words = f"({number(point[0], digits=3)}, {number(point[1], digits=3)}) is {answer}, at {signed(scores.max(), 3)}"
         adding = [
             Segment(key_of("class"), p.key),
             Segment(f" adds {GLYPHS[self._label % len(GLYPHS)]}  ", p.muted),

@@ -1,4 +1,4 @@
-"""A grid of cells to draw on, in layers: paper, then lines of dots or blocks, then glyphs."""
+"""A grid of cells to draw on, in layers: paper, then lines of dots, then glyphs."""
 
 from functools import cache
 
@@ -6,11 +6,10 @@ import numpy as np
 from rich.style import Style
 
 from ...data.dataset import Values
-from ..text.lines import Block, braille, merged, thickened
+from ..text.lines import Block, braille, merged
 from .palette import Palette
 
 Place = tuple[float, float]  # across and down, in cells
-_QUADRANTS = np.array(list(" ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"))
 _HEADS = "→↘↓↙←↖↑↗"
 PLAIN = -1  # paper with no region's colour
 
@@ -20,6 +19,14 @@ def _style(p: Palette, ink: str, paper: int, is_marked: bool) -> Style:
     has_region = paper != PLAIN and p.has_colour
     background = p.region_colour(paper) if has_region else p.colours["background"]
     return Style(color=p.colours[ink], bgcolor=background, bold=is_marked, reverse=is_marked)
+
+
+def edges(answers: Values) -> Values:
+    """True where an answer differs from the one above it or to its left."""
+    edge = np.zeros(answers.shape, bool)
+    edge[1:] = answers[1:] != answers[:-1]
+    edge[:, 1:] |= answers[:, 1:] != answers[:, :-1]
+    return edge
 
 
 class Cells:
@@ -34,10 +41,9 @@ class Cells:
         is_inked = texts != " "
         self.texts[is_inked], self.inks[is_inked] = texts[is_inked], ink
 
-    def blocks(self, quarters: Values, ink: str) -> None:
-        """`quarters` is 2 x 2 for each cell."""
-        codes = quarters[::2, ::2] + 2 * quarters[::2, 1::2] + 4 * quarters[1::2, ::2]
-        self.lay(_QUADRANTS[codes + 8 * quarters[1::2, 1::2]], ink)
+    def dotted(self, dots: Values, ink: str) -> None:
+        """Lay every third of the dots, which are 4 x 2 for each cell."""
+        self.lay(braille(dots & (np.cumsum(dots).reshape(dots.shape) % 3 == 0)), ink)
 
     def dots_along(self, start: Place, end: Place, every: int = 1) -> Values:
         """4 x 2 for each cell."""
@@ -51,7 +57,7 @@ class Cells:
         return dots
 
     def arrow(self, start: Place, end: Place, ink: str, name: str = "") -> None:
-        self.lay(braille(thickened(self.dots_along(start, end))), ink)
+        self.lay(braille(self.dots_along(start, end)), ink)
         across, down = end[0] - start[0], 2 * (end[1] - start[1])
         if np.hypot(across, down) >= 1:
             x, y = int(np.floor(end[0])), int(np.floor(end[1]))

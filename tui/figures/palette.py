@@ -39,19 +39,23 @@ _LIGHT_RAMPS = (
     "0000af 005fd7 5f87ff 87afff afd7ff e4e4e4 ffd7af ffaf5f ff8700 d75f00 af5f00",
     "0087ff 005fff 005fd7 005faf 444444 444444 444444 875f00 af5f00 d75f00 ff8700",
 )
-# Behind each class's points. They are strong enough to keep a hue when rounded to 256 colours.
-_DARK_REGIONS = "002452 523200 00463c 4c0a38 3a3a3a 1c1c1c"
-_DARK_CUBE_REGIONS = "00005f 5f0000 005f5f 5f005f 3a3a3a 1c1c1c"
-_LIGHT_REGIONS = "d7ebff ffebc8 d7ffd7 ffd7ff d0d0d0 eeeeee"
+# Behind each class's points. The 256-colour cube has no faint hues, so there they are mostly grey.
+_DARK_REGIONS = "131f2e 2b2112 122822 2b1622 2c2c2c 1c1c1c"
+_DARK_CUBE_REGIONS = "1c1c1c 303030 080808 262626 3a3a3a 000000"
+_LIGHT_REGIONS = "eaf3ff fff4e0 e8f8ee fdecf4 e4e4e4 f4f4f4"
+_LIGHT_CUBE_REGIONS = "eeeeee ffffd7 dadada ffffff e4e4e4 d0d0d0"
 _CLASS_COLOURS = ("negative", "positive", "accent", "wrong", "text", "muted")
 
 
 class Palette:
     def __init__(self, is_dark: bool, has_colour: bool, has_tints: bool) -> None:
         self.has_colour = has_colour
-        regions = (
-            (_DARK_REGIONS if has_tints else _DARK_CUBE_REGIONS) if is_dark else _LIGHT_REGIONS
+        tints, on_cube = (
+            (_DARK_REGIONS, _DARK_CUBE_REGIONS)
+            if is_dark
+            else (_LIGHT_REGIONS, _LIGHT_CUBE_REGIONS)
         )
+        regions = tints if has_tints else on_cube
         self._regions = [Color.parse(f"#{code}") for code in regions.split()]
         self.colours = {name: Color.parse(c) for name, c in (DARK if is_dark else LIGHT).items()}
         self.text, self.muted, self.faint = map(self.style, ("text", "muted", "faint"))

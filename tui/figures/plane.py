@@ -7,15 +7,17 @@ from ...data.dataset import Floats, Values
 from ...engine.model.model import Model
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
-from ..text.lines import Block, braille, fitted, flowed, short_names, thickened
-from .cells import Cells
+from ..text.lines import Block, braille, fitted, flowed, short_names
+from .cells import Cells, edges
 from .palette import Palette
+from .proof import DrawnProof
 from .window import Window, with_axes
 
 GLYPHS = "○●▲□◆△■◇"
-WRONG, SUPPORT, KEPT_LINE, LAST_LINE, OLD_LINE, MARGIN = "✗", "◉", "▀▄", "⠒⠒", "⠂⠂", "·"
+WRONG, SUPPORT, KEPT_LINE, LAST_LINE, OLD_LINE, MARGIN = "✗", "◉", "⠒⠒", "⠒⠒", "⠂⠂", "·"
 _MIXED = "◐"  # a cell that holds points of more than one class
 _MOST_POINTS = 3000
+_CROWD = 40  # points; with more, the arrows go over them, or they are lost
 _LEAST_HEIGHT = 14  # of a plane that is only there to use spare room
 _MOST_SLICED = 12  # features; two out of more say little
 _WORK = 1_000_000  # multiplications to spend on one picture
@@ -50,16 +52,9 @@ def _fine(coarse: Floats, rows: int, columns: int) -> Floats:
     )
 
 
-def _edges(answers: Values) -> Values:
-    edge = np.zeros(answers.shape, bool)
-    edge[1:] = answers[1:] != answers[:-1]
-    edge[:, 1:] |= answers[:, 1:] != answers[:, :-1]
-    return edge
-
-
 def _dotted_boundary(problem: Problem, model: Model, window: Window) -> Values:
     scores = _fine(_coarse_scores(problem, model, window), 4 * window.rows, 2 * window.columns)
-    return _edges(model.answers(scores))
+    return edges(model.answers(scores))
 
 
 def _old_model(snapshot: Snapshot) -> Model | None:
@@ -83,9 +78,16 @@ def _has_arrow(snapshot: Snapshot) -> bool:
 
 @np.errstate(all="ignore")
 def plane(
-    snapshot: Snapshot, window: Window, p: Palette, cursor: tuple[int, int] | None = None
+    snapshot: Snapshot,
+    window: Window,
+    p: Palette,
+    cursor: tuple[int, int] | None = None,
+    proof: DrawnProof | None = None,
 ) -> Block:
-    """With its axes. The regions are those of the weights that give the answers."""
+    """With its axes. The regions are those of the weights that give the answers.
+
+    A proof takes the place of the run's lines and arrows.
+    """
     problem, model = snapshot.problem, snapshot.classifier.model
     cells, coarse = Cells(window.rows, window.columns), _coarse_scores(problem, model, window)
     scores = _fine(coarse, window.rows, window.columns)
@@ -95,29 +97,37 @@ def plane(
             cells.lay(np.where(cells.papers % 2 == 1, "░", " "), "muted")
     ((x, y),) = np.floor(window.places(np.zeros((1, 2)))).clip(-1, 10_000).astype(int)
     row, column = np.indices(cells.texts.shape)
-    cells.lay(
-        np.array(list(" ─│┼"))[(row == y) + 2 * (column == x)],
-        "faint" if cells.papers[0, 0] < 0 else "muted",
-    )
-    if margin := margin_of(snapshot):
-        cells.lay(np.where(np.abs(scores[..., 0]) <= margin, MARGIN, " "), "text")
-    if (old := _old_model(snapshot)) is not None:
-        dots = _dotted_boundary(problem, old, window)
-        cells.lay(braille(dots & (np.cumsum(dots).reshape(dots.shape) % 3 == 0)), "text")
-    if not snapshot.kept_is_last:
-        dots = _dotted_boundary(problem, snapshot.last_model, window)
-        cells.lay(braille(thickened(dots)), "accent")
-    cells.blocks(_edges(model.answers(_fine(coarse, 2 * window.rows, 2 * window.columns))), "text")
-    is_crowded = len(problem.train) > 40  # then the arrows go over the points, or they are lost
-    for layer in (_points, _arrows) if is_crowded else (_arrows, _points):
-        layer(cells, snapshot, window, p)
-    _marks(cells, snapshot, window, p)
+    cells.lay(np.array(list(" ─│┼"))[(row == y) + 2 * (column == x)], "faint")
+    if proof:
+        proof.draw(cells, window, p)
+        _points(cells, snapshot, window, p)
+        proof.mark(cells, window)
+    else:
+        _lines(cells, snapshot, window, coarse)
+        is_crowded = len(problem.train) > _CROWD
+        for layer in (_points, _arrows) if is_crowded else (_arrows, _points):
+            layer(cells, snapshot, window, p)
+        _marks(cells, snapshot, window, p)
     if cursor:
         glyph = str(cells.texts[cursor[1], cursor[0]])
         is_on_a_point = glyph in GLYPHS + WRONG and not window.held
         cells.put(*cursor, glyph if is_on_a_point else "+", "accent", is_marked=True)
     across, down = (snapshot.dataset.columns[at].name for at in window.features)
     return with_axes(cells.block(p), window, (across, down), p)
+
+
+def _lines(cells: Cells, snapshot: Snapshot, window: Window, coarse: Floats) -> None:
+    """The boundary, over its margin, where it was, and that of the last weights."""
+    problem, model = snapshot.problem, snapshot.classifier.model
+    if margin := margin_of(snapshot):
+        scores = _fine(coarse, window.rows, window.columns)[..., 0]
+        cells.lay(np.where(np.abs(scores) <= margin, MARGIN, " "), "muted")
+    if (old := _old_model(snapshot)) is not None:
+        cells.dotted(_dotted_boundary(problem, old, window), "muted")
+    if not snapshot.kept_is_last:
+        cells.lay(braille(_dotted_boundary(problem, snapshot.last_model, window)), "accent")
+    answers = model.answers(_fine(coarse, 4 * window.rows, 2 * window.columns))
+    cells.lay(braille(edges(answers)), "text")
 
 
 def _arrows(cells: Cells, snapshot: Snapshot, window: Window, p: Palette) -> None:
@@ -210,10 +220,10 @@ def legend(snapshot: Snapshot, p: Palette, width: int) -> Block:
         (f"{LAST_LINE} last weights", p.accent, kept),
         (
             f"{MARGIN * 3} margin",
-            p.text,
+            p.muted,
             snapshot.problem.rule.margin or snapshot.problem.settings.used("margin"),
         ),
-        (f"{OLD_LINE} was", p.text, is_one_layer),
+        (f"{OLD_LINE} was", p.muted, is_one_layer),
         (
             "⠤→ added",
             p.wrong,

@@ -25,6 +25,22 @@ def headline(snapshot: Snapshot, proof: Proof) -> str:
     return f"Not separable{layers}: no {plane} splits {pair} in these {samples}."
 
 
+def plane_caption(problem: Problem, found: Separator | Witness, crossing: str) -> str:
+    """The sentence below a proof that is drawn on the plane."""
+    if isinstance(found, Separator):
+        scaled = " on the scaled inputs" if problem.encoder.centre is not None else ""
+        return (
+            "Separable: this line splits the classes. Its margin, out to the dotted lines, is "
+            f"{number(found.margin, digits=3)}{scaled}."
+        )
+    if len(found.samples) == 2:
+        return f"Not separable: two samples at {crossing} have different labels."
+    return (
+        f"Not separable: {crossing} lies between points of one class, and between points of the "
+        "other. No line has it on both sides."
+    )
+
+
 def explanation(snapshot: Snapshot, proof: Proof) -> list[str | Table]:
     """All that follows the headline."""
     problem, found = snapshot.problem, proof.certificate
