@@ -8,6 +8,7 @@ async def test_xor_shows_where_its_diagonals_cross_until_asked_again():
         await user.press("y")
         await user.until(lambda: "Not separable" in user.text())
         assert user.text().count("╳") == 2  # on the plane, and in the sentence
+        assert "y hides it" in user.text()
         await user.press("n")
         assert "Not separable" in user.text()
         await user.press("y")

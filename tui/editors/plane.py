@@ -32,6 +32,7 @@ from ..text.wording import equation, number, signed
 from ..widgets.figure import Figure, palette_of
 
 _TEXT_WIDTH = 28  # beside the plane
+_MIDDLE = 0.5, 0.5
 _REACH = 3  # cells from the cursor within which a point can be removed
 
 
@@ -79,7 +80,7 @@ class PlaneEditor(Figure, can_focus=True):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
         self.snapshot, self._label, self._changes = snapshot, 1, PointChanges()
-        self._place = 0.5, 0.5  # the cursor, as shares of the window
+        self._place = _MIDDLE  # the cursor, as shares of the window
         self._asked: Problem | None = None  # whose proof is wanted
         self._proof: DrawnProof | None = None
 
@@ -137,7 +138,9 @@ class PlaneEditor(Figure, can_focus=True):
         if not self._proof:
             return wrapped("Working out the proof…", width, p.muted)
         words = plane_caption(self._proof.problem, self._proof.certificate, CROSSING)
-        return wrapped(words, width, p.strong) + wrapped(hint("[proof] hides it."), width, p.muted)
+        return wrapped(words, width, p.strong) + wrapped(
+            hint("[separable] hides it."), width, p.muted
+        )
 
     def open_sample(self, sample: int) -> None:
         window = self._window()._replace(columns=1000, rows=1000)
@@ -179,7 +182,9 @@ class PlaneEditor(Figure, can_focus=True):
 
     def paint(self, p: Palette, width: int, height: int) -> Block:
         window = self._window()
-        cursor = self._cursor(window) if self.has_focus else None
+        # Until it is moved, the cursor would hide the middle of a proof.
+        has_cursor = self.has_focus and not (self._proof and self._place == _MIDDLE)
+        cursor = self._cursor(window) if has_cursor else None
         picture = plane(self.snapshot, window, p, cursor, self._proof)
         if not self._has_text_beside:
             return picture + self._caption(window, p, width)

@@ -7,14 +7,14 @@ from ...data.dataset import Floats, Values
 from ...engine.model.model import Model
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
-from ..text.lines import Block, braille, fitted, flowed, short_names
+from ..text.lines import Block, braille, fitted, flowed, short_names, thickened
 from .cells import Cells, edges
 from .palette import Palette
 from .proof import DrawnProof
 from .window import Window, with_axes
 
 GLYPHS = "○●▲□◆△■◇"
-WRONG, SUPPORT, KEPT_LINE, LAST_LINE, OLD_LINE, MARGIN = "✗", "◉", "⠒⠒", "⠒⠒", "⠂⠂", "·"
+WRONG, SUPPORT, KEPT_LINE, LAST_LINE, OLD_LINE, MARGIN = "✗", "◉", "⠤⠤", "⠒⠒", "⠂⠂", "·"
 _MIXED = "◐"  # a cell that holds points of more than one class
 _MOST_POINTS = 3000
 _CROWD = 40  # points; with more, the arrows go over them, or they are lost
@@ -86,12 +86,12 @@ def plane(
 ) -> Block:
     """With its axes. The regions are those of the weights that give the answers.
 
-    A proof takes the place of the run's lines and arrows.
+    A proof takes the place of the run's regions, lines and arrows.
     """
     problem, model = snapshot.problem, snapshot.classifier.model
     cells, coarse = Cells(window.rows, window.columns), _coarse_scores(problem, model, window)
     scores = _fine(coarse, window.rows, window.columns)
-    if model.weights.any() or model.voters:
+    if not proof and (model.weights.any() or model.voters):
         cells.papers = model.answers(scores)
         if not p.has_colour:
             cells.lay(np.where(cells.papers % 2 == 1, "░", " "), "muted")
@@ -103,7 +103,7 @@ def plane(
         _points(cells, snapshot, window, p)
         proof.mark(cells, window)
     else:
-        _lines(cells, snapshot, window, coarse)
+        _lines(cells, snapshot, window, coarse, p)
         is_crowded = len(problem.train) > _CROWD
         for layer in (_points, _arrows) if is_crowded else (_arrows, _points):
             layer(cells, snapshot, window, p)
@@ -116,7 +116,7 @@ def plane(
     return with_axes(cells.block(p), window, (across, down), p)
 
 
-def _lines(cells: Cells, snapshot: Snapshot, window: Window, coarse: Floats) -> None:
+def _lines(cells: Cells, snapshot: Snapshot, window: Window, coarse: Floats, p: Palette) -> None:
     """The boundary, over its margin, where it was, and that of the last weights."""
     problem, model = snapshot.problem, snapshot.classifier.model
     if margin := margin_of(snapshot):
@@ -125,7 +125,8 @@ def _lines(cells: Cells, snapshot: Snapshot, window: Window, coarse: Floats) -> 
     if (old := _old_model(snapshot)) is not None:
         cells.dotted(_dotted_boundary(problem, old, window), "muted")
     if not snapshot.kept_is_last:
-        cells.lay(braille(_dotted_boundary(problem, snapshot.last_model, window)), "accent")
+        dots = _dotted_boundary(problem, snapshot.last_model, window)
+        cells.lay(braille(dots if p.has_colour else thickened(dots)), "accent")
     answers = model.answers(_fine(coarse, 4 * window.rows, 2 * window.columns))
     cells.lay(braille(edges(answers)), "text")
 
