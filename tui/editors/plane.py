@@ -201,7 +201,8 @@ class PlaneEditor(Figure, can_focus=True):
         classifier, model = snapshot.classifier, snapshot.classifier.model
         scores = model.scores(classifier.encoder.encode(np.array([point])))[0]
         answer = short_names(classifier.classes)[model.answer(scores)]
-        words = f"({number(point[0], digits=3)}, {number(point[1], digits=3)}) is {answer}, at {signed(scores.max(), 3)}"
+        place = ", ".join(number(value, digits=3) for value in point)
+        words = f"({place}) is {answer}, at {signed(scores.max(), 3)}"
         adding = [
             Segment(key_of("class"), p.key),
             Segment(f" adds {GLYPHS[self._label % len(GLYPHS)]}  ", p.muted),
