@@ -43,7 +43,7 @@ _LIGHT_RAMPS = (
 _DARK_REGIONS = "131f2e 2b2112 122822 2b1622 2c2c2c 1c1c1c"
 _DARK_CUBE_REGIONS = "1c1c1c 303030 080808 262626 3a3a3a 000000"
 _LIGHT_REGIONS = "eaf3ff fff4e0 e8f8ee fdecf4 e4e4e4 f4f4f4"
-_LIGHT_CUBE_REGIONS = "eeeeee ffffd7 dadada ffffff e4e4e4 d0d0d0"
+_LIGHT_CUBE_REGIONS = "ffffff eeeeee dadada ffffd7 e4e4e4 d0d0d0"
 _CLASS_COLOURS = ("negative", "positive", "accent", "wrong", "text", "muted")
 
 
