@@ -36,9 +36,7 @@ class Layout(Screen[None]):
         self.status, self.tour = StatusBar(Status(self.snapshot)), TourBar()
         self._keys = KeyBar()
         self._too_small = Static(id="too-small")
-        self.data.as_blocks = self.draw.pictures.canvas.as_blocks = (
-            preferences().get("blocks") is True
-        )
+        self.draw.pictures.canvas.as_blocks = preferences().get("blocks") is True
 
     def compose(self) -> ComposeResult:
         self._arrange()
@@ -114,7 +112,6 @@ class Layout(Screen[None]):
         canvas.as_blocks = not canvas.as_blocks
         remember("blocks", canvas.as_blocks)
         canvas.redraw()
-        self.data.show_blocks(canvas.as_blocks)
 
     def _show_status(self) -> None:
         """The top line names the panes that show."""

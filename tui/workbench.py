@@ -33,7 +33,7 @@ from .tour.lessons import Lesson
 from .tour.scene import Scene
 from .widgets.epoch_list import EpochList
 from .widgets.model_view import ModelView
-from .widgets.sample_list import Filter, SampleList
+from .widgets.sample_list import Filter
 from .widgets.status_bar import Status
 from .widgets.step_list import StepList
 
@@ -88,6 +88,7 @@ class Workbench(Layout):
             self._announce_rule()
         for pane in self.panes:
             pane.show(self.snapshot)
+        self._browse_pictures()
         self._show_status()
         self.follow_tour()
 
@@ -145,12 +146,22 @@ class Workbench(Layout):
             self._ticket_of(message),
         )
 
-    def on_sample_list_opened(self, message: SampleList.Opened) -> None:
-        if self.still_shows(self._ticket_of(message)) and message.sample < len(
-            self.snapshot.dataset
-        ):
-            self.show_pane(self.draw)
-            self.draw.editor.open_sample(message.sample)
+    def on_sample_list_highlighted(self) -> None:
+        if self.draw.editor is self.draw.pictures:
+            self._browse_pictures()
+        elif (sample := self.data.samples.sample) is not None:
+            self.draw.editor.open_sample(sample)
+
+    def _browse_pictures(self) -> None:
+        self.draw.pictures.browse(self.data.samples.sample if self.snapshot.dataset.shape else None)
+
+    def on_sample_list_opened(self) -> None:
+        self.show_pane(self.draw)
+        if (sample := self.data.samples.sample) is not None:
+            self.draw.editor.open_sample(sample)
+
+    def on_picture_editor_loaded(self) -> None:
+        self.data.samples.choose(self.data.samples.first_row)
 
     def on_model_view_cell_opened(self, message: ModelView.CellOpened) -> None:
         if self.still_shows(self._ticket_of(message)):

@@ -1,16 +1,19 @@
 """The editor for pictures: the canvas, its tools, and two models that read what is drawn."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 
+import numpy as np
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.message import Message
 from textual.widget import Widget
 
-from ...data.classic import CLASSIC_SHAPE
+from ...data.classic import CLASSIC_CLASSES, CLASSIC_SHAPE
 from ...data.dataset import Dataset, Picture
 from ...data.digits.sets import DIGITS
 from ...data.errors import InputError
@@ -19,6 +22,7 @@ from ...data.pictures.scaling import scale_to_grid
 from ...data.text import counted
 from ...data.user.sheet import Sheet, is_art, parse_sheet, read_sheet, sheet_text
 from ...engine.classifying.flips import Flips, fewest_flips, has_a_weight_per_pixel
+from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ..figures.palette import Palette
 from ..figures.reading import readout
@@ -27,6 +31,7 @@ from ..state.autosave import Autosave
 from ..state.drawing import Drawing
 from ..state.dropped import dropped_file
 from ..state.readers import Readers
+from ..state.samples import changed
 from ..state.teaching import Recogniser
 from ..text.hints import hint, key_of
 from ..text.lines import Block, wrapped
@@ -35,27 +40,28 @@ from ..widgets.figure import Figure
 from .canvas_size import canvas_size
 from .typing_canvas import TypingCanvas
 
+_Version = tuple[int, bytes]  # a sample's key, and its pixels
+_EXAMPLES_COMPARED = 100
+
+
+def _most_typical(pictures: list[Picture]) -> Picture:
+    """Return the picture that is nearest to their mean."""
+    mean = np.mean(pictures, axis=0)
+    return min(pictures, key=lambda picture: float(np.square(picture - mean).sum()))
+
 
 class PictureEditor(Widget):
     purpose = "a picture"
     BINDINGS = [
         bind(
-            "that-was",
-            "label",
+            "into-the-data",
+            "keep",
             "that was…",
-            "Say what it is: it is kept, and learned from.",
+            "Say what it is, to teach it or put it in the data.",
             show=True,
         ),
-        bind(
-            "switch-model",
-            "switch",
-            "model",
-            "Answer with this run, or the shipped recogniser.",
-            show=True,
-        ),
-        bind(
-            "into-the-data", "keep", "into the data", "Replace the sample, or add one.", show=True
-        ),
+        bind("that-was", "label", "teach", "Say what it is, and leave the data as it is."),
+        bind("switch-model", "switch", "explain", "Explain this run, or the recogniser."),
         bind(
             "fewest-flips",
             "flips",
@@ -78,12 +84,16 @@ class PictureEditor(Widget):
         is_digit: bool
         is_for_run: bool
 
+    class Loaded(Message):
+        """A picture from elsewhere is now the user's own drawing."""
+
     class TakenBack(Message):
         pass
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
         self.drawing, self.readers = Drawing(), Readers(snapshot)
+        self._own = self.drawing
         self.main_widget = self.canvas = TypingCanvas(self.drawing)
         self._tools, self._readout = (
             Chips(self._tool_chips),
@@ -95,7 +105,9 @@ class PictureEditor(Widget):
         )
         self._shows_why, self._arranged_for = True, None
         self._example_of: Dataset | None = None
-        self._opened: tuple[Dataset, int] | None = None  # the set as read, and the sample's key
+        self._sample: int | None = None  # None while the user's own drawing shows
+        self._shown: _Version | None = None
+        self._drafts: dict[_Version, Drawing] = {}  # samples with edits that are not in the data
         self._flips: Flips | None = None
         self._wants_art = self._reads_art = False
         if (unsaved := self._autosave.latest()) is not None:
@@ -103,8 +115,8 @@ class PictureEditor(Widget):
         self._saved = self.drawing.sheet
 
     def compose(self) -> ComposeResult:
-        yield self._tools
         yield self._body
+        yield self._tools
 
     def show_recogniser(self, recogniser: Recogniser) -> None:
         self.readers.recogniser = recogniser
@@ -117,33 +129,43 @@ class PictureEditor(Widget):
     def show(self, snapshot: Snapshot) -> None:
         encoder = snapshot.classifier.encoder
         is_untouched = self._saved is self.drawing.sheet
-        self.drawing.set_grid(
-            encoder.shape if encoder.shape and encoder.needs_grid else CLASSIC_SHAPE
-        )
+        grid = encoder.shape if encoder.shape and encoder.needs_grid else CLASSIC_SHAPE
+        for drawing in (self._own, self.drawing):
+            drawing.set_grid(grid)
         if snapshot.dataset is not self._example_of and len(train := snapshot.problem.train):
             self._example_of = dataset = snapshot.dataset
-            last_class = train[dataset.labels[train] == dataset.labels[train].max()][:12]
-            self.drawing.show_example(max(map(dataset.picture, last_class), key=lambda p: p.sum()))
+            last_class = train[dataset.labels[train] == dataset.labels[train].max()]
+            pictures = list(map(dataset.picture, last_class[:_EXAMPLES_COMPARED]))
+            self._own.show_example(_most_typical(pictures))
         if is_untouched:
             self._saved = self.drawing.sheet
         self.on_canvas_changed()
 
     def open_sample(self, sample: int) -> None:
         self.readers.choose_run()
-        self.open_picture(self.readers.snapshot.dataset.picture(sample), "")
-        self._saved = self.drawing.sheet  # it is nobody's work until it is changed
-        problem = self.readers.snapshot.problem
-        self._opened = problem.document.original, int(problem.dataset.sample_keys[sample])
+        self.browse(sample)
+        self.on_canvas_changed()
 
-    @property
-    def _sample(self) -> int | None:
-        """Where the sample that was opened is now."""
-        problem = self.readers.snapshot.problem
-        if self._opened is None or self._opened[0] is not problem.document.original:
-            return None
-        return next(
-            iter((problem.dataset.sample_keys == self._opened[1]).nonzero()[0].tolist()), None
-        )
+    def browse(self, sample: int | None) -> None:
+        """Show a sample, or for None the user's own drawing. Each keeps its edits meanwhile."""
+        dataset, self._sample = self.readers.snapshot.dataset, sample
+        version, drawing = None, self._own
+        if sample is not None:
+            picture = dataset.picture(sample)
+            version = int(dataset.sample_keys[sample]), picture.tobytes()
+            drawing = self._drafts.get(version) or Drawing.of(picture, self._own.grid)
+        if version == self._shown:
+            return
+        self._keep_safe()
+        if self._shown:
+            self._drafts.pop(self._shown, None)
+            is_in_the_data = version and version[0] == self._shown[0]
+            if self.drawing.is_edited and not is_in_the_data:
+                self._drafts[self._shown] = self.drawing
+        self._autosave.start_another()
+        self._shown, self._saved = version, drawing.sheet
+        self.drawing = self.canvas.drawing = drawing
+        self.canvas.lift()
 
     def open_text(self, text: str | Picture, name: str) -> None:
         """ASCII art, whose characters mean what they did in the run's own pictures, or an image."""
@@ -168,7 +190,8 @@ class PictureEditor(Widget):
             return
         self._keep_safe()
         self._autosave.start_another()
-        self._opened = None
+        self.browse(None)
+        self.post_message(self.Loaded())
         self.drawing.load(sheet)
         self.canvas.lift()
 
@@ -201,10 +224,10 @@ class PictureEditor(Widget):
         self._arrange()
 
     def _arrange(self) -> None:
-        width, height = self.size.width, self.size.height - 1
+        width, height = self.size.width - 1, self.size.height - 1
         rows, columns = self.drawing.sheet.shape
         conditions = rows, columns, width, height, self.canvas.shows_text
-        if self._arranged_for == conditions or not width:
+        if self._arranged_for == conditions or not self.size.width:
             return
         self._arranged_for = conditions
         across, down, is_beside = canvas_size(*conditions)
@@ -248,12 +271,13 @@ class PictureEditor(Widget):
             )
         elif (sample := self._sample) is not None:
             label = snapshot.dataset.classes[snapshot.dataset.labels[sample]]
-            words = f"Sample {sample}, label {label}: {key_of('into-the-data')} saves to it"
+            words = f"Sample {sample}, label {label}"
+            if self.drawing.is_edited:
+                words = f"Sample {sample}: {key_of('into-the-data')} saves it"
             above = wrapped(words, width, p.accent)
-        room = height - len(above)
-        return above + readout(
-            self.readers, self._shows_why, self.drawing.is_example, p, width, room
-        )
+        elif self.drawing.is_example:
+            above = wrapped("An example: draw your own.", width, p.accent)
+        return above + readout(self.readers, self._shows_why, p, width, height - len(above))
 
     def on_paste(self, event: events.Paste) -> None:
         if dropped_file(event.text):
@@ -288,15 +312,16 @@ class PictureEditor(Widget):
         )
 
     def action_label(self) -> None:
+        self._ask_what_it_was(self._teach)
+
+    def _ask_what_it_was(self, then: Callable[[Sheet, str], None]) -> None:
         from ..dialogs.choose import Choose, named_choices
 
         sheet, labels = self.drawing.sheet, self.readers.labels
         if objection := self._why_it_cannot_be_labelled():
             self.notify(objection, markup=False)
             return
-        Choose("That was…", named_choices(labels)).ask(
-            self.app, lambda at: self._teach(sheet, labels[at])
-        )
+        Choose("That was…", named_choices(labels)).ask(self.app, lambda at: then(sheet, labels[at]))
 
     def _why_it_cannot_be_labelled(self) -> str:
         readers, sheet = self.readers, self.drawing.sheet
@@ -314,16 +339,41 @@ class PictureEditor(Widget):
     def action_keep(self) -> None:
         from ..dialogs.samples import ask_to_keep
 
-        snapshot, sheet = self.readers.snapshot, self.drawing.sheet
-        if not (snapshot.has_data and sheet.any()) or self.drawing.is_example:
-            self.notify("Draw something first, in a run that has its data.")
-            return
+        if self._sample is None:
+            self._ask_what_it_was(partial(self._teach_or_add, self.readers.snapshot.problem))
+        elif (picture := self._as_sample(self.drawing.sheet)) is not None:
+            ask_to_keep(self, self.readers.snapshot.problem, self._sample, picture)
+
+    def _as_sample(self, sheet: Sheet) -> Picture | None:
+        """Return the sheet on the data's grid, or tell the user why it cannot go there."""
+        snapshot = self.readers.snapshot
+        if not sheet.any():
+            self.notify("Draw something first.")
+            return None
         try:
             pixels = read_sheet(sheet, snapshot.classifier.picture_ink)
+            return pixels.on_grid(snapshot.dataset.shape)
         except InputError as error:
             self.notify(str(error), severity="error", markup=False)
-            return
-        ask_to_keep(self, snapshot.problem, self._sample, pixels.on_grid(snapshot.dataset.shape))
+            return None
+
+    def _teach_or_add(self, problem: Problem, sheet: Sheet, label: str) -> None:
+        from ..dialogs.choose import Choice, Choose
+
+        classes = problem.document.edited.classes
+        name = classes[0] if classes == CLASSIC_CLASSES and label not in classes else label
+
+        def chosen(adds: int) -> None:
+            if not adds:
+                self._teach(sheet, label)
+            elif (picture := self._as_sample(sheet)) is not None:
+                self.post_message(changed(problem, None, name, picture))
+
+        if name in classes and self.readers.snapshot.has_data:
+            choices = [Choice("Teach it now", key="t"), Choice("Add it to the data", key="a")]
+            Choose(f"That was {label}", choices).ask(self.app, chosen)
+        else:
+            self._teach(sheet, label)
 
     def action_flips(self) -> None:
         if self._flips:

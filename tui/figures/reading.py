@@ -1,43 +1,65 @@
-"""What stands beside the canvas: who answers, the verdict, and what the model sees."""
+"""What stands beside the canvas: both verdicts, the scores behind one, and what the model sees."""
 
 import numpy as np
+from rich.cells import cell_len
 from rich.segment import Segment
+from rich.style import Style
 
 from ...engine.classifying.explain import as_seen
-from ..state.readers import Readers
+from ..state.readers import Readers, Reading
 from ..text.hints import key_of
 from ..text.lines import Block, beside, wrapped
+from ..text.wording import signed
 from .heat import heat_map, key_to_signs
 from .palette import Palette
 from .verdict import verdict
 
-_TEXT_WIDTH = 26
+_TEXT_WIDTH, _NAME_WIDTH = 26, 11
+_LEAST_FOR_SCORES = 4  # rows
 
 
-def readout(
-    readers: Readers, shows_why: bool, is_example: bool, p: Palette, width: int, height: int
-) -> Block:
-    reading, other = readers.answering, readers.other
+def _named(name: str, words: str, score: str, style: Style, p: Palette, width: int) -> Block:
+    """Return a verdict beside its model's name, or below it if there is no room."""
+    title = Segment(name.ljust(_NAME_WIDTH), p.muted)
+    room = width - _NAME_WIDTH - cell_len(words)
+    if room < 0:
+        return [[title], *wrapped(words, width, style)]
+    return [[title, Segment(words, style), Segment(f" {score}" * (len(score) < room), p.muted)]]
+
+
+def _verdicts(readers: Readers, p: Palette, width: int) -> Block:
+    def line(name: str, reading: Reading) -> Block:
+        scores = reading.scores
+        score = signed(scores[0], 3) if scores is not None and len(scores) == 1 else ""
+        return _named(name, reading.verdict or "–", score, p.strong, p, width)
+
+    snapshot = readers.snapshot
+    if snapshot.has_started or snapshot.edits_made or not snapshot.has_data:
+        run = line("this run", readers.by_run)
+    else:
+        run = _named("this run", "untrained", "", p.muted, p, width)
+    return run + line("recogniser", readers.by_recogniser)
+
+
+def readout(readers: Readers, shows_why: bool, p: Palette, width: int, height: int) -> Block:
+    reading = readers.answering
     encoder = reading.classifier and reading.classifier.encoder
     seen_width = (
         max(encoder.shape[1], 14) if encoder and encoder.shape and encoder.needs_grid else 24
     )
     is_two_columns = width >= seen_width + 2 + _TEXT_WIDTH and 10 <= height < 30
     text_width = min(width - (seen_width + 2) * is_two_columns, 60)
-    block = wrapped(reading.reader, text_width, p.strong)
-    if is_example:
-        block = wrapped(
-            f"An example: draw your own. Read by: {reading.reader}", text_width, p.strong
-        )
+    block = _verdicts(readers, p, text_width)
     if reading.classifier is None or reading.scores is None or reading.picture is None:
-        invitation = (
-            f"Draw with the mouse, or press {key_of('pen-down')} and use the arrows. "
-            f"You can also type ASCII art ({key_of('type-text')}), paste it, "
-            "or press Enter on a sample in the Data pane."
-        )
+        invitation = f"Draw with the mouse, type ASCII art ({key_of('type-text')}), or paste it."
         style = p.wrong if reading.classifier and reading.trouble else p.muted
-        return [*block, [], *wrapped(reading.trouble or invitation, min(width, 60), style)]
+        return [*block, *wrapped(reading.trouble or invitation, min(width, 60), style)]
 
+    footer = [key_to_signs(p, "for", "against")] if shows_why else []
+    if height - len(block) < _LEAST_FOR_SCORES:
+        return block + footer
+
+    block.append([])
     reach = readers.snapshot.score_reach if readers.run_answers else 0.0
     weakest = reading.weakest if len(reading.digits) > 1 else None
     block += verdict(
@@ -47,14 +69,9 @@ def readout(
         p,
         text_width,
         height - len(block),
-        reading.verdict,
+        reading.reader,
         f"scores for its {weakest.label}" if weakest else "",
     )
-    footer = [key_to_signs(p, "for", "against")] if shows_why else []
-    if other.verdict and readers.is_about_digits and readers.snapshot.has_started:
-        footer += wrapped(
-            f"{other.reader} ({key_of('switch-model')}): {other.verdict}", text_width, p.muted
-        )
 
     room = (
         (seen_width, height - 1)

@@ -24,6 +24,18 @@ class Drawing:
         self._example: Sheet | None = None
         self._gesture_start: Sheet | None = None
 
+    @classmethod
+    def of(cls, sheet: Sheet, grid: tuple[int, int]) -> "Drawing":
+        """Return a drawing that starts as `sheet`, with nothing to undo."""
+        drawing = cls()
+        drawing.grid = grid
+        drawing.sheet = drawing._on_grid(sheet)
+        return drawing
+
+    @property
+    def is_edited(self) -> bool:
+        return bool(self._past)
+
     @property
     def is_example(self) -> bool:
         """Whether it is only there to invite, so that the first stroke takes its place."""

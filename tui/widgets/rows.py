@@ -22,6 +22,7 @@ class Rows(Figure, can_focus=True):
         bind("last-row", "end(1)", "last row"),
     ]
     header_height = 1
+    first_row = 0  # the least that the cursor can be
 
     def __init__(self) -> None:
         super().__init__()
@@ -78,7 +79,7 @@ class Rows(Figure, can_focus=True):
     def action_move(self, rows: int) -> None:
         if self.count:
             self._follows_cursor = True
-            self.choose(min(max(self.cursor + rows, 0), self.count - 1))
+            self.choose(min(max(self.cursor + rows, self.first_row), self.count - 1))
 
     def action_page(self, pages: int) -> None:
         self.action_move(pages * self._room)

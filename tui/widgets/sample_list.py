@@ -16,6 +16,9 @@ from ..text.lines import Block, Line, fitted, short_names
 from ..text.wording import SHORT_PART_NAMES, answer_name, sample_values, signed
 from .rows import Rows
 
+OWN_DRAWING = -1  # the cursor's place above the first picture
+_SCORE_WIDTH = 8
+
 
 class Filter(NamedTuple):
     part: Part | None = None
@@ -54,15 +57,14 @@ class SampleList(Rows):
         pass
 
     class Opened(Message):
-        def __init__(self, sample: int) -> None:
-            super().__init__()
-            self.sample = sample
+        pass
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
         self._snapshot, self._filter = snapshot, Filter()
         self._samples = self._filter.samples(snapshot)
         self.count = len(self._samples)
+        self.cursor = self.first_row = OWN_DRAWING if snapshot.dataset.shape else 0
 
     @property
     def _names(self) -> list[str]:
@@ -70,10 +72,10 @@ class SampleList(Rows):
 
     @property
     def sample(self) -> int | None:
-        return int(self._samples[self.cursor]) if self.count else None
+        return int(self._samples[self.cursor]) if 0 <= self.cursor < self.count else None
 
     def show(self, snapshot: Snapshot, filter: Filter) -> None:
-        is_same_list = filter == self._filter and is_same_set(snapshot, self._snapshot)
+        is_same, is_same_filter = is_same_set(snapshot, self._snapshot), filter == self._filter
         # The cursor goes to a sample that has just had its turn, or else stays with its own.
         had_its_turn = (
             snapshot.offset and snapshot.step and snapshot.step is not self._snapshot.step
@@ -82,18 +84,20 @@ class SampleList(Rows):
         self._snapshot, self._filter = snapshot, filter
         self._samples = filter.samples(snapshot)
         self.count = len(self._samples)
-        cursor = min(self.cursor, max(self.count - 1, 0)) if is_same_list else 0
-        if is_same_list and (had_its_turn or not filter.by_margin):
+        self.first_row = OWN_DRAWING if snapshot.dataset.shape else 0
+        cursor = self.cursor if is_same_filter else 0
+        cursor = max(min(cursor, self.count - 1), self.first_row) if is_same else self.first_row
+        stays = cursor == OWN_DRAWING or (filter.by_margin and not had_its_turn)
+        if is_same and is_same_filter and not stays:
             cursor = next(iter(np.flatnonzero(self._samples == follow).tolist()), cursor)
-        self.place_cursor(cursor)
+        (self.place_cursor if is_same_filter else self.choose)(cursor)
 
     def choose(self, index: int) -> None:
         self.place_cursor(index)
         self.post_message(self.Highlighted())
 
     def action_open(self) -> None:
-        if self.sample is not None:
-            self.post_message(self.Opened(self.sample))
+        self.post_message(self.Opened())
 
     def activate(self) -> None:
         self.action_open()
@@ -111,25 +115,28 @@ class SampleList(Rows):
             )
         return hint("No sample passes the filter. Press [part] or [class] to change it.")
 
-    def _widths(self, width: int) -> tuple[int, int, int, int]:
-        """Of the number, the part, each class name, and what the sample is."""
+    def _widths(self, width: int) -> tuple[int, int, int, int, int]:
+        """Of the number, the part, each class name, what the sample is, and the score."""
         dataset = self._snapshot.dataset
         number = len(str(len(dataset)))
-        name = min(max(6, *map(cell_len, self._names)), (width - number - 12) // 2)
-        spare = width - number - 2 * name - 12
-        part = 7 if spare >= 7 and self._snapshot.problem.split.unseen_part else 0
-        has_more = (dataset.sample_names or not dataset.shape) and spare - part >= (
-            14 if part else 6
-        )
-        return number, part, name, spare - part if has_more else 0
+        spare = width - number - 4  # two gaps, and the mark of a mistake
+        name = min(max(6, *map(cell_len, self._names)), spare // 2)
+        spare -= 2 * name
+        has_values = not dataset.shape and spare >= 6
+        score = _SCORE_WIDTH if spare >= _SCORE_WIDTH + 8 * has_values else 0
+        spare -= score
+        has_parts = self._snapshot.problem.split.unseen_part
+        part = 7 if has_parts and spare >= 7 + 14 * has_values else 0
+        has_more = has_values or (dataset.sample_names and spare - part >= 14)
+        return number, part, name, spare - part if has_more else 0, score
 
     def _cells(self, width: int, *cells: str) -> tuple[str, str, str]:
-        number, part, name, more = self._widths(width)
+        number, part, name, more, score = self._widths(width)
         label, answer = (fitted(each, name) for each in cells[3:5])
         start = f"{cells[0]:>{number}} {fitted(cells[1], part)}" + (
             fitted(cells[2], more - 1) + " "
         ) * bool(more)
-        return start, f"{label} {answer}", f"{cells[5]:>8}"
+        return start, f"{label} {answer}", f"{cells[5]:>{score}}" if score else ""
 
     def header(self, p: Palette, width: int) -> Block:
         what = "file" if self._snapshot.dataset.sample_names else "values"
