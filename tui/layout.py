@@ -50,9 +50,13 @@ class Layout(Screen[None]):
 
     @property
     def shown_panes(self) -> list[Pane]:
-        """With room for two, the Draw pane stays, beside whichever other was used last."""
+        """With room for two, the Draw pane stays, beside whichever other was used last.
+
+        A list of pictures always has it, since the pictures show nowhere else.
+        """
         width = self.app.size.width
-        if self.is_zoomed or width < TWO_PANES:
+        is_browsing = self.current is self.data and bool(self.snapshot.dataset.shape)
+        if self.is_zoomed or (width < TWO_PANES and not is_browsing):
             return [self.current]
         return self.panes if width >= THREE_PANES else [self._beside_draw, self.draw]
 

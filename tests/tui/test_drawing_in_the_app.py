@@ -20,9 +20,7 @@ async def test_a_first_drawing_is_read_before_any_training():
         assert "An example" in user.text()
         await user.drag(user.pixel(2, 8), user.pixel(2, 18), user.pixel(17, 11))
         assert {row for row, _ in inked(user)} == set(range(2, 18))
-        assert "shipped recogniser It is 7" in readout(user)
-        await user.press("v")
-        assert "this run, untrained It is a 8 score +0.1" in readout(user)
+        assert "this run untrained recogniser It is 7" in readout(user)
 
 
 async def test_the_recogniser_is_not_sure_of_a_scribble():
@@ -30,16 +28,29 @@ async def test_the_recogniser_is_not_sure_of_a_scribble():
         await user.press("3")
         corners = [(2, 3), (17, 9), (3, 14), (16, 22), (9, 2), (4, 24), (15, 4), (10, 25)]
         await user.drag(*(user.pixel(*corner) for corner in corners))
-        assert "shipped recogniser Not sure" in readout(user)
+        assert "recogniser Not sure" in readout(user)
 
 
 async def test_the_verdict_follows_every_epoch():
     async with opened() as user:
-        await user.press("1", "down", "enter")
+        await user.press("1", "down", "down", "enter")
         np.testing.assert_array_equal(user.picture, user.bench.snapshot.dataset.picture(1))
         for _ in range(2):
             await user.press("n")
             assert f"score {user.bench.snapshot.scores[1, 0]:+.4g}" in readout(user)
+
+
+async def test_browsing_loses_neither_the_drawing_nor_an_edit_of_a_sample():
+    async with opened(size=(120, 30)) as user:
+        await user.press("3")
+        await user.paste(SEVEN)
+        own = user.picture
+        await user.press("1", "down")
+        np.testing.assert_array_equal(user.picture, user.bench.snapshot.dataset.picture(0))
+        await user.press("enter", "c", "1", "up")
+        np.testing.assert_array_equal(user.picture, own)
+        await user.press("down")
+        assert inked(user) == []
 
 
 async def test_the_keyboard_tools_and_undo():

@@ -22,7 +22,7 @@ async def test_panes_follow_the_size_of_the_terminal():
         assert "at least 80 x 24" in user.text()
         await user.pilot.resize_terminal(*SMALL)
         await user.click("1 Data")
-        assert "###" in user.text()
+        assert "your drawing" in user.text()
         await user.click("n epoch")
         assert "after epoch 1" in user.text()
 

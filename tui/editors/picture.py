@@ -224,14 +224,15 @@ class PictureEditor(Widget):
         self._arrange()
 
     def _arrange(self) -> None:
-        width, height = self.size.width - 1, self.size.height - 1
+        width, height = self.size.width, self.size.height - 1
         rows, columns = self.drawing.sheet.shape
         conditions = rows, columns, width, height, self.canvas.shows_text
-        if self._arranged_for == conditions or not self.size.width:
+        if self._arranged_for == conditions or not width:
             return
         self._arranged_for = conditions
         across, down, is_beside = canvas_size(*conditions)
         self.canvas.styles.width, self.canvas.styles.height = across, down
+        self.canvas.styles.margin = (0, 0, 0, 0 if is_beside else (width - across) // 2)
         self._body.set_class(is_beside, "-beside")
 
     def _tool_chips(self) -> list[Chip]:

@@ -92,7 +92,7 @@ class _ValueEditor(Widget):
             picture = self.illustration(p, width, height)
             left = both if picture and len(both) <= height else block
             return beside([[*left, [Segment(" " * width, p.text)]], picture or terms], 2, p.text)
-        for above in (both, block):  # the terms are in the Data pane too, so they give way
+        for above in (both, block):  # the terms give way to the picture
             if picture := self.illustration(p, width, height - len(above) - 1):
                 return [*above, [], *picture]
         return both

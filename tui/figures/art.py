@@ -1,13 +1,11 @@
 """A picture as its own characters, tinted by what each says for the answer."""
 
 import numpy as np
-from rich.style import Style
 
-from ...data.dataset import Floats, Picture, Values
+from ...data.dataset import Floats, Values
 from ...data.pictures.ascii import FULL_FROM, LIGHT_FROM
-from ..text.lines import Block, merged
 from .heat import levels
-from .palette import LEVELS, Palette
+from .palette import Palette
 
 
 def tints(evidence: Floats) -> Values:
@@ -19,14 +17,3 @@ def glyph(grey: int, tint: int, p: Palette) -> str:
     if grey < LIGHT_FROM:
         return " "
     return "-" if tint < 0 and not p.has_colour else "#" if grey >= FULL_FROM else "+"
-
-
-def art(picture: Picture, evidence: Floats, p: Palette) -> Block:
-    styles = [Style(color=each, bgcolor=p.colours["panel"], bold=True) for each in p.tinted_ink]
-    return [
-        merged(
-            [glyph(*pixel, p) for pixel in zip(greys, row, strict=True)],
-            [styles[tint + LEVELS] for tint in row],
-        )
-        for greys, row in zip(picture.tolist(), tints(evidence).tolist(), strict=True)
-    ]
