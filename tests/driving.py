@@ -8,11 +8,17 @@ from perceptron_tui.data.user.home import files_in, runs_folder
 from perceptron_tui.engine import Source
 from perceptron_tui.tui.app import PerceptronApp
 from perceptron_tui.tui.state.opening import open_anything
+from perceptron_tui.tui.text.hints import keys_of
 from textual import events
 from textual.geometry import Region
 from textual.keys import _character_to_key
 
 WIDE, SMALL = (160, 45), (80, 24)
+
+
+def key_for(action):
+    """What `press` takes to run an action by its name, even one that only the palette offers."""
+    return keys_of(action).split(",")[0]
 
 
 class Mail:

@@ -9,7 +9,9 @@ from typing import Any
 from rich.console import RenderableType
 from textual import events
 from textual.app import App, SystemCommand
+from textual.binding import Binding
 from textual.driver import Driver
+from textual.notifications import Notify
 from textual.screen import Screen
 from textual.theme import Theme
 
@@ -22,7 +24,7 @@ from ..engine.training.run import Run
 from .figures.palette import DARK, LIGHT
 from .state.keymap import read_keymap
 from .state.opened import ModelOnly, Opened, OpenedPicture
-from .text.hints import use_keys
+from .text.hints import KEYS, has_key, in_words, key_of, use_keys
 from .workbench import Workbench
 
 
@@ -49,6 +51,10 @@ def _theme(name: str, colours: Mapping[str, str]) -> Theme:
             "block-cursor-text-style": "bold",
         },
     )
+
+
+def _is_keyless(binding: Binding) -> bool:
+    return binding.id in KEYS and not has_key(binding.id or "")
 
 
 def _settle_memory() -> None:
@@ -113,6 +119,21 @@ class PerceptronApp(App[None]):
             event.prevent_default()
             canvas.type_text(event.character or "")
 
+    def get_key_display(self, binding: Binding) -> str:
+        return key_of("palette") if _is_keyless(binding) else super().get_key_display(binding)
+
+    def _palette_entry(self, binding: Binding) -> tuple[str, str]:
+        if _is_keyless(binding):
+            return in_words(binding.id or "").capitalize(), binding.tooltip
+        key = self.get_key_display(binding)
+        return binding.description.capitalize(), f"{binding.tooltip} ({key})"
+
+    def on_notify(self, event: Notify) -> None:
+        """A notice that is repeated takes the place of the earlier one."""
+        for earlier in list(self._notifications):
+            if earlier.message == event.notification.message:
+                del self._notifications[earlier]
+
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         """Every key that applies where the focus is, and every experiment."""
         from .dialogs.files import open_source, savers
@@ -120,9 +141,7 @@ class PerceptronApp(App[None]):
 
         commands = {
             binding.action: SystemCommand(
-                binding.description.capitalize(),
-                f"{binding.tooltip} ({self.get_key_display(binding)})".strip(),
-                partial(self.run_action, binding.action, node),
+                *self._palette_entry(binding), partial(self.run_action, binding.action, node)
             )
             for node, binding, _, _ in reversed(screen.active_bindings.values())
             if binding.tooltip and node is not self

@@ -169,7 +169,7 @@ def stepping(terminal, epochs, presses=60):
     """Back and forth, so that every press has an epoch's work behind it."""
     times = []
     for press in range(presses):
-        key, epochs = ("n", epochs + 1) if press % 20 >= 10 else ("b", epochs - 1)
+        key, epochs = ("n", epochs + 1) if press % 20 >= 10 else ("N", epochs - 1)
         times.append(terminal.answer_time(key, f"after epoch {epochs - 1:,} "))
     return times
 

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from driving import SMALL, opened
+from driving import SMALL, key_for, opened
 from perceptron_tui.engine import load
 from running import document, run
 
@@ -82,7 +82,7 @@ async def test_the_app_shows_each_part_and_the_settings():
     trained = document("train", "moons", "--epochs", 2)
     figures = " ".join(f"{trained[f'{part}_accuracy']:.2%}" for part in ("validation", "test"))
     async with opened("moons", SMALL, epochs=2) as user:
-        await user.press("C")
+        await user.press(key_for("compare"))
         await user.fill(vary="keep=last,best", seeds=1)
         assert "rate 0.1, epochs 2" in user.text()
         assert re.search(rf"validation accuracy test accuracy .* last \S+ {figures}", user.text())

@@ -3,7 +3,7 @@ import os
 import numpy as np
 import pytest
 from drawings import SEVEN
-from driving import opened
+from driving import key_for, opened
 from perceptron_tui.data import read_dataset
 from perceptron_tui.data.pictures.ascii import parse_picture
 from perceptron_tui.data.user.collection import (
@@ -70,7 +70,9 @@ async def test_the_app_starts_with_damage_everywhere(own_home, collection, damag
     for name in ("unsaved/2.txt", "runs/2.json", "preferences.json", "drawings/digits/7/2.txt"):
         damage(own_home / name)
     async with opened("mine") as user:
-        await user.press("T", "o", "escape", "3", "E", "escape")
+        await user.press(
+            key_for("theme"), "o", "escape", "3", key_for("earlier-drawings"), "escape"
+        )
         assert len(user.bench.snapshot.dataset) == 3
         assert (user.picture > 0).sum() == (PICTURE > 0).sum()
 

@@ -1,6 +1,6 @@
 import numpy as np
 from drawings import SEVEN, THIN_EIGHT, TOO_LARGE
-from driving import SMALL, opened
+from driving import SMALL, key_for, opened
 from perceptron_tui.data.pictures.ascii import picture_text
 from perceptron_tui.data.user.collection import labelled_digits
 from perceptron_tui.engine import load
@@ -63,7 +63,9 @@ async def test_the_keyboard_tools_and_undo():
         assert inked(user) == []
         await user.press("U", "U")
         assert inked(user) == [(3, 13), (4, 13), (4, 14)]
-        await user.press("c", "h", "l", "space", "down", "pagedown", "right", "space")
+        await user.press(
+            "c", "h", key_for("line-tool"), "space", "down", "pagedown", "right", "space"
+        )
         assert picture_text(user.picture).split() == ["+", "+", "+"]
         await user.press("e", "]", "]", "space")
         assert inked(user) == [(5, 15)]
@@ -77,7 +79,7 @@ async def test_the_mouse_tools():
         await user.click("j move")
         await user.drag(user.pixel(5, 5), (0, 0))
         assert inked(user) == [(0, 0), (0, 1), (0, 3), (0, 4)]
-        await user.click("l line")
+        await user.click(": line")
         await user.drag(user.pixel(9, 0), user.pixel(19, 19), user.pixel(9, 2))
         assert inked(user)[4:] == [(9, 0), (9, 1), (9, 2)]
 
@@ -88,7 +90,7 @@ async def test_pasting_and_copying():
         await user.paste(SEVEN.replace("\n", "\r"))
         await user.paste(TOO_LARGE)
         assert "larger than the grid" in user.notice
-        await user.press("Y")
+        await user.press(key_for("copy"))
         assert user.app.clipboard.rstrip() == SEVEN.rstrip()
 
 
@@ -103,7 +105,7 @@ async def test_a_correction_is_made_at_once_and_is_there_at_the_next_start():
     async with opened() as user:
         await user.press("3")
         await user.paste(SEVEN)
-        await user.press("a", "1")
+        await user.press(key_for("that-was"), "1")
         assert "× x on a mistake, at rate 1, took its score from" in user.notice
         assert "It is 1" in readout(user)
     async with opened() as user:
@@ -111,7 +113,7 @@ async def test_a_correction_is_made_at_once_and_is_there_at_the_next_start():
         assert "It is 1" in readout(user)
         await user.press("3")
         await user.paste(THIN_EIGHT)
-        await user.press("a", "8")
+        await user.press(key_for("that-was"), "8")
     assert load("mine").dataset.class_counts() == {"1": 1, "8": 1}
 
 
@@ -120,7 +122,7 @@ async def test_a_correction_of_the_run_is_an_edit():
         await user.press("f", "3")
         await user.paste(THIN_EIGHT)
         assert "It is NOT a 8" in readout(user)
-        await user.press("a", "8")
+        await user.press(key_for("that-was"), "8")
         assert "It is a 8" in readout(user)
         assert "Taught a drawing of 8" in user.story
 
@@ -130,11 +132,11 @@ async def test_two_copies_keep_each_others_drawings():
         for user, art, digit in ((first, SEVEN, "7"), (second, THIN_EIGHT, "8")):
             await user.press("3")
             await user.paste(art)
-            await user.press("a", digit)
+            await user.press(key_for("that-was"), digit)
     assert [digit for _, digit in labelled_digits()] == [7, 8]
     async with opened() as user:
         found = {picture_text(user.picture).rstrip()}
-        await user.press("3", "E", "down", "enter")
+        await user.press("3", key_for("earlier-drawings"), "down", "enter")
         assert found | {picture_text(user.picture).rstrip()} == {
             SEVEN.rstrip(),
             THIN_EIGHT.rstrip(),
@@ -145,8 +147,8 @@ async def test_a_wrong_label_can_be_taken_back():
     async with opened() as user:
         await user.press("3")
         await user.paste(SEVEN)
-        await user.press("a", "1")
+        await user.press(key_for("that-was"), "1")
         assert "1 of yours" in readout(user)
-        await user.press("A")
+        await user.press(key_for("take-back"))
         assert "It is 7" in readout(user)
         assert labelled_digits() == []

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 from drawings import SEVEN, THIN_EIGHT
-from driving import SMALL, kept_runs, opened
+from driving import SMALL, kept_runs, key_for, opened
 from perceptron_tui.data import read_dataset
 from perceptron_tui.data.pictures.ascii import FULL, LIGHT
 from perceptron_tui.engine import read_run
@@ -17,7 +17,7 @@ from perceptron_tui.engine.model.model import Model
 
 
 async def save_pictures(user, path):
-    await user.press("S")
+    await user.press("ctrl+s")
     await user.click("as a folder of ASCII")
     await user.type(str(path))
     await user.press("enter")
@@ -31,7 +31,7 @@ async def test_pictures_show_their_characters_until_blocks_are_chosen(size):
         await user.press("3", *"#+")
         assert user.picture[3, 14:17].tolist() == [FULL, LIGHT, 0]
         assert ("#+" if size == (120, 30) else "##++") in user.text()
-        await user.press("V")
+        await user.press(key_for("blocks"))
     async with opened(size=size) as user:
         await user.press("3", "up")
         assert "█▒" in user.text()

@@ -1,6 +1,6 @@
 import pytest
 from drawings import FONT, SEVEN, TOO_LARGE
-from driving import SMALL, opened
+from driving import SMALL, key_for, opened
 from PIL import Image, ImageOps
 from rich.style import Style
 from textual import events
@@ -86,17 +86,17 @@ async def test_saving_a_drawing_asks_before_it_replaces(here):
     (here / "drawing.txt").write_text("mine")
     async with opened() as user:
         await open_file(user, "seven.txt")
-        await user.press("S", "enter", "enter")
+        await user.press("ctrl+s", "enter", "enter")
         assert "drawing.txt exists. Replace it?" in user.text()
         await user.press("n")
         assert (here / "drawing.txt").read_text() == "mine"
-        await user.press("S", "enter", "enter", "y")
+        await user.press("ctrl+s", "enter", "enter", "y")
         assert (here / "drawing.txt").read_text().rstrip() == SEVEN.rstrip()
 
 
 async def test_a_saved_run_reopens_with_or_without_its_data(fruit):
     async with opened(fruit, stop="limit") as user:
-        await user.press("n", "n", "n", "S", "enter", "enter", "S", "h", "enter")
+        await user.press("n", "n", "n", "ctrl+s", "enter", "enter", "ctrl+s", "h", "enter")
         await user.type("fruit.csv")
         await user.press("enter")
         assert "this is an input" in user.text()
@@ -129,7 +129,7 @@ async def test_awkward_names_stay_text_on_screen(here):
             "f",
             "y",
             "escape",
-            "i",
+            key_for("edit-weights"),
             "escape",
             "3",
             "enter",

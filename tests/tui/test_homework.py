@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from driving import SMALL, opened
+from driving import SMALL, key_for, opened
 from running import document, run
 
 POINTS = [("2", "-1"), ("1", "1"), ("-1", "2"), ("3", "0.5"), ("0.5", "2")]
@@ -178,7 +178,7 @@ async def test_choosing_a_step_shows_that_moment_and_r_keeps_the_start(four):
         assert place(user) == (0, 0, [0.2, -0.1, 0.1])
 
 
-@pytest.mark.parametrize(("forward", "back"), [("s", ","), ("m", "M")])
+@pytest.mark.parametrize(("forward", "back"), [("s", "S"), ("m", "M")])
 async def test_going_back_retraces_the_way_there(forward, back):
     async with opened("and") as user:
         way = []
@@ -227,14 +227,14 @@ async def test_practice_names_another_way_with_a_tie():
 
 async def test_a_table_is_typed_from_nothing_changed_and_saved(here, own_home):
     async with opened("eight") as user:
-        await user.press("N")
+        await user.press(key_for("type-a-table"))
         await user.paste("1,2,a\r")
         await user.press("tab")
         assert "two different labels" in user.text()
-        await user.press("escape", "N")
+        await user.press("escape", key_for("type-a-table"))
         await user.paste("3,-4.5,b\r")
-        await user.press("tab", "N")
+        await user.press("tab", key_for("type-a-table"))
         await user.paste("5,6,a")
-        await user.press("tab", "S", "t", "t", "enter", "enter")
+        await user.press("tab", "ctrl+s", "t", "t", "enter", "enter")
         assert len(user.bench.snapshot.problem.train) == 3
     assert (here / "table.csv").read_text() == "x1,x2,label\n1,2,a\n3,-4.5,b\n5,6,a\n"

@@ -4,7 +4,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from driving import SMALL, kept_runs, opened
+from driving import SMALL, kept_runs, key_for, opened
 from perceptron_tui.engine.storage import run_file
 from perceptron_tui.engine.storage.run_file import read_run
 from perceptron_tui.tui.text.kept_wording import kept_run_words
@@ -23,7 +23,7 @@ async def add_points(user, count):
 
 
 async def edit(user, bias):
-    await user.press("i")
+    await user.press(key_for("edit-weights"))
     await user.fill(bias=bias)
 
 
@@ -96,7 +96,7 @@ async def test_an_edit_that_drops_a_later_one_starts_another_file():
     async with opened("xor") as user:
         await user.press("n", "n")
         await edit(user, 1.5)
-        await user.press("b")
+        await user.press("N")
         await edit(user, 2.5)
     notes = [edit.note for path in kept_runs() for edit in read_run(path).edits]
     assert sorted(notes) == ["Set bias 1.5", "Set bias 2.5"]

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 from drawings import SEVEN
-from driving import opened
+from driving import key_for, opened
 from perceptron_tui.data.user.collection import labelled_digits
 from perceptron_tui.tui.widgets.epoch_list import EpochList
 
@@ -42,13 +42,16 @@ async def swapped_under_a_dialog(key, earlier="sum", later="and"):
         await user.press("n")
         await choose_experiment(user, later)
         async with trainer_held_up(user):
-            await press_ahead(user, *(("i", "B") if key == "i" else ("B", key)))
+            await press_ahead(
+                user,
+                *((key_for("edit-weights"), "B") if key == key_for("edit-weights") else ("B", key)),
+            )
         assert user.bench.snapshot.problem.source.name == earlier
         yield user
 
 
 async def test_an_edit_is_not_made_to_the_run_that_took_over():
-    async with swapped_under_a_dialog("i") as user:
+    async with swapped_under_a_dialog(key_for("edit-weights")) as user:
         await user.fill(bias=2)
         assert "has since been replaced" in user.notice
         assert user.bench.snapshot.edits == ()
@@ -59,9 +62,9 @@ async def test_an_edit_is_not_made_at_another_moment(key):
     async with opened("xor") as user:
         await user.press("n")
         async with trainer_held_up(user):
-            await press_ahead(user, "i", key)
+            await press_ahead(user, key_for("edit-weights"), key)
         await user.fill(bias=2)
-        assert "Press i again" in user.notice or "has since been replaced" in user.notice
+        assert '"edit weights" again' in user.notice or "has since been replaced" in user.notice
         assert user.bench.snapshot.edits == ()
 
 
@@ -81,14 +84,14 @@ async def test_settings_outlast_a_reset():
 
 
 async def test_the_run_that_took_over_is_not_saved_instead(here):
-    async with swapped_under_a_dialog("S") as user:
+    async with swapped_under_a_dialog("ctrl+s") as user:
         await user.press("enter", "enter")
         assert "has since been replaced" in user.notice
     assert list(here.iterdir()) == []
 
 
 async def test_the_run_that_took_over_is_not_compared_instead():
-    async with swapped_under_a_dialog("C") as user:
+    async with swapped_under_a_dialog(key_for("compare")) as user:
         await user.press("enter")
         assert "has since been replaced" in user.notice
         assert user.bench.is_active
@@ -100,7 +103,7 @@ async def test_a_new_reading_does_not_replace_the_run_that_took_over(fruit):
         await choose_experiment(user, "sum")
         await user.press("n", "B")
         async with trainer_held_up(user):
-            await press_ahead(user, "B", "I")
+            await press_ahead(user, "B", key_for("inspect"))
         await user.press("l", "c", "enter")
         assert user.bench.snapshot.problem.source.name == "sum"
 
@@ -112,7 +115,7 @@ async def test_a_drawing_is_not_taught_to_the_run_that_took_over():
         await user.press("n", "3")
         await user.paste(SEVEN)
         async with trainer_held_up(user):
-            await press_ahead(user, "B", "a")
+            await press_ahead(user, "B", key_for("that-was"))
         await user.press("8")
         assert "has since been replaced" in user.notice
         assert (user.bench.snapshot.edits, labelled_digits()) == ((), [])

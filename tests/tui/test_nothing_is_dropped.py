@@ -2,7 +2,7 @@
 
 import pytest
 from drawings import FONT, SEVEN
-from driving import kept_runs, opened
+from driving import kept_runs, key_for, opened
 from perceptron_tui.data import read_dataset
 from perceptron_tui.data.user.home import typed_tables
 
@@ -15,7 +15,7 @@ def sixty(here):
 
 
 async def save_as(user, title, name):
-    await user.press("S")
+    await user.press("ctrl+s")
     await user.click(title)
     await user.type(name)
     await user.press("enter")
@@ -25,7 +25,7 @@ async def save_as(user, title, name):
 async def test_every_row_is_edited_and_saved_whatever_the_run_sees(sixty, here, view):
     async with opened(sixty, learner="svm", **view) as user:
         before = user.bench.snapshot.problem
-        await user.press("enter", "N", "tab", "N", "tab")
+        await user.press("enter", key_for("type-a-table"), "tab", key_for("type-a-table"), "tab")
         after = user.bench.snapshot.problem
         assert after.source.name != before.source.name
         assert (after.settings, after.parts.tolist()) == (before.settings, before.parts.tolist())
@@ -40,7 +40,7 @@ async def test_an_experiment_typed_again_learns_the_same(name, changes):
     async with opened(name, **changes) as user:
         await user.press("n", "n")
         before = user.bench.snapshot
-        await user.press("N", "tab", "n", "n")
+        await user.press(key_for("type-a-table"), "tab", "n", "n")
         after = user.bench.snapshot
         assert after.problem.source.name.endswith("your table.csv")
         assert after.problem.settings == before.problem.settings
@@ -58,7 +58,7 @@ async def test_an_experiment_typed_again_learns_the_same(name, changes):
 )
 async def test_a_typed_line_that_is_no_sample_is_refused_and_kept(rows, line):
     async with opened("eight") as user:
-        await user.press("N")
+        await user.press(key_for("type-a-table"))
         await user.paste(rows)
         await user.press("tab")
         assert f"line {line}:" in user.text()
@@ -68,20 +68,20 @@ async def test_a_typed_line_that_is_no_sample_is_refused_and_kept(rows, line):
 async def test_a_typed_table_trains_although_it_cannot_be_kept(own_home):
     (own_home / "tables").write_text("a file in the folder's place")
     async with opened("eight") as user:
-        await user.press("N")
+        await user.press(key_for("type-a-table"))
         await user.paste("1,2,a\r")
         await user.paste("3,-4,b\r")
         assert "cannot be kept" in user.text()
         await user.press("tab", "n")
         assert (len(user.bench.snapshot.dataset), user.bench.snapshot.epoch) == (2, 1)
         assert user.notice.count("cannot be kept") == 1
-        await user.press("N")
+        await user.press(key_for("type-a-table"))
         assert "3,-4,b" in user.text()
 
 
 async def test_a_typed_table_reopens_with_all_its_columns():
     async with opened("eight") as user:
-        await user.press("N", "ctrl+n", "up", "ctrl+k", *"id,x,y", "down")
+        await user.press(key_for("type-a-table"), "ctrl+n", "up", "ctrl+k", *"id,x,y", "down")
         await user.paste("".join(f"{at},{at % 4},{at % 2}\r" for at in range(30)))
         await user.press("tab")
     async with opened(typed_tables()[0]) as user:
@@ -92,11 +92,11 @@ async def test_another_reading_keeps_settings_points_and_edits(sixty):
     async with opened(sixty, classes="a,b") as user:
         await user.press("enter", "t")
         await user.fill(rate=0.25, epochs=7)
-        await user.press("3", "space", "i")
+        await user.press("3", "space", key_for("edit-weights"))
         await user.fill(bias=2)
         before = user.bench.snapshot
         assert len(before.problem.source.added) == 1
-        await user.press("I", "c")
+        await user.press(key_for("inspect"), "c")
         await user.fill(encoding="cp1252")
         after = user.bench.snapshot
         assert after.problem.source.options.encoding == "cp1252"
@@ -108,7 +108,7 @@ async def test_another_reading_keeps_settings_points_and_edits(sixty):
 @pytest.mark.parametrize("steps", [0, 2])
 async def test_a_worksheet_starts_from_the_weights_and_rate_that_were_set(here, steps):
     async with opened("and") as user:
-        await user.press(*"s" * steps, "i")
+        await user.press(*"s" * steps, key_for("edit-weights"))
         await user.fill(rate=0.5, bias=-1, w0=3, w1=-2)
         await user.press("n")
         await save_as(user, "as an exercise", "sheet.md")

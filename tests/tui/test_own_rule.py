@@ -133,7 +133,7 @@ async def test_the_app_shows_a_fault_and_reloads_the_mended_file(here):
         written()
         await user.press("L", "s")
         assert "mine.py changes the weights. w: (0, 0) → (0, 0) b: 0 → -1" in user.story
-        await user.press("f", "b", "t", "enter", "f")
+        await user.press("f", "N", "t", "enter", "f")
         assert user.bench.snapshot.stop == "converged"
 
 

@@ -4,7 +4,7 @@ import random
 import pytest
 from agreement import check_screen_against_run
 from drawings import THIN_EIGHT
-from driving import SMALL, WIDE, opened
+from driving import SMALL, WIDE, key_for, opened
 from perceptron_tui.engine.experiments import EXPERIMENTS
 from perceptron_tui.engine.settings import SPECS
 from perceptron_tui.tui.text.hints import key_of, names_in
@@ -37,7 +37,7 @@ async def test_help_lists_the_focused_panes_keys():
 
 async def test_the_theme_is_remembered():
     async with opened() as user:
-        await user.press("T")
+        await user.press(key_for("theme"))
     async with opened() as user:
         assert not user.app.current_theme.dark
 

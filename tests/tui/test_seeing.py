@@ -60,7 +60,7 @@ async def test_an_empty_plane_learns_the_points_that_are_added():
     async with opened("empty", USUAL) as user:
         await user.press("n")
         assert "nothing to learn yet" in user.notice
-        await user.press("3", *["left"] * 5, "space", "c", *["right"] * 10, "space", "f")
+        await user.press("3", *["left"] * 5, "space", "k", *["right"] * 10, "space", "f")
         snapshot = user.bench.snapshot
         assert (snapshot.stop, len(snapshot.problem.train)) == ("converged", 2)
         assert sorted(snapshot.answers) == [0, 1]

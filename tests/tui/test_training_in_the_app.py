@@ -2,7 +2,7 @@ import asyncio
 import re
 
 import pytest
-from driving import SMALL, opened
+from driving import SMALL, key_for, opened
 from perceptron_tui.engine import Run, load, read_run
 
 
@@ -46,7 +46,7 @@ async def test_choosing_a_row_shows_the_model_as_it_was():
         then = user.text(user.bench.train.model)
         await user.press("space", "n")
         assert user.text(user.bench.train.model) != then
-        await user.press("up", "b")
+        await user.press("up", "N")
         assert (user.text(user.bench.train.model), len(table_rows(user))) == (then, 3)
         region = user.bench.train.epochs.region
         await user.drag((region.x + 3, region.y + 3))
@@ -93,10 +93,10 @@ async def test_switching_to_a_network_brings_its_defaults_and_its_view():
 
 async def test_editing_weights_in_mid_run_is_marked_and_survives_rewinding():
     async with opened("and") as user:
-        await user.press("n", "i")
+        await user.press("n", key_for("edit-weights"))
         await user.fill(rate=0.5, bias=-1.5)
         assert "Set bias -1.5, rate 0.5" in user.story
-        await user.press("n", "e", "home", "b", "f")
+        await user.press("n", "E", "home", "N", "f")
         assert [row[:2] for row in table_rows(user)] == [["0", "1"], ["1*", "0"]]
 
 
@@ -112,14 +112,14 @@ async def test_a_stuck_run_offers_the_proof():
 
 async def test_pins_comparisons_and_the_three_kinds_of_weights():
     async with opened("moons", epochs=4) as user:
-        await user.press("f", "k", "t")
+        await user.press("f", key_for("pin-curve"), "t")
         await user.fill(rate=1)
         assert "rate 0.1" in user.text(user.bench.query_one("#curve"))
-        await user.press("f", "K")
+        await user.press("f", key_for("pocket"))
         assert re.search(
             r"last \S+·x1 .* best so far \(pocket\) \S+·x1 .* averaged \S+·x1", user.text()
         )
-        await user.press("escape", "C")
+        await user.press("escape", key_for("compare"))
         await user.fill(vary="keep=last,best", seeds=2)
         assert re.search(r"last 0/2 4 .* best 0/2 4", user.text())
 
@@ -130,12 +130,12 @@ async def test_filtering_and_sorting_the_samples():
         snapshot = user.bench.snapshot
         wrong = snapshot.answers != snapshot.dataset.labels
         assert f"Data: {wrong.sum():,} of 2,215" in user.text()
-        await user.press("d")
+        await user.press(key_for("by-margin"))
         assert snapshot.margins[user.bench.data.samples.sample] == snapshot.margins.min()
         await user.click("a all")
-        await user.press("c")
+        await user.press("k")
         assert f"Data: {wrong[86:215].sum()} of 2,215" in user.text()
-        await user.press("V")
+        await user.press(key_for("blocks"))
         assert "weight × input" in user.text()
 
 
@@ -161,7 +161,7 @@ async def test_flipping_bits():
 
 async def test_adding_and_removing_points():
     async with opened("and") as user:
-        await user.press("f", "3", "c", "space")
+        await user.press("f", "3", "k", "space")
         assert "Data: 5" in user.text()
         assert "Converged" in user.story
         region = user.bench.draw.editor.region

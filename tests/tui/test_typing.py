@@ -1,7 +1,7 @@
 """Typing ASCII art on the canvas."""
 
 import numpy as np
-from driving import SMALL, opened
+from driving import SMALL, key_for, opened
 from perceptron_tui.data.schema import Ink
 from perceptron_tui.data.user.collection import collection_folder
 from perceptron_tui.data.user.sheet import parse_sheet, read_sheet, sheet_from, sheet_text
@@ -27,7 +27,7 @@ async def test_a_typed_eight_is_read_tinted_taught_and_kept():
         assert "q quit" not in user.text() and "c clear" not in user.text()
         evidence = user.bench.draw.pictures.canvas.evidence
         assert evidence.sum() > 0 and not evidence[user.picture == 0].any()
-        await user.press("escape", "Y", "a", "3")
+        await user.press("escape", key_for("copy"), key_for("that-was"), "3")
         assert user.app.clipboard.rstrip() == EIGHT
     assert [file.read_text().rstrip() for file in collection_folder().glob("3/*")] == [EIGHT]
     async with opened() as user:
@@ -57,7 +57,7 @@ async def test_a_pasted_number_keeps_its_characters_and_is_read_whole():
         await user.paste(NUMBER)
         assert await typed(user) == NUMBER
         assert "2027" in user.text()
-        await user.press("a")
+        await user.press(key_for("that-was"))
         assert "one at a time" in user.notice
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from driving import SMALL, WIDE, opened
+from driving import SMALL, WIDE, key_for, opened
 from perceptron_tui.engine import Run
 from perceptron_tui.engine.experiments import EXPERIMENTS, tuned
 from perceptron_tui.engine.training.loading import from_arrays
@@ -100,7 +100,7 @@ async def test_ties_are_marked_as_training_counts_them(tie, wrong):
 
 async def test_every_sample_was_right_only_after_an_epoch_without_an_update():
     async with opened("nand", stop="limit") as user:
-        await user.press("s", "n", "b")
+        await user.press("s", "n", "N")
         while not user.bench.snapshot.stop:
             done = user.bench.snapshot.done
             assert ("every sample was right" in user.story) == bool(done and not done[-1].updates)
@@ -136,9 +136,9 @@ async def test_the_tour_tells_what_the_step_did():
         assert "subtracted from the weights. Now w = (1, 1) and b = 0." in user.text(tour)
         await user.press("s", "s")
         assert "was right, so nothing changed" in user.text(tour)
-        await user.press("f", "b", "b")
+        await user.press("f", "N", "N")
         assert "no longer at its end" in user.text(tour)
-        await user.press("i")
+        await user.press(key_for("edit-weights"))
         await user.fill(bias=5)
         await user.press("f")
         assert "your own settings, weights or points" in user.text(tour)

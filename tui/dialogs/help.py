@@ -10,9 +10,25 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from ..state.keymap import keymap_file
-from ..text.hints import KEYS, keys_of
+from ..text.hints import KEYS, key_of, keys_of
 from ..widgets.figure import palette_of
 from .dialog import Dialog, shown
+
+FIRST_KEYS = {
+    ("epoch",): "Train for one epoch: one pass through the samples.",
+    ("sample",): "Train on one sample.",
+    ("mistake",): "Train up to the next mistake.",
+    ("back", "back-a-sample", "back-an-update"): "Go back an epoch, a sample, a mistake.",
+    ("play",): "Play, or pause.",
+    ("finish",): "Train to the end.",
+    ("reset",): "Start again.",
+    ("next-view",): "See the model another way, in the Train pane.",
+    ("separable",): "Ask whether a line can split the classes.",
+    ("tour",): "Take the tour, or go to its next lesson.",
+    ("data-pane", "train-pane", "draw-pane"): "Go to Data, Train or Draw.",
+    ("palette",): "Find anything else by its name.",
+    ("quit",): "Quit.",
+}
 
 
 class Help(Dialog[None]):
@@ -23,11 +39,18 @@ class Help(Dialog[None]):
         self._sections = sections
 
     def body(self) -> Iterable[Widget]:
-        widgets = []
+        widgets = [shown("To begin with", "heading"), Static(self._first_keys())]
         for title, bindings in self._sections:
             widgets += [shown(title, "heading"), Static(self._table(bindings))]
         own = f'To change a key, write a line such as play = "J" in {keymap_file()}'
         return [VerticalScroll(*widgets, shown("Your own keys", "heading"), shown(own))]
+
+    def _first_keys(self) -> Table:
+        table = Table.grid(padding=(0, 1))
+        table.add_column(justify="right", width=11, style=palette_of(self.app).key)
+        for names, words in FIRST_KEYS.items():
+            table.add_row(Text(" ".join(map(key_of, names))), Text(words))
+        return table
 
     def _table(self, bindings: Iterable[BindingType]) -> Table:
         keys: dict[tuple[str, str], list[str]] = {}

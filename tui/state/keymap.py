@@ -8,9 +8,11 @@ from textual.keys import Keys
 from ...data.errors import InputError
 from ...data.files import read_text
 from ...data.user.home import home
-from ..text.hints import KEYS
+from ..text.hints import KEYS, no_key
 
 _MODIFIERS = ("ctrl", "shift", "alt", "meta", "super")
+# An older keys.toml may already use the keys that these were given after 0.2.0.
+_GIVE_WAY = ("back", "back-a-sample", "epochs-or-steps", "class", "next-curve")
 
 
 def keymap_file() -> Path:
@@ -36,6 +38,8 @@ def read_keymap() -> tuple[dict[str, str], list[str]]:
             faults.append(f'{path.name}: {name} takes keys in quotes, such as "j" or "j,ctrl+n".')
         else:
             keymap[name] = named
+    taken = {key for keys in keymap.values() for key in keys.split(",")}
+    keymap = {name: no_key(name) for name in _GIVE_WAY if KEYS[name] in taken} | keymap
     bound = {name: set(keys.split(",")) for name, keys in (KEYS | keymap).items()}
     for name in keymap:
         new = bound[name] - set(KEYS[name].split(","))

@@ -5,33 +5,52 @@ import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 
+_RARE = (
+    "edit-weights",
+    "pin-curve",
+    "pocket",
+    "compare",
+    "type-a-table",
+    "inspect",
+    "theme",
+    "blocks",
+    "take-back",
+    "copy",
+    "earlier-drawings",
+    "that-was",
+    "why",
+    "line-tool",
+    "switch-model",
+    "by-margin",
+)
+
+
+def no_key(name: str) -> str:
+    """Return a key that no terminal sends, so that the palette and keys.toml find the action."""
+    return f"palette-{name}"
+
+
 # As Textual names them; a comma parts two keys that do the same.
 KEYS = {
     "epoch": "n,space",
     "play": "p",
     "sample": "s",
-    "back": "b",
+    "back": "N",
     "mistake": "m",
     "finish": "f",
     "reset": "r",
-    "back-a-sample": "comma",
+    "back-a-sample": "S",
     "back-an-update": "M",
     "practice": "P",
     "slower": "less_than_sign",
     "faster": "greater_than_sign",
     "previous-run": "B",
-    "edit-weights": "i",
     "your-rule": "L",
     "separable": "y",
-    "pin-curve": "k",
-    "pocket": "K",
-    "compare": "C",
     "experiment": "x",
     "settings": "t",
     "open": "o",
-    "save": "S,ctrl+s",
-    "type-a-table": "N",
-    "inspect": "I",
+    "save": "ctrl+s",
     "data-pane": "1",
     "train-pane": "2",
     "draw-pane": "3",
@@ -41,36 +60,26 @@ KEYS = {
     "tour": "g",
     "end-tour": "G",
     "cancel": "escape",
-    "theme": "T",
     "palette": "colon",
     "help": "question_mark",
     "quit": "q",
     "part": "a",
-    "class": "c",
+    "class": "k",
     "wrong-only": "w",
-    "by-margin": "d",
-    "epochs-or-steps": "e",
+    "epochs-or-steps": "E",
     "next-view": "v",
-    "next-curve": "c",
-    "that-was": "a",
-    "switch-model": "v",
-    "take-back": "A",
-    "why": "w",
-    "copy": "Y",
-    "blocks": "V",
+    "next-curve": "C",
     "fewest-flips": "F",
     "into-the-data": "enter",
     "relabel": "l",
     "type-text": "W,insert",
     "type-full": "number_sign",
     "type-light": "plus",
-    "earlier-drawings": "E",
     "add": "space,enter",
     "remove": "e,delete",
     "ink": "space",
     "pen-down": "d",
     "eraser": "e",
-    "line-tool": "l",
     "move-tool": "j",
     "other-ink": "h",
     "larger-brush": "right_square_bracket",
@@ -87,6 +96,7 @@ KEYS = {
     "up-right": "pageup,right_parenthesis",
     "down-left": "end,left_curly_bracket",
     "down-right": "pagedown,right_curly_bracket",
+    **{name: no_key(name) for name in _RARE},
 }
 _SHORT = {"escape": "esc", "plus": "+"}
 _NAMED = re.compile(r"\[([a-z-]+)\]")
@@ -102,8 +112,18 @@ def keys_of(name: str) -> str:
     return _changed.get(name, KEYS[name])
 
 
+def has_key(name: str) -> bool:
+    return keys_of(name) != no_key(name)
+
+
+def in_words(name: str) -> str:
+    return name.replace("-", " ")
+
+
 def key_of(name: str) -> str:
-    """The first, as it is on the keyboard."""
+    """Return the first as it is on the keyboard, or the palette's if the action has none."""
+    if not has_key(name):
+        return key_of("palette")
     key = keys_of(name).split(",")[0]
     for spelling in (key.replace("_", " "), key.replace("_", "-", 1).replace("_", " ")):
         with suppress(KeyError):
@@ -120,6 +140,10 @@ def names_in(text: str) -> list[str]:
     return [name for name in _NAMED.findall(text) if name in KEYS]
 
 
+def way_to(name: str) -> str:
+    return key_of(name) if has_key(name) else f'{key_of("palette")} then "{in_words(name)}"'
+
+
 def hint(text: str) -> str:
     """`Press [play].` is `Press p.`, unless the user has another key for it. For our text only."""
-    return _NAMED.sub(lambda match: key_of(match[1]) if match[1] in KEYS else match[0], text)
+    return _NAMED.sub(lambda match: way_to(match[1]) if match[1] in KEYS else match[0], text)
