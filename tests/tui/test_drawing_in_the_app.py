@@ -152,3 +152,17 @@ async def test_a_wrong_label_can_be_taken_back():
         await user.press(key_for("take-back"))
         assert "It is 7" in readout(user)
         assert labelled_digits() == []
+
+
+async def test_mouse_drawings_are_read_at_one_cell_to_a_character():
+    strokes = {
+        "7": [(2, 5), (2, 24), (17, 11)],
+        "0": [(1, 15), (4, 7), (14, 6), (18, 14), (14, 23), (4, 23), (1, 15)],
+        "2": [(4, 6), (1, 14), (4, 22), (9, 19), (17, 6), (17, 24)],
+    }
+    async with opened(size=(120, 30)) as user:
+        left, top = user.pixel(0, 0)
+        for digit, corners in strokes.items():
+            await user.press("3", "c")
+            await user.drag(*((left + column, top + row) for row, column in corners))
+            assert f"recogniser It is {digit}" in readout(user)
