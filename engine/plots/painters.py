@@ -9,6 +9,7 @@ from .comparisons import (
 )
 from .confusion import confusion
 from .curves import accuracy, cumulative, loss, mistakes, mse
+from .hidden import hidden
 from .regions import regions
 from .trends import capacity, learning_curve, setting
 from .weights import weights
@@ -19,6 +20,7 @@ __all__ = [
     "capacity",
     "confusion",
     "cumulative",
+    "hidden",
     "histogram",
     "learning_curve",
     "loss",

@@ -50,7 +50,7 @@ def regions(slide: Slide, snapshot: Snapshot, finale: Snapshot | None = None) ->
     axes.tick_params(labelsize=11)
 
 
-def _tint(ink: str) -> str:
+def tint(ink: str) -> str:
     """Return a pale but opaque shade, since some programs that read SVG ignore transparency."""
     red, green, blue = (1 - 0.14 * (1 - each) for each in to_rgb(ink))
     return to_hex((red, green, blue))
@@ -123,7 +123,7 @@ def _model(axes: Axes, snapshot: Snapshot, window: Window) -> Entries:
     x, y, scores = grid = window.scores(model)
     for label, lead in _class_leads(snapshot, scores).items():
         if lead.max() > 0:
-            axes.contourf(x, y, lead, [0, 3], colors=[_tint(colour(label))], zorder=0)
+            axes.contourf(x, y, lead, [0, 3], colors=[tint(colour(label))], zorder=0)
     boundary = f"{kept_name(snapshot)} boundary".strip()
     if model.has_targets:
         entries: Entries = []
@@ -144,7 +144,7 @@ def _model(axes: Axes, snapshot: Snapshot, window: Window) -> Entries:
     if model.units > 1 or model.voters:
         return entries
     if (margin := problem.settings.used("margin")) and model.weights.any():
-        shade = _tint(INK)
+        shade = tint(INK)
         band = axes.contourf(x, y, scores[..., 0], [-margin, margin], colors=[shade], zorder=0.5)
         band.set_label("margin")
         entries.append((Patch(facecolor=shade), f"margin, ±{margin:g}"))

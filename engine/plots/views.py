@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from ...data.errors import InputError
 from ..analysis.capacity import free_weights
 from ..training.problem import Problem
+from .hidden_space import has_hidden_space
 
 if TYPE_CHECKING:
     from ..analysis.compare import Variant
@@ -59,6 +60,13 @@ RUN_VIEWS: dict[str, View[Problem]] = {
         "two inputs, or a table with two columns of numbers",
         _has_a_plane,
         lambda problem: problem.dataset.is_plane,
+        can_move=True,
+    ),
+    "hidden": View(
+        "The samples in hidden space",
+        lambda: _painters().hidden,
+        "two classes, and a network whose last hidden layer has two units (--hidden 2)",
+        has_hidden_space,
         can_move=True,
     ),
     "weights": View(

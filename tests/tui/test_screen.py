@@ -64,7 +64,7 @@ async def test_the_whole_tour_at_the_smallest_size():
                 words = LESSONS[tour.lesson].tasks[tour.task_number].text
                 for name in names_in(words) if len(user.app.screen_stack) == 1 else []:
                     assert f" {key_of(name)} " in user.lines[-1], (name, user.lines[-1])
-                await (user.press(key) if key != THIN_EIGHT else user.paste(key))
+                await user.press(key)
             assert tour.task_number == len(LESSONS[tour.lesson].tasks) - 1
             assert finding() in user.text(tour)
 
@@ -73,14 +73,17 @@ async def test_the_whole_tour_at_the_smallest_size():
             return "100% of all" if accuracy == 1 else f"{accuracy:.1%} of all"
 
         await lesson(*"ssssf", finding=lambda: "found w = (2, 1) and b = -2.")
-        await lesson("m", "f", "space", finding=lambda: "no line to find.")
+        await lesson("m", "f", finding=lambda: "It settled")
+        await lesson("f", "y", "escape", finding=lambda: "The segment between")
+        await lesson("f", finding=lambda: "enough: 100% right")
+        assert "one line splits them" in user.text()
+        await lesson("f", finding=all_inputs)
+        await lesson("f", "y", "escape", finding=lambda: "will change that.")
+        await lesson("f", finding=lambda: "215 pictures")
+        await lesson("f", finding=lambda: "more lessons")
         await lesson("f", finding=lambda: "inside the band")
         await lesson("f", finding=lambda: "A smooth loss settles.")
         await lesson("f", finding=all_inputs)
-        await lesson("f", "y", "escape", finding=lambda: "will change that.")
-        await lesson("f", finding=all_inputs)
-        await lesson("f", THIN_EIGHT, finding=lambda: "in 215 pictures")
-        await lesson("f", finding=lambda: "It is 8")
         await user.press("g")
         assert "Tour" not in user.text()
     async with opened() as user:

@@ -148,6 +148,13 @@ async def test_the_lessons_findings_are_true_of_their_runs():
     async with opened() as user:
         await user.press("g", "g", "f")
         assert user.bench.snapshot.stop == "converged"  # "It settled"
+        await user.press(*"ggg", "f")
+        weights = user.bench.snapshot.last_model.weights
+        assert weights.min() > 0.6 * weights.max()
+        assert f"from {weights.min():.2} to {weights.max():.2}: near to equal" in user.text()
+        await user.press("g", "f", "y")
+        assert "These four form an XOR" in user.text()
+        await user.press("escape", "g", "g")
         await user.press("g", "f")
         wide, narrow = re.search(
             r"is ([\d.]+) from the line.*stopped ([\d.]+)", user.text()
@@ -157,13 +164,7 @@ async def test_the_lessons_findings_are_true_of_their_runs():
         late = [row.train_accuracy for row in user.bench.snapshot.history[-20:]]
         low, high = re.search(r"swings from ([\d.]+)% to ([\d.]+)%", user.text()).groups()
         assert float(high) - float(low) > 300 * np.ptp(late)
-        await user.press("g", "f")
-        weights = user.bench.snapshot.last_model.weights
-        assert weights.min() > 0.6 * weights.max()
-        assert f"from {weights.min():.2} to {weights.max():.2}: near to equal" in user.text()
-        await user.press("g", "f", "y")
-        assert "These four form an XOR" in user.text()
-        await user.press("escape", "g")
+        await user.press("g")
         assert "near 50%" not in user.text()
         await user.press("f")
         assert float(re.findall(r"right on ([\d.]+)% of all", user.text())[0]) > 95

@@ -1,72 +1,80 @@
-"""A network on two inputs: its layers, each unit with its own little plane, and the wires."""
+"""A network as a diagram: every wire and number of the smallest, or the layers of any other."""
 
 import numpy as np
 from rich.segment import Segment
 
+from ...data.dataset import Floats
+from ...engine.model.model import Model
+from ...engine.plots.hidden_space import UNIT_NAMES
 from ...engine.training.snapshot import Snapshot
-from ..text.lines import Block, braille, fitted, thickened
-from .cells import Cells
-from .heat import heat_map, key_to_signs
+from ..text.lines import Block, Line, beside, fitted, width_of, wrapped
+from ..text.wording import number
+from .neuron import Flow, output_words
 from .palette import Palette
-from .window import Window
 
-_LEAST_GAP, _NAME_WIDTH = 4, 4
+NETWORK_HEIGHT = 8
 
 
 @np.errstate(all="ignore")
-def network(snapshot: Snapshot, p: Palette, width: int, height: int) -> Block:
-    """Of a wide layer, the units with the largest weights onward."""
-    problem, model = snapshot.problem, snapshot.classifier.model
-    layers, room = [*model.hidden, model], max(height - 2, 2)
-    tallest = min(max(len(layer.bias) for layer in layers), max((room + 1) // 3, 1))
-    widest = (width - _NAME_WIDTH) // len(layers) - _LEAST_GAP
-    tile_rows = max(min((room + 1) // tallest - 1, widest // 2, 8), 1)
-    side, names = 2 * tile_rows, problem.encoder.term_names()[: max(room, 1)]
-    shown = [list(range(len(names)))]
-    for layer, onward in zip(layers, [*layers[1:], None], strict=True):
-        pull = np.abs(onward.weights).sum(axis=0) if onward else np.zeros(len(layer.bias))
-        shown.append(sorted(np.argsort(-pull, kind="stable")[:tallest].tolist()))
-    gap = max((width - _NAME_WIDTH) // len(layers) - side, 1)
+def network(snapshot: Snapshot, p: Palette, width: int) -> Block:
+    model = snapshot.last_model
+    if [layer.weights.shape for layer in model.hidden] == [(2, 2)] and model.units == 1:
+        for digits in (3, 2):
+            if width_of(block := _wired(snapshot, digits, p)) <= width:
+                return block + wrapped(f"h = {model.activation} of its sum", width, p.muted)
+    return _layers(model, p, width)
 
-    def middle(depth: int, at: int) -> float:
-        return (at + 0.5) * room / len(shown[depth])
 
-    inputs = problem.encoder.encode(
-        Window.around(problem, (0, 1), side, tile_rows).samples(problem, side, side)
+def _wires(names: list[str], values: Floats, weights: Floats, digits: int, p: Palette) -> Block:
+    """Each input has its name, its value and a wire that carries its weight."""
+    columns = (
+        [fitted(name, 4) for name in names],
+        *([number(v, digits=digits) for v in each.round(2).tolist()] for each in (values, weights)),
     )
-    block: Block = [[Segment(" " * _NAME_WIDTH, p.text)] for _ in range(room)]
-    for at, name in enumerate(names):
-        block[int(middle(0, at))] = [Segment(fitted(name, _NAME_WIDTH - 1) + " ", p.strong)]
-    titles = " " * _NAME_WIDTH
-    for depth, layer in enumerate(layers, 1):
-        weights, wires = layer.weights[np.ix_(shown[depth], shown[depth - 1])], Cells(room, gap)
-        shares = weights / max(np.abs(weights).max(), 1e-300)
-        for to, source in sorted(np.ndindex(weights.shape), key=lambda pair: abs(shares[pair]))[
-            -24:
-        ]:
-            share = shares[to, source]
-            ends = (0, middle(depth - 1, source)), (gap - 0.1, middle(depth, to))
-            dots = wires.dots_along(*ends, every=1 if abs(share) > 0.25 else 3)
-            dots = thickened(dots) if abs(share) > 0.6 else dots
-            wires.lay(braille(dots), "positive" if share > 0 else "negative")
-        outputs = (
-            model.scores(inputs) if layer is model else model.hidden_activations(inputs, depth)
-        )
-        outputs = outputs - 0.5 * (layer is not model and model.activation == "sigmoid")
-        tiles: Block = [[Segment(" " * side, p.text)] for _ in range(room)]
-        for at, unit in enumerate(shown[depth]):
-            top = min(max(round(middle(depth, at) - tile_rows / 2), 0), room - tile_rows)
-            tiles[top : top + tile_rows] = heat_map(
-                outputs[:, unit].reshape(side, side), p, side, tile_rows
-            )
-        for line, between, tile in zip(block, wires.block(p), tiles, strict=True):
-            line += [*between, *tile]
-        some = f"{len(shown[depth])} of " * (len(shown[depth]) < len(layer.bias))
-        titles += ("output" if layer is model else f"{some}{len(layer.bias)} hidden").rjust(
-            gap + side
-        )
+    value_size, weight_size = (max(map(len, each)) for each in columns[1:])
     return [
-        [Segment(titles, p.muted)],
-        *block,
-        key_to_signs(p, "above 0, or excites", "below 0, or inhibits"),
+        [
+            Segment(f"{name} ", p.muted),
+            Segment(f"{value:>{value_size}} ", p.strong),
+            Segment(f"━ ×{text:>{weight_size}} ━", p.by_sign(weight)),
+        ]
+        for name, value, text, weight in zip(*columns, weights.tolist(), strict=True)
     ]
+
+
+def _wired(snapshot: Snapshot, digits: int, p: Palette) -> Block:
+    """Two hidden units, one above the other, meet at the output unit."""
+    problem, model, flow = snapshot.problem, snapshot.last_model, Flow.now(snapshot)
+    layer, names = model.hidden[0], [*problem.encoder.term_names(), "bias"]
+    weights = np.column_stack([layer.weights, layer.bias]).ravel()
+    first = _wires(2 * names, np.tile(np.append(flow.x, 1), 2), weights, digits, p)
+    for line, corner in zip(first, 2 * ["┓", "╋▶", "┛"], strict=True):
+        line.append(Segment(corner, p.muted))
+    first.insert(3, [])
+
+    hidden = np.append(model.hidden_activations(flow.x[None])[0], 1)
+    upper, lower, bias = _wires([*UNIT_NAMES, "bias"], hidden, model.with_bias[0], digits, p)
+    gap: Line = [Segment(" " * Segment.get_line_length(bias), p.text)]
+    joints = zip((upper, gap, bias, gap, lower), "┓┃╋┃┛", strict=True)
+    second = [[], *([*line, Segment(corner, p.muted)] for line, corner in joints)]
+
+    scores = model.scores(flow.x[None])[0]
+    output = output_words(problem, model, scores, 0, model.answer(scores), flow.label, p)
+    return beside([first, second, [[], [], [], *output]], 0, p.text)
+
+
+def _layers(model: Model, p: Palette, width: int) -> Block:
+    layers = [*model.hidden, model]
+    inputs = layers[0].weights.shape[1]
+    rows = [(inputs, "inputs"), *((len(each.bias), model.activation) for each in model.hidden)]
+    rows.append((model.units, "output" if model.units == 1 else "outputs"))
+    most = max(min((width - 18) // 2, 16), 2)
+    block: Block = []
+    for (count, name), onward in zip(rows, [*layers, None], strict=True):
+        units = " ".join("●" * count if count <= most else "●" * (most - 1) + "…")
+        block.append(
+            [Segment(units.center(2 * most), p.accent), Segment(f" {count:,} {name}", p.text)]
+        )
+        if onward:
+            block.append([Segment(f"{'▼':^{2 * most}} {onward.weights.size:,} weights", p.muted)])
+    return block

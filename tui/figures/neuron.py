@@ -83,7 +83,7 @@ def neuron(problem: Problem, flow: Flow, p: Palette, width: int, height: int) ->
         [number(v, digits=digits) for v in each[shown].tolist()] for each in (x, old, new)
     )
     sizes = [max(map(len, each)) for each in (values, olds, news)]
-    output = _output(problem, model, scores, unit, answer, flow.label, p)
+    output = output_words(problem, model, scores, unit, answer, flow.label, p)
     longest = max(cell_len(names[at]) for at in shown)
     fixed, beside = sum(sizes) + 8, max(map(Segment.get_line_length, output))
     is_below = fixed + min(longest, 6) + beside > width and height > len(shown) + len(output)
@@ -124,7 +124,7 @@ def neuron(problem: Problem, flow: Flow, p: Palette, width: int, height: int) ->
     return block + [[Segment(f"and {len(x) - len(shown)} smaller", p.muted)]] * is_cut
 
 
-def _output(
+def output_words(
     problem: Problem,
     model: Model,
     scores: Floats,

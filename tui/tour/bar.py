@@ -7,7 +7,7 @@ from ..figures.palette import Palette
 from ..text.hints import hint, key_of
 from ..text.lines import Block, wrapped
 from ..widgets.figure import Figure
-from .lessons import LESSONS, Lesson
+from .lessons import LESSONS, MORE_LESSONS, TOUR, Lesson
 from .scene import CONDITIONS, Scene, task_text
 
 
@@ -54,11 +54,15 @@ class TourBar(Figure):
             return []
         lesson, is_last = LESSONS[self.lesson], self.lesson == len(LESSONS) - 1
         is_done = self.task_number == len(lesson.tasks) - 1
+        place = f"Tour {self.lesson + 1}/{len(TOUR)}"
+        if lesson in MORE_LESSONS:
+            place = f"More {MORE_LESSONS.index(lesson) + 1}/{len(MORE_LESSONS)}"
+        onward = " more lessons" if lesson is TOUR[-1] else " next lesson" if is_done else " skip"
         title = [
-            Segment(f" Tour {self.lesson + 1}/{len(LESSONS)}: {lesson.title} ", p.chosen),
+            Segment(f" {place}: {lesson.title} ", p.chosen),
             Segment(f"  {key_of('tour')}", p.key),
             Segment(
-                " finish" if is_last else " next lesson" if is_done else " skip",
+                " finish" if is_last else onward,
                 p.strong if is_done else p.muted,
             ),
             Segment(f"  {key_of('end-tour')}", p.key),

@@ -22,7 +22,7 @@ class Lesson(NamedTuple):
     settings: Mapping[str, object] = {}
 
 
-LESSONS = (
+TOUR = (
     Lesson(
         "One update by hand",
         "and",
@@ -53,27 +53,131 @@ LESSONS = (
                 3,
             ),
             Task(
-                "It settled after {mistakes} mistakes. Now click, or press [add], to add a "
-                "point of your own.",
-                "a new point",
+                "It settled after {mistakes} mistakes, on a line with each class on its own side.",
+                pane=3,
+                given="the end",
+            ),
+        ),
+    ),
+    Lesson(
+        "XOR fails",
+        "xor",
+        (
+            Task(
+                "XOR is 1 when just one input is. Press [finish], and see where the line ends up.",
+                "the end",
+                3,
+            ),
+            Task(
+                "It gets only {train} right. Does it need longer? Press [separable] for a proof.",
+                "a proof",
                 3,
                 given="the end",
             ),
             Task(
-                "With your point, the run now gets {train} right. A point deep "
-                "among the other class leaves it no line to find.",
+                "The segment between the 1s crosses the one between the 0s. No line can have the "
+                "crossing on both its sides, so no patience will change that.",
                 pane=3,
-                given="a new point",
             ),
         ),
     ),
+    Lesson(
+        "XOR solved",
+        "xor",
+        (
+            Task(
+                "Two hidden units now move the samples to new places, h1 and h2. Press [play] to "
+                "watch them move, and [finish] when you have seen enough.",
+                "the end",
+            ),
+            Task(
+                "In hidden space one line is enough: {train} right. Press [next-view] for the "
+                "network's other views, its wires among them.",
+                given="the end",
+            ),
+        ),
+        {"learner": "mlp", "hidden": "2", "optimiser": "plain"},
+    ),
+    Lesson(
+        "Sum converges",
+        "sum",
+        (
+            Task(
+                "Ten inputs now: is their sum at least 0? Press [epoch] for an epoch, one pass "
+                "over the samples, until it stops.",
+                "the end",
+            ),
+            Task(
+                "After {epochs} epochs the weights run from {weight_range}: near to equal, as in a "
+                "sum. It is right on {all_inputs} of all possible inputs.",
+                given="the end",
+            ),
+        ),
+    ),
+    Lesson(
+        "Parity fails",
+        "parity",
+        (
+            Task(
+                "The same bits, but is their product positive? Press [finish] to train to the end.",
+                "the end",
+            ),
+            Task(
+                "{epochs} epochs, and it is right on {all_inputs} of all inputs. Does it need "
+                "longer? Press [separable] for a proof.",
+                "a proof",
+                given="the end",
+            ),
+            Task(
+                "Four of the samples form an XOR, which no plane can split. No rate and no "
+                "patience will change that."
+            ),
+        ),
+    ),
+    Lesson(
+        "The 8-detector",
+        "eight",
+        (
+            Task(
+                "Each pixel is an input, and the question is: is this an 8? Press [play].",
+                "the end",
+            ),
+            Task(
+                "{last_mistakes} mistakes in the last epoch, yet {unseen} right "
+                "on unseen digits: it "
+                "learned where ink lay in {samples} pictures, not what an 8 is.",
+                given="the end",
+            ),
+        ),
+    ),
+    Lesson(
+        "Your own digit",
+        "digits",
+        (
+            Task(
+                "The same rule, but the ink is centred first and described by its stroke "
+                "directions. Press [finish] to train on all ten digits.",
+                "the end",
+                3,
+            ),
+            Task(
+                "It gets {unseen} of unseen digits right. Now draw a digit of your own in Draw, "
+                "with the mouse. Of the picture there, it says: {verdict}.",
+                pane=3,
+                given="the end",
+            ),
+        ),
+    ),
+)
+# These are offered after the tour.
+MORE_LESSONS = (
     Lesson(
         "A margin",
         "blobs",
         (
             Task(
                 "An SVM also updates on a right answer that is too close: inside the dotted band, "
-                "where y·s ≤ 1. Press [play], then [faster], and watch the band narrow.",
+                "where y·s ≤ 1. Press [play], and watch the band narrow.",
                 "the end",
                 3,
             ),
@@ -107,43 +211,7 @@ LESSONS = (
         {"learner": "adaline", "rate": 0.01},
     ),
     Lesson(
-        "Sum converges",
-        "sum",
-        (
-            Task(
-                "Ten inputs now: is their sum at least 0? Press [epoch] for an epoch, one pass "
-                "over the samples, until it stops.",
-                "the end",
-            ),
-            Task(
-                "After {epochs} epochs the weights run from {weight_range}: near to equal, as in a "
-                "sum. It is right on {all_inputs} of all possible inputs.",
-                given="the end",
-            ),
-        ),
-    ),
-    Lesson(
-        "Parity fails",
-        "parity",
-        (
-            Task(
-                "The same bits, but is their product positive? Press [finish] to train to the end.",
-                "the end",
-            ),
-            Task(
-                "{epochs} epochs, and it is right on {all_inputs} of all inputs. Does it need "
-                "longer? Press [separable], read the proof, and close it.",
-                "a proof",
-                given="the end",
-            ),
-            Task(
-                "Four of the samples form an XOR, which no plane can split. No rate and no "
-                "patience will change that."
-            ),
-        ),
-    ),
-    Lesson(
-        "A hidden layer fixes it",
+        "A hidden layer learns parity",
         "parity",
         (
             Task(
@@ -159,45 +227,5 @@ LESSONS = (
         ),
         {"learner": "mlp"},
     ),
-    Lesson(
-        "No mistakes, yet fooled",
-        "eight",
-        (
-            Task(
-                "Each pixel is an input, and the question is: is this an 8? Press [play].",
-                "the end",
-            ),
-            Task(
-                "{last_mistakes} mistakes in the last epoch. Now draw a thin 8 (mouse, or "
-                "[pen-down] and the arrows), or move yours about ([move-tool]) until it fails.",
-                "a missed 8",
-                3,
-                given="the end",
-            ),
-            Task(
-                "It scores your drawing at {score}: it learned where ink lay in {samples} "
-                "pictures, not what an 8 is. On unseen digits it gets {unseen} right.",
-                pane=3,
-                given="the end",
-            ),
-        ),
-    ),
-    Lesson(
-        "Better features",
-        "digits",
-        (
-            Task(
-                "The same rule, but the ink is centred first and described by its stroke "
-                "directions. Press [finish] to train on all ten digits.",
-                "the end",
-                3,
-            ),
-            Task(
-                "It gets {unseen} of unseen digits right, and of your drawing it says: "
-                "{verdict}. Still one layer: the features made the difference.",
-                pane=3,
-                given="the end",
-            ),
-        ),
-    ),
 )
+LESSONS = (*TOUR, *MORE_LESSONS)

@@ -12,10 +12,8 @@ from ...engine.training.loading import load
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from ..state.readers import Readers
-from ..text.wording import number, percent, signed
+from ..text.wording import number, percent
 from .lessons import Lesson, Task
-
-_ENOUGH_INK = 16  # pixels: fewer are only the start of a drawing
 
 
 class Scene(NamedTuple):
@@ -25,30 +23,20 @@ class Scene(NamedTuple):
     has_seen_proof: bool = False
 
 
-def _missed_eight(scene: Scene) -> bool:
-    mine, shipped = scene.readers.by_run, scene.readers.by_recogniser
-    is_drawn = mine.picture is not None and (mine.picture > 0).sum() >= _ENOUGH_INK
-    is_missed = shipped.answer == 8 and not shipped.is_unsure and mine.answer == 0
-    return is_drawn and is_missed and not scene.is_drawing
-
-
 CONDITIONS: dict[str, Callable[[Scene], object]] = {
     "an update": lambda scene: scene.snapshot.epoch or scene.snapshot.last_model.weights.any(),
     "the end": lambda scene: scene.snapshot.stop,
-    "a new point": lambda scene: scene.snapshot.problem.source.added,
     "a proof": lambda scene: scene.has_seen_proof,
-    "a missed 8": _missed_eight,
 }
 
 
 # What is said in a task's place when what it rests on has been undone.
 _UNDONE = {
     "the end": "The run is no longer at its end. Press [finish] to take it there.",
-    "a new point": "Your point is gone. Click, or press [add], to add another.",
 }
 _OWN_WAY = (
     "This run has your own settings, weights or points, so the lesson may not hold for it. "
-    "Press [tour] to go on, or [end-tour] to explore."
+    "Press [tour] to go on."
 )
 
 
@@ -56,9 +44,8 @@ def task_text(lesson: Lesson, task: Task, scene: Scene) -> str:
     """The task's words, if they are true of the live run."""
     snapshot, experiment = scene.snapshot, EXPERIMENTS[lesson.experiment]
     source, settings = snapshot.problem.source, snapshot.problem.settings
-    has_other_points = source.is_changed and task.given != "a new point"
     is_as_set_up = settings == tuned(experiment.settings, lesson.settings, experiment)
-    if snapshot.edits or has_other_points or not is_as_set_up:
+    if snapshot.edits or source.is_changed or not is_as_set_up:
         return _OWN_WAY
     if task.given and not CONDITIONS[task.given](scene):
         return _UNDONE[task.given]
@@ -69,9 +56,9 @@ def _step(snapshot: Snapshot) -> str:
     if snapshot.step is None:
         return "Press [sample] for another sample."
     if not (change := snapshot.step.change[0]):
-        return "Check the sum above: that sample was right, so nothing changed."
+        return "That sample was right, so nothing changed."
     how = "added to" if change > 0 else "subtracted from"
-    return f"Check the sum above: the sample was {how} the weights."
+    return f"The sample was {how} the weights."
 
 
 @cache
@@ -122,6 +109,5 @@ def _figures(scene: Scene) -> dict[str, object]:
         ),
         "all_inputs": percent(every and every.accuracy),
         "never_seen": percent(every and every.never_seen_accuracy),
-        "score": "-" if reading.scores is None else signed(reading.scores.max()),
         "verdict": reading.verdict or "nothing, as the canvas is blank",
     }

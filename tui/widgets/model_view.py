@@ -7,14 +7,15 @@ from textual.binding import Binding
 from textual.message import Message
 
 from ...data.dataset import Part
+from ...engine.plots.hidden_space import has_hidden_space
 from ...engine.training.snapshot import Snapshot
 from ..figures.bars import histogram
 from ..figures.confusion import Grid, confusion_matrix
-from ..figures.network import network
+from ..figures.hidden_space import hidden_space
+from ..figures.network import NETWORK_HEIGHT, network
 from ..figures.neuron import Flow, has_neuron, neuron, neuron_height
 from ..figures.palette import Palette
 from ..figures.plane import legend, plane
-from ..figures.samples import samples_view
 from ..figures.weights import against_view, hidden_view, weights_view, which_weights
 from ..figures.window import Window
 from ..text.lines import Block, fitted, wrapped
@@ -55,10 +56,10 @@ class ModelView(Figure, can_focus=True):
         is_network = bool(snapshot.last_model.hidden)
         is_drawn = dataset.is_plane and not self._is_alone  # in the Draw pane
         applies = {
-            "samples": has_data and not (dataset.bag and snapshot.has_started),
+            "hidden space": has_data and has_hidden_space(problem),
             "weights": True,
-            "neuron": has_data and has_neuron(problem) and problem.inputs.width > FEW_INPUTS,
-            "network": is_network and snapshot.has_data and dataset.is_plane,
+            "neuron": has_data and has_neuron(problem),
+            "network": is_network and has_data,
             "hidden": is_network,
             "curve": not self._has_own_curve,
             "confusion": has_data,
@@ -66,13 +67,12 @@ class ModelView(Figure, can_focus=True):
             "plane": snapshot.has_data and len(dataset.number_columns) > 1 and not is_drawn,
             "against": problem.rule.is_linear and not snapshot.last_model.answers_by_sign,
         }
-        is_bits, has_learned = dataset.kind == "bits", snapshot.has_started
-        has_only_begun = problem.inputs.width <= FEW_INPUTS and not snapshot.history
+        is_bits = dataset.kind == "bits"
         leads = {
+            "hidden space": snapshot.has_started,
             "plane": dataset.is_plane and self._is_alone,
-            "network": True,
-            "neuron": self._is_alone or not is_bits,
-            "samples": not has_learned or len(problem.train) <= 8 or has_only_begun,
+            "network": dataset.is_plane or not snapshot.has_started,
+            "neuron": self._is_alone or not is_bits or dataset.is_plane or not snapshot.history,
             "curve": bool(snapshot.history) and (is_network or not (dataset.shape or dataset.bag)),
             "hidden": True,
             "weights": True,
@@ -89,7 +89,7 @@ class ModelView(Figure, can_focus=True):
     def few_rows(self) -> int:
         """How many the view needs, if it has no use for more. Otherwise 0."""
         problem = self._snapshot.problem
-        rows = {"samples": len(problem.train) + 2, "neuron": neuron_height(problem) + 5}
+        rows = {"network": NETWORK_HEIGHT, "neuron": neuron_height(problem) + 5}
         return rows[self.view] if rows.get(self.view, _FEW_ROWS + 1) <= _FEW_ROWS else 0
 
     @property
@@ -123,20 +123,19 @@ class ModelView(Figure, can_focus=True):
         self.refresh_bindings()
 
     def paint(self, p: Palette, width: int, height: int) -> Block:
-        is_table = self.view == "samples" and not self._snapshot.dataset.shape
-        shows_weights = is_table or self.view in ("weights", "hidden")
+        shows_weights = self.view in ("weights", "hidden")
         which = which_weights(self._snapshot, p, width) if shows_weights else []
         return which + self._view(p, width, max(height - len(which), 1))
 
     def _view(self, p: Palette, width: int, height: int) -> Block:
         snapshot, page = self._snapshot, self._across + self._down
         match self.view:
-            case "samples":
-                return samples_view(snapshot, p, width, height)
+            case "hidden space":
+                return hidden_space(snapshot, p, width, height)
             case "neuron":
                 return neuron(snapshot.problem, Flow.now(snapshot), p, width, height)
             case "network":
-                return network(snapshot, p, width, height)
+                return network(snapshot, p, width)
             case "curve":
                 return self._paint_curve(p, width, height)
             case "against":
