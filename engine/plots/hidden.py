@@ -29,6 +29,8 @@ def hidden(slide: Slide, snapshot: Snapshot, finale: Snapshot | None = None) -> 
         x, y = space.points[space.labels == label].T
         dots = axes.scatter(x, y, size, colour(label), marker=marker(label), ec="white", zorder=3)
         entries.append((dots, class_words(snapshot.dataset.classes[label])))
+    for (x, y), caption in space.captions(snapshot.problem):
+        axes.annotate(caption, (x, y), (0, 14), textcoords="offset points", ha="center")
     x, y = space.points[space.is_wrong].T
     rings = axes.scatter(x, y, 3.2 * size, facecolors="none", edgecolors=RED, zorder=3)
     slide.key([*entries, (Line2D([], [], color=INK), "output unit's line"), (rings, "wrong side")])

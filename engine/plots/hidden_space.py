@@ -11,6 +11,8 @@ from ..training.snapshot import Snapshot
 
 UNIT_NAMES = ("h1", "h2")
 _MOST_POINTS = 1000
+_MOST_NAMED = 4  # samples, as in a truth table of two inputs
+_NEAR = 0.08  # as a share of an axis: nearer samples share a caption
 _BORDER = 0.12  # as a share of the activations' range
 
 
@@ -44,6 +46,17 @@ class HiddenSpace(NamedTuple):
         """Return the output unit's scores on a grid, with a row for each value of `up`."""
         first, second = self.model.weights[0]
         return np.nan_to_num(first * across + second * up[:, None] + self.model.bias[0])
+
+    def captions(self, problem: Problem) -> list[tuple[Floats, str]]:
+        """Name a few samples by their inputs, since two of them often land on one spot."""
+        if len(self.points) > _MOST_NAMED or not problem.dataset.is_plane:
+            return []
+        reach = _NEAR * (self.limits[1] - self.limits[0])
+        spots: dict[int, list[str]] = {}
+        for point, (x1, x2) in zip(self.points, problem.dataset.values[problem.train], strict=True):
+            first = int((np.abs(self.points - point).max(axis=1) < reach).argmax())
+            spots.setdefault(first, []).append(f"({x1:.3g},{x2:.3g})")
+        return [(self.points[at], " ".join(names)) for at, names in spots.items()]
 
     @property
     def verdict(self) -> str:

@@ -27,6 +27,11 @@ def hidden_space(snapshot: Snapshot, p: Palette, width: int, height: int) -> Blo
     side = scores > 0
     line = np.diff(side, axis=0, append=side[-1:]) | np.diff(side, axis=1, append=side[:, -1:])
     cells.lay(braille(line), "text")
+    for point, caption in space.captions(snapshot.problem):
+        across, up = (point - low) / (high - low)
+        x = int(across * columns)
+        start = x - len(caption) - 1 if x > len(caption) else x + 2
+        cells.put(start, int((1 - up) * rows), caption, "muted")
     shares = (space.points - low) / (high - low)
     for (across, up), label in zip(shares.tolist(), space.labels.tolist(), strict=True):
         cells.put(int(across * columns), int((1 - up) * rows), GLYPHS[label], p.class_colour(label))

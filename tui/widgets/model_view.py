@@ -58,7 +58,7 @@ class ModelView(Figure, can_focus=True):
         applies = {
             "hidden space": has_data and has_hidden_space(problem),
             "weights": True,
-            "neuron": has_data and has_neuron(problem),
+            "neuron": has_data and has_neuron(problem) and problem.inputs.width > FEW_INPUTS,
             "network": is_network and has_data,
             "hidden": is_network,
             "curve": not self._has_own_curve,
@@ -72,7 +72,7 @@ class ModelView(Figure, can_focus=True):
             "hidden space": snapshot.has_started,
             "plane": dataset.is_plane and self._is_alone,
             "network": dataset.is_plane or not snapshot.has_started,
-            "neuron": self._is_alone or not is_bits or dataset.is_plane or not snapshot.history,
+            "neuron": self._is_alone or not is_bits or not snapshot.history,
             "curve": bool(snapshot.history) and (is_network or not (dataset.shape or dataset.bag)),
             "hidden": True,
             "weights": True,
