@@ -141,7 +141,7 @@ def run_view(problem: Problem, name: str | None = None, moving: bool = False) ->
     movers = {key: view for key, view in RUN_VIEWS.items() if view.can_move}
     if name in RUN_VIEWS and name not in movers:
         raise InputError(
-            f"A GIF shows the {' or the '.join(movers)}. Save the {name} view as "
+            f"A GIF shows the {either(list(movers))} view. Save the {name} view as "
             f"{either(STILL_SUFFIXES)}."
         )
     return _chosen(movers, problem, name)

@@ -39,7 +39,7 @@ def test_compare_heads_its_figure_with_the_data(tmp_path):
         ("train sum --figure a.png --view regions", "needs two inputs"),
         ("train and --figure a.png --view loss", "Here, choose regions, weights"),
         ("train and --figure a.png --view pie", "No view is 'pie'"),
-        ("train and --figure a.gif --view mse", "A GIF shows the regions or the weights"),
+        ("train and --figure a.gif --view mse", "A GIF shows the regions, hidden or weights"),
         ("train and --figure a.txt", ".png, .svg, .pdf or .gif"),
         ("compare and --figure a.png --view setting", "needs a setting that varies"),
         ("compare and --figure a.gif", ".png, .svg or .pdf"),

@@ -3,7 +3,6 @@ import random
 
 import pytest
 from agreement import check_screen_against_run
-from drawings import THIN_EIGHT
 from driving import SMALL, WIDE, key_for, opened
 from perceptron_tui.engine.experiments import EXPERIMENTS
 from perceptron_tui.engine.settings import SPECS
