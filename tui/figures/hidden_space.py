@@ -29,9 +29,9 @@ def hidden_space(snapshot: Snapshot, p: Palette, width: int, height: int) -> Blo
     cells.lay(braille(line), "text")
     for point, caption in space.captions(snapshot.problem):
         across, up = (point - low) / (high - low)
-        x = int(across * columns)
-        start = x - len(caption) - 1 if x > len(caption) else x + 2
-        cells.put(start, int((1 - up) * rows), caption, "muted")
+        start = max(min(int(across * columns) - len(caption) // 2, columns - len(caption)), 0)
+        row = int((1 - up) * rows)
+        cells.put(start, row - 1 if row else 1, caption, "muted")
     shares = (space.points - low) / (high - low)
     for (across, up), label in zip(shares.tolist(), space.labels.tolist(), strict=True):
         cells.put(int(across * columns), int((1 - up) * rows), GLYPHS[label], p.class_colour(label))

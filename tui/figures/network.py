@@ -1,5 +1,7 @@
 """A network as a diagram: every wire and number of the smallest, or the layers of any other."""
 
+from itertools import chain
+
 import numpy as np
 from rich.segment import Segment
 
@@ -12,7 +14,7 @@ from ..text.wording import number
 from .neuron import Flow, output_words
 from .palette import Palette
 
-NETWORK_HEIGHT = 8
+NETWORK_HEIGHT = 9
 
 
 @np.errstate(all="ignore")
@@ -20,7 +22,7 @@ def network(snapshot: Snapshot, p: Palette, width: int) -> Block:
     model = snapshot.last_model
     if [layer.weights.shape for layer in model.hidden] == [(2, 2)] and model.units == 1:
         for digits in (3, 2):
-            if width_of(block := _wired(snapshot, digits, p)) <= width:
+            if width_of(block := _wired(snapshot, digits, p, width)) <= width:
                 return block + wrapped(f"h = {model.activation} of its sum", width, p.muted)
     return _layers(model, p, width)
 
@@ -42,7 +44,7 @@ def _wires(names: list[str], values: Floats, weights: Floats, digits: int, p: Pa
     ]
 
 
-def _wired(snapshot: Snapshot, digits: int, p: Palette) -> Block:
+def _wired(snapshot: Snapshot, digits: int, p: Palette, width: int) -> Block:
     """Two hidden units, one above the other, meet at the output unit."""
     problem, model, flow = snapshot.problem, snapshot.last_model, Flow.now(snapshot)
     layer, names = model.hidden[0], [*problem.encoder.term_names(), "bias"]
@@ -60,7 +62,12 @@ def _wired(snapshot: Snapshot, digits: int, p: Palette) -> Block:
 
     scores = model.scores(flow.x[None])[0]
     output = output_words(problem, model, scores, 0, model.answer(scores), flow.label, p)
-    return beside([first, second, [[], [], [], *output]], 0, p.text)
+    block = beside([first, second, [[], [], [], *output]], 0, p.text)
+    if width_of(block) <= width:
+        return block
+    # In a narrow pane, the sum goes on a line below the wires.
+    block = beside([first, second, [[], [], [], [Segment("▶ Σ", p.muted)]]], 0, p.text)
+    return [*block, [Segment("Σ = ", p.muted), *output[0][1:], *chain(*output[1:])]]
 
 
 def _layers(model: Model, p: Palette, width: int) -> Block:
