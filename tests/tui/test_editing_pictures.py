@@ -18,6 +18,7 @@ from perceptron_tui.engine.model.model import Model
 
 async def save_pictures(user, path):
     await user.press("ctrl+s")
+    await user.click("The data")
     await user.click("as a folder of ASCII")
     await user.type(str(path))
     await user.press("enter")

@@ -96,7 +96,9 @@ async def test_saving_a_drawing_asks_before_it_replaces(here):
 
 async def test_a_saved_run_reopens_with_or_without_its_data(fruit):
     async with opened(fruit, stop="limit") as user:
-        await user.press("n", "n", "n", "ctrl+s", "enter", "enter", "ctrl+s", "h", "enter")
+        await user.press("n", "n", "n", "ctrl+s", "enter", "enter", "enter", "ctrl+s")
+        await user.click("The data")
+        await user.press("h", "enter")
         await user.type("fruit.csv")
         await user.press("enter")
         assert "this is an input" in user.text()

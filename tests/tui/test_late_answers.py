@@ -85,7 +85,7 @@ async def test_settings_outlast_a_reset():
 
 async def test_the_run_that_took_over_is_not_saved_instead(here):
     async with swapped_under_a_dialog("ctrl+s") as user:
-        await user.press("enter", "enter")
+        await user.press("enter", "enter", "enter")
         assert "has since been replaced" in user.notice
     assert list(here.iterdir()) == []
 

@@ -14,8 +14,9 @@ def sixty(here):
     return here / "sixty.csv"
 
 
-async def save_as(user, title, name):
+async def save_as(user, title, name, purpose="The data"):
     await user.press("ctrl+s")
+    await user.click(purpose)
     await user.click(title)
     await user.type(name)
     await user.press("enter")
@@ -111,7 +112,7 @@ async def test_a_worksheet_starts_from_the_weights_and_rate_that_were_set(here, 
         await user.press(*"s" * steps, key_for("edit-weights"))
         await user.fill(rate=0.5, bias=-1, w0=3, w1=-2)
         await user.press("n")
-        await save_as(user, "as an exercise", "sheet.md")
+        await save_as(user, "as an exercise", "sheet.md", "A report")
     exercise, key = (here / "sheet.md").read_text().replace("\\", "").split("Answer key")
     assert "w1 = 3, w2 = -2, b = -1, at rate 0.5" in exercise
     first_row = [cell.strip() for cell in key.strip().splitlines()[2].split("|")]

@@ -31,7 +31,7 @@ from ..text.kept_wording import kept_run_words
 from .choose import Choice, Choose
 from .path_prompt import PathPrompt, Shortcuts
 from .preview import Preview
-from .save import Saver, ask_which, saved
+from .save import Saver, ask_what_for, saved
 
 
 def pick_experiment(bench: Bench) -> None:
@@ -209,6 +209,6 @@ def savers(bench: Bench) -> list[Saver]:
 
 def ask_to_save(bench: Bench) -> None:
     if found := savers(bench):
-        ask_which(bench.app, found)
+        ask_what_for(bench.app, found)
     else:
         bench.app.notify("There is nothing to save.")

@@ -13,6 +13,15 @@ from ..state.destination import check_destination, check_folder
 from .choose import Choice, Choose
 from .path_prompt import PathPrompt
 
+# What the user wants, what it holds, and the kinds of file that it comes as. A folder has none.
+_PURPOSES = (
+    ("The run", "To open again, or to use from Python", (".json", ".py")),
+    ("A figure", "A picture or an animation", (".png", ".gif")),
+    ("A report", "A write-up, or an exercise with its key", (".md", ".html")),
+    ("The data", "The samples, the weights or the results", (".csv", "")),
+    ("The drawing", "As ASCII art", (".txt",)),
+)
+
 
 @dataclass(frozen=True)
 class Saver:
@@ -26,6 +35,20 @@ class Saver:
 
 def saved(bench: Bench, path: Path) -> Callable[[object], None]:
     return lambda _: bench.app.notify(f"Saved {printable(str(path))}.", markup=False)
+
+
+def ask_what_for(app: App[Any], savers: Sequence[Saver]) -> None:
+    """Ask what the user wants, and then in which format. The first saver's purpose is offered."""
+    groups = {
+        Choice(name, detail): group
+        for name, detail, suffixes in _PURPOSES
+        if (group := [each for each in savers if Path(each.file_name).suffix in suffixes])
+    }
+    choices = list(groups)
+    start = next(at for at, choice in enumerate(choices) if savers[0] in groups[choice])
+    Choose("Save", choices, start).ask(
+        app, lambda at: ask_which(app, groups[choices[at]]), suits_any_data=True
+    )
 
 
 def ask_which(app: App[Any], savers: Sequence[Saver]) -> None:
