@@ -20,9 +20,8 @@ RUN_KEYS = [
         "step('mistake')",
         "mistake",
         "Train up to the next update: a perceptron's next mistake.",
-        show=True,
     ),
-    bind("finish", "play(False)", "finish", "Train to the end at full speed.", show=True),
+    bind("finish", "play(False)", "finish", "Train to the end at full speed."),
     bind("reset", "reset", "reset", "Start the run again.", show=True),
     bind("back-a-sample", "step('back one sample')", "back a sample", "Go back one sample."),
     bind(
@@ -91,7 +90,7 @@ SCREEN_KEYS = [
         "Open a dataset, a picture, or a saved or kept run.",
         show=True,
     ),
-    bind("save", "dialog('save')", "save", "Save the run, the drawing or an export.", show=True),
+    bind("save", "dialog('save')", "save", "Save the run, a figure, a report or the data."),
     bind(
         "type-a-table", "dialog('table')", "type a table", "Type a small table, or change this one."
     ),
@@ -103,7 +102,7 @@ SCREEN_KEYS = [
     bind("previous-pane", "next_pane(-1)", "previous pane", ""),
     bind("blocks", "blocks", "blocks", "Show pictures as blocks, or as their characters."),
     bind("zoom", "zoom", "zoom", "Give one pane the whole screen, or go back."),
-    bind("tour", "tour(1)", "tour", "Start the guided tour, or its next lesson."),
+    bind("tour", "tour(1)", "tour", "Start the guided tour, or its next lesson.", show=True),
     bind("end-tour", "tour(0)", "end tour", "Leave the guided tour."),
     bind("cancel", "cancel", "cancel", "Stop whatever is being worked on."),
     bind("theme", "app.switch_theme", "theme", "Switch between dark and light."),
