@@ -237,7 +237,7 @@ async def test_a_table_is_typed_from_nothing_changed_and_saved(here, own_home):
         await user.paste("5,6,a")
         await user.press("tab", "ctrl+s")
         await user.click("The data")
-        await user.click("table.csv")
+        await user.click("with your points")
         await user.press("enter")
         assert len(user.bench.snapshot.problem.train) == 3
     assert (here / "table.csv").read_text() == "x1,x2,label\n1,2,a\n3,-4.5,b\n5,6,a\n"

@@ -128,7 +128,7 @@ async def test_saving_over_the_source_keeps_every_picture_and_setting(here, view
             (here / "set" / digit / f"{number}.txt").write_text("\n".join(rows[number:]))
     async with opened("set", rate=0.5, **view) as user:
         settings = user.bench.snapshot.problem.settings
-        await user.press("enter", "n", "1", "enter", "home", "home", "#", "enter", "r", "3")
+        await user.press("enter", "n", "1", "down", "enter", "home", "home", "#", "enter", "r", "3")
         await user.paste(SEVEN)
         await user.press("enter", "a", "7")
         seen = len(user.bench.snapshot.dataset)
