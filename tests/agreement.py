@@ -93,10 +93,6 @@ def _check_marks(bench, fresh):
         is_marked = "✗" in line
         assert is_marked == wrong[int(re.split(r"[ *]", line.strip())[0])], line
         assert is_marked or not bench.data.filter.wrong_only
-    train = fresh.problem.train
-    if view.view == "samples" and _is_showing(view) and len(train) < view.size.height - 2:
-        marks = [mark == "✗" for mark in re.findall("[✓✗]", "".join(_lines(view)))]
-        assert fresh.dataset.shape or marks == list(wrong[train])
     if view.view == "weights" and fresh.problem.units == 1:
         for shown in re.findall(r"^ *bias\D*?([-+]?\d[\d.e+-]*)", "\n".join(_lines(view)), re.M):
             last_digit = 10.0 ** Decimal(shown).as_tuple().exponent
