@@ -14,7 +14,7 @@ def check_screen_against_run(user):
     bench = user.bench
     if not len(bench.snapshot.dataset):  # a model by itself has no run
         return
-    run = bench.trainer._run
+    run = bench.trainer.session.run
     fresh = run.snapshot()
     for holder in (bench, *bench.panes):
         _check_same_moment(holder.snapshot, fresh)

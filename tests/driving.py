@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from perceptron_tui.data.user.home import files_in, runs_folder
 from perceptron_tui.engine import Source
 from perceptron_tui.tui.app import PerceptronApp
-from perceptron_tui.tui.state.opening import open_anything
+from perceptron_tui.tui.state.files.opening import open_anything
 from perceptron_tui.tui.text.hints import keys_of
 from textual import events
 from textual.geometry import Region

@@ -60,7 +60,7 @@ def test_no_files_import_one_another_in_a_circle():
 
 def test_no_folders_import_one_another_in_a_circle():
     # The files at the top of a layer are its shared words and its entry points, and are exempt.
-    folders = {path.parent: set() for layer in LAYERS for path in (ROOT / layer).glob("*/*.py")}
+    folders = {path.parent: set() for layer in LAYERS for path in (ROOT / layer).glob("*/**/*.py")}
     for path, imported in imports_of_each_file().items():
         if path.parent in folders:
             folders[path.parent] |= {each.parent for each in imported} & folders.keys()

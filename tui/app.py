@@ -22,8 +22,8 @@ from ..engine.sources import Source
 from ..engine.training.loading import load
 from ..engine.training.run import Run
 from .figures.palette import DARK, LIGHT
-from .state.keymap import read_keymap
-from .state.opened import ModelOnly, Opened, OpenedPicture
+from .keymap import read_keymap
+from .state.files.opened import ModelOnly, Opened, OpenedPicture
 from .text.hints import KEYS, has_key, in_words, key_of, use_keys
 from .workbench import Workbench
 
@@ -159,7 +159,7 @@ class PerceptronApp(App[None]):
     @property
     def kept_runs(self) -> list[str]:
         """What became of the user's work, to be said after the screen is gone."""
-        return self.bench.trainer.keeper.report() if hasattr(self, "bench") else []
+        return self.bench.trainer.autosave.report() if hasattr(self, "bench") else []
 
     @property
     def exit_code(self) -> int:

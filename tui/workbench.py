@@ -21,12 +21,12 @@ from ..engine.training.snapshot import Snapshot
 from .editors.picture import PictureEditor
 from .keys import RUN_KEYS, SCREEN_KEYS
 from .layout import Layout
-from .state import moves
-from .state.dropped import dropped_file
-from .state.samples import SamplesChanged
-from .state.teaching import teach_run
-from .state.ticket import REPLACED, Ticket
-from .state.trainer import Finished, Moved, Trainer, Working
+from .state.editing.samples import SamplesChanged
+from .state.files.dropped import dropped_file
+from .state.training import jobs, moves
+from .state.training.teaching import teach_run
+from .state.training.ticket import REPLACED, Ticket
+from .state.training.trainer import Finished, Moved, Trainer, Working
 from .text.hints import hint, key_of, names_in
 from .text.wording import NO_MEMORY
 from .tour.lessons import Lesson
@@ -47,7 +47,7 @@ class Workbench(Layout):
         super().__init__(start.snapshot() if isinstance(start, Run) else start)
         self.trainer = Trainer(start if isinstance(start, Run) else None, self)
         if isinstance(start, Run):
-            self.trainer.keeper.opened(start, source)
+            self.trainer.autosave.opened(start, source)
         self.ticket = Ticket()  # of the run on the screen
         self._shown_since = [(-math.inf, self.ticket)]
         self.train.offers_tour = not preferences().get("toured")
@@ -71,7 +71,7 @@ class Workbench(Layout):
         shown = tuple(self.panes.index(pane) + 1 for pane in self.shown_panes)
         pace = trainer.pace.words(self.snapshot.problem) if trainer.is_paced else "playing"
         pace = pace if trainer.is_playing else ""
-        facts = bool(trainer.previous), trainer.keeper.is_failing
+        facts = bool(trainer.session.previous), trainer.autosave.is_failing
         self.status.show(Status(self.snapshot, shown, pace, *facts))
 
     async def on_moved(self, message: Moved) -> None:
@@ -135,15 +135,20 @@ class Workbench(Layout):
 
     def on_epoch_list_chosen(self, message: EpochList.Chosen) -> None:
         self.trainer.cancel("step")
-        self.trainer.step(
-            lambda run, progress: run.go_to(message.epochs_done, progress), self._ticket_of(message)
+        self.trainer.submit(
+            jobs.step(
+                lambda run, progress: run.go_to(message.epochs_done, progress),
+                self._ticket_of(message),
+            )
         )
 
     def on_step_list_chosen(self, message: StepList.Chosen) -> None:
         self.trainer.cancel("step")
-        self.trainer.step(
-            lambda run, progress: run.go_to_sample(message.epoch, message.offset, progress),
-            self._ticket_of(message),
+        self.trainer.submit(
+            jobs.step(
+                lambda run, progress: run.go_to_sample(message.epoch, message.offset, progress),
+                self._ticket_of(message),
+            )
         )
 
     def on_sample_list_highlighted(self) -> None:
@@ -179,22 +184,24 @@ class Workbench(Layout):
         def kept(words: tuple[str, str]) -> None:
             self.draw.pictures.show_recogniser(trainer.teacher.recogniser())
             if message.is_for_run:
-                trainer.do(
-                    lambda run, progress: teach_run(run, sheet, label, progress),
-                    ticket,
-                    lambda lesson: self.notify(f"{words[0]} {lesson}", markup=False),
+                trainer.submit(
+                    jobs.on_run(
+                        lambda run, progress: teach_run(run, sheet, label, progress),
+                        ticket,
+                        lambda lesson: self.notify(f"{words[0]} {lesson}", markup=False),
+                    )
                 )
             else:
                 self.notify(" ".join(words), markup=False)
 
-        trainer.aside(lambda: trainer.teacher.keep(sheet, label, collection), kept)
+        trainer.submit(jobs.aside(lambda: trainer.teacher.keep(sheet, label, collection), kept))
 
     def on_picture_editor_taken_back(self) -> None:
         def done(words: str) -> None:
             self.notify(words, markup=False)
             self.draw.pictures.show_recogniser(self.trainer.teacher.recogniser())
 
-        self.trainer.aside(self.trainer.teacher.take_back, done)
+        self.trainer.submit(jobs.aside(self.trainer.teacher.take_back, done))
 
     @property
     def drawing(self) -> tuple[Sheet, bool]:
@@ -210,9 +217,11 @@ class Workbench(Layout):
         self._keys.insist_on(names_in(self.tour.words))
 
     def on_samples_changed(self, message: SamplesChanged) -> None:
-        self.trainer.revise(
-            lambda document, _: replace(document, source=message.change(document.source)),
-            self._ticket_of(message).any_run,
+        self.trainer.submit(
+            jobs.revise(
+                lambda document, _: replace(document, source=message.change(document.source)),
+                self._ticket_of(message).any_run,
+            )
         )
 
     def on_paste(self, event: events.Paste) -> None:
@@ -235,7 +244,7 @@ class Workbench(Layout):
         if self.snapshot.stop and move in moves.FORWARD and self.trainer.is_idle:
             self.notify(moves.why_no_further(self.snapshot), markup=False)
         else:
-            self.trainer.step(moves.STEPS[move])
+            self.trainer.submit(jobs.step(moves.STEPS[move]))
 
     def action_play(self, is_paced: bool) -> None:
         if self.trainer.is_playing and is_paced:
@@ -256,11 +265,11 @@ class Workbench(Layout):
         self._show_status()
 
     def action_reset(self) -> None:
-        self.trainer.restart(lambda run, _: Run(run.problem))
+        self.trainer.submit(jobs.restart(lambda run, _: Run(run.problem)))
 
     def action_previous_run(self) -> None:
-        if self.trainer.previous:
-            self.trainer.replace(lambda _: self.trainer.previous)
+        if self.trainer.session.previous:
+            self.trainer.submit(jobs.replace_run(lambda _: self.trainer.session.previous))
         else:
             self.notify("There is no earlier run to go back to.")
 
@@ -280,10 +289,12 @@ class Workbench(Layout):
         if lesson := self.tour.go(step):
             self.train.offers_tour = False
             remember("toured", True)
-            self.trainer.replace(
-                lambda progress: Run(load(lesson.experiment, lesson.settings, progress)),
-                lambda _: self.follow_tour(set_up=lesson),
-                keeps_previous=not self.tour.lesson,
+            self.trainer.submit(
+                jobs.replace_run(
+                    lambda progress: Run(load(lesson.experiment, lesson.settings, progress)),
+                    lambda _: self.follow_tour(set_up=lesson),
+                    keeps_previous=not self.tour.lesson,
+                )
             )
 
     def action_dialog(self, name: str) -> None:

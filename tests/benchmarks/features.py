@@ -20,7 +20,7 @@ from perceptron_tui.engine.analysis.all_steps import all_steps
 from perceptron_tui.engine.analysis.compare import compare
 from perceptron_tui.engine.features import vision
 from perceptron_tui.engine.separability.proof import prove
-from perceptron_tui.tui.state.saving import FORMATS
+from perceptron_tui.tui.state.files.saving import FORMATS
 from perceptron_tui.tui.widgets.sample_list import Filter
 from PIL import Image
 from processes import REVIEWS

@@ -7,6 +7,7 @@ import pytest
 from drawings import SEVEN
 from driving import key_for, opened
 from perceptron_tui.data.user.collection import labelled_digits
+from perceptron_tui.tui.state.training import jobs
 from perceptron_tui.tui.widgets.epoch_list import EpochList
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -24,7 +25,7 @@ async def choose_experiment(user, name):
 @asynccontextmanager
 async def trainer_held_up(user):
     may_go_on = threading.Event()
-    user.bench.trainer.aside(lambda: may_go_on.wait(60), lambda _: None)
+    user.bench.trainer.submit(jobs.aside(lambda: may_go_on.wait(60), lambda _: None))
     yield
     may_go_on.set()
     await user.settle()

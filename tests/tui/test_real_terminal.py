@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 import pytest
 from driving import kept_runs
 from perceptron_tui.engine.storage.run_file import read_run
-from perceptron_tui.tui.state.autosave import Autosave
+from perceptron_tui.tui.state.autosaving.drawing_autosave import Autosave
 
 termios = pytest.importorskip("termios")
 

@@ -43,8 +43,8 @@ async def test_the_plane_shows_the_last_line_beside_the_kept_one(overlap, keep, 
             cells = [
                 (x - GUTTER, y - 1)
                 for y, line in enumerate(line_only)
-                for x, glyph in enumerate("".join(part.text for part in line))
-                if "⠁" <= glyph <= "⣿"
+                for x, (glyph, style) in enumerate((g, s.style) for s in line for g in s.text)
+                if "⠁" <= glyph <= "⣿" and style.color == palette_of(user.app).accent.color
             ]
             for x, y in cells:
                 around = [window.point(x + dx, y + dy) for dx in (-1, 1) for dy in (-1, 1)]
@@ -55,7 +55,7 @@ async def test_the_plane_shows_the_last_line_beside_the_kept_one(overlap, keep, 
         assert f"{name} weights, not the last" in user.text()
         await user.pilot.resize_terminal(*SMALL)
         await user.press("2")
-        assert f"▀▄ {name}" in user.text()
+        assert f"⠤⠤ {name}" in user.text()
         assert "⠒⠒ last weights" in user.text()
 
 

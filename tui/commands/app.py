@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ...data.errors import InputError, Unclear
-from ..state.opening import open_anything
+from ..state.files.opening import open_anything
 from . import options
 from .output import note, progress_bar
 

@@ -13,7 +13,7 @@ from ...engine.plots.figures import save_figure
 from ...engine.plots.views import COMPARISON_VIEWS, STILL_SUFFIXES, ComparisonPlan, comparison_view
 from ...engine.training.advice import idle_settings
 from ...engine.training.loading import load
-from ..state.destination import check_destination
+from ..state.files.destination import check_destination
 from ..text.comparison import comparison, repeats_words, settings_lines
 from . import options
 from .figure_flags import figure_flags, figure_path

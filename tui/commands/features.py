@@ -10,7 +10,7 @@ from ...data.errors import InputError
 from ...data.schema import ReadOptions
 from ...data.text import counted
 from ...engine.sources import Source, read_source
-from ..state.destination import check_destination
+from ..state.files.destination import check_destination
 from . import options
 from .output import note, progress_bar, say, say_json
 

@@ -130,7 +130,7 @@ def run_of(flags: Flags, progress: Progress) -> Run:
     source, changes = source_of(flags), changes_of(flags)
     if source.experiment:  # which spares it the import of all that reads files
         return Run(load(source, changes, progress))
-    from ..state.opening_files import open_run
+    from ..state.files.opening_files import open_run
 
     return open_run(source, changes, flags.get("data"), progress)
 

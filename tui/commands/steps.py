@@ -9,8 +9,8 @@ from ...engine.analysis.all_steps import all_steps
 from ...engine.training.problem import Problem
 from ...engine.training.run import Run
 from ...engine.training.steps import StepRow, as_on_paper, shows_weights
-from ..state.destination import check_destination
-from ..state.saving import FORMATS
+from ..state.files.destination import check_destination
+from ..state.files.saving import FORMATS
 from ..text import wording
 from ..text.conventions import conventions
 from ..text.document import as_markdown, write_document

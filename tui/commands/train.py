@@ -13,8 +13,8 @@ from ...engine.plots.views import MOVING_SUFFIX, RUN_VIEWS, STILL_SUFFIXES
 from ...engine.training.divergence import ending
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
-from ..state.destination import check_destination
-from ..state.saving import FORMATS, figure_format
+from ..state.files.destination import check_destination
+from ..state.files.saving import FORMATS, figure_format
 from ..text import tables, wording
 from . import options
 from .answers import Answer, answers_table, classify_pictures

@@ -19,7 +19,8 @@ from ...engine.training.snapshot import Snapshot
 from ..editors.plane import PlaneEditor
 from ..figures.heat import gallery
 from ..figures.proof import can_draw_proof
-from ..state.bench import Bench
+from ..state.training import jobs
+from ..state.training.bench import Bench
 from ..text import tables
 from ..text.comparison import comparison, repeats_words, settings_lines
 from ..text.document import Heading
@@ -81,8 +82,8 @@ def comparison_dialog(
         variants = compare(snapshot.problem, vary, seeds, progress, folds)
 
         def aside(export: Callable[..., object]) -> Callable[[Path], None]:
-            return lambda path: bench.trainer.aside(
-                lambda: export(variants, path), saved(bench, path)
+            return lambda path: bench.trainer.submit(
+                jobs.aside(lambda: export(variants, path), saved(bench, path))
             )
 
         inputs = snapshot.problem.paths

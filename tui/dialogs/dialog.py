@@ -15,7 +15,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from ...data.text import printable
-from ..state.bench import Bench
+from ..state.training.bench import Bench
 from ..text.tables import Table
 from ..widgets.chips import KeyBar
 

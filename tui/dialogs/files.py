@@ -20,12 +20,12 @@ from ...engine.rules.rule import SIGNATURE
 from ...engine.sources import Source
 from ...engine.storage.run_file import read_run
 from ...engine.training.run import Run
-from ..state import moves
-from ..state.bench import Bench
-from ..state.opened import ModelOnly, Opened, OpenedPicture
-from ..state.opening import open_anything
-from ..state.saving import FORMATS, Format
-from ..state.ticket import Ticket
+from ..state.files.opened import ModelOnly, Opened, OpenedPicture
+from ..state.files.opening import open_anything
+from ..state.files.saving import FORMATS, Format
+from ..state.training import jobs, moves
+from ..state.training.bench import Bench
+from ..state.training.ticket import Ticket
 from ..text import wording
 from ..text.kept_wording import kept_run_words
 from .choose import Choice, Choose
@@ -62,8 +62,10 @@ def load_own_rule(bench: Bench) -> None:
 
     def use(file: str) -> None:
         if shown.has_data:
-            bench.trainer.restart(
-                lambda run, progress: moves.with_rule(run, file, progress), ticket.any_run
+            bench.trainer.submit(
+                jobs.restart(
+                    lambda run, progress: moves.with_rule(run, file, progress), ticket.any_run
+                )
             )
         else:
             open_source(bench, shown.problem.source, {"learner": file})
@@ -91,10 +93,12 @@ def open_source(bench: Bench, source: Source, changes: Mapping[str, object] | No
         if opened is None:
             opened, origin = open_anything(source, changes or {}, progress=progress), source
         if isinstance(opened, Run):
-            bench.trainer.keeper.opened(opened, origin)
+            bench.trainer.autosave.opened(opened, origin)
         return opened
 
-    bench.trainer.replace(make, lambda opened: present(bench, opened, source, changes or {}))
+    bench.trainer.submit(
+        jobs.replace_run(make, lambda opened: present(bench, opened, source, changes or {}))
+    )
 
 
 def present(bench: Bench, opened: object, source: Source, changes: Mapping[str, object]) -> None:
@@ -110,7 +114,7 @@ def present(bench: Bench, opened: object, source: Source, changes: Mapping[str, 
         case OpenedPicture(text=text, name=name):
             bench.open_picture(text, name)
         case ModelOnly(why=why):
-            bench.trainer.release(opened, bench.ticket)
+            bench.trainer.submit(jobs.show_model(opened, bench.ticket))
             bench.app.notify(why, severity="warning", timeout=20, markup=False)
         case Run(problem=problem):
             tell_remarks(bench, opened)
@@ -155,7 +159,7 @@ def _read_again(bench: Bench, options: ReadOptions) -> None:
             source = replace(bench.snapshot.problem.source, options=options)
             _ask(bench, result, source, partial(_read_again, bench))
 
-    bench.trainer.revise(read, bench.ticket.any_run, show, catches_up=False)
+    bench.trainer.submit(jobs.revise(read, bench.ticket.any_run, show, catches_up=False))
 
 
 def _ask(
@@ -173,7 +177,7 @@ def _save_pictures(bench: Bench, ticket: Ticket, path: Path) -> None:
         write_pictures(document.own_samples(), path, progress)
         return document.once_saved(progress) if is_its_source else None
 
-    bench.trainer.revise(write, ticket.any_run, saved(bench, path))
+    bench.trainer.submit(jobs.revise(write, ticket.any_run, saved(bench, path)))
 
 
 def savers(bench: Bench) -> list[Saver]:
@@ -185,10 +189,12 @@ def savers(bench: Bench) -> list[Saver]:
             format.check(problem)
 
             def save(path: Path, format: Format = format) -> None:
-                bench.trainer.do(
-                    lambda run, progress: format.write(run, path, progress),
-                    ticket,
-                    saved(bench, path),
+                bench.trainer.submit(
+                    jobs.on_run(
+                        lambda run, progress: format.write(run, path, progress),
+                        ticket,
+                        saved(bench, path),
+                    )
                 )
 
             found.append(Saver(format.file_name, format.title, format.suffixes, inputs, save))
@@ -200,7 +206,9 @@ def savers(bench: Bench) -> list[Saver]:
     if problem.dataset.shape and sheet.any():
 
         def save_drawing(path: Path) -> None:
-            bench.trainer.aside(lambda: write_text(path, sheet_text(sheet)), saved(bench, path))
+            bench.trainer.submit(
+                jobs.aside(lambda: write_text(path, sheet_text(sheet)), saved(bench, path))
+            )
 
         drawing = Saver("drawing.txt", "The drawing, as ASCII art", (".txt",), inputs, save_drawing)
         found.insert(0 if is_drawing else len(found), drawing)

@@ -9,7 +9,7 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
 
-from ..state.keymap import keymap_file
+from ..keymap import keymap_file
 from ..text.hints import KEYS, key_of, keys_of
 from ..widgets.figure import palette_of
 from .dialog import Dialog, shown

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from ...engine.settings import Settings
 from ...engine.training.snapshot import Snapshot
 from ..keys import RUN_KEYS, SCREEN_KEYS
-from ..state import moves
-from ..state.bench import Bench
+from ..state.training import jobs, moves
+from ..state.training.bench import Bench
 from ..text.hints import hint
 from . import files
 from .help import Help
@@ -26,11 +26,13 @@ def _settings(bench: Bench) -> None:
 
     def apply(settings: Settings) -> None:
         if settings != problem.settings:
-            bench.trainer.restart(
-                lambda run, progress: moves.with_settings(
-                    run, problem.settings, settings, progress
-                ),
-                ticket.any_run,
+            bench.trainer.submit(
+                jobs.restart(
+                    lambda run, progress: moves.with_settings(
+                        run, problem.settings, settings, progress
+                    ),
+                    ticket.any_run,
+                )
             )
 
     SettingsForm(problem).ask(bench.app, apply)
@@ -42,15 +44,17 @@ def _edit(bench: Bench) -> None:
 
         def apply(change: Change | None) -> None:
             if change:
-                bench.trainer.do(
-                    lambda run, _: moves.edit(run, now, change.note, change.rate, change.model),
-                    ticket,
+                bench.trainer.submit(
+                    jobs.on_run(
+                        lambda run, _: moves.edit(run, now, change.note, change.rate, change.model),
+                        ticket,
+                    )
                 )
 
         if bench.is_active:
             edit_form(now).ask(bench.app, apply)
 
-    bench.trainer.do(lambda run, _: run.snapshot(), None, ask)
+    bench.trainer.submit(jobs.on_run(lambda run, _: run.snapshot(), None, ask))
 
 
 def _proof(bench: Bench) -> None:

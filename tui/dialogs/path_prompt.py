@@ -15,7 +15,7 @@ from textual.widgets.option_list import Option
 
 from ...data.errors import InputError
 from ...data.text import printable
-from ..state.dropped import unquoted
+from ..state.files.dropped import unquoted
 from ..text.lines import fitted
 from .dialog import Dialog, Remark
 

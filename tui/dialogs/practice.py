@@ -7,7 +7,8 @@ from textual.widget import Widget
 from ...data.errors import InputError
 from ...data.progress import Progress
 from ...engine.training.run import Run
-from ..state.bench import Bench
+from ..state.training import jobs
+from ..state.training.bench import Bench
 from ..text.arithmetic import last_step
 from ..text.conventions import conventions
 from ..text.hints import key_of
@@ -76,4 +77,4 @@ def practise(bench: Bench, results: tuple[bool, ...] = ()) -> None:
             form = PracticeForm(question, above, title)
             form.ask(bench.app, lambda is_right: practise(bench, (*results, is_right)))
 
-    bench.trainer.do(prepare, bench.ticket if results else None, ask)
+    bench.trainer.submit(jobs.on_run(prepare, bench.ticket if results else None, ask))

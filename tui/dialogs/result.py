@@ -15,7 +15,7 @@ from ...data.errors import InputError
 from ...data.progress import Cancelled, Progress
 from ..figures.bars import progress_text
 from ..keys import bind
-from ..state.trainer import Working
+from ..state.training.trainer import Working
 from ..text.document import Heading
 from ..text.tables import Table
 from ..text.wording import NO_MEMORY

@@ -4,7 +4,7 @@ from textual.widget import Widget
 
 from ...data.dataset import Picture
 from ...engine.training.problem import Problem
-from ..state.samples import changed
+from ..state.editing.samples import changed
 from .choose import Choice, Choose, named_choices
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from textual.app import App
 
 from ...data.text import printable
-from ..state.bench import Bench
-from ..state.destination import check_destination, check_folder
+from ..state.files.destination import check_destination, check_folder
+from ..state.training.bench import Bench
 from .choose import Choice, Choose
 from .path_prompt import PathPrompt
 

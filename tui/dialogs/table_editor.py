@@ -28,7 +28,8 @@ from ...engine.storage.exports import table_cells
 from ...engine.training.problem import prepare
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
-from ..state.bench import Bench
+from ..state.training import jobs
+from ..state.training.bench import Bench
 from ..text.hints import hint
 from .dialog import Dialog, Remark
 from .files import tell_remarks
@@ -76,7 +77,9 @@ class TableEditor(Dialog[Typed]):
 
     def _keep(self) -> None:
         path, self._kept = self._path, self._area.text
-        self._bench.trainer.aside(partial(_store, path, self._kept), self._say_if_not_kept)
+        self._bench.trainer.submit(
+            jobs.aside(partial(_store, path, self._kept), self._say_if_not_kept)
+        )
 
     def _say_if_not_kept(self, trouble: str) -> None:
         if trouble and self.is_active:
@@ -155,11 +158,11 @@ def edit_table(bench: Bench) -> None:
                 bench.app.notify(trouble, severity="warning", timeout=20, markup=False)
 
         if rows is None or not ticket.any_run.admits(bench.ticket):
-            bench.trainer.replace(start)
+            bench.trainer.submit(jobs.replace_run(start))
         else:
-            bench.trainer.revise(
-                change, ticket.any_run, partial(tell_remarks, bench), catches_up=False
+            bench.trainer.submit(
+                jobs.revise(change, ticket.any_run, partial(tell_remarks, bench), catches_up=False)
             )
-        bench.trainer.aside(partial(_store, Path(source.name), typed.text), tell)
+        bench.trainer.submit(jobs.aside(partial(_store, Path(source.name), typed.text), tell))
 
     TableEditor(bench, text.getvalue()).ask(bench.app, use, suits_any_data=True)

@@ -15,7 +15,7 @@ from ...data.user.sheet import Sheet
 from ..figures.art import glyph, tints
 from ..figures.palette import LEVELS, Palette
 from ..keys import bind
-from ..state.drawing import Cell, Drawing, shifted, stroked
+from ..state.editing.drawing import Cell, Drawing, shifted, stroked
 from ..text.lines import Block, merged, window_start
 from ..widgets.figure import Figure
 

@@ -27,12 +27,12 @@ from ...engine.training.snapshot import Snapshot
 from ..figures.palette import Palette
 from ..figures.reading import readout
 from ..keys import bind
-from ..state.autosave import Autosave
-from ..state.drawing import Drawing
-from ..state.dropped import dropped_file
-from ..state.readers import Readers
-from ..state.samples import changed
-from ..state.teaching import Recogniser
+from ..state.autosaving.drawing_autosave import Autosave
+from ..state.editing.drawing import Drawing
+from ..state.editing.readers import Readers
+from ..state.editing.samples import changed
+from ..state.files.dropped import dropped_file
+from ..state.training.teaching import Recogniser
 from ..text.hints import hint, key_of
 from ..text.lines import Block, wrapped
 from ..widgets.chips import Chip, Chips

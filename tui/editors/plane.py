@@ -23,7 +23,7 @@ from ..figures.plane import GLYPHS, legend, plane
 from ..figures.proof import CROSSING, DrawnProof, can_draw_proof
 from ..figures.window import AXIS_ROWS, GUTTER, ROWS_ABOVE, Window
 from ..keys import bind
-from ..state.points import PointChanges
+from ..state.editing.points import PointChanges
 from ..text.arithmetic import last_step
 from ..text.hints import hint, key_of
 from ..text.lines import Block, beside, short_names, wrapped

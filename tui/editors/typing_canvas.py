@@ -10,8 +10,8 @@ from ...data.pictures.glyphs import split_lines
 from ...data.user.sheet import characters, has_typing
 from ..figures.palette import LEVELS, Palette
 from ..keys import bind
-from ..state.drawing import Drawing
-from ..state.typewriter import edited, line_end
+from ..state.editing.drawing import Drawing
+from ..state.editing.typewriter import edited, line_end
 from ..text.lines import Block, merged
 from .canvas import MARKED, Canvas, Layers, ink_style
 

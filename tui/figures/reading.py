@@ -6,7 +6,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from ...engine.classifying.explain import as_seen
-from ..state.readers import Readers, Reading
+from ..state.editing.readers import Readers, Reading
 from ..text.hints import key_of
 from ..text.lines import Block, beside, wrapped
 from ..text.wording import signed

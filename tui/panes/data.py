@@ -10,7 +10,7 @@ from ...data.text import counted
 from ...engine.training.snapshot import Snapshot
 from ..figures.palette import Palette
 from ..keys import bind
-from ..state.samples import changed, undone
+from ..state.editing.samples import changed, undone
 from ..text.hints import key_of
 from ..text.lines import Block, fitted
 from ..text.wording import SHORT_PART_NAMES

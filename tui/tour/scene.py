@@ -11,7 +11,7 @@ from ...engine.experiments import EXPERIMENTS, tuned
 from ...engine.training.loading import load
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
-from ..state.readers import Readers
+from ..state.editing.readers import Readers
 from ..text.wording import number, percent
 from .lessons import Lesson, Task
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...data.errors import InputError
-from ...data.files import STANDARD_INPUT, os_errors_as_messages
-from ...engine.plots.views import MOVING_SUFFIX, STILL_SUFFIXES, either
+from ....data.errors import InputError
+from ....data.files import STANDARD_INPUT, os_errors_as_messages
+from ....engine.plots.views import MOVING_SUFFIX, STILL_SUFFIXES, either
 
 # Endings that tell other programs what is inside. Any other, such as .txt or .out, is free.
 _OTHER_FORMAT = re.compile(
@@ -60,7 +60,7 @@ def _is_part_of(file: Path, source: Path) -> bool:
         return any(folder.exists() and folder.samefile(source) for folder in folders)
     if not source.exists():
         return False
-    from ...data.labels_file import labels_among
+    from ....data.labels_file import labels_among
 
     # Naming the labels of some pictures is as good as naming the pictures.
     is_beside = file.resolve().parent.samefile(source.parent)

@@ -13,18 +13,18 @@ from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from ...data.changes import Change, Point
-from ...data.errors import InputError
-from ...data.files import os_errors_as_messages
-from ...data.text import shell_word
-from ...data.user.home import files_in, new_kept_run, runs_folder
-from ...engine.document import GENERATING
-from ...engine.settings import Settings
-from ...engine.sources import Source
-from ...engine.training.history import Edit
-from ...engine.training.run import Run
-from ...engine.training.snapshot import Snapshot
-from ..text.hints import hint
+from ....data.changes import Change, Point
+from ....data.errors import InputError
+from ....data.files import os_errors_as_messages
+from ....data.text import shell_word
+from ....data.user.home import files_in, new_kept_run, runs_folder
+from ....engine.document import GENERATING
+from ....engine.settings import Settings
+from ....engine.sources import Source
+from ....engine.training.history import Edit
+from ....engine.training.run import Run
+from ....engine.training.snapshot import Snapshot
+from ...text.hints import hint
 from .writer import Writer
 
 _DAY = 86_400  # seconds
@@ -77,7 +77,7 @@ class _File:
     stamp: object = None  # as this copy of the app last left it
 
     def write(self, moment: Snapshot) -> None:
-        from ...engine.storage.run_file import export_run
+        from ....engine.storage.run_file import export_run
 
         fresh = new_kept_run()
         draft = fresh.with_name(f".{fresh.stem}.draft")
@@ -94,7 +94,7 @@ class _File:
                 draft.unlink(missing_ok=True)
 
     def _stamp_if_included_in(self, run: Snapshot) -> object:
-        from ...engine.storage.run_file import read_run
+        from ....engine.storage.run_file import read_run
 
         with suppress(InputError):
             if self.path and (stamp := _stamp(self.path)):

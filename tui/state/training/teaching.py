@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...data.dataset import Picture
-from ...data.progress import Progress
-from ...data.split import class_for
-from ...data.text import counted
-from ...data.user.collection import add_drawing, labelled_digits, take_back_last_digit
-from ...data.user.sheet import Sheet, read_sheet
-from ...engine.classifying.classifier import Classifier
-from ...engine.classifying.reading import PictureReading
-from ...engine.classifying.teaching import taught
-from ...engine.rules.formulas import PERCEPTRON
-from ...engine.rules.rule import Rule
-from ...engine.training.run import Run
-from ..text.hints import hint
-from ..text.wording import number, signed
+from ....data.dataset import Picture
+from ....data.progress import Progress
+from ....data.split import class_for
+from ....data.text import counted
+from ....data.user.collection import add_drawing, labelled_digits, take_back_last_digit
+from ....data.user.sheet import Sheet, read_sheet
+from ....engine.classifying.classifier import Classifier
+from ....engine.classifying.reading import PictureReading
+from ....engine.classifying.teaching import taught
+from ....engine.rules.formulas import PERCEPTRON
+from ....engine.rules.rule import Rule
+from ....engine.training.run import Run
+from ...text.hints import hint
+from ...text.wording import number, signed
 
 
 class Recogniser(NamedTuple):
@@ -52,7 +52,7 @@ class Teacher:
         self._lock = threading.RLock()  # the first load is not on the trainer's thread
 
     def recogniser(self) -> Recogniser:
-        from ...engine.storage.trained import personalised
+        from ....engine.storage.trained import personalised
 
         with self._lock:
             if self._recogniser is None:

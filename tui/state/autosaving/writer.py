@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 
-from ...data.errors import InputError
+from ....data.errors import InputError
 
 _REST = 20  # times as long as the last writing took, before any that can wait
 

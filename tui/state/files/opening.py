@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from ...data.progress import Progress, silent
-from ...engine.sources import Source
-from ...engine.training.loading import load
-from ...engine.training.run import Run
+from ....data.progress import Progress, silent
+from ....engine.sources import Source
+from ....engine.training.loading import load
+from ....engine.training.run import Run
 from .opened import Opened
 
 

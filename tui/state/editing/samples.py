@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from textual.message import Message
 
-from ...data.changes import change_to, unused_key
-from ...data.dataset import Picture
-from ...engine.sources import Source
-from ...engine.training.problem import Problem
+from ....data.changes import change_to, unused_key
+from ....data.dataset import Picture
+from ....engine.sources import Source
+from ....engine.training.problem import Problem
 
 
 class SamplesChanged(Message):

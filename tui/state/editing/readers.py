@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...data.classic import CLASSIC_CLASSES
-from ...data.dataset import Floats, Indices, Picture
-from ...data.digits.sets import DIGITS
-from ...data.errors import InputError
-from ...data.pictures.grid import ink_box
-from ...data.user.sheet import Pixels, Sheet, read_sheet
-from ...engine.classifying import explain
-from ...engine.classifying.classifier import Classifier
-from ...engine.classifying.reading import Digit, PictureReading, read_picture
-from ...engine.training.snapshot import Snapshot
-from ..text.wording import position
-from .teaching import Recogniser
+from ....data.classic import CLASSIC_CLASSES
+from ....data.dataset import Floats, Indices, Picture
+from ....data.digits.sets import DIGITS
+from ....data.errors import InputError
+from ....data.pictures.grid import ink_box
+from ....data.user.sheet import Pixels, Sheet, read_sheet
+from ....engine.classifying import explain
+from ....engine.classifying.classifier import Classifier
+from ....engine.classifying.reading import Digit, PictureReading, read_picture
+from ....engine.training.snapshot import Snapshot
+from ...text.wording import position
+from ..training.teaching import Recogniser
 
 
 class Reading(NamedTuple):

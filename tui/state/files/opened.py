@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ...data.dataset import Picture
-from ...data.errors import Unclear
-from ...engine.training.model_only import ModelOnly
-from ...engine.training.run import Run
+from ....data.dataset import Picture
+from ....data.errors import Unclear
+from ....engine.training.model_only import ModelOnly
+from ....engine.training.run import Run
 
 
 class OpenedPicture(NamedTuple):

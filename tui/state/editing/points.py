@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ...data.changes import Point
-from ...engine.sources import Source
+from ....data.changes import Point
+from ....engine.sources import Source
 from .samples import SamplesChanged
 
 _Points = tuple[tuple[Point, ...], tuple[Point, ...]]  # added, removed

@@ -3,23 +3,23 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from ...data.errors import Unclear
-from ...data.files import read_bytes
-from ...data.pictures.ascii import PictureReader
-from ...data.pictures.images import is_image
-from ...data.progress import Progress
-from ...data.read import NotADataset
-from ...data.user.home import typed_tables
-from ...data.user.typed_table import typed_options
-from ...engine.settings import Settings
-from ...engine.sources import Source
-from ...engine.spec import SettingError
-from ...engine.storage.run_file import read_run
-from ...engine.storage.saved_run import DataUnavailable
-from ...engine.storage.trained import load_classifier
-from ...engine.training.loading import load
-from ...engine.training.model_only import ModelOnly
-from ...engine.training.run import Run
+from ....data.errors import Unclear
+from ....data.files import read_bytes
+from ....data.pictures.ascii import PictureReader
+from ....data.pictures.images import is_image
+from ....data.progress import Progress
+from ....data.read import NotADataset
+from ....data.user.home import typed_tables
+from ....data.user.typed_table import typed_options
+from ....engine.settings import Settings
+from ....engine.sources import Source
+from ....engine.spec import SettingError
+from ....engine.storage.run_file import read_run
+from ....engine.storage.saved_run import DataUnavailable
+from ....engine.storage.trained import load_classifier
+from ....engine.training.loading import load
+from ....engine.training.model_only import ModelOnly
+from ....engine.training.run import Run
 from .opened import Opened, OpenedPicture
 
 

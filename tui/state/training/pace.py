@@ -1,8 +1,8 @@
 """How play goes: update by update on a small problem, and epoch by epoch on a large one."""
 
-from ...data.split import TINY
-from ...engine.training.problem import Problem
-from ..text.wording import number
+from ....data.split import TINY
+from ....engine.training.problem import Problem
+from ...text.wording import number
 
 _UPDATES, _EPOCHS = 2.0, 4.0  # a second
 _LONGEST = 30.0  # seconds, within which the usual pace gets a network through its epochs

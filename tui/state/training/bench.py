@@ -5,9 +5,9 @@ from typing import Any, Protocol
 
 from textual.binding import BindingType
 
-from ...data.dataset import Picture
-from ...data.user.sheet import Sheet
-from ...engine.training.snapshot import Snapshot
+from ....data.dataset import Picture
+from ....data.user.sheet import Sheet
+from ....engine.training.snapshot import Snapshot
 from .ticket import Ticket
 from .trainer import Trainer
 

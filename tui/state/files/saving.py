@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ...data.progress import Progress
-from ...engine.plots.views import MOVING_SUFFIX, RUN_VIEWS, STILL_SUFFIXES, run_view
-from ...engine.training.problem import Problem
-from ...engine.training.run import Run
-from ...engine.training.snapshot import Snapshot
+from ....data.progress import Progress
+from ....engine.plots.views import MOVING_SUFFIX, RUN_VIEWS, STILL_SUFFIXES, run_view
+from ....engine.training.problem import Problem
+from ....engine.training.run import Run
+from ....engine.training.snapshot import Snapshot
 
 
 def _writers():  # noqa: ANN202 - left to inference, so that the type checker sees into the module

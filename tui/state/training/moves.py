@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ...data.errors import InputError
-from ...data.progress import Progress
-from ...engine.model.model import Model
-from ...engine.rules.own import load_rule
-from ...engine.settings import Settings
-from ...engine.training.backwards import back_one_sample, back_one_update
-from ...engine.training.divergence import ending
-from ...engine.training.run import Run
-from ...engine.training.snapshot import Snapshot
-from ..text.hints import hint
+from ....data.errors import InputError
+from ....data.progress import Progress
+from ....engine.model.model import Model
+from ....engine.rules.own import load_rule
+from ....engine.settings import Settings
+from ....engine.training.backwards import back_one_sample, back_one_update
+from ....engine.training.divergence import ending
+from ....engine.training.run import Run
+from ....engine.training.snapshot import Snapshot
+from ...text.hints import hint
 
 FORWARD = ("epoch", "sample", "mistake")
 STEPS: dict[str, Callable[[Run, Progress], None]] = {

@@ -5,10 +5,10 @@ from pathlib import Path
 from textual.binding import Binding, BindingError, InvalidBinding
 from textual.keys import Keys
 
-from ...data.errors import InputError
-from ...data.files import read_text
-from ...data.user.home import home
-from ..text.hints import KEYS, no_key
+from ..data.errors import InputError
+from ..data.files import read_text
+from ..data.user.home import home
+from .text.hints import KEYS, no_key
 
 _MODIFIERS = ("ctrl", "shift", "alt", "meta", "super")
 # An older keys.toml may already use the keys that these were given after 0.2.0.

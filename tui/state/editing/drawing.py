@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...data.classic import CLASSIC_SHAPE
-from ...data.pictures.grid import ink_box, place_on_grid
-from ...data.user.sheet import Sheet, has_typing
+from ....data.classic import CLASSIC_SHAPE
+from ....data.pictures.grid import ink_box, place_on_grid
+from ....data.user.sheet import Sheet, has_typing
 
 Cell = tuple[int, int]  # row, column
 _UNDO_STEPS = 200

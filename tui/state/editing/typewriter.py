@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...data import limits
-from ...data.user.sheet import Sheet, sheet_from, sheet_lines
+from ....data import limits
+from ....data.user.sheet import Sheet, sheet_from, sheet_lines
 from .drawing import Cell, extended
 
 _GROWTH = 10  # cells at a time, so that the screen is not laid out again at every key

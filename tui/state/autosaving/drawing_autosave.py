@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from itertools import islice
 
-from ...data.errors import InputError
-from ...data.user.collection import unsaved_sheets
-from ...data.user.home import new_unsaved_drawing, store, when_changed
-from ...data.user.sheet import Sheet, sheet_text
+from ....data.errors import InputError
+from ....data.user.collection import unsaved_sheets
+from ....data.user.home import new_unsaved_drawing, store, when_changed
+from ....data.user.sheet import Sheet, sheet_text
 from .writer import Writer
 
 _MOST_LISTED = 100

@@ -1,0 +1,1 @@
+"""Keeps the user's drawing and runs on disk as they are made."""

@@ -1,0 +1,1 @@
+"""What the editors hold and change, apart from how it looks."""

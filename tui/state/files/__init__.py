@@ -1,0 +1,1 @@
+"""Opening what the user names, and saving what they ask for."""

@@ -1,0 +1,1 @@
+"""The thread that owns the run, and the jobs that it takes."""
