@@ -169,8 +169,8 @@ async def test_choosing_a_step_shows_that_moment_and_r_keeps_the_start(four):
         await user.press("escape", "f")
         user.bench.train.select_table(True)
         await user.settle()
-        assert "0 1 1 1 0 0.2 1 ✗ 0.1 -0.2 0" in user.text(user.bench.train.steps)
         await user.press("home", "down")
+        assert "0 1 1 1 0 0.2 1 ✗ 0.1 -0.2 0" in user.text(user.bench.train.steps)
         assert place(user) == (0, 2, [0.1, -0.2, 0])
         assert "0.2×1 + (-0.1)×1 + 0.1 = 0.2" in user.story
         assert user.bench.train.steps.count == 8

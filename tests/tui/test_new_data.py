@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from driving import opened
+from perceptron_tui.data.user.sheet import read_sheet
 from running import document, run
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -212,8 +213,9 @@ async def test_pasted_and_opened_pictures_have_the_runs_ink():
     async with opened("set") as user:
         await user.press("f", "3")
         await user.paste("..o..\r..o..\r.....")
-        assert user.picture.nonzero()[1].tolist() == [2, 2]
+        ink = user.bench.snapshot.classifier.picture_ink
+        assert read_sheet(user.picture, ink).picture.nonzero()[1].tolist() == [2, 2]
         await user.press("o")
         await user.type(write("dot.txt", ".o...", "....."))
         await user.press("enter")
-        assert user.picture.nonzero()[1].tolist() == [1]
+        assert read_sheet(user.picture, ink).picture.nonzero()[1].tolist() == [1]

@@ -141,7 +141,7 @@ async def test_the_app_restarts_a_rule_with_state_and_reloads_its_helper(here):
     Path("helper.py").write_text("import itertools\nSIZES = itertools.count(1)\n")
     text = "import helper\ndef update(w, b, x, y, rate):\n    return w, b + next(helper.SIZES)\n"
     async with opened("and", learner=written(text)) as user:
-        for keys, bias in (("nn", 36), ("rn", 10), ("nbs", 15), ("Ln", 2 + 3 + 4 + 5)):
+        for keys, bias in (("nn", 36), ("rn", 10), ("nNs", 15), ("Ln", 2 + 3 + 4 + 5)):
             await user.press(*keys)
             assert user.bench.snapshot.last_model.bias[0] == bias
             Path("helper.py").write_text("import itertools\nSIZES = itertools.count(2)\n")

@@ -30,6 +30,8 @@ async def test_help_lists_the_focused_panes_keys():
     async with opened() as user:
         await user.press("3", "?")
         assert "Draw pane" in user.text()
+        for _ in range(12):
+            await user.press("down")
         assert "d pen-down" in user.text()
         assert "The arrows draw as they move." in user.text()
 

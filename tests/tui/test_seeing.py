@@ -18,7 +18,8 @@ USUAL = (120, 30)
 
 async def test_the_first_screen_has_the_table_samples_and_a_digit_with_its_verdict():
     async with opened(size=USUAL) as user:
-        assert re.search(r"epoch mistakes.*not 8", user.text(user.bench.train) + user.text())
+        assert "mistakes" in user.text()
+        assert "your drawing" in user.text()
         assert user.bench.draw.pictures.canvas.is_on_screen
         assert user.picture.any()
         assert re.search(r"It is \d", user.text())

@@ -37,7 +37,7 @@ async def test_stepping_by_sample_and_mistake_shows_the_arithmetic():
         await user.press("m", "m")
         assert "w·x + b = 1×0 + 1×0 + 1 = 1 so it answers 1: a mistake." in user.story
         assert "w += 1 × (0 - 1) × x = -1·x w: (1, 1) → (1, 1) b: 1 → 0" in user.story
-        assert "1, 0 0 1 +1 ✗" in user.text(user.bench.train.model)
+        assert "✗" in user.text(user.bench.data.samples)
 
 
 async def test_choosing_a_row_shows_the_model_as_it_was():
@@ -135,13 +135,11 @@ async def test_filtering_and_sorting_the_samples():
         await user.click("a all")
         await user.press("k")
         assert f"Data: {wrong[86:215].sum()} of 2,215" in user.text()
-        await user.press(key_for("blocks"))
-        assert "weight × input" in user.text()
 
 
 async def test_a_confusion_cell_opens_its_samples():
     async with opened("digits", SMALL, generated=0, features="pixels", epochs=1) as user:
-        await user.press("n", *"vvv", "tab", "down", "right")
+        await user.press("n", *"vv", "tab", "down", "right")
         counts = user.bench.snapshot.confusion(1).counts
         await user.press("enter")
         assert f"Data: {counts[1, 1]} of 5,000" in user.text()

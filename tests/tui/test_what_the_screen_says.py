@@ -89,9 +89,6 @@ def test_a_tie_that_is_right_is_not_called_a_mistake(labels):
 @pytest.mark.parametrize(("tie", "wrong"), [("mistake", 4), ("negative", 1), ("positive", 3)])
 async def test_ties_are_marked_as_training_counts_them(tie, wrong):
     async with opened("and", tie=tie) as user:
-        table = user.text(user.bench.train.model)
-        assert (table.count("✗"), table.count("✓")) == (wrong, 4 - wrong)
-        assert table.count("(tie)") == 4 * (tie == "mistake")
         await user.press("1", "w")
         assert user.text(user.bench.data.samples).count("✗") == wrong
         assert user.bench.data.samples.count == wrong

@@ -16,9 +16,9 @@ from ...engine.separability.decide import Witness
 from ...engine.separability.proof import is_slow_to_prove, prove
 from ...engine.storage.exports import export_runs
 from ...engine.training.snapshot import Snapshot
-from ..editors.plane import PlaneEditor
 from ..figures.heat import gallery
 from ..figures.proof import can_draw_proof
+from ..state.editing.points import ToggleProof
 from ..state.training import jobs
 from ..state.training.bench import Bench
 from ..text import tables
@@ -36,10 +36,10 @@ class _ProofOnPlane:
     """It is asked for as a dialog is, but the plane gives the answer."""
 
     def ask(self, app: App[object], then: Callable[[bool], object], suits_any_data: bool) -> None:
-        for editor in app.screen.query(PlaneEditor):
+        for editor in app.screen.query("PlaneEditor"):
             if not editor.region:
                 app.call_later(app.run_action, "screen.pane(3)")
-            editor.post_message(PlaneEditor.ToggleProof(then))
+            editor.post_message(ToggleProof(then))
 
 
 def proof_dialog(snapshot: Snapshot) -> ResultDialog | _ProofOnPlane:

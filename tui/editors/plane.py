@@ -23,7 +23,7 @@ from ..figures.plane import GLYPHS, legend, plane
 from ..figures.proof import CROSSING, DrawnProof, can_draw_proof
 from ..figures.window import AXIS_ROWS, GUTTER, ROWS_ABOVE, Window
 from ..keys import bind
-from ..state.editing.points import PointChanges
+from ..state.editing.points import PointChanges, ToggleProof
 from ..text.arithmetic import last_step
 from ..text.hints import hint, key_of
 from ..text.lines import Block, beside, short_names, wrapped
@@ -66,12 +66,6 @@ class PlaneEditor(Figure, can_focus=True):
     ]
 
     @dataclass
-    class ToggleProof(Message):
-        """`then` is told once the proof is on show."""
-
-        then: Callable[[bool], object]
-
-    @dataclass
     class Proved(Message):
         problem: Problem
         result: DrawnProof | InputError
@@ -101,7 +95,7 @@ class PlaneEditor(Figure, can_focus=True):
         self.workers.cancel_node(self)
         self._asked = self._proof = None
 
-    def on_plane_editor_toggle_proof(self, message: ToggleProof) -> None:
+    def on_toggle_proof(self, message: ToggleProof) -> None:
         if self._asked:
             self._drop_proof()
         else:
