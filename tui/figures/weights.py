@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from rich.segment import Segment
 
-from ...data.dataset import Floats, Picture, Values
+from ...data.dataset import Floats, Values
 from ...engine.classifying import explain
 from ...engine.classifying.classifier import Classifier
 from ...engine.classifying.strongest import weights_for
@@ -185,24 +185,6 @@ def hidden_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: i
     return [*gallery(tiles, p, width, height - 1, grid), key]
 
 
-def picture_and_evidence(
-    classifier: Classifier, picture: Picture, answer: int, p: Palette, width: int, height: int
-) -> Block:
-    evidence, half = explain.evidence(classifier, picture, answer), (width - 1) // 2
-    inked = np.flatnonzero(picture.any(axis=0))
-    if len(inked) and picture.shape[1] > half:  # blank columns make way first
-        span = max(half, inked[-1] - inked[0] + 1)
-        start = int(np.clip((inked[0] + inked[-1] + 1 - span) // 2, 0, picture.shape[1] - span))
-        picture, evidence = picture[:, start : start + span], evidence[:, start : start + span]
-    toward = classifier.classes[answer if classifier.model.units > 1 else 1]
-    maps = [
-        _title("picture", p, half) + heat_map(picture, p, half, height - 2, 255, grey=True),
-        _title("weight × input", p, half) + heat_map(evidence, p, half, height - 2),
-    ]
-    return [*beside(maps, 1, p.text), key_to_signs(p, f"for {toward}", "against")]
-
-
-@np.errstate(all="ignore")
 def contributions(
     classifier: Classifier, values: Values, p: Palette, width: int, height: int
 ) -> Block:

@@ -22,6 +22,11 @@ def _neuron_rows(problem: Problem) -> int:
     )
 
 
+def has_wide_story(snapshot: Snapshot) -> bool:
+    """Say whether the story has a neuron or backpropagation's sums, which need the full width."""
+    return is_worked_by_hand(snapshot.problem) or bool(_neuron_rows(snapshot.problem))
+
+
 def story_height(snapshot: Snapshot, is_wide: bool) -> int:
     """What it takes at most steps, so that the pane holds still."""
     problem = snapshot.problem

@@ -19,9 +19,11 @@ from ..widgets.model_view import ModelView
 from ..widgets.step_list import StepList
 from .curves import MOST_PINS, Pin, learning_curves, measures
 from .pane import Pane
-from .story import story, story_height
+from .story import has_wide_story, story, story_height
 
 _TWO_COLUMNS = 76  # from this width
+_FEWEST_ROWS, _MOST_ROWS = 4, 15  # that the table is given, below its header
+_VIEW_ROWS = 7  # the least for a view, with its tabs
 
 
 def _goes_by_steps(snapshot: Snapshot) -> bool:
@@ -44,7 +46,7 @@ class TrainPane(Pane):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self.epochs, self.model = EpochList(snapshot), ModelView(snapshot, self._paint_curve)
-        self.steps, self._table_tabs = StepList(snapshot), Chips(self._table_chips)
+        self.steps = StepList(snapshot)
         self._by_steps = self.steps.display = _goes_by_steps(snapshot)
         self.epochs.display = not self._by_steps
         self._arranged_for: object = None
@@ -57,7 +59,7 @@ class TrainPane(Pane):
         self.set_title("2 Train")
 
     def compose(self) -> ComposeResult:
-        yield Container(self._table_tabs, self.epochs, self.steps, id="tables")
+        yield Container(self.epochs, self.steps, id="tables")
         yield Container(self._curve_tabs, self._curve, id="curves")
         yield Container(self._view_tabs, self.model, id="views")
         yield self._story
@@ -66,36 +68,50 @@ class TrainPane(Pane):
         self._arrange()
 
     def _arrange(self) -> None:
-        """Space goes to what has something to show. A wide pane has the picture at its side."""
+        """The table takes the rows that it needs. The view and the words share the rest."""
         snapshot, (width, height) = self.snapshot, self.size
-        is_alone, has_rows = self.screen.has_class("-one-pane"), snapshot.has_started
-        is_tall = height >= (36 if width < _TWO_COLUMNS else 30)
-        has_curve = is_tall and bool(snapshot.history or self.pins)
+        is_alone, is_wide = self.screen.has_class("-one-pane"), width >= _TWO_COLUMNS
+        has_curve = height >= (30 if is_wide else 36) and bool(snapshot.history or self.pins)
         self.model.show(snapshot, is_alone, has_curve)
         self._view_tabs.redraw()
-        story_rows, view_rows = story_height(snapshot, is_alone), self.model.few_rows
-        state = width, height, has_rows, has_curve, story_rows, view_rows
+        table = self.steps if self.steps.display else self.epochs
+        table_rows = 1 + min(max(table.count, _FEWEST_ROWS), _MOST_ROWS)
+        story_rows = story_height(snapshot, is_alone)
+        view_rows = self.model.few_rows + 1 if self.model.few_rows else _VIEW_ROWS
+        state = width, height, has_curve, table_rows, story_rows, view_rows
         if state == self._arranged_for or not height:
             return
-        self._arranged_for, styles = state, self.styles
+        self._arranged_for = state
         self.query_one("#curves").display = has_curve
-        table = "3fr" if has_rows else "6"
-        if width >= _TWO_COLUMNS:
-            left, rows = f"{min(max(width * 9 // 20, 42), 70)} 1fr", [table, *["3fr"] * has_curve]
-            rows.append(str(story_rows + 2) if has_rows else "1fr")
-            styles.grid_size_columns, styles.grid_columns = 2, left
-            self.move_child(self.query_one("#views"), after=0)
+        curve, room = ["2fr"] * has_curve, height - story_rows
+        # The words can move aside for a long table, unless they come with a wide diagram.
+        can_move = not has_curve and not has_wide_story(snapshot)
+        if is_wide and can_move and table_rows > room - 2:
+            self._lay_out("42 1fr", ["1fr", str(story_rows)], "tables views story", tall="tables")
+        elif is_wide:
+            columns = f"{min(max(width * 9 // 20, 42), 70)} 1fr"
+            rows = [str(min(table_rows, max(room - 2, 2))), *curve, "2fr"]
+            self._lay_out(columns, rows, "tables views curves story", tall="views")
+        elif can_move and table_rows > room - view_rows:
+            rows = [str(min(table_rows, height - _VIEW_ROWS)), "1fr"]
+            self._lay_out("5fr 4fr", rows, "tables views story", wide="tables")
         else:
-            rows = [
-                table,
-                *["3fr"] * has_curve,
-                str(view_rows + 1) if view_rows and has_rows else "5fr",
-                str(story_rows),
-            ]
-            styles.grid_size_columns, styles.grid_columns = 1, "1fr"
-            self.move_child(self.query_one("#views"), before=self._story)
+            spare = max(room - view_rows * (1 + has_curve), 1 + _FEWEST_ROWS)
+            rows = [str(min(table_rows, spare)), *curve, "3fr", str(story_rows)]
+            self._lay_out("1fr", rows, "tables curves views story")
+
+    def _lay_out(
+        self, columns: str, rows: list[str], order: str, tall: str = "", wide: str = ""
+    ) -> None:
+        """Fill a grid with the parts in this order. One may span its rows, or its columns."""
+        styles = self.styles
+        styles.grid_size_columns, styles.grid_columns = len(columns.split()), columns
         styles.grid_size_rows, styles.grid_rows = len(rows), " ".join(rows)
-        self.query_one("#views").styles.row_span = len(rows) if width >= _TWO_COLUMNS else 1
+        for name in reversed(order.split()):
+            part = self.query_one(f"#{name}")
+            self.move_child(part, before=0)
+            part.styles.row_span = len(rows) if name == tall else 1
+            part.styles.column_span = 2 if name == wide else 1
 
     @property
     def main_widget(self) -> Widget:
@@ -115,7 +131,6 @@ class TrainPane(Pane):
         self.epochs.show(snapshot)
         self.steps.show(snapshot)
         self.select_table(self.steps.display)
-        self._arrange()
         for figure in (self._curve, self._story, self._curve_tabs):
             figure.redraw()
 
@@ -139,21 +154,6 @@ class TrainPane(Pane):
         self._redraw_curve()
         return done
 
-    def _table_chips(self) -> list[Chip]:
-        tabs = [
-            Chip(
-                name,
-                lambda is_steps=is_steps: self.select_table(is_steps),
-                is_on=is_steps == self.steps.display,
-            )
-            for name, is_steps in (("epochs", False), ("steps", True))
-        ]
-        return (
-            [Chip("", self.action_table, key_of("epochs-or-steps")), *tabs]
-            if self.snapshot.steps is not None
-            else tabs[:1]
-        )
-
     def select_table(self, is_steps: bool) -> None:
         is_steps = is_steps and self.snapshot.steps is not None
         if is_steps != self.steps.display:
@@ -161,7 +161,10 @@ class TrainPane(Pane):
             self.steps.display, self.epochs.display = is_steps, not is_steps
             if had_focus:
                 self.screen.set_focus(self.main_widget)
-        self._table_tabs.redraw()
+        other = "epochs" if is_steps else "steps"
+        offer = f" ({key_of('epochs-or-steps')} shows {other})"
+        self.set_title("2 Train" + offer * (self.snapshot.steps is not None))
+        self._arrange()
 
     def action_table(self) -> None:
         self.select_table(not self.steps.display)

@@ -56,6 +56,10 @@ class EpochColumn(NamedTuple):
     short: str
     text: Callable[[Epoch], str]
 
+    @property
+    def is_mse(self) -> bool:
+        return self.short.endswith("MSE")
+
 
 def epoch_columns(snapshot: Snapshot) -> list[EpochColumn]:
     """Choose the columns that mean something for this run."""

@@ -1,20 +1,22 @@
 """The epoch table. Its cursor is the run's position: moving it rewinds."""
 
+import math
+
 from rich.segment import Segment
 from textual.message import Message
 
 from ...engine.training.snapshot import Snapshot
 from ..figures.palette import Palette
 from ..text.hints import hint
-from ..text.lines import Block, Line, fitted
+from ..text.lines import Block, Line
 from ..text.tables import EpochColumn, epoch_columns
 from .rows import Rows
 
-_EPOCH_WIDTH = 6
+_EPOCH_WIDTH, _LEAST_BAR = 6, 9
 
 
 class EpochList(Rows):
-    header_height = 2
+    header_height = 1
 
     class Chosen(Message):
         def __init__(self, epochs_done: int) -> None:
@@ -32,7 +34,11 @@ class EpochList(Rows):
 
     def _take(self, snapshot: Snapshot) -> None:
         self._snapshot, self.count = snapshot, len(snapshot.history)
-        self._columns = epoch_columns(snapshot)
+        columns, experiment = epoch_columns(snapshot), snapshot.problem.source.experiment
+        # The experiments on bits were published with their MSE, and the others with their mistakes.
+        is_mse_first = experiment is not None and experiment.data == "bits"
+        self._columns = sorted(columns, key=lambda each: each.is_mse != is_mse_first)
+        self._most_mistakes = max((row.mistakes for row in snapshot.history), default=0)
         self._edited = {edit.epoch for edit in snapshot.edits}
 
     def choose(self, index: int) -> None:
@@ -46,26 +52,32 @@ class EpochList(Rows):
             "No epochs yet. Press [epoch] for one, [sample] for one sample, or [play] to play."
         )
 
-    def _fitting(self, width: int) -> list[tuple[EpochColumn, int]]:
-        sized = [(each, max(len(each.short) + 1, 6)) for each in self._columns]
-        for extra in ("MSE", "v.MSE"):
-            if _EPOCH_WIDTH + sum(size for _, size in sized) > width:
-                sized = [(each, size) for each, size in sized if each.short != extra]
-        spare = min((width - _EPOCH_WIDTH - sum(size for _, size in sized)) // len(sized), 4)
-        return [(each, size + max(spare, 0)) for each, size in sized]
+    def _fitting(self, width: int) -> tuple[list[tuple[EpochColumn, int]], int]:
+        """Return the columns that fit, each with its width, and the width left for the bar."""
+        sized, room = [], width - _EPOCH_WIDTH
+        for column in self._columns:
+            size = max(len(column.short), 5) + 2
+            if sized and room - size < _LEAST_BAR:
+                break
+            sized.append((column, size))
+            room -= size
+        return sized, max(room - 1, 0)
 
     def header(self, p: Palette, width: int) -> Block:
-        sized, groups = self._fitting(width), " " * _EPOCH_WIDTH
-        for is_after, title in ((False, "during"), (True, "after")):
-            span = sum(size for each, size in sized if each.is_after == is_after)
-            title += " the epoch" if span > 20 else ""
-            groups += " " + (f" {title} " if span > 9 else title).center(span - 1, "─")
-        titles = "epoch " + "".join(each.short.rjust(size) for each, size in sized)
-        return [[Segment(fitted(groups, width), p.muted)], [Segment(titles, p.strong)]]
+        sized, bar = self._fitting(width)
+        first, *others = (each.short.rjust(size) for each, size in sized)
+        return [[Segment(f"epoch {first} {' ' * bar}{''.join(others)}", p.strong)]]
 
     def row(self, index: int, p: Palette, width: int) -> Line:
-        row = self._snapshot.history[index]
-        cells = "".join(each.text(row).rjust(size) for each, size in self._fitting(width))
-        style = p.muted if index >= self._snapshot.epoch else p.text
-        mark = Segment("*" if index in self._edited else " ", p.key)
-        return [Segment(f"{row.epoch:>{_EPOCH_WIDTH - 1}}", style), mark, Segment(cells, style)]
+        row, (sized, room) = self._snapshot.history[index], self._fitting(width)
+        first, *others = (each.text(row).rjust(size) for each, size in sized)
+        is_ahead = index >= self._snapshot.epoch
+        style = p.muted if is_ahead else p.text
+        bar = "━" * math.ceil(room * row.mistakes / (self._most_mistakes or 1))
+        return [
+            Segment(f"{row.epoch:>{_EPOCH_WIDTH - 1}}", style),
+            Segment("*" if index in self._edited else " ", p.key),
+            Segment(f"{first} ", style),
+            Segment(bar.ljust(room), p.muted if is_ahead else p.accent),
+            Segment("".join(others), style),
+        ]

@@ -14,12 +14,12 @@ from .chips import Chip, Chips
 
 _STATES = {
     None: "paused",
-    "converged": "converged",
-    "stalled": "stalled",
-    "epoch-limit": "at the limit",
-    "update-limit": "at the limit",
+    "converged": "finished: learned",
+    "stalled": "stopped: nothing changes",
+    "epoch-limit": "finished: no epochs left",
+    "update-limit": "finished: no updates left",
     "no-samples": "no points yet",
-    "diverged": "diverged",
+    "diverged": "diverged: the error grows",
 }
 
 
@@ -70,15 +70,10 @@ class StatusBar(Chips):
         state = status.pace or (
             _STATES[ending(snapshot)] if snapshot.has_started or snapshot.stop else ""
         )
-        facts = [
-            printable(Path(settings.learner).name),
-            f"rate {number(snapshot.rate)}",
-            f"seed {settings.seed}",
-        ]
-        facts += ([settings.features] if snapshot.dataset.shape else []) + [f"keep {settings.keep}"]
-        details = [Chip(fact, "dialog('settings')") for fact in facts]
+        rule = f"{printable(Path(settings.learner).name)} at rate {number(snapshot.rate)}"
+        details = [Chip(rule, "dialog('settings')")]
         if status.has_previous:
-            details.insert(2, Chip("previous run", "previous_run", key_of("previous-run")))
+            details.append(Chip("previous run", "previous_run", key_of("previous-run")))
         return [
             *tabs,
             title,
