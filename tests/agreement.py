@@ -69,11 +69,12 @@ def _check_header(user, fresh):
 
 def _check_epochs(epochs, fresh):
     assert (epochs.count, epochs.cursor) == (len(fresh.history), fresh.epoch - 1)
-    for line in _lines(epochs)[2:] if fresh.history else []:
-        number, mistakes, *cells = re.sub("[*,▐▕]", "", line).split()
-        row = fresh.history[int(number)]
-        assert int(mistakes) == row.mistakes
-        assert percent(row.train_accuracy) in cells
+    for line in _lines(epochs)[1:] if fresh.history else []:
+        cells = re.sub("[*,▐▕━]", "", line).split()
+        shown = dict(zip(_lines(epochs)[0].split(), cells, strict=True))
+        row = fresh.history[int(shown["epoch"])]
+        assert int(shown["mistakes"]) == row.mistakes if "mistakes" in shown else "MSE" in shown
+        assert "train" not in shown or shown["train"] == percent(row.train_accuracy)
 
 
 def _is_wrong(fresh):

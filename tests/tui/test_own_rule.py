@@ -189,7 +189,7 @@ def test_a_rule_that_never_learns_has_stalled_not_converged(fruit, source):
 async def test_the_app_says_that_a_rule_has_stalled(here):
     async with opened("and", learner=written(RULE, "<= 0", "< 0")) as user:
         await user.press("f", "s")
-        assert "stalled" in user.lines[0]
+        assert "stopped: nothing changes" in user.lines[0]
         assert "Stalled after 1 epoch" in user.story
         assert "press L" in user.notice
 

@@ -7,7 +7,7 @@ from perceptron_tui.engine import Run, load, read_run
 
 
 def table_rows(user):
-    lines = user.bench.train.epochs.render_lines(user.bench.train.epochs.size.region)[2:]
+    lines = user.bench.train.epochs.render_lines(user.bench.train.epochs.size.region)[1:]
     return [line.text.strip("▐▕ ").split() for line in lines if re.match(r" *\d", line.text)]
 
 
@@ -79,7 +79,7 @@ async def test_the_settings_form_refuses_bad_values_and_keeps_the_run():
         assert "after epoch 0" in user.text()
         await user.press("t")
         await user.fill(rate=0.5)
-        assert "untrained perceptron rate 0.5" in user.text()
+        assert "untrained perceptron at rate 0.5" in user.text()
 
 
 async def test_switching_to_a_network_brings_its_defaults_and_its_view():

@@ -72,7 +72,7 @@ def _parts(snapshot: Snapshot, offers_tour: bool, p: Palette) -> list[list[tuple
         ]
     if not snapshot.stop:
         return [step or [(_without_a_step(snapshot), p.text)]]
-    reason, *results = wording.outcome(snapshot)
+    reason, *results = wording.outcome(snapshot, is_brief=True)
     if snapshot.stop == "converged" and not snapshot.problem.settings.draws_mistakes:
         last = snapshot.epoch - 1  # as the table counts
         reason = f"Converged: epoch {last:,} {wording.why_converged(snapshot.problem)}."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 
 from ...data.bags import text_of
 from ...data.dataset import Dataset, Floats, Part
@@ -256,12 +257,12 @@ def updates_sentence(snapshot: Snapshot) -> str:
     return f"Updates in all: {snapshot.updates:,}."
 
 
-def accuracy_sentence(confusion: Confusion, samples: str) -> str:
+def accuracy_sentence(confusion: Confusion, samples: str, is_brief: bool = False) -> str:
     sentence = f"{percent(confusion.accuracy)} right on {counted(confusion.samples, samples)}"
     if confusion.samples <= _TRUTH_TABLE_ROWS:
         return sentence + "."
     sentence += f" (majority baseline {percent(confusion.baseline)})"
-    if len(confusion.classes) == 2:
+    if len(confusion.classes) == 2 and not is_brief:
         sentence += (
             f"; for {confusion.classes[1]}, recall {percent(confusion.recall(1))} "
             f"and precision {percent(confusion.precision(1))}"
@@ -269,24 +270,23 @@ def accuracy_sentence(confusion: Confusion, samples: str) -> str:
     return sentence + "."
 
 
-def outcome(snapshot: Snapshot) -> list[str]:
+def outcome(snapshot: Snapshot, is_brief: bool = False) -> list[str]:
     """Why the run stopped, and how it does on data that it has not seen."""
+    accuracy = partial(accuracy_sentence, is_brief=is_brief)
     problem, lines = snapshot.problem, [stop_reason(snapshot)]
     if snapshot.stop in ("diverged", "no-samples"):
         return lines
     part, unseen = problem.split.final_part, len(problem.split.unseen_tests)
     if repeats := len(problem.split.members[Part.TEST]) - unseen:
-        tests = accuracy_sentence(snapshot.confusion(Part.TEST), "test sample")
+        tests = accuracy(snapshot.confusion(Part.TEST), "test sample")
         lines.append(f"{tests} The model trained on {repeats:,} of them.")
     if repeats and unseen:
-        lines.append("Unseen: " + accuracy_sentence(snapshot.unseen_tests, "other test sample"))
+        lines.append("Unseen: " + accuracy(snapshot.unseen_tests, "other test sample"))
     elif part:
-        lines.append(
-            "Unseen: " + accuracy_sentence(snapshot.confusion(part), f"{PART_NAMES[part]} sample")
-        )
+        lines.append("Unseen: " + accuracy(snapshot.confusion(part), f"{PART_NAMES[part]} sample"))
     else:
         training = snapshot.confusion(Part.TRAIN)
-        lines.append(f"No unseen data. {accuracy_sentence(training, 'training sample')}")
+        lines.append(f"No unseen data. {accuracy(training, 'training sample')}")
     if every := snapshot.all_inputs:
         new = f"; {percent(every.never_seen_accuracy)} on the {every.never_seen:,} it never saw"
         lines.append(
