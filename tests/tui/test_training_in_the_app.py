@@ -49,7 +49,7 @@ async def test_choosing_a_row_shows_the_model_as_it_was():
         await user.press("up", "N")
         assert (user.text(user.bench.train.model), len(table_rows(user))) == (then, 3)
         region = user.bench.train.epochs.region
-        await user.drag((region.x + 3, region.y + 3))
+        await user.drag((region.x + 3, region.y + 2))
         assert "after epoch 1" in user.text()
         await user.press("r")
         assert table_rows(user) == []

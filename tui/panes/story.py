@@ -22,6 +22,12 @@ def _neuron_rows(problem: Problem) -> int:
     )
 
 
+def shows_backpropagation(snapshot: Snapshot) -> bool:
+    """Its sums show while the user goes by samples. Otherwise the view needs the room."""
+    is_by_samples = snapshot.offset > 0 or (snapshot.epoch == 1 and not snapshot.stop)
+    return is_worked_by_hand(snapshot.problem) and is_by_samples
+
+
 def has_wide_story(snapshot: Snapshot) -> bool:
     """Say whether the story has a neuron or backpropagation's sums, which need the full width."""
     return is_worked_by_hand(snapshot.problem) or bool(_neuron_rows(snapshot.problem))
@@ -31,7 +37,7 @@ def story_height(snapshot: Snapshot, is_wide: bool) -> int:
     """What it takes at most steps, so that the pane holds still."""
     problem = snapshot.problem
     if is_worked_by_hand(problem):
-        return 12
+        return 12 if shows_backpropagation(snapshot) else 5
     has_decay = bool(problem.settings.used("decay") and not problem.rule.has_layers)
     rows = _neuron_rows(problem) * snapshot.has_data
     return 6 + has_decay + rows + 3 * bool(rows and not is_wide)
@@ -58,6 +64,8 @@ def story(snapshot: Snapshot, offers_tour: bool, p: Palette, width: int, height:
 
 def _parts(snapshot: Snapshot, offers_tour: bool, p: Palette) -> list[list[tuple[str, Style]]]:
     step = [(line, p.text if at else p.strong) for at, line in enumerate(last_step(snapshot))]
+    if is_worked_by_hand(snapshot.problem) and not shows_backpropagation(snapshot):
+        step = []
     edits = snapshot.edits[: snapshot.edits_made]
     if edits and (edits[-1].epoch, edits[-1].offset) == (snapshot.epoch, snapshot.offset):
         return [[(f"* {edits[-1].note}.", p.accent)]]

@@ -19,7 +19,7 @@ from ..widgets.model_view import ModelView
 from ..widgets.step_list import StepList
 from .curves import MOST_PINS, Pin, learning_curves, measures
 from .pane import Pane
-from .story import has_wide_story, story, story_height
+from .story import has_wide_story, shows_backpropagation, story, story_height
 
 _TWO_COLUMNS = 76  # from this width
 _FEWEST_ROWS, _MOST_ROWS = 4, 15  # that the table is given, below its header
@@ -70,12 +70,14 @@ class TrainPane(Pane):
     def _arrange(self) -> None:
         """The table takes the rows that it needs. The view and the words share the rest."""
         snapshot, (width, height) = self.snapshot, self.size
-        is_alone, is_wide = self.screen.has_class("-one-pane"), width >= _TWO_COLUMNS
+        is_alone = self.screen.has_class("-one-pane")
+        is_wide = width >= _TWO_COLUMNS and not shows_backpropagation(snapshot)
         has_curve = height >= (30 if is_wide else 36) and bool(snapshot.history or self.pins)
         self.model.show(snapshot, is_alone, has_curve)
         self._view_tabs.redraw()
         table = self.steps if self.steps.display else self.epochs
-        table_rows = 1 + min(max(table.count, _FEWEST_ROWS), _MOST_ROWS)
+        most_rows = _FEWEST_ROWS if snapshot.classifier.model.hidden and not is_wide else _MOST_ROWS
+        table_rows = 1 + min(max(table.count, _FEWEST_ROWS), most_rows)
         story_rows = story_height(snapshot, is_alone)
         view_rows = self.model.few_rows + 1 if self.model.few_rows else _VIEW_ROWS
         state = width, height, has_curve, table_rows, story_rows, view_rows
