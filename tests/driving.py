@@ -141,8 +141,10 @@ class User:
         return self.bench.draw.pictures.drawing.sheet
 
     def pixel(self, row, column):
-        region = self.bench.draw.pictures.canvas.region
-        return region.x + 2 * column, region.y + row
+        editor = self.bench.draw.pictures
+        region = editor.canvas.region
+        cells = max(region.width // editor.drawing.sheet.shape[1], 1)
+        return region.x + cells * column, region.y + row
 
 
 def kept_runs():

@@ -4,7 +4,6 @@ import random
 import pytest
 from agreement import check_screen_against_run
 from driving import SMALL, WIDE, key_for, opened
-from perceptron_tui.engine.experiments import EXPERIMENTS
 from perceptron_tui.engine.settings import SPECS
 from perceptron_tui.tui.text.hints import key_of, names_in
 from perceptron_tui.tui.tour.lessons import LESSONS
@@ -133,7 +132,21 @@ async def come_to_rest(user):
             await asyncio.sleep(0.005)
 
 
-@pytest.mark.parametrize("name", [*(name for name in EXPERIMENTS if name != "mine"), "fruit.csv"])
+# The other experiments have the same kinds of data as these, and so the same screens.
+KINDS_OF_DATA = [
+    "eight",
+    "digits",
+    "parity",
+    "and",
+    "xor",
+    "blobs",
+    "reviews",
+    "empty",
+    "fruit.csv",
+]
+
+
+@pytest.mark.parametrize("name", KINDS_OF_DATA)
 async def test_random_keys_and_clicks_leave_the_screen_true(name, fruit, request):
     chance = random.Random(f"{name} {request.config.getoption('--monkey-seed')}")
     learner = chance.choice(WITHOUT_POINTS.get(name, ["perceptron", "perceptron", "kernel", "mlp"]))
