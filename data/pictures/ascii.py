@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,9 +15,9 @@ from ..files import decode, display_name, read_bytes
 from ..schema import Ink
 from ..text import printable
 from .glyphs import BLANK, FULL, LIGHT, art_start, picture_rows, pixel_rows, split_lines, title_end
-from .image_reader import DARK_INK, ImageReader
-from .images import is_image
-from .scaling import scale_to_grid
+
+if TYPE_CHECKING:  # the readers of images load late, since a launch has no need of them
+    from .image_reader import ImageReader
 
 __all__ = [
     "BLANK", "FULL", "FULL_FROM", "LARGEST_FILE", "LIGHT", "LIGHT_FROM", "PictureReader",
@@ -38,11 +39,15 @@ class PictureReader:
         self.titles: list[str] = []
 
     @cached_property
-    def images(self) -> ImageReader:
+    def images(self) -> "ImageReader":
+        from .image_reader import ImageReader
+
         return ImageReader(self.ink.images if self.ink else "")
 
     def read(self, content: bytes, name: str) -> Picture:
         """Any file of one picture."""
+        from .images import is_image
+
         if is_image(content):
             return self.images.read(content, name)
         return self.parse(decode(content, name), name)
@@ -66,6 +71,7 @@ class PictureReader:
 
     def _drawn(self, lines: list[str], name: str) -> Picture:
         from .art import read_art
+        from .scaling import scale_to_grid
 
         if (self.only_hash_is_full or (self.ink and self.ink.only_hash)) and "#" in "".join(lines):
             rows = [re.sub(r"[^\s#]", "+", line) for line in lines]
@@ -88,6 +94,8 @@ class PictureReader:
         def glyphs(grey: int) -> str:
             others = {glyph for glyph, each in self._met if each != grey}
             return "".join(sorted({glyph for glyph, _ in self._met} - others))
+
+        from .image_reader import DARK_INK
 
         met = [*self.images.styles_met, *[DARK_INK] * self._has_drawn]  # drawn art is an image
         style = (self.images.style or met[0]) if met else ""
