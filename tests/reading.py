@@ -35,3 +35,10 @@ def kind_of(path, content=None):
     except Unclear:
         pass
     return "dataset"
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder

@@ -10,19 +10,12 @@ from drawings import FONT
 from perceptron_tui.data import InputError, ReadOptions, read_dataset
 from perceptron_tui.data.errors import Unclear
 from perceptron_tui.data.read import read
-from reading import labels_of, read_rows, read_table
+from reading import labels_of, read_rows, read_table, write_files
 from running import document, run
 
 
 def lines(*rows):
     return "".join(f"{row}\n" for row in rows).encode()
-
-
-def make(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-    return folder
 
 
 def advised(path):
@@ -159,7 +152,7 @@ def art(digit, shift):
 
 def test_folders_of_writers_are_asked_about(here):
     files = {f"{w}/{w}_{d}_{n}.txt": art(d, 0) for w in "PQ" for d in "047" for n in "123"}
-    found = advised(make(here / "set", files))
+    found = advised(write_files(here / "set", files))
     assert {flag: list(each["classes"]) for flag, each in found.items()} == {
         "--label name2": list("047"),
         "--label folder1": list("PQ"),
@@ -168,7 +161,9 @@ def test_folders_of_writers_are_asked_about(here):
 
 def test_a_scratch_folder_does_not_replace_the_pictures_beside_it(here):
     files = {f"{d}_{n}.txt": art(d, n) for d in "047" for n in range(3)}
-    dataset = read_dataset(make(here, files | {f"old/{s}/step_a.txt": art("1", 0) for s in "ab"}))
+    dataset = read_dataset(
+        write_files(here, files | {f"old/{s}/step_a.txt": art("1", 0) for s in "ab"})
+    )
     assert dataset.class_counts() == dict.fromkeys("047", 3)
     assert "Left out 2 files with no label, such as old/a/step_a.txt." in dataset.notes
 
@@ -186,15 +181,15 @@ def test_a_text_in_each_file(here, pattern):
     files = {
         pattern.format(y, n, n % 2): sentence(y, n) * 2 for y in ("pos", "neg") for n in range(6)
     }
-    run("train", make(here / "set", files), "--save", "m.json")
+    run("train", write_files(here / "set", files), "--save", "m.json")
     assert read_dataset("set").class_counts() == {"neg": 6, "pos": 6}
-    new = make(here, {"new.txt": "Dear all,\n\n" + sentence("pos", 9)}) / "new.txt"
+    new = write_files(here, {"new.txt": "Dear all,\n\n" + sentence("pos", 9)}) / "new.txt"
     assert [each["label"] for each in document("classify", new, "--model", "m.json")] == ["pos"]
 
 
 @pytest.mark.parametrize("pattern", ["lines.{}", "{}.txt", "{}/all.txt"])
 def test_a_file_for_each_class(here, pattern):
-    make(
+    write_files(
         here, {pattern.format(y): "".join(sentence(y, n) for n in range(7)) for y in ("pos", "neg")}
     )
     assert read_dataset(here).class_counts() == {"neg": 7, "pos": 7}
@@ -205,7 +200,7 @@ def test_a_file_for_each_class(here, pattern):
 
 
 def test_many_texts_report_their_progress(here):
-    make(here, {f"{y}/{n}.txt": sentence(y, n) for y in ("pos", "neg") for n in range(101)})
+    write_files(here, {f"{y}/{n}.txt": sentence(y, n) for y in ("pos", "neg") for n in range(101)})
     reports = []
     read(here, progress=lambda *report: reports.append(report))
     assert ("Reading texts", 200, 202) in reports
@@ -238,7 +233,7 @@ def test_what_is_no_plain_table_is_not_read_as_one(tmp_path, rows, cause):
 def test_labels_with_ids_are_never_paired_in_order(tmp_path):
     inputs = "id,a\n001,.5\n002,.1\n003,.7\n004,.2\n"
     key = "file,label\n4.txt,no\n1.txt,yes\n3.txt,yes\n2.txt,no\n"
-    make(tmp_path, {"in.csv": inputs, "key.csv": key, "other.csv": key.replace(".txt", "b")})
+    write_files(tmp_path, {"in.csv": inputs, "key.csv": key, "other.csv": key.replace(".txt", "b")})
     dataset = read(tmp_path / "in.csv", ReadOptions(labels=str(tmp_path / "key.csv")))
     assert list(labels_of(dataset)) == ["yes", "no", "yes", "no"]
     with pytest.raises(InputError, match="same ids"):
