@@ -81,7 +81,6 @@ def gallery(
     width: int,
     height: int,
     grid: tuple[int, int],
-    grey: bool = False,
 ) -> Block:
     """Captioned heat maps, in rows."""
     (rows, columns), block = grid, []
@@ -89,7 +88,7 @@ def gallery(
     for start in range(0, len(tiles), columns):
         row = []
         for caption, values in tiles[start : start + columns]:
-            picture = heat_map(values, p, tile_width, tile_height, grey=grey)
+            picture = heat_map(values, p, tile_width, tile_height)
             room = Segment.get_line_length(picture[0]) if picture else tile_width
             row.append([[Segment(fitted(caption, room), p.muted)], *picture])
         block += beside(row, 1, p.text)

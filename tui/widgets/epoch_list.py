@@ -16,8 +16,6 @@ _EPOCH_WIDTH, _LEAST_BAR = 6, 9
 
 
 class EpochList(Rows):
-    header_height = 1
-
     class Chosen(Message):
         def __init__(self, epochs_done: int) -> None:
             super().__init__()

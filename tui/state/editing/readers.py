@@ -52,10 +52,6 @@ class Reading(NamedTuple):
         return self.classifier.model.answer(self.digits[0].scores)
 
     @property
-    def is_unsure(self) -> bool:
-        return self.number is not None and self.number.sure is False
-
-    @property
     def verdict(self) -> str | None:
         return self.number.verdict if self.number else None
 
