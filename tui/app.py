@@ -57,10 +57,11 @@ def _is_keyless(binding: Binding) -> bool:
     return binding.id in KEYS and not has_key(binding.id or "")
 
 
-def _settle_memory() -> None:
+def _favour_the_keys() -> None:
     """What the start has made is there for good; from now on, collect little and often."""
     gc.freeze()
     gc.set_threshold(10_000)
+    sys.setswitchinterval(0.001)  # or a key would wait 5 ms each time that training has the turn
 
 
 class PerceptronApp(App[None]):
@@ -109,7 +110,7 @@ class PerceptronApp(App[None]):
             self.set_keymap(self._own_keys)
         for fault in self._keymap_faults:
             self.notify(printable(fault), severity="error", timeout=20, markup=False)
-        self.call_after_refresh(_settle_memory)
+        self.call_after_refresh(_favour_the_keys)
         del self._opened  # or the first run would stay in memory for good
 
     def on_key(self, event: events.Key) -> None:

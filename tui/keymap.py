@@ -12,7 +12,8 @@ from .text.hints import KEYS, no_key
 
 _MODIFIERS = ("ctrl", "shift", "alt", "meta", "super")
 # An older keys.toml may already use the keys that these were given after 0.2.0.
-_GIVE_WAY = ("back", "back-a-sample", "epochs-or-steps", "class", "next-curve")
+_GIVE_WAY = ("back", "back-a-sample", "epochs-or-steps", "class", "next-curve", "type-text")
+_MERGED = {"earlier-drawings": "open"}  # its key now does what the other action does
 
 
 def keymap_file() -> Path:
@@ -30,16 +31,21 @@ def read_keymap() -> tuple[dict[str, str], list[str]]:
         given = tomllib.loads(read_text(path))
     except (InputError, ValueError, OSError, RecursionError) as error:
         return {}, [f"{path.name} was not used: {error}"]
-    keymap, faults = {}, []
+    keymap, merged, faults = {}, {}, []
     for name, keys in given.items():
-        if name not in KEYS:
+        if name in _MERGED and (named := _as_textual_names(keys)):
+            merged[_MERGED[name]] = named
+        elif name not in KEYS:
             faults.append(f"{path.name}: there is no action called {name}. The help lists them.")
         elif not (named := _as_textual_names(keys)):
             faults.append(f'{path.name}: {name} takes keys in quotes, such as "j" or "j,ctrl+n".')
         else:
             keymap[name] = named
+    keymap |= {name: f"{keymap.get(name, KEYS[name])},{keys}" for name, keys in merged.items()}
     taken = {key for keys in keymap.values() for key in keys.split(",")}
-    keymap = {name: no_key(name) for name in _GIVE_WAY if KEYS[name] in taken} | keymap
+    for name in _GIVE_WAY:
+        if name not in keymap and taken & set(usual := KEYS[name].split(",")):
+            keymap[name] = ",".join(key for key in usual if key not in taken) or no_key(name)
     bound = {name: set(keys.split(",")) for name, keys in (KEYS | keymap).items()}
     for name in keymap:
         new = bound[name] - set(KEYS[name].split(","))

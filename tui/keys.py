@@ -12,9 +12,9 @@ def bind(name: str, action: str, words: str, tooltip: str = "", show: bool = Fal
 
 RUN_KEYS = [
     bind("epoch", "step('epoch')", "epoch", "Train for one epoch.", show=True),
-    bind("play", "play(True)", "play", "Train at a pace to watch, or pause.", show=True),
     bind("sample", "step('sample')", "sample", "Train on one sample.", show=True),
     bind("back", "step('back')", "back", "Go back one epoch.", show=True),
+    bind("play", "play(True)", "play", "Train at a pace to watch, or pause.", show=True),
     bind(
         "mistake",
         "step('mistake')",
@@ -53,7 +53,7 @@ RUN_KEYS = [
         "your rule",
         "Train by a Python file of your own; again reloads it.",
     ),
-    bind("separable", "dialog('proof')", "separable?", "Prove whether a plane splits the classes."),
+    bind("separable", "prove", "separable?", "Prove whether a plane splits the classes."),
     bind("pin-curve", "pin", "pin curve", "Keep this curve to compare with; again unpins."),
     bind(
         "pocket",
@@ -70,26 +70,14 @@ RUN_KEYS = [
 ]
 SCREEN_KEYS = [
     bind(
-        "experiment",
-        "dialog('experiment')",
-        "experiment",
-        "Choose a built-in experiment.",
-        show=True,
-    ),
-    bind(
         "settings",
         "dialog('settings')",
         "settings",
         "The learner, rate, features and more.",
         show=True,
     ),
-    bind(
-        "open",
-        "dialog('open')",
-        "open",
-        "Open a dataset, a picture, or a saved or kept run.",
-        show=True,
-    ),
+    bind("open", "dialog('open')", "open", "Open an experiment, a file or your work.", show=True),
+    bind("experiment", "dialog('experiment')", "experiment", "The same list, at the experiments."),
     bind("save", "dialog('save')", "save", "Save the run, a figure, a report or the data."),
     bind(
         "type-a-table", "dialog('table')", "type a table", "Type a small table, or change this one."

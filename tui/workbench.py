@@ -18,10 +18,11 @@ from ..engine.sources import Source
 from ..engine.training.loading import load
 from ..engine.training.run import Run
 from ..engine.training.snapshot import Snapshot
-from .editors.picture import PictureEditor
+from .figures.proof import can_draw_proof
 from .keys import RUN_KEYS, SCREEN_KEYS
 from .layout import Layout
-from .state.editing.samples import SamplesChanged
+from .state.autosaving.drawing_autosave import EarlierDrawing
+from .state.editing.samples import Labelled, SamplesChanged
 from .state.files.dropped import dropped_file
 from .state.training import jobs, moves
 from .state.training.teaching import teach_run
@@ -176,7 +177,7 @@ class Workbench(Layout):
     def on_picture_editor_read(self) -> None:
         self.follow_tour()
 
-    def on_picture_editor_labelled(self, message: PictureEditor.Labelled) -> None:
+    def on_labelled(self, message: Labelled) -> None:
         trainer, sheet, label = self.trainer, message.sheet, message.label
         collection = None if message.is_digit else self.snapshot.dataset.name
         ticket = self._ticket_of(message)
@@ -207,6 +208,9 @@ class Workbench(Layout):
     def drawing(self) -> tuple[Sheet, bool]:
         return self.draw.pictures.drawing.sheet, self.draw.has_focus_within
 
+    def earlier_drawings(self) -> list[EarlierDrawing]:
+        return self.draw.pictures.autosave.earlier()
+
     def follow_tour(self, has_seen_proof: bool = False, set_up: Lesson | None = None) -> None:
         editor = self.draw.pictures
         is_drawing = self.app.mouse_captured is editor.canvas
@@ -236,9 +240,7 @@ class Workbench(Layout):
             self.show_pane(self.draw)
             self.draw.pictures.open_text(text, name)
         else:
-            self.notify(
-                hint("That is a picture. To open it, first choose eight or digits ([experiment]).")
-            )
+            self.notify(hint("That is a picture. To open it, first open eight or digits ([open])."))
 
     def action_step(self, move: str) -> None:
         if self.snapshot.stop and move in moves.FORWARD and self.trainer.is_idle:
@@ -281,6 +283,20 @@ class Workbench(Layout):
         self.app.clear_notifications()
         self._show_status()
 
+    def action_prove(self) -> None:
+        """A proof about two inputs is drawn on their plane. Any other has a dialog."""
+        if not (self.snapshot.has_data and can_draw_proof(self.snapshot.problem)):
+            self.action_dialog("proof")
+            return
+        if self.draw not in self.shown_panes:
+            self.show_pane(self.draw)
+        self.draw.toggle_proof(self.after_proof())
+
+    def after_proof(self) -> Callable[[bool], None]:
+        """The tour counts a proof only if it is of the data that is still on screen."""
+        ticket = self.ticket.any_run
+        return lambda is_seen: self.follow_tour(is_seen and ticket.admits(self.ticket))
+
     def action_pin(self) -> None:
         self.notify(self.train.toggle_pin())
 
@@ -298,8 +314,6 @@ class Workbench(Layout):
             )
 
     def action_dialog(self, name: str) -> None:
-        from .dialogs.openers import (
-            DIALOGS,
-        )  # they wait until one is needed, to keep the start quick
+        from .dialogs.openers import DIALOGS
 
         DIALOGS[name](self)

@@ -77,7 +77,7 @@ def read_collection() -> Dataset:
     if len(set(labels)) < 2:
         raise InputError(
             "mine: your collection needs drawings of two different digits. "
-            "In the app, draw one and press a to say which it is."
+            "In the app, draw one and press Enter to say which it is."
         )
     remarks = (
         *skipped_note([path for path in files if path not in readable], "no picture"),

@@ -47,11 +47,11 @@ class HiddenSpace(NamedTuple):
         first, second = self.model.weights[0]
         return np.nan_to_num(first * across + second * up[:, None] + self.model.bias[0])
 
-    def captions(self, problem: Problem) -> list[tuple[Floats, str]]:
+    def captions(self, problem: Problem, near: float = _NEAR) -> list[tuple[Floats, str]]:
         """Name a few samples by their inputs, since two of them often land on one spot."""
         if len(self.points) > _MOST_NAMED or not problem.dataset.is_plane:
             return []
-        reach = _NEAR * (self.limits[1] - self.limits[0])
+        reach = near * (self.limits[1] - self.limits[0])
         spots: dict[int, list[str]] = {}
         for point, (x1, x2) in zip(self.points, problem.dataset.values[problem.train], strict=True):
             first = int((np.abs(self.points - point).max(axis=1) < reach).argmax())

@@ -21,7 +21,11 @@ def training_outputs(problem: Problem, model: Model, scores: Floats, labels: Ind
     return (answers & ~ties) | (~labels & ties)
 
 
-def judged_answers(problem: Problem, model: Model, scores: Floats) -> Indices:
-    """Return every sample's answer as it is judged. One that is held out gets the model's."""
-    outputs = training_outputs(problem, model, scores, problem.dataset.labels)
-    return np.where(problem.parts == Part.TRAIN, outputs, model.answers(scores))
+def judged_answers(
+    problem: Problem, model: Model, scores: Floats, samples: Indices | slice = slice(None)
+) -> Indices:
+    """Return these samples' answers as they are judged. One that is held out gets the model's."""
+    if not ties_are_mistakes(problem):
+        return model.answers(scores)
+    outputs = training_outputs(problem, model, scores, problem.dataset.labels[samples])
+    return np.where(problem.parts[samples] == Part.TRAIN, outputs, model.answers(scores))

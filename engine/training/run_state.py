@@ -90,7 +90,7 @@ class RunState:
             problem=self.problem,
             classifier=self.problem.classifier(model),
             last_model=self._now.model(),
-            scores=self._scorer.scores(model),
+            known_scores=None if self.offset and not model.voters else self._scorer.scores(model),
             history=tuple(self.history),
             edits=tuple(self.edits),
             epoch=self.epoch,

@@ -11,7 +11,7 @@ from ...data.generators import all_bits
 from ..classifying.classifier import Classifier
 from ..model.model import Model
 from .history import Checkpoint, Edit, Epoch, Step, Stop
-from .judging import judged_answers, ties_are_mistakes
+from .judging import judged_answers
 from .metrics import Confusion
 from .problem import Problem
 from .steps import Steps
@@ -34,7 +34,7 @@ class Snapshot:
     problem: Problem
     classifier: Classifier  # with the kept weights, which give the answers
     last_model: Model  # the weights that learning goes on from
-    scores: Floats  # of every sample
+    known_scores: Floats | None  # of every sample, unless they are left until they are needed
     history: tuple[Epoch, ...] = ()
     edits: tuple[Edit, ...] = ()
     epoch: int = 0
@@ -72,6 +72,20 @@ class Snapshot:
         return bool(self.epoch or self.offset or self.edits)
 
     @cached_property
+    @np.errstate(all="ignore")
+    def scores(self) -> Floats:
+        """Return every sample's scores, as samples x units."""
+        known = self.known_scores
+        return self.problem.inputs.scores(self.classifier.model) if known is None else known
+
+    @np.errstate(all="ignore")
+    def scores_of(self, samples: Indices) -> Floats:
+        """A list that shows a few samples need not wait for the scores of all."""
+        if self.known_scores is None:
+            return self.classifier.model.scores(self.problem.inputs.rows(samples))
+        return self.known_scores[samples]
+
+    @cached_property
     def answers(self) -> Indices:
         return self.classifier.model.answers(self.scores)
 
@@ -79,11 +93,6 @@ class Snapshot:
     def judged(self) -> Indices:
         """The answers as they are counted: a sample is right if this is its label."""
         return judged_answers(self.problem, self.classifier.model, self.scores)
-
-    def is_undecided(self, sample: int) -> bool:
-        """Whether it is a tie that training counts as a mistake."""
-        is_training = self.problem.parts[sample] == Part.TRAIN
-        return ties_are_mistakes(self.problem) and is_training and not self.scores[sample].all()
 
     @property
     def kept_name(self) -> str:
@@ -111,7 +120,8 @@ class Snapshot:
 
     def prepared(self) -> "Snapshot":
         """With the slow figures worked out, so that a screen need not wait for them."""
-        _ = self.answers, self.judged, self.stop not in (None, "diverged") and self.all_inputs
+        if self.known_scores is not None:
+            _ = self.judged, self.stop not in (None, "diverged") and self.all_inputs
         return self
 
     def weight_names(self) -> list[str]:

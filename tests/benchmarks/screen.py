@@ -225,7 +225,7 @@ def main():
                 latency(f"typing in {name}", typing(terminal))
     with started("parity", "--epochs", "10000") as terminal:
         terminal.send("f")
-        terminal.wait_for("at the limit")
+        terminal.wait_for("no epochs left")
         latency("stepping with 10,000 epochs in the table", stepping(terminal, 10000))
     memory = training_fashion() if FASHION.is_dir() else skipped("Fashion-MNIST", FASHION)
 

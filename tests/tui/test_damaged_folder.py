@@ -70,9 +70,7 @@ async def test_the_app_starts_with_damage_everywhere(own_home, collection, damag
     for name in ("unsaved/2.txt", "runs/2.json", "preferences.json", "drawings/digits/7/2.txt"):
         damage(own_home / name)
     async with opened("mine") as user:
-        await user.press(
-            key_for("theme"), "o", "escape", "3", key_for("earlier-drawings"), "escape"
-        )
+        await user.press(key_for("theme"), "o", "escape")
         assert len(user.bench.snapshot.dataset) == 3
         assert (user.picture > 0).sum() == (PICTURE > 0).sum()
 

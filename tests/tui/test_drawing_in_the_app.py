@@ -79,7 +79,7 @@ async def test_the_mouse_tools():
         await user.click("j move")
         await user.drag(user.pixel(5, 5), (0, 0))
         assert inked(user) == [(0, 0), (0, 1), (0, 3), (0, 4)]
-        await user.click(": line")
+        await user.click("line  ")
         await user.drag(user.pixel(9, 0), user.pixel(19, 19), user.pixel(9, 2))
         assert inked(user)[4:] == [(9, 0), (9, 1), (9, 2)]
 
@@ -136,7 +136,7 @@ async def test_two_copies_keep_each_others_drawings():
     assert [digit for _, digit in labelled_digits()] == [7, 8]
     async with opened() as user:
         found = {picture_text(user.picture).rstrip()}
-        await user.press("3", key_for("earlier-drawings"), "down", "enter")
+        await user.press("o", "down", "down", "enter")
         assert found | {picture_text(user.picture).rstrip()} == {
             SEVEN.rstrip(),
             THIN_EIGHT.rstrip(),

@@ -71,7 +71,7 @@ async def test_bad_files_leave_the_app_as_it_was(here):
         assert "there is no such file" in user.text()
         await user.press("escape")
         for name, cause in {
-            "empty": "empty",
+            "./empty": "empty",
             "binary.csv": "binary file",
             "large.txt": "larger than",
         }.items():
@@ -123,7 +123,7 @@ async def test_awkward_names_stay_text_on_screen(here):
         seen = ""
         for key in [
             "o",
-            "down",
+            "[",
             "down",
             "enter",
             "l",
@@ -161,4 +161,4 @@ async def test_a_click_on_a_line_that_typing_has_just_removed_does_nothing(fruit
         click = events.Click(None, 1, 1, 0, 0, 1, False, False, False, style=gone)
         user.app.screen.query_one("OptionList").post_message(click)
         await user.settle()
-        assert "Open a dataset" in user.text()
+        assert "Open an experiment" in user.text()

@@ -185,8 +185,8 @@ async def test_the_list_is_newest_first_and_damage_hides_nothing(own_home):
     (runs / "folder.json").mkdir()
     async with opened(size=SMALL) as user:
         await user.press("o")
-        assert "and 3 more" in user.text()
-        await user.press(*["down"] * 7, "enter", "down", "down")
+        assert "and 5 more" in user.text()
+        await user.press(*["down"] * 5, "enter", *["down"] * 4)
         assert "and: 1 edit, 0 epochs" in user.text()
         assert "Set bias 2.5" in user.text()
         await user.press("enter")

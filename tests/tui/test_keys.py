@@ -1,5 +1,7 @@
 """Actions without a key, the user's own keys, and repeated notices."""
 
+import re
+
 from driving import opened
 from perceptron_tui.data.user.home import home
 
@@ -31,3 +33,23 @@ async def test_the_help_begins_with_the_keys_of_the_tour():
     async with opened() as user:
         await user.press("?")
         assert "N S M Go back an epoch" in user.text()
+
+
+async def test_the_key_of_an_action_that_was_merged_still_finds_its_list():
+    home().mkdir(parents=True, exist_ok=True)
+    (home() / "keys.toml").write_text('earlier-drawings = "Z"\nfinish = "W"\n')
+    async with opened() as user:
+        await user.press("W", "Z")
+        assert (user.bench.snapshot.epoch, user.notice) == (15, "")
+        assert "Open an experiment" in user.text()
+
+
+async def test_one_list_opens_an_experiment_by_its_name_or_a_file_of_that_name(here):
+    (here / "xor").write_text("a,b,label\n1,2,0\n3,4,1\n")
+    async with opened() as user:
+        await user.press("o", *"xo")
+        assert re.search("Experiments .*xor The truth table .* This folder .* xor", user.text())
+        await user.press("tab", "enter")
+        assert len(user.bench.snapshot.dataset) == 4
+        await user.press("o", *"./xor", "enter")
+        assert len(user.bench.snapshot.dataset) == 2

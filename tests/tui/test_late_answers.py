@@ -14,11 +14,9 @@ pytestmark = pytest.mark.usefixtures("here")
 
 
 async def choose_experiment(user, name):
-    await user.press("x")
-    user.app.screen.answer(
-        next(n for n, c in enumerate(user.app.screen._choices) if c.name == name)
-    )
-    await user.settle()
+    await user.press("o")
+    await user.type(name)
+    await user.press("enter")
     assert user.bench.snapshot.problem.source.name == name
 
 

@@ -41,10 +41,11 @@ async def test_no_line_of_a_figure_is_wider_than_its_place(name):
 async def test_the_neuron_carries_the_sample_and_lights_what_changed():
     async with opened("and", USUAL) as user:
         await user.press("m", "m")
-        assert re.search(r"x1 0 \S+ ×1 ", user.story)
-        assert re.search(r"bias 1 \S+ ×1→0", user.story)
-        assert "Σ = 1" in user.story
-        assert "label 0 ✗" in user.story
+        view = user.text(user.bench.train.model)
+        assert re.search(r"x1 0 \S+ ×1 ", view)
+        assert re.search(r"bias 1 \S+ ×1→0", view)
+        assert "Σ = 1" in view
+        assert "label 0 ✗" in view
 
 
 async def test_the_plane_has_axes_and_marks_every_wrong_point():

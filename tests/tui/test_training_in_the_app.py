@@ -103,10 +103,10 @@ async def test_editing_weights_in_mid_run_is_marked_and_survives_rewinding():
 async def test_a_stuck_run_offers_the_proof():
     async with opened("parity", SMALL, epochs=3) as user:
         await user.press("f")
-        assert "Needs longer, or never will? Press y." in user.story
+        assert "Can it ever learn? Press y." in user.story
         await user.press("y")
         assert "These four form an XOR" in user.text()
-        await user.press("escape", "x", "s", "s", "enter", "f", "y")
+        await user.press("escape", "x", *"sum", "enter", "f", "y")
         assert re.search(r"Separable.*at most [\d,]+ mistakes.*The run made \d+", user.text())
 
 

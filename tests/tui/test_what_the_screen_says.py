@@ -52,11 +52,12 @@ async def test_the_plane_shows_the_last_line_beside_the_kept_one(overlap, keep, 
                 assert np.ptp(np.sign(snapshot.last_model.scores(inputs))) > 0
             crosses.add(tuple(cells))
         assert len(crosses) > 2
-        assert f"{name} weights, not the last" in user.text()
         await user.pilot.resize_terminal(*SMALL)
         await user.press("2")
         assert f"⠤⠤ {name}" in user.text()
         assert "⠒⠒ last weights" in user.text()
+        await user.press("v")
+        assert f"{name} weights, not the last" in user.text()
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from textual.app import App
 
 from ...data.progress import Progress
 from ...data.text import counted
@@ -17,8 +16,6 @@ from ...engine.separability.proof import is_slow_to_prove, prove
 from ...engine.storage.exports import export_runs
 from ...engine.training.snapshot import Snapshot
 from ..figures.heat import gallery
-from ..figures.proof import can_draw_proof
-from ..state.editing.points import ToggleProof
 from ..state.training import jobs
 from ..state.training.bench import Bench
 from ..text import tables
@@ -32,20 +29,7 @@ from .save import Saver, saved
 _PICTURES = 4
 
 
-class _ProofOnPlane:
-    """It is asked for as a dialog is, but the plane gives the answer."""
-
-    def ask(self, app: App[object], then: Callable[[bool], object], suits_any_data: bool) -> None:
-        for editor in app.screen.query("PlaneEditor"):
-            if not editor.region:
-                app.call_later(app.run_action, "screen.pane(3)")
-            editor.post_message(ToggleProof(then))
-
-
-def proof_dialog(snapshot: Snapshot) -> ResultDialog | _ProofOnPlane:
-    if snapshot.has_data and can_draw_proof(snapshot.problem):
-        return _ProofOnPlane()
-
+def proof_dialog(snapshot: Snapshot) -> ResultDialog:
     def work(progress: Progress) -> Parts:
         parts = []
         for proof in prove(snapshot.problem, progress):

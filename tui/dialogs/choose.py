@@ -7,7 +7,7 @@ from textual import events
 from textual.binding import Binding
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import OptionList, Static
+from textual.widgets import OptionList
 
 from ..text.lines import fitted
 from .dialog import Dialog
@@ -18,7 +18,6 @@ class Choice:
     name: str
     detail: str = ""
     key: str = ""  # picks it at once
-    preview: str = ""  # shown below while it is highlighted
 
 
 def named_choices(names: Sequence[str]) -> list[Choice]:
@@ -45,14 +44,9 @@ class Choose(Dialog[int]):
             compact=True,
         )
         self._list.highlighted = start
-        self._preview = Static(classes="preview")
-        self._preview.display = any(each.preview for each in choices)
 
     def body(self) -> Iterable[Widget]:
-        return self._list, self._preview
-
-    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        self._preview.update(Content(self._choices[event.option_index].preview))
+        return [self._list]
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.answer(event.option_index)

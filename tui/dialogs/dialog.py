@@ -62,7 +62,7 @@ class Dialog(ModalScreen[Result | None]):
 
     def on_resize(self) -> None:
         # The part that scrolls gets what the frame, the keys and a message leave over.
-        spare = self.size.height - (6 if self.query(".message, .preview") else 3)
+        spare = self.size.height - (6 if self.query(".message") else 3)
         for part in self.query("VerticalScroll, OptionList"):
             part.styles.max_height = max(spare, 3)
 
@@ -89,7 +89,7 @@ class Remark(Static):
         super().__init__(classes="message")
 
     def say(self, text: str, is_error: bool = False) -> None:
-        self.update(Content(printable(text)))
+        self.update(Content("\n".join(map(printable, text.split("\n")))))
         self.set_class(is_error, "-error")
 
 

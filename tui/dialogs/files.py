@@ -15,11 +15,13 @@ from ...data.user.home import kept_work
 from ...data.user.picture_folder import write_pictures
 from ...data.user.sheet import sheet_text
 from ...engine.document import Document
-from ...engine.experiments import EXPERIMENTS
+from ...engine.experiments import EXPERIMENTS, Experiment
 from ...engine.rules.rule import SIGNATURE
 from ...engine.sources import Source
 from ...engine.storage.run_file import read_run
 from ...engine.training.run import Run
+from ..figures.art import thumbnail
+from ..state.autosaving.drawing_autosave import EarlierDrawing
 from ..state.files.opened import ModelOnly, Opened, OpenedPicture
 from ..state.files.opening import open_anything
 from ..state.files.saving import FORMATS, Format
@@ -28,27 +30,51 @@ from ..state.training.bench import Bench
 from ..state.training.ticket import Ticket
 from ..text import wording
 from ..text.kept_wording import kept_run_words
-from .choose import Choice, Choose
-from .path_prompt import PathPrompt, Shortcuts
+from .path_prompt import PathPrompt, Shortcut, Shortcuts
 from .preview import Preview
 from .save import Saver, ask_what_for, saved
 
-
-def pick_experiment(bench: Bench) -> None:
-    names, now = list(EXPERIMENTS), bench.snapshot.problem.source.name
-    choices = [Choice(each.name, each.title, preview=each.watch) for each in EXPERIMENTS.values()]
-    dialog = Choose("Experiments", choices, names.index(now) if now in names else 0)
-    dialog.ask(bench.app, lambda at: open_source(bench, Source(names[at])), suits_any_data=True)
+_FIRST_KEPT, _FIRST_DRAWINGS = 4, 2
 
 
-def ask_to_open(bench: Bench) -> None:
+def ask_to_open(bench: Bench, starts_at_experiments: bool = False) -> None:
+    """Offer the user's earlier work, the experiments and the files, in one list."""
+
     def check(path: Path) -> None:
         if not path.exists():
-            raise InputError(f"{path}: there is no such file or folder.")
+            raise InputError(f"{path}: there is no such file, folder or experiment.")
 
-    kept = Shortcuts("Your kept runs and tables, newest first", kept_work(), kept_run_words)
-    prompt = PathPrompt("Open a dataset, a picture or a saved run", "", check, kept)
-    prompt.ask(bench.app, lambda path: open_path(bench, path), suits_any_data=True)
+    def chosen(choice: Path | Experiment | EarlierDrawing) -> None:
+        if isinstance(choice, Path):
+            open_path(bench, choice)
+        elif isinstance(choice, Experiment):
+            open_source(bench, Source(choice.name))
+        else:
+            bench.open_picture(sheet_text(choice.sheet), choice.when)
+
+    drawings = bench.earlier_drawings() if bench.snapshot.dataset.shape else []
+    shortcuts = [
+        Shortcuts("Your kept runs and tables, newest first", kept_work(), _kept, _FIRST_KEPT),
+        Shortcuts("Your earlier drawings", drawings, _drawing, _FIRST_DRAWINGS),
+        Shortcuts("Experiments", list(EXPERIMENTS.values()), _experiment),
+    ]
+    present = bench.snapshot.problem.source.experiment or EXPERIMENTS["eight"]
+    title = "Open an experiment, a dataset, a picture or a run"
+    PathPrompt[Experiment | EarlierDrawing](
+        title, "", check, shortcuts, present if starts_at_experiments else None
+    ).ask(bench.app, chosen, suits_any_data=True)
+
+
+def _kept(path: Path) -> Shortcut:
+    return Shortcut(*kept_run_words(path))
+
+
+def _drawing(drawing: EarlierDrawing) -> Shortcut:
+    return Shortcut(f"{drawing.when}  a drawing", thumbnail(drawing.sheet > 0))
+
+
+def _experiment(each: Experiment) -> Shortcut:
+    return Shortcut(f"{each.name:<9}{each.title}", each.watch, each.name)
 
 
 def open_path(bench: Bench, path: Path) -> None:

@@ -24,6 +24,7 @@ FIRST_KEYS = {
     ("reset",): "Start again.",
     ("next-view",): "See the model another way, in the Train pane.",
     ("separable",): "Ask whether a line can split the classes.",
+    ("open",): "Open an experiment, or your own data.",
     ("tour",): "Take the tour, or go to its next lesson.",
     ("data-pane", "train-pane", "draw-pane"): "Go to Data, Train or Draw.",
     ("palette",): "Find anything else by its name.",
@@ -42,7 +43,7 @@ class Help(Dialog[None]):
         widgets = [shown("To begin with", "heading"), Static(self._first_keys())]
         for title, bindings in self._sections:
             widgets += [shown(title, "heading"), Static(self._table(bindings))]
-        own = f'To change a key, write a line such as play = "J" in {keymap_file()}'
+        own = f'To change a key, put its grey name in a line such as play = "J" in {keymap_file()}'
         return [VerticalScroll(*widgets, shown("Your own keys", "heading"), shown(own))]
 
     def _first_keys(self) -> Table:
@@ -58,12 +59,12 @@ class Help(Dialog[None]):
             is_ours = binding.id in KEYS
             bound = binding.with_key(keys_of(binding.id or "")) if is_ours else binding
             shown_as = map(self.app.get_key_display, Binding.make_bindings([bound]))
-            name = binding.id if is_ours and binding.id else binding.description
-            keys.setdefault((name, binding.tooltip), []).extend(shown_as)
-        table, p = Table.grid(padding=(0, 1)), palette_of(self.app)
+            words = binding.tooltip or f"{binding.description.capitalize()}."
+            keys.setdefault((words, (is_ours and binding.id) or ""), []).extend(shown_as)
+        table, p = Table.grid(padding=(0, 1), expand=True), palette_of(self.app)
         table.add_column(justify="right", width=11, style=p.key)
-        table.add_column(width=19)
-        table.add_column(style=p.muted)
-        for (description, tooltip), names in keys.items():
-            table.add_row(*map(Text, (" ".join(dict.fromkeys(names)), description, tooltip)))
+        table.add_column(ratio=1)
+        table.add_column(style=p.muted, width=15)
+        for (words, name), shown_as in keys.items():
+            table.add_row(*map(Text, (" ".join(dict.fromkeys(shown_as)), words, name)))
         return table

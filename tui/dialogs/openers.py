@@ -1,6 +1,7 @@
 """What each dialog's key does."""
 
 from collections.abc import Callable
+from functools import partial
 
 from ...engine.settings import Settings
 from ...engine.training.snapshot import Snapshot
@@ -60,12 +61,7 @@ def _edit(bench: Bench) -> None:
 def _proof(bench: Bench) -> None:
     from .analyses import proof_dialog
 
-    ticket = bench.ticket
-    proof_dialog(bench.snapshot).ask(
-        bench.app,
-        lambda is_seen: bench.follow_tour(is_seen and ticket.any_run.admits(bench.ticket)),
-        suits_any_data=True,
-    )
+    proof_dialog(bench.snapshot).ask(bench.app, bench.after_proof(), suits_any_data=True)
 
 
 def _keeping(bench: Bench) -> None:
@@ -109,7 +105,7 @@ def _needing_data(opener: Opener) -> Opener:
 
 DIALOGS: dict[str, Opener] = {
     "help": _help,
-    "experiment": files.pick_experiment,
+    "experiment": partial(files.ask_to_open, starts_at_experiments=True),
     "open": files.ask_to_open,
     "rule": files.load_own_rule,
     "table": _table,

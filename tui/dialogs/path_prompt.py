@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from textual import events
 from textual.binding import Binding
@@ -20,24 +21,33 @@ from ..text.lines import fitted
 from .dialog import Dialog, Remark
 
 _MOST_LISTED, _MOST_SCANNED = 300, 20_000
-_FIRST_SHORTCUTS, _WIDTH = 6, 72
+_WIDTH = 72
+
+Item = TypeVar("Item")
 
 
-@dataclass(frozen=True)
-class Shortcuts:
-    """Files from elsewhere, which are offered while the box is empty."""
+class Shortcut(NamedTuple):
+    line: str
+    detail: str  # shown while it is highlighted
+    name: str = ""  # by which typing finds it
+
+
+@dataclass(eq=False)
+class Shortcuts(Generic[Item]):
+    """Things to open that are not in this folder."""
 
     heading: str
-    paths: Sequence[Path]
-    words: Callable[[Path], tuple[str, str]]  # for its line, and for when it is highlighted
+    items: Sequence[Item]
+    describe: Callable[[Item], Shortcut]
+    shown: int = _MOST_LISTED  # until the user asks for more
 
 
 class _Entry(Option):
-    """Without a path, it stands for the shortcuts that are not yet shown."""
+    """It holds a path as typed, a shortcut's item, or the shortcuts that are not all shown."""
 
-    def __init__(self, text: str, path: str = "", detail: str = "") -> None:
+    def __init__(self, text: str, value: Any, detail: str = "", name: str = "") -> None:
         super().__init__(Content(printable(text)))
-        self.path, self.detail = path, detail
+        self.value, self.detail, self.name = value, detail, name
 
 
 class _Entries(OptionList, can_focus=False):
@@ -51,7 +61,19 @@ def _heading(text: str) -> Option:
     return Option(Content.styled(text, "bold"), disabled=True)
 
 
-class PathPrompt(Dialog[Path]):
+def _options(shortcuts: Shortcuts[Any], typed: str) -> list[Option]:
+    """List the first few or, once something is typed, those whose names begin with it."""
+    options: list[Option] = []
+    for item in shortcuts.items[: shortcuts.shown]:
+        line, detail, name = shortcuts.describe(item)
+        if name.startswith(typed.lower()):
+            options.append(_Entry(fitted(printable(line), _WIDTH), item, detail, name))
+    if (more := len(shortcuts.items) - shortcuts.shown) > 0 and not typed:
+        options.append(_Entry(f"and {more:,} more…", shortcuts))
+    return [_heading(shortcuts.heading), *options] if options else []
+
+
+class PathPrompt(Dialog[Path | Item]):
     """One box takes both, since a set of pictures is a folder. `check` raises InputError."""
 
     AUTO_FOCUS = "Input"
@@ -67,11 +89,12 @@ class PathPrompt(Dialog[Path]):
         title: str,
         start: str,
         check: Callable[[Path], object],
-        shortcuts: Shortcuts | None = None,
+        shortcuts: Sequence[Shortcuts[Any]] = (),
+        highlighted: Item | None = None,
     ) -> None:
         super().__init__(title)
-        self._check, self._shortcuts, self._shortcuts_shown = check, shortcuts, _FIRST_SHORTCUTS
-        self._input = Input(start, placeholder="a path", compact=True)
+        self._check, self._shortcuts, self._first_highlighted = check, shortcuts, highlighted
+        self._input = Input(start, placeholder="a name or a path", compact=True)
         self._list = _Entries(compact=True)
         self._remark = Remark()
         self._paths: list[str] = []
@@ -81,6 +104,11 @@ class PathPrompt(Dialog[Path]):
 
     def on_mount(self) -> None:
         self._list_matches(self._input.value)
+        if self._first_highlighted is not None:
+            values = [getattr(option, "value", None) for option in self._list.options]
+            is_it = [value is self._first_highlighted for value in values]
+            self._list.highlighted = is_it.index(True)
+            self._explain()
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self._list_matches(event.value)
@@ -99,21 +127,11 @@ class PathPrompt(Dialog[Path]):
             names = []
         names = ([f"..{os.sep}"] if not start else []) + sorted(names, key=str.lower)[:_MOST_LISTED]
         self._paths = [typed[: len(typed) - len(start)] + name for name in names]
-        above = [] if typed else self._shortcut_options()
+        above = [option for each in self._shortcuts for option in _options(each, typed)]
+        above += [_heading("This folder")] if above and names else []
         self._list.set_options([*above, *map(_Entry, names, self._paths)])
         self._list.highlighted = None
         self._explain()
-
-    def _shortcut_options(self) -> list[Option]:
-        if not (self._shortcuts and self._shortcuts.paths):
-            return []
-        paths, options = self._shortcuts.paths, [_heading(self._shortcuts.heading)]
-        for path in paths[: self._shortcuts_shown]:
-            line, detail = self._shortcuts.words(path)
-            options.append(_Entry(fitted(printable(line), _WIDTH), str(path), detail))
-        if (more := len(paths) - self._shortcuts_shown) > 0:
-            options.append(_Entry(f"and {more:,} more…"))
-        return [*options, _heading("This folder")]
 
     @property
     def _highlighted(self) -> _Entry | None:
@@ -135,14 +153,20 @@ class PathPrompt(Dialog[Path]):
         self._input.value, self._input.cursor_position = path, len(path)
 
     def _take(self, entry: _Entry) -> None:
-        if entry.path:
-            (self._put if entry.path.endswith(os.sep) else self._submit)(entry.path)
-            return
-        at = self._list.options.index(entry)
-        self._shortcuts_shown += _MOST_LISTED
-        self._list_matches("")
-        self._list.highlighted = at
-        self._explain()
+        if isinstance(entry.value, str):
+            (self._put if entry.value.endswith(os.sep) else self._submit)(entry.value)
+        elif isinstance(entry.value, Shortcuts):
+            at = self._list.options.index(entry)
+            entry.value.shown += _MOST_LISTED
+            self._list_matches("")
+            self._list.highlighted = at
+            self._explain()
+        else:
+            self.answer(entry.value)
+
+    @property
+    def _named(self) -> list[_Entry]:
+        return [each for each in self._list.options if isinstance(each, _Entry) and each.name]
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if isinstance(event.option, _Entry) and event.option in self._list.options:
@@ -153,7 +177,9 @@ class PathPrompt(Dialog[Path]):
         self._explain()
 
     def action_complete(self) -> None:
-        found = [self._highlighted.path] if self._highlighted else self._paths
+        found = [*self._paths, *(entry.name for entry in self._named)]
+        if entry := self._highlighted:
+            found = [entry.value if isinstance(entry.value, str) else entry.name]
         shared = os.path.commonprefix(found)  # noqa: RUF071 - completion goes letter by letter
         if len(shared) >= len(self._input.value):
             self._put(shared)
@@ -162,8 +188,10 @@ class PathPrompt(Dialog[Path]):
         self.after_typing(self._accept)
 
     def _accept(self) -> None:
-        if self._highlighted:
-            self._take(self._highlighted)
+        """As on the command line, an experiment's name comes before a file's."""
+        exact = (each for each in self._named if each.name == self._input.value.strip())
+        if entry := self._highlighted or next(exact, None):
+            self._take(entry)
         elif typed := unquoted(self._input.value):
             self._submit(typed)
 

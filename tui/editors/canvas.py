@@ -42,11 +42,13 @@ class Canvas(Figure, can_focus=True):
             Binding(f"shift+{key}", f"shift{way}", "move the drawing", show=False)
             for key, way in _ARROWS.items()
         ),
-        bind("ink", "press", "ink", "Ink or blank a pixel; start or end a line.", show=True),
+        bind("ink", "press", "ink", "Ink or blank a pixel; start or end a line."),
         bind("type-full", f"type({FULL})", "type #", "Ink the cell, and move right."),
         bind("type-light", f"type({LIGHT})", "type +", "The same, in light ink."),
         bind("pen-down", "pen_down", "pen down", "The arrows draw as they move."),
-        bind("eraser", "tool('erase')", "eraser", "The right button erases too."),
+        bind(
+            "eraser", "tool('erase')", "erase", "Erase ink. The right button does too.", show=True
+        ),
         bind("line-tool", "tool('line')", "line", "Drag, or ink each end."),
         bind("move-tool", "tool('move')", "move", "Drag the drawing, or use the arrows."),
         bind("other-ink", "ink", "other ink", "Full ink, #, or light ink, +."),

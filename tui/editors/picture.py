@@ -1,10 +1,8 @@
 """The editor for pictures: the canvas, its tools, and two models that read what is drawn."""
 
 import asyncio
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import numpy as np
 from textual import events
@@ -13,16 +11,14 @@ from textual.containers import Container
 from textual.message import Message
 from textual.widget import Widget
 
-from ...data.classic import CLASSIC_CLASSES, CLASSIC_SHAPE
+from ...data.classic import CLASSIC_SHAPE
 from ...data.dataset import Dataset, Picture
-from ...data.digits.sets import DIGITS
 from ...data.errors import InputError
-from ...data.pictures.ascii import FULL, as_art, parse_picture
+from ...data.pictures.ascii import as_art
 from ...data.pictures.scaling import scale_to_grid
 from ...data.text import counted
 from ...data.user.sheet import Sheet, is_art, parse_sheet, read_sheet, sheet_text
 from ...engine.classifying.flips import Flips, fewest_flips, has_a_weight_per_pixel
-from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ..figures.palette import Palette
 from ..figures.reading import readout
@@ -30,15 +26,18 @@ from ..keys import bind
 from ..state.autosaving.drawing_autosave import Autosave
 from ..state.editing.drawing import Drawing
 from ..state.editing.readers import Readers
-from ..state.editing.samples import changed
 from ..state.files.dropped import dropped_file
 from ..state.training.teaching import Recogniser
 from ..text.hints import hint, key_of
 from ..text.lines import Block, wrapped
-from ..widgets.chips import Chip, Chips
+from ..widgets.chips import Chips
 from ..widgets.figure import Figure
 from .canvas_size import canvas_size
+from .tools import tool_chips
 from .typing_canvas import TypingCanvas
+
+if TYPE_CHECKING:
+    from ..dialogs.labelling import Labeller
 
 _Version = tuple[int, bytes]  # a sample's key, and its pixels
 _EXAMPLES_COMPARED = 100
@@ -71,18 +70,10 @@ class PictureEditor(Widget):
         bind("take-back", "unlabel", "take back", "Undo your last labelled digit."),
         bind("why", "why", "why", "Tint the ink: for or against the answer."),
         bind("copy", "copy", "copy", "Copy as ASCII art. Pasting works too."),
-        bind("earlier-drawings", "earlier", "earlier drawings", "Unsaved ones, from any start."),
     ]
 
     class Read(Message):
         """The drawing has a new verdict."""
-
-    @dataclass
-    class Labelled(Message):
-        sheet: Sheet
-        label: str
-        is_digit: bool
-        is_for_run: bool
 
     class Loaded(Message):
         """A picture from elsewhere is now the user's own drawing."""
@@ -96,11 +87,11 @@ class PictureEditor(Widget):
         self._own = self.drawing
         self.main_widget = self.canvas = TypingCanvas(self.drawing)
         self._tools, self._readout = (
-            Chips(self._tool_chips),
+            Chips(lambda: tool_chips(self.canvas, self.size.width)),
             Figure(self._paint_readout, id="readout"),
         )
         self._body = Container(self.canvas, self._readout, classes="body")
-        self._autosave = Autosave(
+        self.autosave = Autosave(
             lambda error: self.notify(str(error), severity="error", markup=False)
         )
         self._shows_why, self._arranged_for = True, None
@@ -110,7 +101,7 @@ class PictureEditor(Widget):
         self._drafts: dict[_Version, Drawing] = {}  # samples with edits that are not in the data
         self._flips: Flips | None = None
         self._wants_art = self._reads_art = False
-        if (unsaved := self._autosave.latest()) is not None:
+        if (unsaved := self.autosave.latest()) is not None:
             self.drawing.load(unsaved)
         self._saved = self.drawing.sheet
 
@@ -124,7 +115,7 @@ class PictureEditor(Widget):
 
     def on_unmount(self) -> None:
         self._keep_safe()
-        self._autosave.close()
+        self.autosave.close()
 
     def show(self, snapshot: Snapshot) -> None:
         encoder = snapshot.classifier.encoder
@@ -162,7 +153,7 @@ class PictureEditor(Widget):
             is_in_the_data = version and version[0] == self._shown[0]
             if self.drawing.is_edited and not is_in_the_data:
                 self._drafts[self._shown] = self.drawing
-        self._autosave.start_another()
+        self.autosave.start_another()
         self._shown, self._saved = version, drawing.sheet
         self.drawing = self.canvas.drawing = drawing
         self.canvas.lift()
@@ -185,11 +176,11 @@ class PictureEditor(Widget):
             if not is_art(sheet):  # which is scaled to fit
                 classifier.fit_picture(read_sheet(sheet, classifier.picture_ink).picture, name)
         except InputError as error:
-            advice = hint("The digits experiment ([experiment]) reads pictures of any size.")
+            advice = hint("The digits experiment ([open]) reads pictures of any size.")
             self.notify(f"{error} {advice}", severity="error", markup=False)
             return
         self._keep_safe()
-        self._autosave.start_another()
+        self.autosave.start_another()
         self.browse(None)
         self.post_message(self.Loaded())
         self.drawing.load(sheet)
@@ -218,7 +209,7 @@ class PictureEditor(Widget):
     def _keep_safe(self) -> None:
         if self._saved is not self.drawing.sheet:
             self._saved = self.drawing.sheet
-            self._autosave.keep(self._saved)
+            self.autosave.keep(self._saved)
 
     def on_resize(self) -> None:
         self._arrange()
@@ -234,29 +225,6 @@ class PictureEditor(Widget):
         self.canvas.styles.width, self.canvas.styles.height = across, down
         self.canvas.styles.margin = (0, 0, 0, 0 if is_beside else (width - across) // 2)
         self._body.set_class(is_beside, "-beside")
-
-    def _tool_chips(self) -> list[Chip]:
-        canvas = self.canvas
-        if canvas.is_typing:
-            return [Chip("typing", is_on=True), Chip("stop", canvas.action_stop_typing, "esc")]
-        tools = {
-            key_of("eraser"): "erase",
-            key_of("line-tool"): "line",
-            key_of("move-tool"): "move",
-        }
-        return [
-            Chip("type", canvas.action_start_typing, key_of("type-text")),
-            Chip("pen", canvas.action_pen_down, key_of("pen-down"), canvas.is_pen_down),
-            *(
-                Chip(tool, lambda tool=tool: canvas.action_tool(tool), key, canvas.tool == tool)
-                for key, tool in tools.items()
-            ),
-            Chip(
-                "ink #" if canvas.ink == FULL else "ink +", canvas.action_ink, key_of("other-ink")
-            ),
-            Chip(f"size {canvas.brush}", lambda: canvas.action_brush(1), key_of("larger-brush")),
-            Chip("why", self.action_why, key_of("why"), self._shows_why, priority=-1),
-        ]
 
     def _paint_readout(self, p: Palette, width: int, height: int) -> Block:
         snapshot, above = self.readers.snapshot, []
@@ -300,81 +268,16 @@ class PictureEditor(Widget):
         self._shows_why = not self._shows_why
         self.on_canvas_changed()
 
-    def action_earlier(self) -> None:
-        from ..dialogs.choose import Choice, Choose
+    def _labeller(self) -> "Labeller":
+        from ..dialogs.labelling import Labeller
 
-        earlier = self._autosave.earlier()
-        if not earlier:
-            self.notify("There are no earlier drawings.")
-            return
-        choices = [Choice(when, preview=sheet_text(sheet)) for when, sheet in earlier]
-        Choose("Earlier drawings", choices).ask(
-            self.app, lambda at: self.open_picture(earlier[at][1], earlier[at][0])
-        )
+        return Labeller(self, self.readers, self.drawing)
 
     def action_label(self) -> None:
-        self._ask_what_it_was(self._teach)
-
-    def _ask_what_it_was(self, then: Callable[[Sheet, str], None]) -> None:
-        from ..dialogs.choose import Choose, named_choices
-
-        sheet, labels = self.drawing.sheet, self.readers.labels
-        if objection := self._why_it_cannot_be_labelled():
-            self.notify(objection, markup=False)
-            return
-        Choose("That was…", named_choices(labels)).ask(self.app, lambda at: then(sheet, labels[at]))
-
-    def _why_it_cannot_be_labelled(self) -> str:
-        readers, sheet = self.readers, self.drawing.sheet
-        if not sheet.any() or self.drawing.is_example:
-            return "Draw something first."
-        reading = readers.by_recogniser if readers.labels is DIGITS else readers.by_run
-        if len(reading.digits) > 1:
-            return "This reads as several digits. Label one at a time."
-        try:  # the collection keeps it as a file, which must read back as a picture
-            parse_picture(sheet_text(sheet), "The drawing")
-        except InputError as error:
-            return str(error)
-        return ""
+        self._labeller().teach()
 
     def action_keep(self) -> None:
-        from ..dialogs.samples import ask_to_keep
-
-        if self._sample is None:
-            self._ask_what_it_was(partial(self._teach_or_add, self.readers.snapshot.problem))
-        elif (picture := self._as_sample(self.drawing.sheet)) is not None:
-            ask_to_keep(self, self.readers.snapshot.problem, self._sample, picture)
-
-    def _as_sample(self, sheet: Sheet) -> Picture | None:
-        """Return the sheet on the data's grid, or tell the user why it cannot go there."""
-        snapshot = self.readers.snapshot
-        if not sheet.any():
-            self.notify("Draw something first.")
-            return None
-        try:
-            pixels = read_sheet(sheet, snapshot.classifier.picture_ink)
-            return pixels.on_grid(snapshot.dataset.shape)
-        except InputError as error:
-            self.notify(str(error), severity="error", markup=False)
-            return None
-
-    def _teach_or_add(self, problem: Problem, sheet: Sheet, label: str) -> None:
-        from ..dialogs.choose import Choice, Choose
-
-        classes = problem.document.edited.classes
-        name = classes[0] if classes == CLASSIC_CLASSES and label not in classes else label
-
-        def chosen(adds: int) -> None:
-            if not adds:
-                self._teach(sheet, label)
-            elif (picture := self._as_sample(sheet)) is not None:
-                self.post_message(changed(problem, None, name, picture))
-
-        if name in classes and self.readers.snapshot.has_data:
-            choices = [Choice("Teach it now", key="t"), Choice("Add it to the data", key="a")]
-            Choose(f"That was {label}", choices).ask(self.app, chosen)
-        else:
-            self._teach(sheet, label)
+        self._labeller().keep(self._sample)
 
     def action_flips(self) -> None:
         if self._flips:
@@ -403,9 +306,3 @@ class PictureEditor(Widget):
 
     def action_unlabel(self) -> None:
         self.post_message(self.TakenBack())
-
-    def _teach(self, sheet: Sheet, label: str) -> None:
-        readers = self.readers
-        self.post_message(
-            self.Labelled(sheet, label, readers.labels is DIGITS, readers.run_answers)
-        )

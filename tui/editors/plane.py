@@ -23,11 +23,11 @@ from ..figures.plane import GLYPHS, legend, plane
 from ..figures.proof import CROSSING, DrawnProof, can_draw_proof
 from ..figures.window import AXIS_ROWS, GUTTER, ROWS_ABOVE, Window
 from ..keys import bind
-from ..state.editing.points import PointChanges, ToggleProof
+from ..state.editing.points import PointChanges
 from ..text.arithmetic import last_step
 from ..text.hints import hint, key_of
 from ..text.lines import Block, beside, short_names, wrapped
-from ..text.proof_wording import plane_caption
+from ..text.proof_wording import bound_sentence, plane_caption
 from ..text.wording import equation, number, signed
 from ..widgets.figure import Figure, palette_of
 
@@ -56,8 +56,8 @@ class PlaneEditor(Figure, can_focus=True):
         bind(
             "remove",
             "remove",
-            "remove",
-            "Remove the nearest point. So does a right click.",
+            "erase",
+            "Erase the nearest point. So does a right click.",
             show=True,
         ),
         bind("class", "class", "class", "The class of the points that you add.", show=True),
@@ -95,12 +95,13 @@ class PlaneEditor(Figure, can_focus=True):
         self.workers.cancel_node(self)
         self._asked = self._proof = None
 
-    def on_toggle_proof(self, message: ToggleProof) -> None:
+    def toggle_proof(self, then: Callable[[bool], object]) -> None:
+        """`then` is told once the proof is on show."""
         if self._asked:
             self._drop_proof()
         else:
             problem = self._asked = self.snapshot.problem
-            self.run_worker(lambda: self._prove(problem, message.then), thread=True)
+            self.run_worker(lambda: self._prove(problem, then), thread=True)
         self.redraw()
 
     def _prove(self, problem: Problem, then: Callable[[bool], object]) -> None:
@@ -111,7 +112,9 @@ class PlaneEditor(Figure, can_focus=True):
         try:
             (proof,) = prove(problem, stop_if_unwanted)
             assert proof.certificate is not None  # only a kernel's proof may lack one
-            self.post_message(self.Proved(problem, DrawnProof(problem, proof.certificate), then))
+            self.post_message(
+                self.Proved(problem, DrawnProof(problem, proof.certificate, proof.bound), then)
+            )
         except InputError as error:
             self.post_message(self.Proved(problem, error, then))
         except Cancelled:
@@ -132,6 +135,8 @@ class PlaneEditor(Figure, can_focus=True):
         if not self._proof:
             return wrapped("Working out the proof…", width, p.muted)
         words = plane_caption(self._proof.problem, self._proof.certificate, CROSSING)
+        if self._proof.mistake_bound is not None and not self.snapshot.edits:
+            words += f" {bound_sentence(self._proof.mistake_bound)}"
         return wrapped(words, width, p.strong) + wrapped(
             hint("[separable] hides it."), width, p.muted
         )

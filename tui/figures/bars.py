@@ -1,6 +1,5 @@
 """Signed bars, and a histogram of scores."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +8,7 @@ from rich.segment import Segment
 
 from ...data.dataset import Floats, Indices
 from ..text.lines import Block, Line, fitted, merged
-from ..text.wording import number, signed, without_rounding_error
+from ..text.wording import lined_up, number, signed, without_rounding_error
 from .palette import Palette
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -39,11 +38,7 @@ def bar_chart(
     name_width = min(max(map(cell_len, names), default=0), max(width // 2 - 3, 1))
     values = without_rounding_error(values)
     reach = max(map(abs, values), default=0)
-    decimals = 2 - math.floor(math.log10(reach)) if 1e-3 <= reach < 1e6 else None
-    texts = [
-        signed(value, 3) if decimals is None or not value else f"{value:+.{max(decimals, 0)}f}"
-        for value in values
-    ]
+    texts = lined_up(values, "+")
     text_width = max(map(len, texts), default=0)
     block = []
     for at, (name, value, text) in enumerate(zip(names, values, texts, strict=True)):
@@ -51,7 +46,7 @@ def bar_chart(
         block.append(
             [
                 Segment(fitted(name, name_width), style),
-                Segment(f" {text:>{text_width}} ", p.strong if at == winner else p.muted),
+                Segment(f" {text} ", p.strong if at == winner else p.muted),
                 *signed_bar(value, reach, p, min(width - name_width - text_width - 2, 61)),
             ]
         )

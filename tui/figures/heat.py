@@ -69,10 +69,13 @@ def heat_map(
 def gallery_size(count: int, shape: tuple[int, ...], width: int, height: int) -> tuple[int, int]:
     """The rows and columns of tiles that show most pictures at a size that can be read."""
     grids = [(math.ceil(count / columns), columns) for columns in range(1, count + 1)]
+    most_rows, most_columns = max(height // 5, 1), max((width + 1) // 8, 1)
+    whole = [grid for grid in grids if grid[0] <= most_rows and grid[1] <= most_columns]
     rows, columns = max(
-        grids, key=lambda grid: _zoom(shape, (width + 1) // grid[1] - 1, height // grid[0] - 1)
+        whole or grids,
+        key=lambda grid: _zoom(shape, (width + 1) // grid[1] - 1, height // grid[0] - 1),
     )
-    return min(rows, max(height // 5, 1)), min(columns, max((width + 1) // 9, 1))
+    return min(rows, most_rows), min(columns, most_columns)
 
 
 def gallery(

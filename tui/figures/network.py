@@ -10,7 +10,7 @@ from ...engine.model.model import Model
 from ...engine.plots.hidden_space import UNIT_NAMES
 from ...engine.training.snapshot import Snapshot
 from ..text.lines import Block, Line, beside, fitted, width_of, wrapped
-from ..text.wording import number
+from ..text.wording import lined_up
 from .neuron import Flow, output_words
 from .palette import Palette
 
@@ -29,18 +29,16 @@ def network(snapshot: Snapshot, p: Palette, width: int) -> Block:
 
 def _wires(names: list[str], values: Floats, weights: Floats, digits: int, p: Palette) -> Block:
     """Each input has its name, its value and a wire that carries its weight."""
-    columns = (
-        [fitted(name, 4) for name in names],
-        *([number(v, digits=digits) for v in each.round(2).tolist()] for each in (values, weights)),
+    inputs, factors = (
+        lined_up(each.round(2).tolist(), digits=digits) for each in (values, weights)
     )
-    value_size, weight_size = (max(map(len, each)) for each in columns[1:])
     return [
         [
-            Segment(f"{name} ", p.muted),
-            Segment(f"{value:>{value_size}} ", p.strong),
-            Segment(f"━ ×{text:>{weight_size}} ━", p.by_sign(weight)),
+            Segment(f"{fitted(name, 4)} ", p.muted),
+            Segment(f"{value} ", p.strong),
+            Segment(f"━ ×{factor} ━", p.by_sign(weight)),
         ]
-        for name, value, text, weight in zip(*columns, weights.tolist(), strict=True)
+        for name, value, factor, weight in zip(names, inputs, factors, weights, strict=True)
     ]
 
 

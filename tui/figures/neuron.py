@@ -16,12 +16,13 @@ from ...engine.training.plan import epoch_order
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ...engine.training.steps import as_on_paper
-from ..text.lines import Block, Line, fitted, short_names
+from ..text.lines import Block, Line, fitted, short_names, width_of
 from ..text.step_table import input_titles
-from ..text.wording import number
+from ..text.wording import lined_up, number
 from .palette import Palette
 
 MOST_INPUTS = 12
+_LONG_NAME = 12  # cells; the sum goes below the wires before a name is cut shorter
 # By whether a wire is the first, the last, and the one on whose line the sum leaves.
 _CORNERS = dict(zip(product((False, True), repeat=3), "┫╋┛┻┓┳╸━", strict=True))
 _WIRES = "┄─━▬"  # from a weight of 0 to the largest
@@ -38,13 +39,14 @@ class Flow(NamedTuple):
 
     @staticmethod
     def now(snapshot: Snapshot) -> "Flow":
-        """The sample whose turn it was or, without one, the next."""
+        """Follow the sample whose turn it was or, without one, the next."""
         problem, step, last = snapshot.problem, snapshot.step, snapshot.last_model
         if not len(problem.train):
             return Flow(np.zeros(problem.inputs.width), None, last, last)
         sample = step.sample if step else int(epoch_order(problem, snapshot.epoch)[snapshot.offset])
         label = int(problem.dataset.labels[sample])
-        return Flow(problem.inputs.row(sample), label, snapshot.before_step if step else last, last)
+        before = snapshot.before_step if step and not snapshot.stop else last
+        return Flow(problem.inputs.row(sample), label, before, last)
 
 
 def has_neuron(problem: Problem) -> bool:
@@ -75,21 +77,24 @@ def neuron(problem: Problem, flow: Flow, p: Palette, width: int, height: int) ->
     names = [*(input_titles(problem) or problem.encoder.term_names()), "bias"]
     x, reach = np.append(flow.x, 1), max(np.abs([old, new]).max(), 1e-300)
     has_bias = problem.settings.used("bias") != "none" or old[-1]
-    shown = list(range(len(x) if has_bias else len(x) - 1))
-    if is_cut := len(shown) > max(height, 3):
-        shown = sorted(sorted(shown, key=lambda at: -abs(old[at] * x[at]))[: max(height, 3) - 1])
-    digits = 3 if width >= 50 else 2
-    values, olds, news = (
-        [number(v, digits=digits) for v in each[shown].tolist()] for each in (x, old, new)
-    )
-    sizes = [max(map(len, each)) for each in (values, olds, news)]
+    count = len(x) if has_bias else len(x) - 1
+    values = lined_up(x[:count].tolist())
+    weights = lined_up([*old[:count].tolist(), *new[:count].tolist()])
+    olds, news = weights[:count], weights[count:]
     output = output_words(problem, model, scores, unit, answer, flow.label, p)
-    longest = max(cell_len(names[at]) for at in shown)
-    fixed, beside = sum(sizes) + 8, max(map(Segment.get_line_length, output))
-    is_below = fixed + min(longest, 6) + beside > width and height > len(shown) + len(output)
-    fixed += 0 if is_below else beside
+
+    # The room for the new weights is kept while they are unchanged, so that the wires hold still.
+    longest = max(map(cell_len, names[:count]))
+    fixed = len(values[0]) + 2 * len(olds[0]) + 8
+    is_below = fixed + min(longest, _LONG_NAME) + width_of(output) > width
+    fixed += 0 if is_below else width_of(output)
     name_width = max(min(longest, width - fixed), 2)
     length = min(max((width - fixed - name_width) // 2, 0) + 1, 6)
+    if is_below:
+        output = _in_fewer_lines(output, width - 1)
+    shown, room = list(range(count)), max(height - (len(output) + 1) * is_below, 3)
+    if is_cut := count > room:
+        shown = sorted(sorted(shown, key=lambda at: -abs(old[at] * x[at]))[: room - 1])
     block: Block = []
     middle = -1 if is_below else max((len(shown) - len(output)) // 2, 0)
     for row, at in enumerate(shown):
@@ -100,13 +105,13 @@ def neuron(problem: Problem, flow: Flow, p: Palette, width: int, height: int) ->
         )
         look, is_lit = p.by_sign(old[at]), old[at] != new[at]
         corner = _CORNERS[row == 0, row == len(shown) - 1 and not is_below, row == middle]
-        change = f"→{news[row]:<{sizes[2]}}"
+        change = f"→{news[at]}"
         block.append(
             [
                 Segment(f"{fitted(names[at], name_width)} ", p.muted),
-                Segment(f"{values[row]:>{sizes[0]}} ", p.strong if x[at] else p.muted),
+                Segment(f"{values[at]} ", p.strong if x[at] else p.muted),
                 Segment(wire * length, look),
-                Segment(f" ×{olds[row]:>{sizes[1]}}", look + p.bold),
+                Segment(f" ×{olds[at]}", look + p.bold),
                 Segment(change, p.key + _LIT)
                 if is_lit
                 else Segment(" " + wire * (len(change) - 1), look),
@@ -117,11 +122,22 @@ def neuron(problem: Problem, flow: Flow, p: Palette, width: int, height: int) ->
     indent = Segment.get_line_length(block[0])
     if is_below:
         block.append([Segment(f"┏{'━' * (indent - 2)}┛", p.muted)])
-        return block + [[Segment(" ┗"[not at], p.muted), *line] for at, line in enumerate(output)]
-    block += [[Segment(" " * indent, p.text)] for _ in range(len(output) - len(block))]
-    for line, words in zip(block[middle:], output, strict=False):
-        line += words
-    return block + [[Segment(f"and {len(x) - len(shown)} smaller", p.muted)]] * is_cut
+        block += [[Segment(" ┗"[not at], p.muted), *line] for at, line in enumerate(output)]
+    else:
+        block += [[Segment(" " * indent, p.text)] for _ in range(len(output) - len(block))]
+        for line, words in zip(block[middle:], output, strict=False):
+            line += words
+    return block + [[Segment(f"with {count - len(shown)} smaller terms", p.muted)]] * is_cut
+
+
+def _in_fewer_lines(block: Block, width: int) -> Block:
+    joined = [block[0]]
+    for line in block[1:]:
+        if Segment.get_line_length(joined[-1] + line) <= width:
+            joined[-1] = joined[-1] + line
+        else:
+            joined.append(line)
+    return joined
 
 
 def output_words(

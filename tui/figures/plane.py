@@ -224,9 +224,9 @@ def legend(snapshot: Snapshot, p: Palette, width: int) -> Block:
             p.muted,
             snapshot.problem.rule.margin or snapshot.problem.settings.used("margin"),
         ),
-        (f"{OLD_LINE} was", p.muted, is_one_layer),
+        (f"{OLD_LINE} before", p.muted, is_one_layer),
         (
-            "⠤→ added",
+            "⠤→ update",
             p.wrong,
             snapshot.problem.units == 1 and _is_straight(snapshot.problem, snapshot.last_model),
         ),

@@ -33,6 +33,7 @@ def can_draw_proof(problem: Problem) -> bool:
 class DrawnProof:
     problem: Problem
     certificate: Separator | Witness
+    mistake_bound: float | None
 
     def draw(self, cells: Cells, window: Window, p: Palette) -> None:
         """This goes under the points."""

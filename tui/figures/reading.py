@@ -60,7 +60,7 @@ def readout(readers: Readers, shows_why: bool, p: Palette, width: int, height: i
         return block + footer
 
     block.append([])
-    reach = readers.snapshot.score_reach if readers.run_answers else 0.0
+    reach = readers.snapshot.score_reach if readers.run_answers and len(reading.scores) == 1 else 0
     weakest = reading.weakest if len(reading.digits) > 1 else None
     block += verdict(
         reading.classifier,

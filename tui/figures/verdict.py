@@ -29,7 +29,7 @@ def verdict(
     words = wrapped(says or classifier.verdict(answer), width - 2, p.chosen)
     block = [[Segment(f" {line[0].text} ", p.chosen)] for line in words]
     if len(scores) == 1:
-        score = Segment(f"score {signed(scores[0])}", p.by_sign(scores[0]))
+        score = Segment(f"score {signed(scores[0], 3)}", p.by_sign(scores[0]))
         return [*block, [score], signed_bar(scores[0], reach or abs(scores[0]), p, min(width, 41))]
     rows = max(height - len(block) - (width < 45), 1)
     columns = min(max(width // 19, 1), -(-len(scores) // rows))

@@ -9,14 +9,39 @@ from ...data.dataset import Floats, Values
 from ...engine.classifying import explain
 from ...engine.classifying.classifier import Classifier
 from ...engine.classifying.strongest import weights_for
+from ...engine.features.encoder import Encoder
 from ...engine.training.snapshot import Snapshot
 from ..text.hints import key_of
 from ..text.lines import Block, beside, fitted, short_names, wrapped
-from ..text.wording import number, signed
+from ..text.wording import lined_up, number
 from .bars import bar_chart, largest
 from .heat import gallery, gallery_size, heat_map, key_to_signs
 from .palette import Palette
 from .window import Window
+
+_UNSEEN_CHANGE = 0.01  # as a share of the weights' length
+
+
+class _ClassPictures:
+    """Pictures of directions are slow to find, so each stays until its weights visibly move."""
+
+    def __init__(self) -> None:
+        self._features, self._weights, self._pictures = "", np.zeros(0), np.zeros(0)
+
+    def __call__(self, encoder: Encoder, weights: Floats) -> Floats:
+        if not encoder.sees_edges:
+            return explain.weight_pictures(encoder, weights)
+        if (encoder.features, weights.shape) != (self._features, self._weights.shape):
+            self._features, self._weights = encoder.features, weights.copy()
+            self._pictures = explain.weight_pictures(encoder, weights)
+        change, length = (np.linalg.norm(w, axis=1) for w in (weights - self._weights, weights))
+        if (has_moved := ~(change <= _UNSEEN_CHANGE * length)).any():
+            self._weights[has_moved] = weights[has_moved]
+            self._pictures[has_moved] = explain.weight_pictures(encoder, weights[has_moved])
+        return self._pictures
+
+
+_class_pictures = _ClassPictures()
 
 
 def _title(text: str, p: Palette, width: int) -> Block:
@@ -44,13 +69,14 @@ def _paged(
 
 def which_weights(snapshot: Snapshot, p: Palette, width: int) -> Block:
     """The line above any view of the kept weights, unless they are simply the last."""
-    if not (name := snapshot.kept_name):
+    if not (snapshot.kept_name and snapshot.has_started):
         return []
     if voters := sum(len(each.votes) for each in snapshot.classifier.model.voters):
         return _title(f"the latest weights; {voters:,} vote on the answers", p, width)
     if snapshot.kept_is_last:
-        return _title(f"{name} weights, same as the last", p, width)
-    return [[Segment(fitted(f"{name} weights, not the last", width).rstrip(), p.accent)]]
+        return _title(f"{snapshot.kept_name} weights, as the last", p, width)
+    words = f"{snapshot.kept_name} weights, not the last"
+    return [[Segment(fitted(words, width).rstrip(), p.accent)]]
 
 
 def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: int) -> Block:
@@ -58,10 +84,7 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
     model, encoder, classes = classifier.model, classifier.encoder, classifier.classes
     if not model.weights.any():
         text = f"Every weight is 0, so every score is the bias, {number(model.bias[0])}. "
-        return [
-            [],
-            *wrapped(f"{text}Press {key_of('mistake')} to meet the first update.", width, p.muted),
-        ]
+        return wrapped(f"{text}Press {key_of('mistake')} to meet the first update.", width, p.muted)
     if encoder.shape and not model.hidden:
         weights = explain.linear_weights(classifier)
         if model.units == 1:
@@ -72,7 +95,7 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
             ]
         shape = explain.picture_shape(encoder)
         shown, grid = _paged(model.units, shape, page, width, height - 1)
-        pictures = explain.weight_pictures(encoder, weights[list(shown)])
+        pictures = _class_pictures(encoder, weights[list(shown)])
         tiles = [
             (classifier.unit_names[at], picture)
             for at, picture in zip(shown, pictures, strict=True)
@@ -104,19 +127,16 @@ def weights_view(snapshot: Snapshot, page: int, p: Palette, width: int, height: 
 def _strongest(classifier: Classifier, page: int, p: Palette, width: int, height: int) -> Block:
     """Side by side, the words that speak most for each class."""
     count, names = len(classifier.classes), classifier.encoder.term_names()
-    across, columns = min(max(width // 18, 1), count), []
+    across, columns = min(max(width // 16, 1), count), []
     each, start = (width + 1) // across - 1, page % -(-count // across) * across
     for label in range(start, min(start + across, count)):
         values = weights_for(replace(classifier, model=replace(classifier.model, voters=())), label)
         shown = largest(values.clip(0), height - 1)
         shown = [at for at in sorted(shown, key=lambda at: -values[at]) if values[at] > 0]
-        look, room = p.style(p.class_colour(label)), max(each - 10, 1)
+        look = p.style(p.class_colour(label))
         bars = [
-            [
-                Segment(f"{signed(float(values[at]), 3):>7} ", look),
-                Segment(fitted(names[at], room), p.text),
-            ]
-            for at in shown
+            [Segment(f"{text} ", look), Segment(fitted(names[at], each - len(text) - 1), p.text)]
+            for at, text in zip(shown, lined_up(values[shown].tolist()), strict=True)
         ]
         title = f"for {classifier.classes[label]}" + "  ←→" * (across < count)
         columns.append(_title(title, p, each) + bars)
@@ -198,7 +218,7 @@ def contributions(
     terms = model.weights[unit] * model.hidden_activations(inputs)[0]
     names = classifier.weight_names()
     toward = short_names(classifier.unit_names)[unit]
-    title = f"weight × input, for {toward}: {signed(scores[unit])}"
+    title = f"weight × input, for {toward}"
     if encoder.bag and not (model.hidden or encoder.kernel):  # only what the sample has
         present = np.flatnonzero(inputs[0])
         names, terms = [names[at] for at in present], terms[present]

@@ -80,6 +80,5 @@ def learning_curves(
     else:
         span = float(everything.min(initial=0)), float(everything.max(initial=0)) or 1.0
         label = partial(number, digits=2)
-    return curve(
-        series, span, label, snapshot.epoch - 1, snapshot.problem.settings.epochs, p, width, height
-    )
+    epochs = len(snapshot.history) if snapshot.stop else snapshot.problem.settings.epochs
+    return curve(series, span, label, snapshot.epoch - 1, epochs, p, width, height)

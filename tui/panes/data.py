@@ -51,9 +51,9 @@ class DataPane(Pane):
         bind(
             "wrong-only", "wrong", "wrong only", "Only the samples that it gets wrong.", show=True
         ),
-        bind("by-margin", "sort", "by margin", "Sort by margin, the worst first.", show=True),
+        bind("by-margin", "sort", "by margin", "Sort by margin, the worst first."),
         bind("relabel", "relabel", "relabel", "Give this picture another label.", show=True),
-        bind("remove", "remove", "remove", "Take this picture out of the data."),
+        bind("remove", "remove", "erase", "Erase this picture from the data."),
         bind("undo", "undo", "undo", "Undo the last change to the pictures."),
     ]
 
@@ -62,8 +62,12 @@ class DataPane(Pane):
         self.filter = Filter()
         self.samples = SampleList(snapshot)
         self._chips, self._own = Chips(self._filter_chips), _OwnRow(self.samples)
-        self._own.display = bool(snapshot.dataset.shape)
+        self._suit(snapshot)
         self._entitle()
+
+    def _suit(self, snapshot: Snapshot) -> None:
+        self._own.display = bool(snapshot.dataset.shape)
+        self.set_class(snapshot.dataset.bag == "words", "-sentences")
 
     def compose(self) -> ComposeResult:
         yield self._own
@@ -76,7 +80,7 @@ class DataPane(Pane):
 
     def show(self, snapshot: Snapshot) -> None:
         is_new = not is_same_set(snapshot, self.snapshot)
-        self._own.display = bool(snapshot.dataset.shape)
+        self._suit(snapshot)
         self.snapshot = snapshot
         self.apply(Filter() if is_new else self.filter)
 
@@ -120,12 +124,7 @@ class DataPane(Pane):
                 key_of("wrong-only"),
                 filter.wrong_only,
             ),
-            Chip(
-                ("by " if is_roomy else "") + "margin",
-                self.action_sort,
-                key_of("by-margin"),
-                filter.by_margin,
-            ),
+            *[Chip("by margin", self.action_sort, is_on=True, priority=1)] * filter.by_margin,
         ]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -133,7 +132,7 @@ class DataPane(Pane):
         return has_pictures or action not in ("relabel", "remove", "undo")
 
     def action_relabel(self) -> None:
-        from ..dialogs.samples import ask_label
+        from ..dialogs.labelling import ask_label
 
         if self.samples.sample is not None:
             ask_label(self, self.snapshot.problem, self.samples.sample, None)

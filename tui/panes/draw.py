@@ -1,6 +1,7 @@
 """The Draw pane: whichever editor suits the data, with the verdict following every edit."""
 
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeAlias, cast
 
 from textual.app import ComposeResult
 from textual.widget import Widget
@@ -52,6 +53,9 @@ class DrawPane(Pane):
     @property
     def with_keys(self) -> list[Widget]:
         return list(dict.fromkeys([self.editor, self.main_widget]))
+
+    def toggle_proof(self, then: Callable[[bool], object]) -> None:
+        cast("PlaneEditor", self.editor).toggle_proof(then)
 
     def on_mount(self) -> None:
         self.show(self.snapshot)

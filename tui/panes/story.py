@@ -4,7 +4,6 @@ from rich.style import Style
 
 from ...data.text import counted
 from ...engine.training.divergence import ending
-from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ..figures.neuron import Flow, has_neuron, neuron, neuron_height
 from ..figures.palette import Palette
@@ -16,10 +15,11 @@ from ..text.lines import Block, wrapped
 from ..widgets.model_view import FEW_INPUTS
 
 
-def _neuron_rows(problem: Problem) -> int:
-    return (
-        neuron_height(problem) if has_neuron(problem) and problem.inputs.width <= FEW_INPUTS else 0
-    )
+def _neuron_rows(snapshot: Snapshot, is_alone: bool) -> int:
+    """Without the Draw pane the view holds the plane, and a small neuron stands with the words."""
+    problem = snapshot.problem
+    is_small = has_neuron(problem) and problem.inputs.width <= FEW_INPUTS
+    return neuron_height(problem) if is_alone and is_small and snapshot.has_data else 0
 
 
 def shows_backpropagation(snapshot: Snapshot) -> bool:
@@ -28,34 +28,32 @@ def shows_backpropagation(snapshot: Snapshot) -> bool:
     return is_worked_by_hand(snapshot.problem) and is_by_samples
 
 
-def has_wide_story(snapshot: Snapshot) -> bool:
+def has_wide_story(snapshot: Snapshot, is_alone: bool) -> bool:
     """Say whether the story has a neuron or backpropagation's sums, which need the full width."""
-    return is_worked_by_hand(snapshot.problem) or bool(_neuron_rows(snapshot.problem))
+    return is_worked_by_hand(snapshot.problem) or bool(_neuron_rows(snapshot, is_alone))
 
 
-def story_height(snapshot: Snapshot, is_wide: bool) -> int:
-    """What it takes at most steps, so that the pane holds still."""
+def story_height(snapshot: Snapshot, is_alone: bool) -> int:
+    """Count the rows that it takes at most steps, so that the pane holds still."""
     problem = snapshot.problem
     if is_worked_by_hand(problem):
         return 12 if shows_backpropagation(snapshot) else 5
     has_decay = bool(problem.settings.used("decay") and not problem.rule.has_layers)
-    rows = _neuron_rows(problem) * snapshot.has_data
-    return 6 + has_decay + rows + 3 * bool(rows and not is_wide)
+    return (5 if snapshot.stop else 6 + has_decay) + _neuron_rows(snapshot, is_alone)
 
 
-def story(snapshot: Snapshot, offers_tour: bool, p: Palette, width: int, height: int) -> Block:
-    """As many of its parts as fit, the most important first."""
-    problem = snapshot.problem
+def story(
+    snapshot: Snapshot, offers_tour: bool, is_alone: bool, p: Palette, width: int, height: int
+) -> Block:
+    """Show as many whole parts as fit, the most important first."""
     first, *others = (
         [line for text, style in part for line in wrapped(text, width, style)]
         for part in _parts(snapshot, offers_tour, p)
     )
-    rows = _neuron_rows(problem) * snapshot.has_data
-    picture = (
-        neuron(problem, Flow.now(snapshot), p, width, rows)
-        if rows and len(first) + rows <= height
-        else []
-    )
+    rows = _neuron_rows(snapshot, is_alone)
+    picture = neuron(snapshot.problem, Flow.now(snapshot), p, width, rows + 3) if rows else []
+    if len(picture) + len(first) > height:
+        picture = []
     for part in others:
         first += part if len(picture) + len(first) + len(part) <= height else []
     spare = height - len(picture) - len(first)
@@ -84,14 +82,11 @@ def _parts(snapshot: Snapshot, offers_tour: bool, p: Palette) -> list[list[tuple
     if snapshot.stop == "converged" and not snapshot.problem.settings.draws_mistakes:
         last = snapshot.epoch - 1  # as the table counts
         reason = f"Converged: epoch {last:,} {wording.why_converged(snapshot.problem)}."
-    verdict = [(reason, p.wrong if ending(snapshot) == "diverged" else p.strong)]
+    parts = [[(reason, p.wrong if ending(snapshot) == "diverged" else p.strong)]]
+    parts += [[(line, p.text)] for line in results]
     if wording.is_stuck(snapshot):
-        verdict.append((hint("Needs longer, or never will? Press [separable]."), p.accent))
-    return [
-        verdict + [(line, p.text) for line in results[:1]],
-        *([(line, p.text)] for line in results[1:]),
-        step,
-    ]
+        parts.insert(2, [(hint("Can it ever learn? Press [separable]."), p.accent)])
+    return [*parts, step]
 
 
 def _introduction(snapshot: Snapshot) -> list[str]:

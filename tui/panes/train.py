@@ -23,7 +23,7 @@ from .story import has_wide_story, shows_backpropagation, story, story_height
 
 _TWO_COLUMNS = 76  # from this width
 _FEWEST_ROWS, _MOST_ROWS = 4, 15  # that the table is given, below its header
-_VIEW_ROWS = 7  # the least for a view, with its tabs
+_VIEW_ROWS, _GALLERY_ROWS = 7, 13  # the least for a view, with its tabs
 
 
 def _goes_by_steps(snapshot: Snapshot) -> bool:
@@ -38,7 +38,9 @@ class TrainPane(Pane):
         bind("epochs-or-steps", "table", "epochs or steps", "Change the table."),
         bind("next-view", "view", "next view", "Weights, confusion, scores, plane."),
         bind("next-curve", "measure", "next curve", "Accuracy, mistakes, MSE, loss."),
-        Binding("enter", "explore", "explore view", tooltip="Give the arrows to the view."),
+        Binding(
+            "enter", "explore", "explore view", show=False, tooltip="Give the arrows to the view."
+        ),
         Binding("left", "turn(-1)", "view: previous page", show=False),
         Binding("right", "turn(1)", "view: next page", show=False),
     ]
@@ -69,8 +71,7 @@ class TrainPane(Pane):
 
     def _arrange(self) -> None:
         """The table takes the rows that it needs. The view and the words share the rest."""
-        snapshot, (width, height) = self.snapshot, self.size
-        is_alone = self.screen.has_class("-one-pane")
+        snapshot, (width, height), is_alone = self.snapshot, self.size, self._is_alone
         is_wide = width >= _TWO_COLUMNS and not shows_backpropagation(snapshot)
         has_curve = height >= (30 if is_wide else 36) and bool(snapshot.history or self.pins)
         self.model.show(snapshot, is_alone, has_curve)
@@ -79,28 +80,39 @@ class TrainPane(Pane):
         most_rows = _FEWEST_ROWS if snapshot.classifier.model.hidden and not is_wide else _MOST_ROWS
         table_rows = 1 + min(max(table.count, _FEWEST_ROWS), most_rows)
         story_rows = story_height(snapshot, is_alone)
-        view_rows = self.model.few_rows + 1 if self.model.few_rows else _VIEW_ROWS
-        state = width, height, has_curve, table_rows, story_rows, view_rows
+        few_rows, is_gallery = self.model.few_rows, self.model.is_gallery
+        view_rows = few_rows + 1 if few_rows else _GALLERY_ROWS if is_gallery else _VIEW_ROWS
+        state = width, height, has_curve, table_rows, story_rows, view_rows, few_rows
         if state == self._arranged_for or not height:
             return
         self._arranged_for = state
         self.query_one("#curves").display = has_curve
         curve, room = ["2fr"] * has_curve, height - story_rows
+        spare = room - table_rows - view_rows - _VIEW_ROWS * has_curve
+        self.set_class(not is_wide and spare > 0, "-roomy")
         # The words can move aside for a long table, unless they come with a wide diagram.
-        can_move = not has_curve and not has_wide_story(snapshot)
+        can_move = not has_curve and not has_wide_story(snapshot, is_alone)
         if is_wide and can_move and table_rows > room - 2:
-            self._lay_out("42 1fr", ["1fr", str(story_rows)], "tables views story", tall="tables")
+            rows = ["1fr", str(story_rows + 3)]
+            self._lay_out("42 1fr", rows, "tables views story", tall="tables")
         elif is_wide:
             columns = f"{min(max(width * 9 // 20, 42), 70)} 1fr"
             rows = [str(min(table_rows, max(room - 2, 2))), *curve, "2fr"]
             self._lay_out(columns, rows, "tables views curves story", tall="views")
-        elif can_move and table_rows > room - view_rows:
+        elif can_move and spare < 0 and not (few_rows or is_gallery):
             rows = [str(min(table_rows, height - _VIEW_ROWS)), "1fr"]
             self._lay_out("5fr 4fr", rows, "tables views story", wide="tables")
         else:
-            spare = max(room - view_rows * (1 + has_curve), 1 + _FEWEST_ROWS)
-            rows = [str(min(table_rows, spare)), *curve, "3fr", str(story_rows)]
-            self._lay_out("1fr", rows, "tables curves views story")
+            table_rows = max(table_rows + min(spare, 1), 1 + _FEWEST_ROWS)
+            is_packed = few_rows and spare >= 0
+            below = [str(view_rows), "1fr"] if is_packed else ["3fr", str(story_rows)]
+            if is_packed and has_curve:
+                below = [str(view_rows), str(story_rows + 2)]
+            self._lay_out("1fr", [str(table_rows), *curve, *below], "tables curves views story")
+
+    @property
+    def _is_alone(self) -> bool:
+        return self.screen.has_class("-one-pane")
 
     def _lay_out(
         self, columns: str, rows: list[str], order: str, tall: str = "", wide: str = ""
@@ -203,7 +215,7 @@ class TrainPane(Pane):
         return learning_curves(self.snapshot, self.pins, self._measure, p, width, height)
 
     def _paint_story(self, p: Palette, width: int, height: int) -> Block:
-        return story(self.snapshot, self.offers_tour, p, width, height)
+        return story(self.snapshot, self.offers_tour, self._is_alone, p, width, height)
 
     def select_view(self, view: str) -> None:
         self.model.select(view)

@@ -32,7 +32,8 @@ def last_step(snapshot: Snapshot) -> list[str]:
         return [f"Last step, {name}: every weight moved down its slope at rate {number(rate)}."]
     if problem.rule.has_layers:
         mover = "Adam" if problem.settings.optimiser == "adam" else "plain descent"
-        batches = counted(-(-step.samples // problem.batch), "mini-batch", "mini-batches")
+        count = -(-step.samples // problem.batch)
+        batches = f"{count:,} mini-batches" if count > 1 else "mini-batch"
         return [
             f"Last {batches}: {step.mistakes:,} of {step.samples:,} samples wrong",
             f"Their loss was {number(step.loss, digits=3)}. After each batch, {mover} moved every "

@@ -16,7 +16,6 @@ _RARE = (
     "blocks",
     "take-back",
     "copy",
-    "earlier-drawings",
     "that-was",
     "why",
     "line-tool",

@@ -3,7 +3,6 @@
 import re
 import textwrap
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 from os.path import commonprefix
 
 import numpy as np
@@ -65,8 +64,13 @@ def beside(blocks: Sequence[Block], gap: int, blank: Style) -> Block:
 
 def merged(texts: Iterable[str], styles: Iterable[Style]) -> Line:
     """One segment for each run of cells that share a style."""
-    runs = (list(run) for _, run in groupby(zip(texts, styles, strict=True), lambda c: id(c[1])))
-    return [Segment("".join([text for text, _ in run]), run[0][1]) for run in runs]
+    line, run, last = [], "", None
+    for text, style in zip(texts, styles, strict=True):
+        if style is not last and run:
+            line.append(Segment(run, last))
+            run = ""
+        run, last = run + text, style
+    return [*line, Segment(run, last)] if run else line
 
 
 def braille(dots: Values) -> Values:

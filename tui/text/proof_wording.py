@@ -105,8 +105,12 @@ def _plane_lines(snapshot: Snapshot, separator: Separator, proof: Proof) -> list
     if proof.bound is None or snapshot.edits:
         reason = reason or "the run has been edited"
         return [*lines, f"Novikoff's bound on mistakes does not apply: {reason}."]
-    bound = f"{int(proof.bound):,}" if proof.bound < 1e15 else f"{proof.bound:.1e}"
-    return [*lines, f"By Novikoff's bound, this perceptron makes at most {bound} mistakes."]
+    return [*lines, bound_sentence(proof.bound)]
+
+
+def bound_sentence(bound: float) -> str:
+    most = f"{int(bound):,}" if bound < 1e15 else f"{bound:.1e}"
+    return f"By Novikoff's bound, this perceptron makes at most {most} mistakes."
 
 
 def _why_no_plane_is_shown(problem: Problem) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...data.dataset import Part
 from ...data.text import counted
@@ -54,11 +54,14 @@ class EpochColumn(NamedTuple):
     is_after: bool  # measured after the epoch, rather than during it
     title: str
     short: str
-    text: Callable[[Epoch], str]
+    field: str
+    written: Callable[[Any], str]
 
-    @property
-    def is_mse(self) -> bool:
-        return self.short.endswith("MSE")
+    def value(self, row: Epoch) -> float | None:
+        return getattr(row, self.field)
+
+    def text(self, row: Epoch) -> str:
+        return self.written(self.value(row))
 
 
 def epoch_columns(snapshot: Snapshot) -> list[EpochColumn]:
@@ -75,15 +78,15 @@ def epoch_columns(snapshot: Snapshot) -> list[EpochColumn]:
         has_test = first.test_accuracy is not None
     held_out = ("validation accuracy", "valid.") if has_validation else ("test accuracy", "test")
     during, after = partial(EpochColumn, False), partial(EpochColumn, True)
+    whole = "{:,}".format
     applies = {
-        during("mistakes", "mistakes", lambda row: f"{row.mistakes:,}"): True,
-        during("updates", "updates", lambda row: f"{row.updates:,}"): has_updates,
-        during("train MSE", "MSE", lambda row: decimal(row.train_mse)): has_mse,
-        during("loss", "loss", lambda row: decimal(row.loss)): rule.descends_its_loss,
-        after("train accuracy", "train", lambda row: percent(row.train_accuracy)): True,
-        after(*held_out, lambda row: percent(row.unseen_accuracy)): has_validation or has_test,
-        after("validation MSE", "v.MSE", lambda row: decimal(row.validation_mse)): has_validation
-        and has_mse,
+        during("mistakes", "mistakes", "mistakes", whole): True,
+        during("updates", "updates", "updates", whole): has_updates,
+        during("train MSE", "MSE", "train_mse", decimal): has_mse,
+        during("loss", "loss", "loss", decimal): rule.descends_its_loss,
+        after("train accuracy", "train", "train_accuracy", percent): True,
+        after(*held_out, "unseen_accuracy", percent): has_validation or has_test,
+        after("validation MSE", "v.MSE", "validation_mse", decimal): has_validation and has_mse,
     }
     return [column for column, is_there in applies.items() if is_there]
 

@@ -1,5 +1,6 @@
 """The numbers and sentences that the app, the commands and the report have in common."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
@@ -51,6 +52,26 @@ def signed(value: float, digits: int = 4) -> str:
     return number(value, "+", digits)
 
 
+def lined_up(values: Sequence[float], sign: str = "", digits: int = 3) -> list[str]:
+    """Write numbers for one column: as wide as each other, with their points in line.
+
+    The largest has `digits` figures. A number that would then be lost keeps one of its own.
+    """
+    reach = max((abs(value) for value in values if math.isfinite(value)), default=0)
+    if 1e-3 <= reach < 1e6:
+        places = max(digits - 1 - math.floor(math.log10(reach)), 0)
+        while places and all(round(v, places) == round(v, places - 1) for v in values):
+            places -= 1
+        texts = [
+            f"{value:{sign}.{places}f}" if round(value, places) else number(value, sign, 1)
+            for value in values
+        ]
+    else:
+        texts = [number(value, sign, digits) for value in values]
+    width = max(map(len, texts), default=0)
+    return [text.rjust(width) for text in texts]
+
+
 def percent(share: float | None) -> str:
     """Only all right is 100%."""
     if share is None:
@@ -95,15 +116,9 @@ def sample_values(dataset: Dataset, sample: int, most: int = 12) -> str:
         return text_of(dataset, sample)[: 12 * most]
     values = dataset.values[sample]
     if dataset.kind == "bits":
-        return " ".join("+" if bit > 0 else "-" for bit in values)
+        return "".join("+" if bit > 0 else "-" for bit in values)
     cells = [cell_text(dataset, at, value) for at, value in enumerate(values[:most].tolist())]
     return ", ".join(cells) + (", …" if len(values) > most else "")
-
-
-def answer_name(snapshot: Snapshot, sample: int, names: Sequence[str]) -> str:
-    if snapshot.is_undecided(sample):
-        return "(tie)"
-    return names[int(snapshot.answers[sample])]
 
 
 def data_summary(problem: Problem) -> str:

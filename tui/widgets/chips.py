@@ -90,7 +90,7 @@ class KeyBar(Chips):
                 and not is_typed
                 and binding.action not in chips
             ):
-                is_vital = binding.id in ("help", "quit", "epoch", "experiment")
+                is_vital = binding.id in ("help", "quit", "epoch", "open")
                 chips[binding.action] = Chip(
                     binding.description,
                     lambda key=binding.key: self.app.simulate_key(key),

@@ -5,6 +5,7 @@ import math
 from rich.segment import Segment
 from textual.message import Message
 
+from ...engine.training.history import Epoch
 from ...engine.training.snapshot import Snapshot
 from ..figures.palette import Palette
 from ..text.hints import hint
@@ -13,6 +14,23 @@ from ..text.tables import EpochColumn, epoch_columns
 from .rows import Rows
 
 _EPOCH_WIDTH, _LEAST_BAR = 6, 9
+_EARLY_EPOCHS = 200  # which set the scale of the bars, however long the run
+
+
+def _by_importance(snapshot: Snapshot) -> list[EpochColumn]:
+    """Put first what the run is about, and then the accuracies."""
+    experiment = snapshot.problem.source.experiment
+    if snapshot.problem.rule.has_layers:
+        leading = ["loss"]
+    elif experiment and experiment.data == "bits":  # as these were published
+        leading = ["MSE", "v.MSE"]
+    else:
+        leading = ["mistakes"]
+    order = [*leading, "train", "valid.", "test"]
+    return sorted(
+        epoch_columns(snapshot),
+        key=lambda each: order.index(each.short) if each.short in order else len(order),
+    )
 
 
 class EpochList(Rows):
@@ -32,11 +50,8 @@ class EpochList(Rows):
 
     def _take(self, snapshot: Snapshot) -> None:
         self._snapshot, self.count = snapshot, len(snapshot.history)
-        columns, experiment = epoch_columns(snapshot), snapshot.problem.source.experiment
-        # The experiments on bits were published with their MSE, and the others with their mistakes.
-        is_mse_first = experiment is not None and experiment.data == "bits"
-        self._columns = sorted(columns, key=lambda each: each.is_mse != is_mse_first)
-        self._most_mistakes = max((row.mistakes for row in snapshot.history), default=0)
+        self._columns = _by_importance(snapshot)
+        self._reach: float | None = None
         self._edited = {edit.epoch for edit in snapshot.edits}
 
     def choose(self, index: int) -> None:
@@ -61,6 +76,14 @@ class EpochList(Rows):
             room -= size
         return sized, max(room - 1, 0)
 
+    def _share(self, row: Epoch) -> float:
+        """Set the first column's value beside its largest, of the early epochs and this one."""
+        value = self._columns[0].value
+        own = value(row) or 0
+        if self._reach is None:
+            self._reach = max(value(each) or 0 for each in self._snapshot.history[:_EARLY_EPOCHS])
+        return own / max(self._reach, own) if 0 < own < math.inf else float(own > 0)
+
     def header(self, p: Palette, width: int) -> Block:
         sized, bar = self._fitting(width)
         first, *others = (each.short.rjust(size) for each, size in sized)
@@ -71,7 +94,7 @@ class EpochList(Rows):
         first, *others = (each.text(row).rjust(size) for each, size in sized)
         is_ahead = index >= self._snapshot.epoch
         style = p.muted if is_ahead else p.text
-        bar = "━" * math.ceil(room * row.mistakes / (self._most_mistakes or 1))
+        bar = "━" * math.ceil(room * self._share(row))
         return [
             Segment(f"{row.epoch:>{_EPOCH_WIDTH - 1}}", style),
             Segment("*" if index in self._edited else " ", p.key),

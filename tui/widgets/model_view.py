@@ -22,8 +22,7 @@ from ..text.lines import Block, fitted, wrapped
 from ..text.wording import SHORT_PART_NAMES
 from .figure import Figure, Painter
 
-_FEW_ROWS = 11
-FEW_INPUTS = 3  # up to this many, the neuron stands with the arithmetic
+FEW_INPUTS = 3  # up to this many, the neuron is small enough to stand beside another view
 
 
 class ModelView(Figure, can_focus=True):
@@ -55,26 +54,26 @@ class ModelView(Figure, can_focus=True):
         dataset, has_data = snapshot.dataset, snapshot.has_data and len(problem.train) > 0
         is_network = bool(snapshot.last_model.hidden)
         is_drawn = dataset.is_plane and not self._is_alone  # in the Draw pane
+        is_small = problem.inputs.width <= FEW_INPUTS
         applies = {
             "hidden space": has_data and has_hidden_space(problem),
             "weights": True,
-            "neuron": has_data and has_neuron(problem) and problem.inputs.width > FEW_INPUTS,
+            "neuron": has_data and has_neuron(problem) and not (is_small and self._is_alone),
             "network": is_network and has_data,
-            "hidden": is_network,
+            "hidden units": is_network,
             "curve": not self._has_own_curve,
             "confusion": has_data,
             "scores": has_data,
             "plane": snapshot.has_data and len(dataset.number_columns) > 1 and not is_drawn,
             "against": problem.rule.is_linear and not snapshot.last_model.answers_by_sign,
         }
-        is_bits = dataset.kind == "bits"
         leads = {
             "hidden space": snapshot.has_started,
             "plane": dataset.is_plane and self._is_alone,
             "network": dataset.is_plane or not snapshot.has_started,
-            "neuron": self._is_alone or not is_bits or not snapshot.history,
+            "neuron": is_small or snapshot.offset > 0 or not snapshot.history,
             "curve": bool(snapshot.history) and (is_network or not (dataset.shape or dataset.bag)),
-            "hidden": True,
+            "hidden units": True,
             "weights": True,
         }
         first = next(view for view, does in leads.items() if does and applies[view])
@@ -88,9 +87,20 @@ class ModelView(Figure, can_focus=True):
     @property
     def few_rows(self) -> int:
         """How many the view needs, if it has no use for more. Otherwise 0."""
+        snapshot = self._snapshot
+        if self.view == "weights" and not snapshot.classifier.model.weights.any():
+            return 3  # for the words that say so
+        wires = neuron_height(snapshot.problem)
+        rows = {"network": NETWORK_HEIGHT, "neuron": wires + 3 * (wires > FEW_INPUTS + 1)}
+        return rows.get(self.view, 0)
+
+    @property
+    def is_gallery(self) -> bool:
+        """Say whether it shows a picture for each class or unit, which needs rows and width."""
         problem = self._snapshot.problem
-        rows = {"network": NETWORK_HEIGHT, "neuron": neuron_height(problem) + 5}
-        return rows[self.view] if rows.get(self.view, _FEW_ROWS + 1) <= _FEW_ROWS else 0
+        has_many = problem.units > 1 or problem.rule.has_layers
+        shows_units = self.view == ("hidden units" if problem.rule.has_layers else "weights")
+        return bool(problem.dataset.shape) and has_many and shows_units
 
     @property
     def _part(self) -> Part:
@@ -123,7 +133,7 @@ class ModelView(Figure, can_focus=True):
         self.refresh_bindings()
 
     def paint(self, p: Palette, width: int, height: int) -> Block:
-        shows_weights = self.view in ("weights", "hidden")
+        shows_weights = self.view in ("weights", "hidden units")
         which = which_weights(self._snapshot, p, width) if shows_weights else []
         return which + self._view(p, width, max(height - len(which), 1))
 
@@ -143,7 +153,7 @@ class ModelView(Figure, can_focus=True):
                 label = self._across % count
                 rival = (label + 1 + self._down % (count - 1)) % count
                 return against_view(snapshot, label, rival, p, width, height)
-            case "hidden":
+            case "hidden units":
                 return hidden_view(snapshot, page, p, width, height)
             case "confusion":
                 cursor = self._cell if self.has_focus else None

@@ -35,6 +35,9 @@ class Rows(Figure, can_focus=True):
     def row(self, index: int, p: Palette, width: int) -> Line:
         raise NotImplementedError
 
+    def rows(self, indices: range, p: Palette, width: int) -> Block:
+        return [self.row(index, p, width) for index in indices]
+
     def empty_text(self) -> str:
         return ""
 
@@ -63,8 +66,9 @@ class Rows(Figure, can_focus=True):
         top = self._top = max(min(self._top, self.count - room), 0)
         length = max(room * room // self.count, 1)
         start = round(top / max(self.count - room, 1) * (room - length))
-        for y, index in enumerate(range(top, min(top + room, self.count))):
-            line = Segment.adjust_line_length(self.row(index, p, width - 1), width - 1, p.text)
+        in_view = range(top, min(top + room, self.count))
+        for y, row in enumerate(self.rows(in_view, p, width - 1)):
+            index, line = top + y, Segment.adjust_line_length(row, width - 1, p.text)
             if index == self.cursor and self.has_focus:
                 line = [Segment(part.text, p.chosen) for part in line]
             elif index == self.cursor:

@@ -9,15 +9,28 @@ from textual.binding import Binding
 from textual.message import Message
 
 from ...data.dataset import Indices, Part
+from ...engine.training.judging import judged_answers, ties_are_mistakes
 from ...engine.training.snapshot import Snapshot
 from ..figures.palette import Palette
 from ..text.hints import hint
 from ..text.lines import Block, Line, fitted, short_names
-from ..text.wording import SHORT_PART_NAMES, answer_name, sample_values, signed
+from ..text.wording import SHORT_PART_NAMES, lined_up, sample_values
 from .rows import Rows
 
 OWN_DRAWING = -1  # the cursor's place above the first picture
-_SCORE_WIDTH = 8
+_SCORE_WIDTH, _PART_WIDTH, _VALUES_WIDTH, _SENTENCE_WIDTH = 8, 7, 12, 16
+_POINTS_MEASURED = 50
+
+
+class _Widths(NamedTuple):
+    """A column that is left out has the width 0."""
+
+    number: int
+    part: int
+    words: int  # the inputs, the sentence or the file's name
+    label: int
+    answer: int
+    score: int
 
 
 class Filter(NamedTuple):
@@ -30,12 +43,12 @@ class Filter(NamedTuple):
     def samples(self, snapshot: Snapshot) -> Indices:
         labels = snapshot.dataset.labels
         passes = snapshot.judged != labels if self.wrong_only else np.ones(len(labels), bool)
-        wanted = (self.part, self.label, self.answer)
-        for value, own in zip(
-            wanted, (snapshot.problem.parts, labels, snapshot.judged), strict=True
-        ):
-            if value is not None:
-                passes &= own == value
+        if self.part is not None:
+            passes &= snapshot.problem.parts == self.part
+        if self.label is not None:
+            passes &= labels == self.label
+        if self.answer is not None:
+            passes &= snapshot.judged == self.answer
         samples = np.flatnonzero(passes)
         return samples[np.argsort(snapshot.margins[samples])] if self.by_margin else samples
 
@@ -62,13 +75,11 @@ class SampleList(Rows):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
         self._snapshot, self._filter = snapshot, Filter()
+        self._names = short_names(snapshot.dataset.classes)
+        self._column_widths = self._widths(0)
         self._samples = self._filter.samples(snapshot)
         self.count = len(self._samples)
         self.cursor = self.first_row = OWN_DRAWING if snapshot.dataset.shape else 0
-
-    @property
-    def _names(self) -> list[str]:
-        return short_names(self._snapshot.dataset.classes)
 
     @property
     def sample(self) -> int | None:
@@ -82,6 +93,7 @@ class SampleList(Rows):
         )
         follow = snapshot.step.sample if snapshot.step and had_its_turn else self.sample
         self._snapshot, self._filter = snapshot, filter
+        self._names = short_names(snapshot.dataset.classes)
         self._samples = filter.samples(snapshot)
         self.count = len(self._samples)
         self.first_row = OWN_DRAWING if snapshot.dataset.shape else 0
@@ -115,58 +127,85 @@ class SampleList(Rows):
             )
         return hint("No sample passes the filter. Press [part] or [class] to change it.")
 
-    def _widths(self, width: int) -> tuple[int, int, int, int, int]:
-        """Of the number, the part, each class name, what the sample is, and the score."""
+    def _widths(self, width: int) -> _Widths:
+        """Give a sample's own words the room of the answer, where a mark can stand for that."""
         dataset = self._snapshot.dataset
         number = len(str(len(dataset)))
         spare = width - number - 4  # two gaps, and the mark of a mistake
-        name = min(max(6, *map(cell_len, self._names)), spare // 2)
-        spare -= 2 * name
-        has_values = not dataset.shape and spare >= 6
-        score = _SCORE_WIDTH if spare >= _SCORE_WIDTH + 8 * has_values else 0
-        spare -= score
-        has_parts = self._snapshot.problem.split.unseen_part
-        part = 7 if has_parts and spare >= 7 + 14 * has_values else 0
-        has_more = has_values or (dataset.sample_names and spare - part >= 14)
-        return number, part, name, spare - part if has_more else 0, score
+        name = min(max(5, *map(cell_len, self._names)), spare // 2)
+        answer = max(name, len("answer"))
+        wanted = 0 if dataset.shape else _SENTENCE_WIDTH if dataset.bag else _VALUES_WIDTH
+        if dataset.is_plane:
+            first = np.arange(min(len(dataset), _POINTS_MEASURED))
+            wanted = max((cell_len(text) + 1 for text in self._values(first)), default=0)
+        if (dataset.is_plane or dataset.bag) and len(self._names) == 2:
+            answer *= spare - name - answer >= wanted
+        spare -= name + answer - (not answer)
+        has_values = bool(wanted) and spare >= wanted
+        spare -= wanted * has_values
+        score = _SCORE_WIDTH * (spare >= _SCORE_WIDTH + _SENTENCE_WIDTH * bool(dataset.bag))
+        has_parts = self._snapshot.problem.split.unseen_part and not dataset.bag
+        part = _PART_WIDTH if has_parts and spare - score >= _PART_WIDTH else 0
+        spare += wanted * has_values - score - part
+        has_words = has_values or (dataset.sample_names and spare >= _VALUES_WIDTH)
+        return _Widths(number, part, spare if has_words else 0, name, answer, score)
 
-    def _cells(self, width: int, *cells: str) -> tuple[str, str, str]:
-        number, part, name, more, score = self._widths(width)
-        label, answer = (fitted(each, name) for each in cells[3:5])
-        start = f"{cells[0]:>{number}} {fitted(cells[1], part)}" + (
-            fitted(cells[2], more - 1) + " "
-        ) * bool(more)
-        return start, f"{label} {answer}", f"{cells[5]:>{score}}" if score else ""
+    def _values(self, samples: Indices) -> list[str]:
+        dataset = self._snapshot.dataset
+        if dataset.shape:
+            return [dataset.sample_names[at] if dataset.sample_names else "" for at in samples]
+        if not dataset.is_plane:
+            return [sample_values(dataset, at) for at in samples.tolist()]
+        texts = lined_up(dataset.values[samples].ravel().tolist(), digits=2)
+        return [f"{x1}, {x2}" for x1, x2 in zip(texts[::2], texts[1::2], strict=True)]
+
+    def _cells(self, *cells: str) -> tuple[str, str]:
+        """Lay out a row in two pieces: what the sample is, and what is made of it."""
+        number, part, words, label, answer, score = cells
+        widths = self._column_widths
+        start = f"{number:>{widths.number}} {fitted(part, widths.part)}"
+        start += f"{fitted(words, widths.words - 1)} " * bool(widths.words)
+        rest = fitted(label, widths.label) + f" {fitted(answer, widths.answer)}" * bool(
+            widths.answer
+        )
+        return start, rest + f"{score:>{widths.score}}" * bool(widths.score)
 
     def header(self, p: Palette, width: int) -> Block:
-        what = "file" if self._snapshot.dataset.sample_names else "values"
-        cells = self._cells(width, "#", "part", what, "label", "answer", "score")
+        dataset, self._column_widths = self._snapshot.dataset, self._widths(width)
+        what = "file" if dataset.shape else "text" if dataset.bag == "words" else "inputs"
+        cells = self._cells("#", "part", what, "label", "answer", "score")
         return [[Segment("".join(cells), p.strong)]]
 
-    def row(self, index: int, p: Palette, width: int) -> Line:
-        snapshot, sample = self._snapshot, int(self._samples[index])
-        dataset, label, answer = (
-            snapshot.dataset,
-            snapshot.dataset.labels[sample],
-            snapshot.judged[sample],
-        )
-        what = dataset.sample_names[sample] if dataset.sample_names else ""
-        what = what if dataset.shape else sample_values(dataset, sample)
-        score = snapshot.scores[sample].max()
-        text = signed(score, 3)
-        start, names, figure = self._cells(
-            width,
-            str(sample),
-            SHORT_PART_NAMES[snapshot.problem.parts[sample]],
-            what,
-            self._names[label],
-            answer_name(snapshot, sample, self._names),
-            text if len(text) < 8 else f"{score:+.3f}" if abs(score) < 1 else f"{score:+.0e}",
-        )
-        style = p.text if label == answer else p.wrong
-        mark = " ✗" if label != answer else ""
-        number = self._widths(width)[0]
-        if dataset.keys is not None and int(dataset.keys[sample]) in dataset.changed:
-            marked = [Segment(f"{start[:number]}*", p.key), Segment(start[number + 1 :], p.muted)]
-            return [*marked, Segment(names + figure + mark, style)]
-        return [Segment(start, p.muted), Segment(names + figure + mark, style)]
+    def rows(self, indices: range, p: Palette, width: int) -> Block:
+        samples, problem = self._samples[indices], self._snapshot.problem
+        model, scores = self._snapshot.classifier.model, self._snapshot.scores_of(samples)
+        answers = [self._names[answer] for answer in model.answers(scores).tolist()]
+        if ties_are_mistakes(problem):
+            for at in np.flatnonzero((problem.parts[samples] == Part.TRAIN) & ~scores.all(axis=1)):
+                answers[at] = "(tie)"
+        judged = judged_answers(problem, model, scores, samples)
+        is_right = (judged == problem.dataset.labels[samples]).tolist()
+        texts = _score_texts(scores.max(axis=1).tolist())
+        columns = samples.tolist(), self._values(samples), answers, texts, is_right
+        return [self._line(*row, p) for row in zip(*columns, strict=True)]
+
+    def _line(
+        self, sample: int, values: str, answer: str, score: str, is_right: bool, p: Palette
+    ) -> Line:
+        dataset, widths = self._snapshot.dataset, self._column_widths
+        part = SHORT_PART_NAMES[self._snapshot.problem.parts[sample]]
+        label = self._names[dataset.labels[sample]]
+        start, rest = self._cells(str(sample), part, values, label, answer, score)
+        verdict = Segment(rest, p.text) if is_right else Segment(f"{rest} ✗", p.wrong)
+        is_changed = dataset.keys is not None and int(dataset.keys[sample]) in dataset.changed
+        number = start[: widths.number] + " *"[is_changed]
+        return [
+            Segment(number, p.key if is_changed else p.muted),
+            Segment(start[len(number) :], p.text),
+            verdict,
+        ]
+
+
+def _score_texts(scores: list[float]) -> list[str]:
+    texts = lined_up(scores, "+")
+    return texts if len(texts[0]) < _SCORE_WIDTH else [f"{score:+.0e}" for score in scores]

@@ -70,7 +70,8 @@ class StatusBar(Chips):
         state = status.pace or (
             _STATES[ending(snapshot)] if snapshot.has_started or snapshot.stop else ""
         )
-        rule = f"{printable(Path(settings.learner).name)} at rate {number(snapshot.rate)}"
+        learner = "network" if snapshot.problem.rule.has_layers else Path(settings.learner).name
+        rule = f"{printable(learner)} at rate {number(snapshot.rate, digits=3)}"
         details = [Chip(rule, "dialog('settings')")]
         if status.has_previous:
             details.append(Chip("previous run", "previous_run", key_of("previous-run")))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import islice
+from typing import NamedTuple
 
 from ....data.errors import InputError
 from ....data.user.collection import unsaved_sheets
@@ -10,6 +11,11 @@ from ....data.user.sheet import Sheet, sheet_text
 from .writer import Writer
 
 _MOST_LISTED = 100
+
+
+class EarlierDrawing(NamedTuple):
+    when: str
+    sheet: Sheet
 
 
 class Autosave:
@@ -34,10 +40,10 @@ class Autosave:
     def latest() -> Sheet | None:
         return next((sheet for _, sheet in unsaved_sheets()), None)
 
-    def earlier(self) -> list[tuple[str, Sheet]]:
-        """When each was last changed, and the sheet; the newest first."""
+    def earlier(self) -> list[EarlierDrawing]:
+        """List them with the newest first."""
         return [
-            (when_changed(path), sheet)
+            EarlierDrawing(when_changed(path), sheet)
             for path, sheet in islice(unsaved_sheets(), _MOST_LISTED)
             if path != self._path and sheet.any()
         ]

@@ -1,9 +1,7 @@
 """Asking for a change to a plane's points, and for its undoing."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-
-from textual.message import Message
+from dataclasses import replace
 
 from ....data.changes import Point
 from ....engine.sources import Source
@@ -53,10 +51,3 @@ def _moved(source: Source, onto: list[_Points], behind: list[_Points]) -> Source
     if (added, removed) != now:
         behind.append(now)
     return replace(source, added=added, removed=removed)
-
-
-@dataclass
-class ToggleProof(Message):
-    """Asks the plane to show or hide its proof. `then` is told once the proof is on show."""
-
-    then: Callable[[bool], object]

@@ -62,6 +62,7 @@ class Readers:
         self.by_run = self.by_recogniser = Reading("", None)
         self.recogniser: Recogniser | None = None  # until it has loaded
         self._wants_run: bool | None = None  # None until the user has chosen
+        self._recognised: object = None  # a step of training changes nothing for the recogniser
         self._traced: dict[object, Floats] = {}  # a key changes one digit of a number, at most
 
     def follow(self, snapshot: Snapshot) -> None:
@@ -105,6 +106,9 @@ class Readers:
         shipped = self.recogniser
         yours = f" + {shipped.drawings} of yours" if shipped and shipped.drawings else ""
         self.by_run = _read(run, snapshot.classifier if is_ready else None, sheet)
+        if self._recognised == (asked := (shipped, is_ready, sheet.shape, sheet.tobytes())):
+            return
+        self._recognised = asked
         reading = _read(
             f"shipped recogniser{yours}",
             shipped.classifier if shipped and is_ready else None,

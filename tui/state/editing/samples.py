@@ -1,12 +1,13 @@
 """Asking for a change to a run's pictures. The trainer makes the run again with it."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from textual.message import Message
 
 from ....data.changes import change_to, unused_key
 from ....data.dataset import Picture
+from ....data.user.sheet import Sheet
 from ....engine.sources import Source
 from ....engine.training.problem import Problem
 
@@ -15,6 +16,16 @@ class SamplesChanged(Message):
     def __init__(self, change: Callable[[Source], Source]) -> None:
         super().__init__()
         self.change = change
+
+
+@dataclass
+class Labelled(Message):
+    """The user has said what a drawing is, so that it is taught."""
+
+    sheet: Sheet
+    label: str
+    is_digit: bool
+    is_for_run: bool
 
 
 def changed(

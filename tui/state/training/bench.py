@@ -1,6 +1,6 @@
 """What the dialogs may ask of the main screen."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol
 
 from textual.binding import BindingType
@@ -8,6 +8,7 @@ from textual.binding import BindingType
 from ....data.dataset import Picture
 from ....data.user.sheet import Sheet
 from ....engine.training.snapshot import Snapshot
+from ..autosaving.drawing_autosave import EarlierDrawing
 from .ticket import Ticket
 from .trainer import Trainer
 
@@ -28,5 +29,6 @@ class Bench(Protocol):
 
     def still_shows(self, ticket: Ticket) -> bool: ...
     def open_picture(self, text: str | Picture, name: str) -> None: ...
-    def follow_tour(self, has_seen_proof: bool = False) -> None: ...
+    def earlier_drawings(self) -> list[EarlierDrawing]: ...
+    def after_proof(self) -> Callable[[bool], None]: ...
     def pane_keys(self) -> Sequence[tuple[str, Iterable[BindingType]]]: ...
