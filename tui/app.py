@@ -113,6 +113,12 @@ class PerceptronApp(App[None]):
         self.call_after_refresh(_favour_the_keys)
         del self._opened  # or the first run would stay in memory for good
 
+    async def on_event(self, event: events.Event) -> None:
+        is_drag = isinstance(event, events.MouseMove) and event.button
+        if is_drag or isinstance(event, events.Key):
+            self.bench.trainer.make_way()
+        await super().on_event(event)
+
     def on_key(self, event: events.Key) -> None:
         """Characters are typed here, where bindings act too, so that a burst keeps its order."""
         canvas = self.bench.draw.pictures.canvas

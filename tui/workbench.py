@@ -219,6 +219,7 @@ class Workbench(Layout):
         ):
             self.action_pane(pane)
         self._keys.insist_on(names_in(self.tour.words))
+        self.set_class(self.tour.display, "-on-tour")
 
     def on_samples_changed(self, message: SamplesChanged) -> None:
         self.trainer.submit(

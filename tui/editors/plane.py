@@ -31,7 +31,7 @@ from ..text.proof_wording import bound_sentence, plane_caption
 from ..text.wording import equation, number, signed
 from ..widgets.figure import Figure, palette_of
 
-_TEXT_WIDTH = 28  # beside the plane
+_TEXT_WIDTH = 32  # beside the plane
 _MIDDLE = 0.5, 0.5
 _REACH = 3  # cells from the cursor within which a point can be removed
 
@@ -188,9 +188,12 @@ class PlaneEditor(Figure, can_focus=True):
         if not self._has_text_beside:
             return picture + self._caption(window, p, width)
         # The Train pane is out of sight, so the last step is told here.
-        room = _TEXT_WIDTH
-        step = [line for text in last_step(self.snapshot) for line in wrapped(text, room, p.text)]
-        return beside([picture, [*self._caption(window, p, room), [], *step]], 2, p.text)
+        words = [*self._caption(window, p, _TEXT_WIDTH), []]
+        for text in [] if self._asked else last_step(self.snapshot):
+            if len(more := words + wrapped(text, _TEXT_WIDTH, p.text)) > height:
+                break
+            words = more
+        return beside([picture, words], 2, p.text)
 
     @np.errstate(all="ignore")
     def _caption(self, window: Window, p: Palette, width: int) -> Block:

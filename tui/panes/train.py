@@ -23,6 +23,7 @@ from .story import has_wide_story, shows_backpropagation, story, story_height
 
 _TWO_COLUMNS = 76  # from this width
 _FEWEST_ROWS, _MOST_ROWS = 4, 15  # that the table is given, below its header
+_CURVE_ROWS = 16  # the most
 _VIEW_ROWS, _GALLERY_ROWS = 7, 13  # the least for a view, with its tabs
 
 
@@ -105,9 +106,9 @@ class TrainPane(Pane):
         else:
             table_rows = max(table_rows + min(spare, 1), 1 + _FEWEST_ROWS)
             is_packed = few_rows and spare >= 0
-            below = [str(view_rows), "1fr"] if is_packed else ["3fr", str(story_rows)]
+            below = [str(view_rows), "1fr"] if is_packed else ["3fr", str(story_rows + has_curve)]
             if is_packed and has_curve:
-                below = [str(view_rows), str(story_rows + 2)]
+                curve = [str(min(_VIEW_ROWS + spare - 1, _CURVE_ROWS))]
             self._lay_out("1fr", [str(table_rows), *curve, *below], "tables curves views story")
 
     @property

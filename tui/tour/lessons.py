@@ -92,7 +92,7 @@ TOUR = (
             ),
             Task(
                 "In hidden space one line is enough: {train} right. Press [next-view] for the "
-                "network's other views, its wires among them.",
+                "network's wires and numbers.",
                 given="the end",
             ),
         ),

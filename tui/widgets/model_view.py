@@ -57,9 +57,9 @@ class ModelView(Figure, can_focus=True):
         is_small = problem.inputs.width <= FEW_INPUTS
         applies = {
             "hidden space": has_data and has_hidden_space(problem),
+            "network": is_network and has_data,
             "weights": True,
             "neuron": has_data and has_neuron(problem) and not (is_small and self._is_alone),
-            "network": is_network and has_data,
             "hidden units": is_network,
             "curve": not self._has_own_curve,
             "confusion": has_data,
@@ -69,7 +69,7 @@ class ModelView(Figure, can_focus=True):
         }
         leads = {
             "hidden space": snapshot.has_started,
-            "plane": dataset.is_plane and self._is_alone,
+            "plane": dataset.is_plane and self._is_alone and not applies["hidden space"],
             "network": dataset.is_plane or not snapshot.has_started,
             "neuron": is_small or snapshot.offset > 0 or not snapshot.history,
             "curve": bool(snapshot.history) and (is_network or not (dataset.shape or dataset.bag)),

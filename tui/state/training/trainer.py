@@ -21,6 +21,8 @@ from .teaching import Teacher
 from .ticket import REPLACED, Ticket
 
 _FRAME = 1 / 20  # seconds between snapshots while there is more to do
+_SLOW_FRAME = 1.0  # the same at full speed, while the user is doing something else
+_LULL = 0.3  # seconds without a key or a drag, after which they no longer are
 _PATIENCE = 0.2  # before progress is shown
 _BACKLOG = 0.5  # seconds of steps that a held key may queue
 
@@ -63,7 +65,7 @@ class Trainer:
         self.session = Session(run, self.autosave)
         self._queue: SimpleQueue[Job | None] = SimpleQueue()
         self._pending: list[Job] = []
-        self._step_time = self._posted_at = 0.0
+        self._step_time = self._posted_at = self._busy_until = 0.0
         self._thread = threading.Thread(target=self._serve, name="trainer", daemon=True)
         self._thread.start()
 
@@ -105,6 +107,11 @@ class Trainer:
 
         job, self.is_paced = Job("play", work), is_paced
         self.submit(job)
+
+    def make_way(self) -> None:
+        """A key or a drag has come, and the next one should not have to wait for a repaint."""
+        if self.is_playing and not self.is_paced:
+            self._busy_until = time.monotonic() + _LULL
 
     def _complain(self, error: InputError) -> None:
         """It waits its turn, or the run that is being made would clear it from the screen."""
@@ -174,7 +181,9 @@ class Trainer:
         if alone := self.session.model_alone:
             self.session.model_alone = None
             self._listener.post_message(Moved(alone, self.session.ticket))
-        if not self.session.run or not (is_last or time.monotonic() - self._posted_at >= _FRAME):
+        now = time.monotonic()
+        is_due = now - self._posted_at >= (_SLOW_FRAME if now < self._busy_until else _FRAME)
+        if not self.session.run or not (is_last or is_due):
             return None
         snapshot = self.session.run.snapshot().prepared()
         self._listener.post_message(Moved(snapshot, self.session.ticket))
