@@ -184,10 +184,10 @@ class Workbench(Layout):
 
         def kept(words: tuple[str, str]) -> None:
             self.draw.pictures.show_recogniser(trainer.teacher.recogniser())
-            if message.is_for_run:
+            if (for_run := message.for_run) is not None:
                 trainer.submit(
                     jobs.on_run(
-                        lambda run, progress: teach_run(run, sheet, label, progress),
+                        lambda run, progress: teach_run(run, for_run, label, progress),
                         ticket,
                         lambda lesson: self.notify(f"{words[0]} {lesson}", markup=False),
                     )

@@ -166,3 +166,14 @@ async def test_mouse_drawings_are_read_at_one_cell_to_a_character():
             await user.press("3", "c")
             await user.drag(*((left + column, top + row) for row, column in corners))
             assert f"recogniser It is {digit}" in readout(user)
+
+
+async def test_a_drawing_on_tall_cells_is_read_in_the_proportions_that_it_shows():
+    seven = [(2, 4), (2, 24), (16, 10)]
+    async with opened(size=(120, 30)) as user:
+        await user.drag(*(user.pixel(*corner) for corner in seven))
+        reading = user.bench.draw.pictures.readers.by_recogniser
+        assert reading.picture.any(axis=1).sum() == 2 * user.picture.any(axis=1).sum()
+        assert "recogniser It is 7" in user.text()
+        await user.press(key_for("that-was"), "1")
+        assert "recogniser It is 1" in user.text()

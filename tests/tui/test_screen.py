@@ -31,7 +31,7 @@ async def test_help_lists_the_focused_panes_keys():
         assert "Draw pane" in user.text()
         for _ in range(12):
             await user.press("down")
-        assert "d pen-down" in user.text()
+        assert "d The arrows draw as they move. pen-down" in user.text()
         assert "The arrows draw as they move." in user.text()
 
 

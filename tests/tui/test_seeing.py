@@ -10,6 +10,7 @@ from perceptron_tui.engine import load
 from perceptron_tui.engine.experiments import EXPERIMENTS
 from perceptron_tui.engine.settings import SPECS
 from perceptron_tui.tui.figures.window import Window
+from perceptron_tui.tui.text.wording import lined_up
 from perceptron_tui.tui.widgets.figure import palette_of
 from rich.segment import Segment
 
@@ -176,3 +177,8 @@ async def test_a_step_paints_the_models_view_once(monkeypatch):
         monkeypatch.setattr(view, "paint", lambda *_: painted.append(view.view) or [])
         await user.press("n")
         assert painted == ["weights"]
+
+
+def test_numbers_in_a_column_have_three_figures_and_line_up():
+    assert lined_up([12.345, -0.5, 100.26]) == ["  12", "-0.5", " 100"]
+    assert lined_up([0.2091, -0.5663]) == [" 0.209", "-0.566"]

@@ -37,6 +37,8 @@ class Labeller:
     def __init__(self, editor: Widget, readers: Readers, drawing: Drawing) -> None:
         self._editor, self._readers, self._snapshot = editor, readers, readers.snapshot
         self._sheet, self._is_example = drawing.sheet, drawing.is_example
+        self._for_recogniser = drawing.for_reading(needs_grid=False)
+        self._for_run = drawing.for_reading(self._snapshot.classifier.encoder.needs_grid)
 
     def teach(self) -> None:
         self._ask_what_it_was(self._teach)
@@ -82,8 +84,10 @@ class Labeller:
             return None
 
     def _teach(self, label: str) -> None:
-        is_digit, is_for_run = self._readers.labels is DIGITS, self._readers.run_answers
-        self._editor.post_message(Labelled(self._sheet, label, is_digit, is_for_run))
+        is_digit = self._readers.labels is DIGITS
+        to_keep = self._for_recogniser if is_digit else self._sheet
+        for_run = self._for_run if self._readers.run_answers else None
+        self._editor.post_message(Labelled(to_keep, label, is_digit, for_run))
 
     def _teach_or_add(self, label: str) -> None:
         problem = self._snapshot.problem

@@ -154,6 +154,8 @@ class Canvas(Figure, can_focus=True):
         self.drawing.begin()
         if self.drawing.is_example and self.tool in ("pen", "line") and not self._is_erasing:
             self.drawing.change(np.zeros_like(self.drawing.sheet))
+        if not self.drawing.sheet.any():
+            self.drawing.has_tall_cells = self._pixel_size() == (1, 1)
         self._anchor = self.cursor, self.drawing.sheet
 
     def _drag_to(self, cell: Cell) -> None:

@@ -193,7 +193,7 @@ class PictureEditor(Widget):
         if self.canvas.shows_text and not self._wants_art:
             self._wants_art = True
             self.run_worker(self._load_art_reader())
-        self.readers.read(sheet, self._reads_art or not is_art(sheet))
+        self.readers.read(self.drawing, self._reads_art or not is_art(sheet))
         self._flips = self.canvas.marks = None
         self.canvas.evidence = self.readers.evidence(sheet) if self._shows_why else None
         for figure in (self.canvas, self._readout, self._tools):

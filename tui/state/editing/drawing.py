@@ -19,6 +19,7 @@ class Drawing:
     def __init__(self) -> None:
         self.sheet: Sheet = np.zeros(CLASSIC_SHAPE, np.uint32)
         self.grid = CLASSIC_SHAPE
+        self.has_tall_cells = False  # it was drawn with a cell for each pixel, not a square of two
         self._past: deque[Sheet] = deque(maxlen=_UNDO_STEPS)
         self._future: list[Sheet] = []
         self._example: Sheet | None = None
@@ -41,6 +42,11 @@ class Drawing:
         """Whether it is only there to invite, so that the first stroke takes its place."""
         return self.sheet is self._example
 
+    def for_reading(self, needs_grid: bool) -> Sheet:
+        """Return it in the proportions that it has on screen, for a model that takes any size."""
+        is_squat = self.has_tall_cells and not (needs_grid or has_typing(self.sheet))
+        return self.sheet.repeat(2, axis=0) if is_squat else self.sheet
+
     def show_example(self, sheet: Sheet) -> None:
         """Unless there is, or has been, a drawing."""
         if self.is_example or not (self.sheet.any() or self._past):
@@ -60,6 +66,7 @@ class Drawing:
         self.sheet, self._example = sheet, None
 
     def load(self, sheet: Sheet) -> None:
+        self.has_tall_cells &= not sheet.any()
         self.begin()
         self.change(self._on_grid(sheet))
 

@@ -16,6 +16,7 @@ from ....engine.classifying.reading import Digit, PictureReading, read_picture
 from ....engine.training.snapshot import Snapshot
 from ...text.wording import position
 from ..training.teaching import Recogniser
+from .drawing import Drawing
 
 
 class Reading(NamedTuple):
@@ -98,21 +99,22 @@ class Readers:
     def choose_run(self) -> None:
         self._wants_run = True
 
-    def read(self, sheet: Sheet, is_ready: bool = True) -> None:
+    def read(self, drawing: Drawing, is_ready: bool = True) -> None:
         """Until the reader of art `is_ready`, both models say that they are loading."""
         snapshot = self.snapshot
         progress = position(snapshot, with_sample=False)
         run = f"this run, {progress}" if snapshot.has_data else snapshot.dataset.name
         shipped = self.recogniser
         yours = f" + {shipped.drawings} of yours" if shipped and shipped.drawings else ""
-        self.by_run = _read(run, snapshot.classifier if is_ready else None, sheet)
+        self.by_run = _read(run, snapshot.classifier if is_ready else None, drawing)
+        sheet = drawing.for_reading(needs_grid=False)
         if self._recognised == (asked := (shipped, is_ready, sheet.shape, sheet.tobytes())):
             return
         self._recognised = asked
         reading = _read(
             f"shipped recogniser{yours}",
             shipped.classifier if shipped and is_ready else None,
-            sheet,
+            drawing,
         )
         if shipped and reading.number:
             reading = reading._replace(number=shipped.reassured(reading.number))
@@ -155,13 +157,15 @@ def _spread(cells: Indices, count: int) -> Indices:
     return cells[np.rint(np.linspace(0, len(cells) - 1, count)).astype(int)]
 
 
-def _read(reader: str, classifier: Classifier | None, sheet: Sheet) -> Reading:
-    if not sheet.any():
+def _read(reader: str, classifier: Classifier | None, drawing: Drawing) -> Reading:
+    if not drawing.sheet.any():
         return Reading(reader, classifier)
     if classifier is None:
         return Reading(reader, None, trouble="Loading…")
     try:
+        sheet = drawing.for_reading(classifier.encoder.needs_grid)
         pixels = read_sheet(sheet, classifier.picture_ink)
+        pixels = pixels._replace(lines=pixels.lines * len(drawing.sheet) // len(sheet))
         number = read_picture(
             classifier, pixels.picture, origin="art" if pixels.is_image else "bitmap"
         )

@@ -25,7 +25,7 @@ class Labelled(Message):
     sheet: Sheet
     label: str
     is_digit: bool
-    is_for_run: bool
+    for_run: Sheet | None  # as the run reads it, if the run is to learn it too
 
 
 def changed(
