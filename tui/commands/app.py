@@ -9,16 +9,19 @@ import click
 from ...data.errors import InputError, Unclear
 from ..state.files.opening import open_anything
 from . import options
+from .help import Command
 from .output import note, progress_bar
 
 
 @click.command(
     "open",
-    epilog="""\b
-Examples:
-  perceptron-tui parity --learner mlp
-  perceptron-tui penguins.csv --label species
-  perceptron-tui run.json""",
+    cls=Command,
+    examples=[
+        "perceptron-tui parity --learner mlp",
+        "perceptron-tui penguins.csv --label species",
+        "perceptron-tui run.json",
+    ],
+    most_used="textbook learner rate epochs seed label test",
 )
 @click.argument("source", default="eight", shell_complete=options.complete_source)
 @options.settings_flags

@@ -10,6 +10,7 @@ from ...engine.spec import SettingError
 from ...engine.training.loading import load
 from ..text.check_wording import check_lines
 from . import options
+from .help import Command
 from .output import note, progress_bar, say, say_json
 
 # It starts from zeros, so it has ties; and at rate 1 a rule that forgot the rate would pass.
@@ -17,10 +18,11 @@ _USUAL_SOURCE, _USUAL_SETTINGS = "and", {"rate": 0.5, "tie": "mistake"}
 
 
 @click.command(
-    epilog="""\b
-Examples:
-  perceptron-tui check my_rule.py
-  perceptron-tui check my_rule.py moons --against adaline"""
+    cls=Command,
+    examples=[
+        "perceptron-tui check my_rule.py",
+        "perceptron-tui check my_rule.py moons --against adaline",
+    ],
 )
 @click.argument("file", type=click.Path(readable=False), metavar="FILE.py")
 @click.argument("source", required=False, shell_complete=options.complete_source)

@@ -19,15 +19,17 @@ from ...engine.classifying.reading import cut_up
 from ...engine.storage.trained import load_classifier
 from . import options
 from .answers import Answer, answers_table, read_pictures
+from .help import Command
 from .output import note, progress_bar, say, say_json
 
 
 @click.command(
-    epilog="""\b
-Examples:
-  perceptron-tui classify drawing.txt photo.jpg
-  figlet -f banner 7 | perceptron-tui classify -
-  perceptron-tui classify new-rows.csv --model run.json"""
+    cls=Command,
+    examples=[
+        "perceptron-tui classify drawing.txt photo.jpg",
+        "figlet -f banner 7 | perceptron-tui classify -",
+        "perceptron-tui classify new-rows.csv --model run.json",
+    ],
 )
 @click.argument(
     "files", nargs=-1, required=True, type=click.Path(readable=False), metavar="FILE..."

@@ -17,18 +17,21 @@ from ..state.files.destination import check_destination
 from ..text.comparison import comparison, repeats_words, settings_lines
 from . import options
 from .figure_flags import figure_flags, figure_path
+from .help import Command
 from .output import note, progress_bar, say, say_json
 
 
 @click.command(
-    epilog="""\b
-Examples:
-  perceptron-tui compare parity --vary rate=0.001,0.01,0.1 --vary epochs=10,100 --seeds 20
-  perceptron-tui compare line --samples 10 --seeds 1000 --figure updates.png
-  perceptron-tui compare moons --vary rate=0.01,1 --figure curves.png --view mistakes
-  perceptron-tui compare my.csv --learning-curve --folds 5
-  perceptron-tui compare moons --vary keep=last,best,average
-  perceptron-tui compare spiral --learner mlp --vary hidden=4,16,16x16"""
+    cls=Command,
+    examples=[
+        "perceptron-tui compare moons --vary keep=last,best,average",
+        "perceptron-tui compare parity --vary rate=0.01,0.1 --vary epochs=10,100",
+        "perceptron-tui compare spiral --learner mlp --vary hidden=4,16,16x16",
+        "perceptron-tui compare my.csv --learning-curve --folds 5",
+        "perceptron-tui compare line --samples 10 --seeds 1000 --figure updates.png",
+        "perceptron-tui compare moons --vary rate=0.01,1 --figure a.png --view mse",
+    ],
+    most_used="vary seeds folds learning-curve learner epochs label csv figure json",
 )
 @options.source_argument
 @click.option(
@@ -37,8 +40,12 @@ Examples:
     metavar="NAME=A,B,...",
     help="A setting and its values. Given more than once, every combination is run.",
 )
-@click.option("--seeds", type=click.IntRange(min=1), help="Runs of each: 10, or 1 with --folds.")
-@click.option("--folds", type=click.IntRange(min=2), help="Cross-validate, in this many folds.")
+@click.option(
+    "--seeds", type=click.IntRange(min=1), metavar="N", help="Runs of each: 10, or 1 with --folds."
+)
+@click.option(
+    "--folds", type=click.IntRange(min=2), metavar="N", help="Cross-validate, in this many folds."
+)
 @click.option("--learning-curve", is_flag=True, help="Vary --train-size from 10% to 100%.")
 @click.option("--csv", type=click.Path(path_type=Path), metavar="FILE", help="A row for each run.")
 @figure_flags(COMPARISON_VIEWS, STILL_SUFFIXES)

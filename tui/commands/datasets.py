@@ -14,10 +14,11 @@ from ...engine.storage.trained import is_shipped, load_classifier, with_training
 from ...engine.training.metrics import Confusion
 from ..text import tables, wording
 from . import options
+from .help import Command
 from .output import note, progress_bar, say, say_json
 
 
-@click.command(epilog="\b\nExample:\n  perceptron-tui inspect penguins.csv --drop year")
+@click.command(cls=Command, examples=["perceptron-tui inspect penguins.csv --drop year"])
 @options.source_argument
 @options.table_flags
 @options.json_flag
@@ -71,7 +72,7 @@ def _columns_table(dataset: Dataset, most: int = 64) -> tables.Table:
     return tables.Table(["feature", "values", "missing"], rows, 2)
 
 
-@click.command(epilog="\b\nExample:\n  perceptron-tui evaluate more.csv --model run.json")
+@click.command(cls=Command, examples=["perceptron-tui evaluate more.csv --model run.json"])
 @options.source_argument
 @options.model_flag
 @options.table_flags

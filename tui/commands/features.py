@@ -12,12 +12,13 @@ from ...data.text import counted
 from ...engine.sources import Source, read_source
 from ..state.files.destination import check_destination
 from . import options
+from .help import Command
 from .output import note, progress_bar, say, say_json
 
 _USUAL_NAME = Path("features.csv")
 
 
-@click.command(epilog="\b\nExample:\n  perceptron-tui features data -o features.csv")
+@click.command(cls=Command, examples=["perceptron-tui features data -o features.csv"])
 @click.argument("folder", type=click.Path(readable=False))
 @click.option(
     "-o",

@@ -10,8 +10,8 @@ from ...data.errors import InputError
 from ...engine.experiments import EXPERIMENTS
 from ...engine.spec import SettingError
 from ..text.wording import NO_MEMORY
+from .help import write_sections
 from .options import complete_source
-from .sections import SectionedCommand, write_sections
 
 # By task: each command's module, which is imported only when it is needed, and its function there.
 _TASKS = {
@@ -40,7 +40,7 @@ _COMMANDS = {name: place for commands in _TASKS.values() for name, place in comm
 
 def _command(name: str) -> click.Command:
     module, function = _COMMANDS[name]
-    return SectionedCommand.of(getattr(import_module(f".{module}", __package__), function))
+    return getattr(import_module(f".{module}", __package__), function)
 
 
 class _BadUsage(click.ClickException):
@@ -101,8 +101,7 @@ class _Commands(click.Group):
     cls=_Commands,
     subcommand_metavar="[SOURCE | COMMAND] ...",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog=f"""\b
-Experiments: {", ".join(EXPERIMENTS)}
+    epilog=f"""Experiments: {", ".join(EXPERIMENTS)}
 
 \b
 Examples:

@@ -21,6 +21,7 @@ from ...engine.training.run import Run
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Flags = dict[str, Any]
+_SCREEN_WIDTH = 80
 
 
 def complete_source(context: click.Context, _: object, typed: str) -> list[CompletionItem]:
@@ -44,12 +45,14 @@ def _flag(name: str, spec: Spec) -> Callable[[Any], Any]:
         return click.option(flag, flag_value="yes", default=None, help=spec.help)
     # Values stay text: Settings checks them, in the same words as the app's form.
     kind = {int: "N", float: "NUMBER"}.get(spec.kind, "TEXT")
+    also = [spec.also.example] if spec.also else []
+    metavar, help = "|".join([*(spec.choices or [kind]), *also]).removeprefix("TEXT|"), spec.help
+    if len(f"  {flag} {metavar}") > _SCREEN_WIDTH:
+        metavar, help = "|".join(["NAME", *also]), f"{help} The names: {', '.join(spec.choices)}."
     return click.option(
         flag,
-        metavar="|".join(
-            [*(spec.choices or [kind]), *([spec.also.example] if spec.also else [])]
-        ).removeprefix("TEXT|"),
-        help=spec.help,
+        metavar=metavar,
+        help=help,
         shell_complete=lambda _, __, typed: [c for c in spec.choices if c.startswith(typed)],
     )
 
@@ -60,7 +63,7 @@ table_flags = _all(
     click.option(
         "--label",
         metavar="COLUMN",
-        help="The label's column: a name, a number from 1, 3-5 if one-hot, or a piece of a path.",
+        help="The column to predict: a name, a number from 1, 3-5 if one-hot, or part of a path.",
     ),
     click.option(
         "--targets", metavar="COLUMNS", help="Train a unit for each of these columns, such as 3-4."
@@ -76,7 +79,10 @@ table_flags = _all(
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--sheet", metavar="NAME", help="The workbook's sheet to read."),
     click.option(
-        "--first-index", type=click.IntRange(0, 1), help="Where new LIBSVM rows count from."
+        "--first-index",
+        type=click.IntRange(0, 1),
+        metavar="N",
+        help="Where new LIBSVM rows count from.",
     ),
     click.option("--encoding", metavar="NAME", help="Such as cp1252, if the guess is wrong."),
     click.option(

@@ -16,16 +16,19 @@ from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from ..text.proof_wording import SLOW, explanation, headline
 from . import options
+from .help import Command
 from .native_output import native_output_discarded
 from .output import note, progress_bar, say, say_json
 
 
 @click.command(
-    epilog="""\b
-Examples:
-  perceptron-tui separable parity
-  perceptron-tui separable xor --learner kernel
-  perceptron-tui separable iris.csv --positive setosa"""
+    cls=Command,
+    examples=[
+        "perceptron-tui separable parity",
+        "perceptron-tui separable xor --learner kernel",
+        "perceptron-tui separable iris.csv --positive setosa",
+    ],
+    most_used="learner bias classes positive label json",
 )
 @options.source_argument
 @options.settings_flags

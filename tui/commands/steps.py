@@ -17,14 +17,18 @@ from ..text.document import as_markdown, write_document
 from ..text.step_table import PAPER_DIGITS, gram_table, numbers, shows_dual_form, steps_table
 from ..text.worksheet import worksheet
 from . import options
+from .help import Command
 from .output import note, progress_bar, say, say_json
 
 
 @click.command(
-    epilog="""\b
-Examples:
-  perceptron-tui steps four.csv --init 0.2,-0.1 --start-bias 0.1 --rate 0.1 --epochs 1
-  perceptron-tui steps and --worksheet and.html"""
+    cls=Command,
+    examples=[
+        "perceptron-tui steps and --textbook",
+        "perceptron-tui steps four.csv --init 0.2,-0.1 --start-bias 0.1 --epochs 1",
+        "perceptron-tui steps and --worksheet and.html",
+    ],
+    most_used="textbook learner rate epochs init start-bias label worksheet json",
 )
 @options.source_argument
 @click.option(

@@ -19,6 +19,7 @@ from ..text import tables, wording
 from . import options
 from .answers import Answer, answers_table, classify_pictures
 from .figure_flags import figure_flags, figure_path
+from .help import Command
 from .output import note, progress_bar, say, say_json
 
 _EXPORTS = ("history", "predictions", "trace", "report", "python")
@@ -33,27 +34,33 @@ def _export_flags(command: options.Function) -> options.Function:
 
 
 @click.command(
-    epilog="""\b
-Examples:
-  perceptron-tui train eight
-  perceptron-tui train parity --learner mlp
-  perceptron-tui train my.csv --save run.json --report report.md
-  perceptron-tui train blobs --figure blobs.gif
-  perceptron-tui train run.json --epochs 500 --save longer.json"""
+    cls=Command,
+    examples=[
+        "perceptron-tui train eight",
+        "perceptron-tui train and --textbook",
+        "perceptron-tui train my.csv --label species --save run.json",
+        "perceptron-tui train parity --learner mlp",
+        "perceptron-tui train blobs --figure blobs.gif",
+        "perceptron-tui train run.json --epochs 500 --save longer.json",
+    ],
+    most_used="textbook learner rate epochs seed label test save figure json",
 )
 @options.source_argument
 @options.settings_flags
 @options.table_flags
 @options.test_flag
 @options.data_flag
-@click.option("--save", type=_FILE, metavar="FILE", help="A run file; or a weights.csv, if .csv.")
+@click.option(
+    "--save", type=_FILE, metavar="FILE", help="Save the run as .json, or only its weights as .csv."
+)
 @_export_flags
 @figure_flags(RUN_VIEWS, (*STILL_SUFFIXES, MOVING_SUFFIX))
 @options.json_flag
 def train(**flags: Any) -> None:
     """Train to the end, and print each epoch.
 
-    SOURCE is an experiment, a dataset, or a saved run to carry on.
+    SOURCE is an experiment such as eight, xor or moons, a file or folder of data, or a saved run
+    to carry on. `perceptron-tui --help` lists the experiments.
     """
     source = options.source_of(flags)
     outputs = {FORMATS[name]: flags[name] for name in _EXPORTS if flags[name]}

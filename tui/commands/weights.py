@@ -23,6 +23,7 @@ from ..text.step_table import numbers
 from ..text.tables import Table
 from ..text.wording import equation, signed
 from . import options
+from .help import Command
 from .output import note, progress_bar, say, say_json
 
 _LISTED, _DRAWN = 10, 100
@@ -30,15 +31,19 @@ _VECTORS_LISTED, _MOST_COLUMNS = 100, 16
 
 
 @click.command(
-    epilog="""\b
-Examples:
-  perceptron-tui weights digits --features pixels --of 3 --against 6
-  perceptron-tui weights run.json --top 5"""
+    cls=Command,
+    examples=[
+        "perceptron-tui weights digits --features pixels --of 3 --against 6",
+        "perceptron-tui weights run.json --top 5",
+    ],
+    most_used="of against top learner label json",
 )
 @options.source_argument
 @click.option("--of", metavar="CLASS", help="The class; by default each, or the positive one.")
 @click.option("--against", metavar="CLASS", help="Take this class's weights from its.")
-@click.option("--top", type=click.IntRange(min=1), help="How many: 10, or 100 of a picture's.")
+@click.option(
+    "--top", type=click.IntRange(min=1), metavar="N", help="How many: 10, or 100 of a picture's."
+)
 @options.settings_flags
 @options.table_flags
 @options.json_flag

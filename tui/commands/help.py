@@ -1,0 +1,59 @@
+"""Lays out a command's `--help`: examples, the most used flags, then the rest under headings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any
+
+import click
+
+from ...data.schema import ReadOptions
+
+_FIRST_COLUMN = 24
+_HEADINGS = {
+    "The rule": "textbook learner bias tie outputs margin multiclass decay",
+    "Kernels and hidden layers": "kernel degree gamma hidden activation optimiser",
+    "The training": "rate schedule epochs max-updates seed order stop keep init start-bias batch",
+    "The inputs": "features extra scale",
+    "The data": "validation fold train-size classes positive test data",
+    "Generated data": "inputs bits samples dimensions noise generated warped traced art",
+    "Reading a file": " ".join(each.name.replace("_", "-") for each in fields(ReadOptions)),
+    "Saving": "save history predictions trace report python csv figure view",
+    "Output": "json help",
+}
+
+
+class Command(click.Command):
+    """`examples` are whole command lines, and `most_used` names the flags to list first."""
+
+    def __init__(self, examples: Sequence[str], most_used: str = "", **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.examples, self.most_used = examples, most_used.split()
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Examples" if len(self.examples) > 1 else "Example"):
+            for example in self.examples:
+                formatter.write(f"  {example}\n")
+        rows = {
+            max(flag.opts, key=len).removeprefix("--"): row
+            for flag in self.get_params(ctx)
+            if (row := isinstance(flag, click.Option) and flag.get_help_record(ctx))
+        }
+        most_used = [rows.pop(name) for name in self.most_used]
+        shared = {
+            heading: [rows.pop(name) for name in names.split() if name in rows]
+            for heading, names in _HEADINGS.items()
+        }
+        own = list(rows.values())  # no heading names these, so they are the command's own
+        write_sections(formatter, {"Most used options": most_used, "Options": own, **shared})
+
+
+def write_sections(
+    formatter: click.HelpFormatter, sections: Mapping[str, Sequence[tuple[str, str]]]
+) -> None:
+    """Write two columns, with the second starting at the same place under every heading."""
+    widest = max(len(term) for rows in sections.values() for term, _ in rows)
+    width = min(widest, _FIRST_COLUMN)
+    for heading, rows in sections.items():
+        if rows:
+            with formatter.section(heading):
+                formatter.write_dl([(term.ljust(width), text) for term, text in rows], width)
