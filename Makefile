@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint bench recogniser animation
+.PHONY: run test lint bench recogniser pictures
 
 run: .venv/installed
 	@$(BIN)/perceptron-tui $(ARGS)
@@ -22,8 +22,8 @@ recogniser: .venv/installed
 	$(BIN)/perceptron-tui train digits --features strokes --generated 20000 --warped 15000 \
 		--traced 14988 --art 1000 --margin 4 --validation 0 --save engine/storage/recogniser.json
 
-animation: .venv/installed-dev
-	$(BIN)/python tests/animation.py docs/app.gif
+pictures: .venv/installed-dev
+	$(BIN)/python tests/pictures.py docs/images
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

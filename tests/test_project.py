@@ -1,10 +1,8 @@
-"""What holds the project together: its layers, its wheel and its manual."""
+"""What holds the project together: its layers and its wheel."""
 
 import ast
-import doctest
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -13,20 +11,10 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from drawings import SEVEN
-from perceptron_tui.engine.experiments import EXPERIMENTS
-from perceptron_tui.engine.settings import SPECS
-from perceptron_tui.tui.commands.main import cli
-from perceptron_tui.tui.text.hints import KEYS, key_of
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ("data", "engine", "tui")
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def page(name):
-    return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -130,51 +118,3 @@ def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(tmp_path):
     )
     assert str(site) in output
     assert "It is 7" in output
-
-
-@pytest.fixture
-def manuals_files(fruit, here):
-    fruit.rename("my.csv")
-    (here / "drawing.txt").write_text(SEVEN)
-
-
-@pytest.mark.parametrize(
-    "path", [ROOT / "README.md", ROOT / "docs" / "commands.md"], ids=lambda path: path.name
-)
-def test_the_manuals_commands_work(path, manuals_files):
-    """A line after a command is one that it prints."""
-    blocks = re.findall(r"```(?:sh|console)\n(.*?)```", path.read_text(encoding="utf-8"), re.DOTALL)
-    assert blocks
-    for line in "".join(blocks).splitlines():
-        if line.removeprefix("$ ").startswith("perceptron-tui"):
-            result = CliRunner().invoke(
-                cli, shlex.split(line.removeprefix("$ "), comments=True)[1:]
-            )
-            assert result.exit_code == 0 or "needs a terminal" in result.stderr, line
-        else:
-            assert line in result.stdout
-
-
-def test_the_manuals_python_works(manuals_files):
-    result = doctest.testfile(
-        str(ROOT / "docs" / "commands.md"), module_relative=False, encoding="utf-8"
-    )
-    assert (result.failed, result.attempted > 10) == (0, True)
-
-
-def test_the_manual_lists_every_setting_experiment_and_key():
-    assert [
-        name for name in SPECS if f"`--{name.replace('_', '-')}`" not in page("commands.md")
-    ] == []
-    assert [name for name in EXPERIMENTS if f"`{name}`" not in page("experiments.md")] == []
-    assert [name for name in KEYS if f"`{key_of(name)}" not in page("keys.md")] == []
-
-
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_the_manual_names_only_files_that_exist(path):
-    text = path.read_text(encoding="utf-8")
-    linked = [path.parent / target for target in re.findall(r"\]\(([\w./-]+)", text)]
-    named = [
-        ROOT / name for name in re.findall(r"`((?:tui|engine|data|tests)/[\w/]+(?:\.py|/))`", text)
-    ]
-    assert [target for target in linked + named if not target.exists()] == []

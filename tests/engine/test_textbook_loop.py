@@ -3,23 +3,21 @@
 import re
 from importlib import import_module
 from operator import attrgetter
-from pathlib import Path
 
 import numpy as np
 import pytest
+from manual import page
 from perceptron_tui.engine import Run, from_arrays
-
-PAGE = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(("noise", "stop"), [(0, "converged"), (9, "epoch-limit")])
 def test_the_manuals_loop_learns_what_a_run_does(noise, stop):
-    page = {}
-    exec(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)[0], page)
+    names = {}
+    exec(re.findall(r"```python\n(.*?)```", page("rules.md"), re.DOTALL)[0], names)
     random = np.random.default_rng(0)
     samples = random.integers(-5, 6, (30, 3)).astype(float)
     labels = np.where(samples @ [2, -1, 1] + noise * random.normal(size=30) > 0.5, 1, -1)
-    weights, bias, mistakes = page["train"](samples, labels)
+    weights, bias, mistakes = names["train"](samples, labels)
 
     settings = {"textbook": True, "rate": 1, "tie": "mistake", "epochs": 100}
     run = Run(from_arrays(samples, labels, settings)).finish()
@@ -29,7 +27,7 @@ def test_the_manuals_loop_learns_what_a_run_does(noise, stop):
 
 
 def test_each_line_is_where_the_manual_says():
-    places = re.findall(r"\| `([\w.]+)` \| `(engine/[\w/]+)\.py` \|", PAGE)
+    places = re.findall(r"\| `([\w.]+)` \| `(engine/[\w/]+)\.py` \|", page("architecture.md"))
     assert places
     for name, file in places:
         module = import_module(f"perceptron_tui.{file.replace('/', '.')}")
