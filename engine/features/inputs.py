@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...data.dataset import Floats, Indices, Values
-from ...data.waiting import in_thread
+from ...data.progress import in_thread
 from ..model.model import Model
 
 _VALUES_IN_CACHE = 100_000

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from ...data.progress import Progress
-from ...data.waiting import in_thread, wait_for
+from ...data.progress import Progress, in_thread, wait_for
 
 if TYPE_CHECKING:
     from concurrent.futures import Future

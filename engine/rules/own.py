@@ -24,8 +24,7 @@ import numpy as np
 from ...data.dataset import Floats
 from ...data.errors import InputError
 from ...data.files import read_bytes
-from ...data.progress import Progress, silent
-from ...data.waiting import wait_for
+from ...data.progress import Progress, silent, wait_for
 from .loop import LoopPlan, Move, Samples, sparse_row
 from .own_modules import RULE_THREAD, Helpers, OwnModules
 from .rule import OWN_RULE, SIGNATURE, Rule

@@ -13,7 +13,7 @@ from ...data.dataset import Dataset
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
 from ...data.text import counted
-from ...data.user.growth import earlier_collections
+from ...data.user.collection import earlier_collections
 from ...data.user.picture_folder import earlier_versions
 from ..classifying.classifier import NO_NOTATION, Classifier
 from ..document import Document
