@@ -14,7 +14,7 @@ from ..data.dataset import Dataset, Part
 from ..data.progress import Progress, silent
 from ..data.split import ClassView, split, with_fold, with_train_size
 from ..data.text import counted
-from .experiments import suited_to, tuned
+from .defaults import suited_to, tuned
 from .settings import SPECS, Settings
 from .sources import Source, read_source
 from .spec import applying

@@ -13,8 +13,8 @@ from ..data.dataset import Dataset, Floats, Values
 from ..data.errors import InputError
 from ..data.schema import numbered_columns
 from .classifying.classifier import NOT_LINEAR, Classifier
+from .defaults import tuned
 from .document import Document
-from .experiments import tuned
 from .features.encoder import Encoder
 from .features.fitting import fit_encoder
 from .features.inputs import Inputs

@@ -1,4 +1,4 @@
-"""The built-in experiments, and the settings that suit a user's own data."""
+"""Each built-in experiment makes its own data, and comes with settings that suit it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -11,22 +11,9 @@ from ..data.dataset import Dataset, Part
 from ..data.digits.sets import eights, ten_digits
 from ..data.digits.traced import PATH_COUNT
 from ..data.schema import numbered_columns
-from ..data.split import TINY
 from .rules.formulas import RULES
-from .rules.rule import Rule
 from .settings import SPECS, Settings
 from .spec import SettingError
-
-_DIRECTIONS_UP_TO = 20_000  # more pictures than this take seconds to turn into stroke directions
-_DIRECTIONS_MARGIN = 3.0
-_TEXTBOOK = {
-    "scale": "none",
-    "validation": 0,
-    "keep": "last",
-    "margin": 0,
-    "init": "zeros",
-    "features": "pixels",
-}
 
 
 @dataclass(frozen=True)
@@ -144,8 +131,8 @@ EIGHT = Settings(
     outputs="bipolar",
     features="hashes",
 )
-_STROKES = Settings(epochs=10, keep="average", features="directions", margin=_DIRECTIONS_MARGIN)
-_BAGS = Settings(epochs=10, keep="average")
+FOR_PICTURES = Settings(epochs=10, keep="average", features="directions", margin=3.0)
+FOR_TEXT = Settings(epochs=10, keep="average")
 _picture_set = partial(Experiment, data="pictures", has_order=False)
 
 
@@ -175,7 +162,7 @@ EXPERIMENTS = {
             "Still one layer. Switch the features between pixels and directions, and compare.",
             "digits",
             _digits,
-            _STROKES.changed({"validation": 0.1}),
+            FOR_PICTURES.changed({"validation": 0.1}),
             is_shipped=True,
             has_order=False,
             watch_survives=("features", "seed", "rate", "epochs", "keep", "generated", "margin"),
@@ -253,7 +240,7 @@ EXPERIMENTS = {
             "Each word is an input. Type a sentence, and see which words decide it.",
             "text",
             _reviews,
-            _BAGS,
+            FOR_TEXT,
             watch_survives=("seed", "rate", "epochs", "keep", "margin"),
         ),
         Experiment(
@@ -273,73 +260,7 @@ EXPERIMENTS = {
             "The drawings that you have labelled in the editor.",
             make=_my_drawings,
             grows=True,
-            settings=_STROKES,
+            settings=FOR_PICTURES,
         ),
     ]
 }
-
-
-def suited_to(dataset: Dataset, learner: object = "perceptron") -> Settings:
-    """The defaults for a user's file."""
-    if dataset.classic:
-        return EIGHT.changed({"order": "file" if dataset.classic == "features" else "once"})
-    if dataset.bag:
-        return Settings(order="file") if len(dataset) < TINY else _BAGS
-    if dataset.shape is None:
-        is_linear = Settings().changed({"learner": learner}).rule.is_linear
-        if len(dataset) < TINY and (is_linear or np.isin(dataset.values, (-1, 0, 1)).all()):
-            # As in a textbook, so that its updates can be checked on paper.
-            return Settings(order="file", positive="+" if dataset.classes == ("+", "-") else None)
-        return Settings(scale="standard", keep="best")
-    if len(dataset) > _DIRECTIONS_UP_TO:
-        return Settings(epochs=10, keep="average")
-    if min(dataset.shape) >= 12:
-        return _STROKES
-    # A margin keeps a handful of clean pictures from being only just learned.
-    return Settings(keep="average", margin=dataset.values.shape[1] // 2)
-
-
-def _has_order(dataset: Dataset) -> bool:
-    """Files that come class by class are in the order of their folders, which nobody chose."""
-    labels = dataset.labels if dataset.parts is None else dataset.labels[dataset.parts == 0]
-    changes_of_class = int(np.count_nonzero(np.diff(labels)))
-    return not dataset.sample_names or changes_of_class >= len(dataset.classes)
-
-
-def _textbook(rule: Rule, origin: Experiment | Dataset | None) -> dict[str, object]:
-    """Return the changes that leave the algorithm as a book gives it."""
-    changes: dict[str, object] = dict(_TEXTBOOK)
-    if rule.counts_mistakes:
-        changes["rate"] = 1
-    if isinstance(origin, Experiment) and origin.data in SPECS["generated"].data:
-        changes["generated"] = 0
-    if origin is None or (_has_order(origin) if isinstance(origin, Dataset) else origin.has_order):
-        changes["order"] = "file"
-    return changes
-
-
-def tuned(
-    defaults: Settings, changes: Mapping[str, object], origin: Experiment | Dataset | None = None
-) -> Settings:
-    """Adapt `defaults` to the learner and the textbook, as `changes` asks, and then change them."""
-    experiment = origin if isinstance(origin, Experiment) else None
-    asked = Settings().changed(
-        {name: changes.get(name, getattr(defaults, name)) for name in ("learner", "textbook")}
-    )
-    rule = asked.rule
-    adapted = dict(rule.defaults)
-    is_wide = defaults.features in ("pixels", "directions", "strokes")
-    if rule.has_layers and is_wide and defaults.epochs <= 20:
-        adapted["rate"] = 0.002  # hundreds of inputs move a hidden unit together
-    adapted |= experiment.tuning.get(rule.name, {}) if experiment else {}
-    optimiser = Settings().changed({"optimiser": changes.get("optimiser", "adam")}).optimiser
-    if rule.has_layers and optimiser == "plain":
-        adapted |= {"batch": 1, "decay": 0, "rate": 0.05}
-        if experiment and experiment.data == "gate":  # as the textbooks work XOR
-            adapted |= {"activation": "sigmoid", "rate": 1, "epochs": 3000}
-    is_bipolar = SPECS["inputs"].parse("inputs", changes.get("inputs", "binary")) == "bipolar"
-    if is_bipolar and defaults.features == _STROKES.features:
-        adapted["features"] = "pixels"  # the directions of edges are no bits
-    if asked.is_textbook:
-        adapted |= _textbook(rule, origin)
-    return defaults.changed({**adapted, **changes})

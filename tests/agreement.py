@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 from perceptron_tui.engine import Run
-from perceptron_tui.tui.text.wording import percent
+from perceptron_tui.tui.text.number_format import percent
 from perceptron_tui.tui.widgets.figure import Figure, palette_of
 
 

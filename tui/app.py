@@ -23,7 +23,7 @@ from ..engine.training.loading import load
 from ..engine.training.run import Run
 from .figures.palette import DARK, LIGHT
 from .keymap import read_keymap
-from .state.files.opened import ModelOnly, Opened, OpenedPicture
+from .state.files.opening import ModelOnly, Opened, OpenedPicture
 from .text.hints import KEYS, has_key, in_words, key_of, use_keys
 from .workbench import Workbench
 

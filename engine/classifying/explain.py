@@ -1,14 +1,18 @@
-"""Weights and evidence laid out as pictures."""
+"""A model is explained by its weights: where they look, what they favour, and what fools them."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from ...data.dataset import Floats, Picture, Values
+from ...data.dataset import Floats, Indices, Picture, Values
+from ...data.errors import InputError
+from ...data.pictures.ascii import BLANK, FULL
 from ..features import strokes, vision
 from ..features.encoder import Encoder
 from ..features.framing import SIDE
 from ..model.model import Model
 from ..rules.network import SLOPES
-from .classifier import Classifier
+from .classifier import NOT_LINEAR, Classifier
 
 
 def picture_shape(encoder: Encoder) -> tuple[int, int]:
@@ -72,3 +76,78 @@ def as_seen(encoder: Encoder, picture: Picture) -> Values:
         return encoder.as_read(picture[None]).reshape(picture.shape)
     normalised = vision.normalise(picture[None])[0]
     return normalised / np.maximum(normalised.max(), 1e-9)
+
+
+def weights_for(classifier: Classifier, label: int, against: int | None = None) -> Floats:
+    """On the inputs as the learner saw them, so that scaled ones can be compared."""
+    if not classifier.is_linear:
+        raise InputError(NOT_LINEAR)
+    weights = classifier.model.weights
+    if classifier.model.has_targets:  # a pattern's score is the sum of its units', signed
+        signs = classifier.model.targets(np.array(label))
+        rival = 0 if against is None else classifier.model.targets(np.array(against))
+        return (signs - rival) @ weights
+    if len(weights) == 1:
+        return weights[0] if label else -weights[0]
+    return weights[label] if against is None else weights[label] - weights[against]
+
+
+class Flips(NamedTuple):
+    picture: Picture  # with them made
+    answer: int
+
+
+def has_a_weight_per_pixel(classifier: Classifier) -> bool:
+    encoder = classifier.encoder
+    is_linear = classifier.is_linear and encoder.extra == "none"
+    return bool(encoder.shape) and encoder.needs_grid and is_linear
+
+
+def fewest_flips(classifier: Classifier, picture: Picture) -> Flips | None:
+    """Each flip adds its own amount to the scores, so taking the largest first is exact."""
+    model, (x,) = classifier.model, classifier.encoder.as_read(picture[None])
+    (scores,) = classifier.scores(picture[None])
+    ink = 2 if classifier.encoder.is_bipolar else 1  # how far a full pixel is from a blank one
+    effects = (classifier.in_file_units()[0] * ((x == 0) - x) * ink).T
+    answer, best = model.answer(scores), None
+    if model.units == 1:
+        gains = [effects[:, 0] * (-1 if answer else 1)]
+    else:
+        gains = [effects[:, at] - effects[:, answer] for at in range(model.units) if at != answer]
+    for gain in gains:
+        order = np.argsort(-gain, kind="stable")
+        after = scores + effects[order].cumsum(axis=0)
+        answers = model.answers(np.where(np.abs(after) <= model.tolerance, 0, after))
+        for last in np.flatnonzero(answers != answer)[:1].tolist():
+            if best is None or last + 1 < len(best[0]):
+                best = order[: last + 1], int(answers[last])
+    if best is None:
+        return None
+    flipped = picture.flatten()
+    flipped[best[0]] = np.where(x[best[0]] == 0, FULL, BLANK)
+    return Flips(flipped.reshape(picture.shape), best[1])
+
+
+class VotedVector(NamedTuple):
+    number: int  # counted from 1, in the order in which they arose
+    votes: int
+    rows: Floats  # of its whole epoch, which its vectors share
+    members: Indices
+
+    @property
+    def with_bias(self) -> Floats:
+        """Return each unit's weights, and then its bias."""
+        return self.rows[self.members]
+
+
+def voted_vectors(model: Model) -> list[VotedVector]:
+    """List the vectors in order. One that outlasts an epoch is listed once, with all its votes."""
+    vectors: list[VotedVector] = []
+    for epoch in model.voters:
+        for members, votes in zip(epoch.members, epoch.votes.tolist(), strict=True):
+            vector = VotedVector(len(vectors) + 1, votes, epoch.rows, members)
+            if vectors and np.array_equal(vectors[-1].with_bias, vector.with_bias):
+                vectors[-1] = vectors[-1]._replace(votes=vectors[-1].votes + votes)
+            else:
+                vectors.append(vector)
+    return vectors

@@ -2,45 +2,30 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...data.dataset import Floats, Indices, Values
+from ...data.dataset import Floats, Values
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
+from .certificates import (
+    EPSILON,
+    TOO_CLOSE,
+    Separator,
+    Witness,
+    checked_separator,
+    checked_witness,
+    witness_from_shares,
+)
 from .newton_search import Plane, nearest_mixtures, proposals
 from .plane_search import TASK, Scaler, blocks, scores, solve_linear_program, widest_plane
 
-TOO_CLOSE = "The data is too close to call: rounding hides whether the classes touch."
-_EPSILON = float(np.finfo(np.float64).eps)
 _ATTEMPTS = 4
 _SOLVER_VALUES = 10_000_000
 _NEWTON_VALUES = 25_000_000
 _UNINTERRUPTED_WORK = 1e10  # some seconds in which `nearest_mixtures` cannot be cancelled
 _XOR_SAMPLES = 1000  # of each class: every pair of them is tried
-
-
-@dataclass(frozen=True, eq=False)
-class Separator:
-    """weights.x + bias is above 0 for every positive sample, and below 0 for every other."""
-
-    weights: Floats
-    bias: float
-    margin: float  # the distance from the plane to the nearest sample
-
-
-@dataclass(frozen=True, eq=False)
-class Witness:
-    """Samples whose weighted mean is the same point for both classes.
-
-    A plane with each class on its own side would have that point on both sides.
-    """
-
-    samples: Indices
-    weights: Floats  # each class's sum to 1
-    is_xor: bool  # the corners of a parallelogram, with a class on each diagonal
 
 
 Search = Callable[[Values, NDArray[np.bool_], Progress], Separator | Witness]
@@ -78,8 +63,8 @@ def check_separable(
     """`inputs` has a row of finite numbers for each sample, and both classes are present."""
     signs = np.where(positive, 1.0, -1.0)
     with np.errstate(all="ignore"):  # a proposal that overflowed fails its check
-        frame = _first_frame(inputs)
-        keys = _keys(inputs, frame, progress)
+        scaler = Scaler.of(inputs)
+        keys = _keys(inputs, scaler, progress)
         if twins := _find_twins(inputs, signs, keys):
             return twins
         found = _quick_answer(inputs, signs, progress) if _suits_newton(*inputs.shape) else None
@@ -90,14 +75,14 @@ def check_separable(
         if len(inputs) < inputs.shape[1] and (widest := _widest(inputs, signs, progress)):
             return widest
         for _ in range(_ATTEMPTS):
-            weights, shares = solve_linear_program(inputs, signs, frame, progress)
-            if separator := _checked_separator(inputs, signs, weights, progress):
+            weights, shares = solve_linear_program(inputs, signs, scaler, progress)
+            if separator := checked_separator(inputs, signs, weights, progress):
                 widest = _widest(inputs, signs, progress)
                 return widest if widest and widest.margin > separator.margin else separator
-            if witness := _witness_from_shares(inputs, signs, shares, progress):
+            if witness := witness_from_shares(inputs, signs, shares, progress):
                 return _simplest(witness, inputs, signs, keys, progress)
             # The classes nearly touch: look again, closer to where they do.
-            frame = _frame_around(inputs[shares > 0], inputs[shares.argmax()], frame.scale)
+            scaler = Scaler.around(inputs[shares > 0], inputs[shares.argmax()], scaler.scale)
     return widest_separator(inputs, positive, progress)
 
 
@@ -112,7 +97,7 @@ def widest_separator(inputs: Values, positive: NDArray[np.bool_], progress: Prog
 @np.errstate(all="ignore")
 def find_twins(inputs: Values, positive: NDArray[np.bool_], progress: Progress) -> Witness | None:
     """A sample of each class with the same inputs, if there are two."""
-    keys = _keys(inputs, _first_frame(inputs), progress)
+    keys = _keys(inputs, Scaler.of(inputs), progress)
     return _find_twins(inputs, np.where(positive, 1.0, -1.0), keys)
 
 
@@ -147,30 +132,20 @@ def mistake_bound(
     return bound * (1 + 1e-12) if gamma > 0 and bound >= 0 else math.inf
 
 
-def _first_frame(inputs: Values) -> Scaler:
-    return _frame_around(inputs, np.median(inputs[:: 1 + len(inputs) // 500], axis=0), 1.0)
-
-
-def _frame_around(points: Values, centre: Values, fallback: Floats | float) -> Scaler:
-    centre = centre.astype(np.float64)
-    reach = np.maximum(points.max(axis=0) - centre, centre - points.min(axis=0))
-    return Scaler(centre, np.where(reach > 0, reach, fallback))
-
-
 def _widest(inputs: Values, signs: Floats, progress: Progress) -> Separator | None:
-    return _checked_separator(inputs, signs, widest_plane(inputs, signs, progress), progress)
+    return checked_separator(inputs, signs, widest_plane(inputs, signs, progress), progress)
 
 
 def _quick_answer(inputs: Values, signs: Floats, progress: Progress) -> Separator | Witness | None:
     for proposal in proposals(inputs, signs, progress):
         if isinstance(proposal, Plane):
-            return _checked_separator(inputs, signs, proposal.weights, progress)
+            return checked_separator(inputs, signs, proposal.weights, progress)
         points, shares = inputs[proposal.samples], np.zeros(len(inputs))
         if points.size * min(points.shape) > _UNINTERRUPTED_WORK:
             continue
-        mixed = nearest_mixtures(_first_frame(points)(points), signs[proposal.samples])
+        mixed = nearest_mixtures(Scaler.of(points)(points), signs[proposal.samples])
         shares[proposal.samples] = mixed
-        if witness := _witness_from_shares(inputs, signs, shares, progress):
+        if witness := witness_from_shares(inputs, signs, shares, progress):
             return witness
     return None
 
@@ -183,73 +158,10 @@ def _simplest(
     return _find_xor(inputs, signs, keys, progress) or found
 
 
-def _checked_separator(
-    inputs: Values, signs: Floats, weights: Floats, progress: Progress
-) -> Separator | None:
-    """The plane with these weights that lies midway between the classes, if it separates them."""
-    weights = weights / math.hypot(*weights) + 0.0  # adding 0 turns -0 into 0
-    score = scores(inputs, weights, progress)
-    bias = 0.0 - float(score[signs > 0].min() / 2 + score[signs < 0].max() / 2)
-    distances = signs * (score + bias)
-    # Clearing the worst rounding error makes the answer hold in exact arithmetic too.
-    sizes = np.concatenate([np.abs(block) @ np.abs(weights) for block in blocks(inputs, progress)])
-    rounding = (np.count_nonzero(weights) + 1) * _EPSILON * (sizes + abs(bias))
-    return Separator(weights, bias, float(distances.min())) if all(distances > rounding) else None
-
-
-def _checked_witness(
-    inputs: Values, signs: Floats, samples: Indices, weights: Floats
-) -> Witness | None:
-    """The witness with these weights, if the two means agree in every column."""
-    samples, weights = np.sort(samples), weights[np.argsort(samples)]
-    positive, points = signs[samples] > 0, inputs[samples].astype(np.float64)
-    is_exact = np.array_equal(points.astype(inputs.dtype), inputs[samples])  # not so past 2^53
-    if not is_exact or positive.all() or not positive.any() or not all(weights > 0):
-        return None
-    weights = weights / np.where(positive, weights[positive].sum(), weights[~positive].sum())
-    # Measured against the witness's own spread, so no offset or outlier can hide a real gap.
-    offsets = points - points[weights.argmax()]
-    spread = weights @ np.abs(offsets)
-    rounding = np.minimum(_EPSILON * (weights @ np.abs(points)), 1e-9 * spread)  # as in 2020.1
-    gap = np.abs((signs[samples] * weights) @ offsets)
-    if not all(np.isfinite(gap) & (gap <= 1e-14 * spread + rounding)):
-        return None
-    is_xor = (
-        len(samples) == 4
-        and np.allclose(weights, 0.5, rtol=1e-9, atol=0)
-        and np.linalg.matrix_rank(offsets / np.where(spread > 0, spread, 1), tol=1e-8) == 2
-    )
-    return Witness(samples, weights, bool(is_xor))
-
-
-def _witness_from_shares(
-    inputs: Values, signs: Floats, shares: Floats, progress: Progress
-) -> Witness | None:
-    """Drop the solver's specks of weight, and correct the rest to full precision."""
-    for speck in (1e-9, 1e-13, 0):
-        samples = np.flatnonzero(shares > speck * shares.max())
-        if len(samples) == 0:
-            return None
-        weights, points = 2 * shares[samples] / shares[samples].sum(), inputs[samples]
-        offsets = _frame_around(points, points[weights.argmax()], 1.0)(points)
-        sign = signs[samples]
-        equations = np.vstack([offsets.T * sign, sign > 0, sign < 0]) * weights
-        if not np.isfinite(equations).all():
-            return None
-        totals = np.append(np.zeros(inputs.shape[1]), [1, 1])
-        sizes = np.abs(equations).sum(axis=1) + np.finfo(np.float64).tiny
-        errors = (totals - equations.sum(axis=1)) / sizes
-        progress(TASK, 0, 0)
-        weights *= 1 + np.linalg.lstsq(equations / sizes[:, None], errors)[0]
-        if witness := _checked_witness(inputs, signs, samples, weights):
-            return witness
-    return None
-
-
-def _keys(inputs: Values, frame: Scaler, progress: Progress) -> Floats:
+def _keys(inputs: Values, scaler: Scaler, progress: Progress) -> Floats:
     """A random linear hash: equal samples have equal keys, and so have equal sums of samples."""
     mix = np.random.default_rng(0).uniform(-1, 1, inputs.shape[1])
-    return np.concatenate([(frame(block) * mix).sum(axis=1) for block in blocks(inputs, progress)])
+    return np.concatenate([(scaler(block) * mix).sum(axis=1) for block in blocks(inputs, progress)])
 
 
 def _find_twins(inputs: Values, signs: Floats, keys: Floats) -> Witness | None:
@@ -278,7 +190,7 @@ def _find_xor(inputs: Values, signs: Floats, keys: Floats, progress: Progress) -
         pairs.append(np.column_stack([first[order], second[order]]))
         sums.append(total[order])
         progress(TASK, 0, 0)
-    rounding = 8 * _EPSILON * np.abs(keys).max()
+    rounding = 8 * EPSILON * np.abs(keys).max()
     partners = np.searchsorted(sums[1], sums[0] - rounding)
     matched = np.flatnonzero(np.append(sums[1], np.inf)[partners] <= sums[0] + rounding)
     corners = np.hstack([pairs[0][matched], pairs[1][partners[matched]]])
@@ -289,7 +201,7 @@ def _find_xor(inputs: Values, signs: Floats, keys: Floats, progress: Progress) -
     for samples in corners[
         np.argsort(np.where(differing < 2, np.inf, differing), kind="stable")[:200]
     ]:
-        witness = _checked_witness(inputs, signs, samples, np.ones(4))
+        witness = checked_witness(inputs, signs, samples, np.ones(4))
         if witness and witness.is_xor:
             return witness
     return None

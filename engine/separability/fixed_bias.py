@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from ...data.dataset import Floats, Values
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
-from .decide import TOO_CLOSE, Search, Separator, Witness, check_separable
+from .certificates import TOO_CLOSE, Separator, Witness
+from .decide import Search, check_separable
 from .plane_search import Scaler, blocks, scores, solve_linear_program
 
 _TIE = 1e-12  # of a score's terms: this close to 0 it is a tie, as it is in training
@@ -72,10 +73,9 @@ def _with_ties(
     signed: Values, may_tie: NDArray[np.bool_], progress: Progress
 ) -> Separator | Witness:
     """No plane through the origin clears every sample, but one class may lie on it."""
-    reach = np.abs(signed).max(axis=0).astype(np.float64)
-    frame = Scaler(np.zeros(len(reach)), np.where(reach > 0, reach, 1.0))
-    weights, shares = solve_linear_program(signed, np.ones(len(signed)), frame, progress, may_tie)
-    effects = np.abs(weights) * frame.scale
+    scaler = Scaler.around(signed, np.zeros(signed.shape[1]))
+    weights, shares = solve_linear_program(signed, np.ones(len(signed)), scaler, progress, may_tie)
+    effects = np.abs(weights) * scaler.scale
     weights = np.where(effects > _TIE * effects.max(), weights, 0.0)
     if _separates_with_ties(signed, may_tie, weights, progress):
         return Separator(weights / np.abs(weights).max(), 0.0, 0.0)

@@ -12,10 +12,10 @@ from ...data.dataset import Floats, Indices
 from ...data.errors import InputError
 from ...data.progress import Progress
 from ..features.kernel import Kernel
-from .decide import TOO_CLOSE, Separator, Witness, check_size
+from .certificates import EPSILON, TOO_CLOSE, Separator, Witness
+from .decide import check_size
 from .plane_search import TASK
 
-_EPSILON = float(np.finfo(np.float64).eps)
 _FEW_MONOMIALS = 500
 
 
@@ -49,7 +49,7 @@ class KernelSpace:
             alphas[self.pivots] = np.linalg.solve(self.points[self.pivots].T, plane.weights)
         leads = np.where(positive, 1, -1) * (self.matrix @ alphas + plane.bias)
         sizes = np.abs(self.matrix) @ np.abs(alphas) + abs(plane.bias)
-        return alphas if all(leads > (np.count_nonzero(alphas) + 1) * _EPSILON * sizes) else None
+        return alphas if all(leads > (np.count_nonzero(alphas) + 1) * EPSILON * sizes) else None
 
     def checked(
         self, found: Separator | Witness, positive: NDArray[np.bool_]
@@ -86,7 +86,7 @@ def _cholesky(matrix: Floats, progress: Progress) -> tuple[Floats, Indices]:
     """Each new axis points to the sample furthest from the others, until only rounding is left."""
     axes, lengths, pivots = np.empty_like(matrix), matrix.diagonal(), []
     left = lengths.copy()
-    while (left / lengths).max() > 10 * len(matrix) * _EPSILON:
+    while (left / lengths).max() > 10 * len(matrix) * EPSILON:
         progress(TASK, 0, 0)
         pivot, rank = int((left / lengths).argmax()), len(pivots)
         axes[rank] = (matrix[pivot] - axes[:rank, pivot] @ axes[:rank]) / math.sqrt(left[pivot])

@@ -49,6 +49,17 @@ class Scaler:
     centre: Floats
     scale: Floats
 
+    @staticmethod
+    def of(points: Values) -> "Scaler":
+        """Centre on the median of some 500 of the points."""
+        return Scaler.around(points, np.median(points[:: 1 + len(points) // 500], axis=0))
+
+    @staticmethod
+    def around(points: Values, centre: Values, if_constant: Floats | float = 1.0) -> "Scaler":
+        centre = centre.astype(np.float64)
+        reach = np.maximum(points.max(axis=0) - centre, centre - points.min(axis=0))
+        return Scaler(centre, np.where(reach > 0, reach, if_constant))
+
     def __call__(self, points: Values) -> Floats:
         return (points - self.centre) / self.scale
 
@@ -56,7 +67,7 @@ class Scaler:
 def solve_linear_program(
     inputs: Values,
     signs: Floats,
-    frame: Scaler,
+    scaler: Scaler,
     progress: Progress,
     may_tie: NDArray[np.bool_] | None = None,
 ) -> tuple[Floats, Floats]:
@@ -74,7 +85,7 @@ def solve_linear_program(
     highs = _empty_program(size)
     # Giving each z the same length keeps an outlier from drowning the rest.
     lengths = np.concatenate(
-        [np.abs(frame(block)).max(axis=1, initial=1) for block in blocks(inputs, progress)]
+        [np.abs(scaler(block)).max(axis=1, initial=1) for block in blocks(inputs, progress)]
     )
     batch = min(max(50, size // 2), 1 + _BLOCK_VALUES // size)
     working = np.empty(0, np.intp)
@@ -83,7 +94,7 @@ def solve_linear_program(
     if not must_clear[new].any():
         new[0] = must_clear.argmax()
     while len(new):
-        points = np.column_stack([frame(inputs[new]), np.full(len(new), constant)])
+        points = np.column_stack([scaler(inputs[new]), np.full(len(new), constant)])
         _add_samples(highs, points * (signs / lengths)[new, None], must_clear[new])
         working = np.concatenate([working, new])
         _run(highs, len(working) * size < _QUICK_PROGRAM_VALUES, progress)
@@ -93,10 +104,10 @@ def solve_linear_program(
         shares[working] = np.array(solution.col_value[2 * size :]) / lengths[working]
         duals = np.array(solution.row_dual)
         plane, distance = -duals[:size], float(duals[size])
-        weights = plane[:-1] / frame.scale
+        weights = plane[:-1] / scaler.scale
         if distance < _SOLVER_TOLERANCE / 1000:
             break
-        bias = constant * plane[-1] - weights @ frame.centre
+        bias = constant * plane[-1] - weights @ scaler.centre
         clearance = signs * (scores(inputs, weights, progress) + bias) / lengths
         clearance[working] = np.inf
         new = lowest(clearance - np.where(must_clear, distance / 2, -1e-13), 0, batch)

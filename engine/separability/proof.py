@@ -13,9 +13,8 @@ from ...data.progress import Progress, silent
 from ..settings import Settings
 from ..training.problem import Problem
 from ..training.run import Run
+from .certificates import Separator, Witness
 from .decide import (
-    Separator,
-    Witness,
     check_separable,
     find_twins,
     has_quick_search,

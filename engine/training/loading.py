@@ -11,8 +11,8 @@ from ...data.errors import InputError
 from ...data.labels import encode_labels, label_names
 from ...data.progress import Progress, silent
 from ...data.schema import numbered_columns
+from ..defaults import suited_to, tuned
 from ..document import Document
-from ..experiments import suited_to, tuned
 from ..settings import Settings
 from ..sources import Source
 from .problem import Problem, prepare

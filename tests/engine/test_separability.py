@@ -9,12 +9,8 @@ from hypothesis import strategies as st
 from perceptron_tui.data.errors import InputError
 from perceptron_tui.data.progress import Cancelled
 from perceptron_tui.engine.separability import decide
-from perceptron_tui.engine.separability.decide import (
-    Separator,
-    Witness,
-    check_separable,
-    mistake_bound,
-)
+from perceptron_tui.engine.separability.certificates import Separator, Witness
+from perceptron_tui.engine.separability.decide import check_separable, mistake_bound
 from scipy.optimize import linprog
 from sklearn.svm import SVC
 

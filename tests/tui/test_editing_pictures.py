@@ -11,7 +11,7 @@ from perceptron_tui.data import read_dataset
 from perceptron_tui.data.pictures.ascii import FULL, LIGHT
 from perceptron_tui.engine import read_run
 from perceptron_tui.engine.classifying.classifier import Classifier
-from perceptron_tui.engine.classifying.flips import fewest_flips
+from perceptron_tui.engine.classifying.explain import fewest_flips
 from perceptron_tui.engine.features.encoder import Encoder
 from perceptron_tui.engine.model.model import Model
 

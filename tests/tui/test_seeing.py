@@ -10,7 +10,7 @@ from perceptron_tui.engine import load
 from perceptron_tui.engine.experiments import EXPERIMENTS
 from perceptron_tui.engine.settings import SPECS
 from perceptron_tui.tui.figures.window import Window
-from perceptron_tui.tui.text.wording import lined_up
+from perceptron_tui.tui.text.number_format import lined_up
 from perceptron_tui.tui.widgets.figure import palette_of
 from rich.segment import Segment
 

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from driving import SMALL, WIDE, key_for, opened
 from perceptron_tui.engine import Run
-from perceptron_tui.engine.experiments import EXPERIMENTS, tuned
+from perceptron_tui.engine.defaults import tuned
+from perceptron_tui.engine.experiments import EXPERIMENTS
 from perceptron_tui.engine.training.loading import from_arrays
 from perceptron_tui.tui.figures.plane import plane
 from perceptron_tui.tui.figures.window import GUTTER

@@ -8,8 +8,8 @@ from ...data.errors import InputError
 from ...data.text import printable
 from ...engine.classifying.classifier import Classifier
 from ...engine.classifying.reading import Digit, PictureReading, Piece, cut_up, read_pieces
+from ..text.number_format import signed
 from ..text.tables import Table
-from ..text.wording import signed
 
 
 @dataclass(eq=False)

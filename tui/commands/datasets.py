@@ -13,6 +13,7 @@ from ...engine.sources import read_source
 from ...engine.storage.trained import is_shipped, load_classifier, with_training_record
 from ...engine.training.metrics import Confusion
 from ..text import tables, wording
+from ..text.number_format import number, percent
 from . import options
 from .help import Command
 from .output import note, progress_bar, say, say_json
@@ -49,9 +50,7 @@ def inspect(**flags: Any) -> None:
     say(f"{dataset.name}: {counted(len(dataset), 'sample')} of {each}")
     if parts:
         say("Its own split: " + ", ".join(f"{size:,} {name}" for name, size in parts.items()))
-    rows = [
-        [name, f"{n:,}", wording.percent(n / max(len(dataset), 1))] for name, n in counts.items()
-    ]
+    rows = [[name, f"{n:,}", percent(n / max(len(dataset), 1))] for name, n in counts.items()]
     say("", tables.Table(["class", "samples", "share"], rows, 1))
     if dataset.columns and not dataset.bag:
         say("", _columns_table(dataset))
@@ -65,7 +64,7 @@ def _columns_table(dataset: Dataset, most: int = 64) -> tables.Table:
         known = cells[~np.isnan(cells)]
         holds = ", ".join(column.categories[:6]) + (", …" if len(column.categories) > 6 else "")
         if len(known) and not holds:
-            holds = f"{wording.number(known.min())} to {wording.number(known.max())}"
+            holds = f"{number(known.min())} to {number(known.max())}"
         rows.append([column.name, holds, f"{len(cells) - len(known):,}"])
     if len(dataset.columns) > most:
         rows.append([f"and {len(dataset.columns) - most:,} more", "", ""])

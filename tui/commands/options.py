@@ -15,9 +15,9 @@ from ...engine.settings import SPECS
 from ...engine.sources import Source
 from ...engine.spec import SWITCH, Spec
 from ...engine.training.advice import idle_settings
-from ...engine.training.loading import load
 from ...engine.training.problem import Problem
 from ...engine.training.run import Run
+from ..state.files.opening import open_run
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Flags = dict[str, Any]
@@ -132,13 +132,7 @@ def check_has_samples(problem: Problem) -> None:
 
 
 def run_of(flags: Flags, progress: Progress) -> Run:
-    """A new run, or a saved one to carry on."""
-    source, changes = source_of(flags), changes_of(flags)
-    if source.experiment:  # which spares it the import of all that reads files
-        return Run(load(source, changes, progress))
-    from ..state.files.opening_files import open_run
-
-    return open_run(source, changes, flags.get("data"), progress)
+    return open_run(source_of(flags), changes_of(flags), flags.get("data"), progress)
 
 
 def notes_on(run: Run, flags: Flags) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ...data.progress import Progress
-from ...engine.separability.decide import Separator, Witness
+from ...engine.separability.certificates import Separator, Witness
 from ...engine.separability.proof import Proof, held_bias, is_slow_to_prove, prove
 from ...engine.settings import Settings
 from ...engine.sources import Source

@@ -14,7 +14,8 @@ from ..state.files.saving import FORMATS
 from ..text import wording
 from ..text.conventions import conventions
 from ..text.document import as_markdown, write_document
-from ..text.step_table import PAPER_DIGITS, gram_table, numbers, shows_dual_form, steps_table
+from ..text.number_format import number, numbers
+from ..text.step_table import PAPER_DIGITS, gram_table, shows_dual_form, steps_table
 from ..text.worksheet import worksheet
 from . import options
 from .help import Command
@@ -82,7 +83,7 @@ def _start(run: Run) -> str:
         *weights, bias = numbers(unit, PAPER_DIGITS)
         owner = f" for {name}" * (problem.units > 1)
         starts.append(f"{symbol} = ({', '.join(weights)}), b = {bias}{owner}")
-    return f"From {'; '.join(starts)}, at rate {wording.number(run.rate)}."
+    return f"From {'; '.join(starts)}, at rate {number(run.rate)}."
 
 
 def _document(problem: Problem, row: StepRow) -> dict[str, object]:

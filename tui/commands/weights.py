@@ -12,16 +12,19 @@ from ...data.read import NotADataset
 from ...data.split import class_named
 from ...data.text import counted
 from ...engine.analysis.all_steps import MAX_NUMBERS
-from ...engine.classifying.classifier import Classifier
-from ...engine.classifying.explain import picture_shape, weight_pictures
-from ...engine.classifying.strongest import check_has_weights, weights_for
-from ...engine.classifying.votes import VotedVector, voted_vectors
+from ...engine.classifying.classifier import NOT_LINEAR, Classifier
+from ...engine.classifying.explain import (
+    VotedVector,
+    picture_shape,
+    voted_vectors,
+    weight_pictures,
+    weights_for,
+)
 from ...engine.storage.saved_run import DataUnavailable
 from ...engine.storage.trained import load_classifier
 from ...engine.training.steps import as_on_paper
-from ..text.step_table import numbers
+from ..text.number_format import equation, numbers, signed
 from ..text.tables import Table
-from ..text.wording import equation, signed
 from . import options
 from .help import Command
 from .output import note, progress_bar, say, say_json
@@ -70,7 +73,8 @@ def weights(of: str | None, against: str | None, top: int | None, **flags: Any) 
             raise click.UsageError("A vote lists whole vectors, so it takes no --of or --against.")
         _list_votes(classifier, top, flags["as_json"])
         return
-    check_has_weights(classifier)
+    if not classifier.is_linear:
+        raise InputError(NOT_LINEAR)
     every = range(len(classes))[0 if encoder.bag else -classifier.model.units :]
     labels = every if label is None else [label]
     is_drawn = bool(encoder.shape) and not flags["as_json"]

@@ -11,7 +11,7 @@ from ...data.text import counted
 from ...engine.analysis.compare import compare, each_way_of_keeping
 from ...engine.plots.figures import save_figure
 from ...engine.plots.views import STILL_SUFFIXES, comparison_views
-from ...engine.separability.decide import Witness
+from ...engine.separability.certificates import Witness
 from ...engine.separability.proof import is_slow_to_prove, prove
 from ...engine.storage.exports import export_runs
 from ...engine.training.snapshot import Snapshot

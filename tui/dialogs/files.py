@@ -22,8 +22,7 @@ from ...engine.storage.run_file import read_run
 from ...engine.training.run import Run
 from ..figures.art import thumbnail
 from ..state.autosaving.drawing_autosave import EarlierDrawing
-from ..state.files.opened import ModelOnly, Opened, OpenedPicture
-from ..state.files.opening import open_anything
+from ..state.files.opening import ModelOnly, Opened, OpenedPicture, open_anything
 from ..state.files.saving import FORMATS, Format
 from ..state.training import jobs, moves
 from ..state.training.bench import Bench

@@ -13,7 +13,7 @@ from ...engine.spec import WEIGHTS, Spec
 from ...engine.training.advice import applicable_settings
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
-from ..text.wording import number
+from ..text.number_format import number
 from .dialog import shown
 from .form import Cycle, Field, Form
 

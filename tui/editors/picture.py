@@ -18,7 +18,7 @@ from ...data.pictures.ascii import as_art
 from ...data.pictures.scaling import scale_to_grid
 from ...data.text import counted
 from ...data.user.sheet import Sheet, is_art, parse_sheet, read_sheet, sheet_text
-from ...engine.classifying.flips import Flips, fewest_flips, has_a_weight_per_pixel
+from ...engine.classifying.explain import Flips, fewest_flips, has_a_weight_per_pixel
 from ...engine.training.snapshot import Snapshot
 from ..figures.palette import Palette
 from ..figures.reading import readout

@@ -27,8 +27,8 @@ from ..state.editing.points import PointChanges
 from ..text.arithmetic import last_step
 from ..text.hints import hint, key_of
 from ..text.lines import Block, beside, short_names, wrapped
+from ..text.number_format import equation, number, signed
 from ..text.proof_wording import bound_sentence, plane_caption
-from ..text.wording import equation, number, signed
 from ..widgets.figure import Figure, palette_of
 
 _TEXT_WIDTH = 32  # beside the plane

@@ -8,7 +8,7 @@ from rich.segment import Segment
 
 from ...data.dataset import Floats, Indices
 from ..text.lines import Block, Line, fitted, merged
-from ..text.wording import lined_up, number, signed, without_rounding_error
+from ..text.number_format import lined_up, number, signed, without_rounding_error
 from .palette import Palette
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"

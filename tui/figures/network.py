@@ -10,7 +10,7 @@ from ...engine.model.model import Model
 from ...engine.plots.hidden_space import UNIT_NAMES
 from ...engine.training.snapshot import Snapshot
 from ..text.lines import Block, Line, beside, fitted, width_of, wrapped
-from ..text.wording import lined_up
+from ..text.number_format import lined_up
 from .neuron import Flow, output_words
 from .palette import Palette
 

@@ -17,8 +17,8 @@ from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ...engine.training.steps import as_on_paper
 from ..text.lines import Block, Line, fitted, short_names, width_of
+from ..text.number_format import lined_up, number
 from ..text.step_table import input_titles
-from ..text.wording import lined_up, number
 from .palette import Palette
 
 MOST_INPUTS = 12

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from ...data.dataset import Floats
-from ...engine.separability.decide import Separator, Witness
+from ...engine.separability.certificates import Separator, Witness
 from ...engine.training.extent import plotted_points
 from ...engine.training.problem import Problem
 from ..text.lines import braille

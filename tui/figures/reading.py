@@ -9,7 +9,7 @@ from ...engine.classifying.explain import as_seen
 from ..state.editing.readers import Readers, Reading
 from ..text.hints import key_of
 from ..text.lines import Block, beside, wrapped
-from ..text.wording import signed
+from ..text.number_format import signed
 from .heat import heat_map, key_to_signs
 from .palette import Palette
 from .verdict import verdict

@@ -6,7 +6,7 @@ from rich.segment import Segment
 from ...data.dataset import Floats
 from ...engine.classifying.classifier import Classifier
 from ..text.lines import Block, beside, short_names, wrapped
-from ..text.wording import signed
+from ..text.number_format import signed
 from .bars import bar_chart, signed_bar
 from .palette import Palette
 

@@ -8,12 +8,12 @@ from rich.segment import Segment
 from ...data.dataset import Floats, Values
 from ...engine.classifying import explain
 from ...engine.classifying.classifier import Classifier
-from ...engine.classifying.strongest import weights_for
+from ...engine.classifying.explain import weights_for
 from ...engine.features.encoder import Encoder
 from ...engine.training.snapshot import Snapshot
 from ..text.hints import key_of
 from ..text.lines import Block, beside, fitted, short_names, wrapped
-from ..text.wording import lined_up, number
+from ..text.number_format import lined_up, number
 from .bars import bar_chart, largest
 from .heat import gallery, gallery_size, heat_map, key_to_signs
 from .palette import Palette

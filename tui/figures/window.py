@@ -10,7 +10,7 @@ from ...data.dataset import Floats, Values
 from ...engine.training.extent import extent_around, plotted_points, round_step
 from ...engine.training.problem import Problem
 from ..text.lines import Block, fitted
-from ..text.wording import number
+from ..text.number_format import number
 from .palette import Palette
 
 GUTTER, ROWS_ABOVE, AXIS_ROWS = 6, 1, 3  # beside the cells, above them, and above and below

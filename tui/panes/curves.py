@@ -15,7 +15,8 @@ from ...engine.training.snapshot import Snapshot
 from ..figures.curve import Series, curve
 from ..figures.palette import Palette
 from ..text.lines import Block
-from ..text.wording import PART_NAMES, number
+from ..text.number_format import number
+from ..text.wording import PART_NAMES
 
 MOST_PINS = 3
 _PIN_COLOURS = ("positive", "negative", "wrong")

@@ -13,8 +13,9 @@ from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ...engine.training.working import Term, Working, work_out
 from .backpropagation import is_worked_by_hand, worked_step
+from .number_format import number, signed
 from .step_table import shows_dual_form
-from .wording import number, sample_name, signed
+from .wording import sample_name
 
 _SPELLED_OUT = 3  # up to this many inputs, every product is shown
 _UNITS_SHOWN = 3

@@ -7,7 +7,8 @@ import numpy as np
 from ...engine.model.model import ACTIVATIONS, Model
 from ...engine.rules.network import SLOPES, WORKED_WEIGHTS
 from ...engine.training.problem import Problem
-from .wording import number, sample_name
+from .number_format import number
+from .wording import sample_name
 
 _SLOPE_WORDS = {"relu": "{on}", "tanh": "(1 - {h}²)", "sigmoid": "{h}×(1 - {h})"}
 

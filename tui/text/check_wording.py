@@ -7,7 +7,8 @@ from ...engine.analysis.check import Check, Difference
 from ...engine.model.model import Model
 from ...engine.training.working import work_out
 from .arithmetic import one_sample
-from .wording import number, sample_name
+from .number_format import number
+from .wording import sample_name
 
 _SHOWN = 6  # weights
 _TIES = {"mistake": "a mistake", "positive": "the answer +1", "negative": "the answer -1"}

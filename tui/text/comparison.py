@@ -15,8 +15,9 @@ from ...engine.plots.summaries import (
     histogram_figure,
     value_words,
 )
+from .number_format import number
 from .tables import Table
-from .wording import AGAINST_DIVERGING, number, settings_words
+from .wording import AGAINST_DIVERGING, settings_words
 
 _BAR_WIDTH, _BARS, _MOST_HISTOGRAMS = 40, 12, 3
 _EFFORT = ("epochs", "updates", "seconds")

@@ -1,8 +1,8 @@
 """A rule is stated in sentences that can be read aloud, and that suffice to work it by hand."""
 
 from ...engine.training.problem import Problem
+from .number_format import number
 from .step_table import TIE
-from .wording import number
 
 
 def conventions(problem: Problem) -> list[str]:

@@ -9,7 +9,7 @@ from ...data.text import counted, printable
 from ...data.user.home import when_changed
 from ...engine.storage.run_outline import read_outline
 from .lines import fitted
-from .wording import number
+from .number_format import number
 
 _NAME_WIDTH, _DETAIL_WIDTH = 18, 140
 

@@ -16,8 +16,8 @@ from ...engine.training.run import Run
 from ...engine.training.steps import StepRow, Steps, as_on_paper, shows_weights
 from ...engine.training.working import work_out
 from .hints import key_of
-from .step_table import TIE, numbers
-from .wording import number
+from .number_format import number, numbers
+from .step_table import TIE
 
 _CONVENTIONS = {
     ("tie", "positive"): "a score of 0 answered {positive}",

@@ -4,12 +4,14 @@ import numpy as np
 
 from ...data.dataset import Part
 from ...data.text import counted
-from ...engine.separability.decide import Separator, Witness, is_too_large
+from ...engine.separability.certificates import Separator, Witness
+from ...engine.separability.decide import is_too_large
 from ...engine.separability.proof import Proof, held_bias, why_no_bound
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
+from .number_format import equation, number
 from .tables import Table
-from .wording import equation, first_clean_epoch, number, sample_name, sample_values
+from .wording import first_clean_epoch, sample_name, sample_values
 
 SLOW = "With this many samples and inputs, the proof can take many minutes."
 

@@ -6,8 +6,8 @@ from itertools import chain
 from ...data.dataset import Floats
 from ...engine.training.problem import Problem
 from ...engine.training.steps import StepRow, as_on_paper, shows_weights
+from .number_format import numbers
 from .tables import Table
-from .wording import number
 
 TIE = "tie"
 MOST_DUAL_SAMPLES = 12
@@ -28,10 +28,6 @@ def input_titles(problem: Problem) -> list[str]:
     layout = problem.dataset.layout
     names = problem.encoder.term_names()
     return [f"x{at + 1}" for at in range(len(names))] if layout and not layout.has_header else names
-
-
-def numbers(values: Iterable[float], digits: int) -> list[str]:
-    return [number(value, digits=digits) for value in values]
 
 
 def step_titles(problem: Problem, classes: Sequence[str]) -> dict[str, list[str]]:

@@ -10,15 +10,8 @@ from ...data.text import counted
 from ...engine.training.history import Epoch
 from ...engine.training.metrics import Confusion
 from ...engine.training.snapshot import Snapshot
-from .wording import (
-    KEEP_NAMES,
-    SHORT_PART_NAMES,
-    decimal,
-    equation,
-    number,
-    percent,
-    without_rounding_error,
-)
+from .number_format import decimal, equation, number, percent, without_rounding_error
+from .wording import KEEP_NAMES, SHORT_PART_NAMES
 
 if TYPE_CHECKING:
     from rich.table import Table as RichTable

@@ -1,12 +1,11 @@
-"""The numbers and sentences that the app, the commands and the report have in common."""
+"""The app, the commands and the report describe a run in these same sentences."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from functools import partial
 
 from ...data.bags import text_of
-from ...data.dataset import Dataset, Floats, Part
+from ...data.dataset import Dataset, Part
 from ...data.text import counted, shell_word
 from ...engine.rules.network import CONVERGED_LOSS
 from ...engine.settings import Settings
@@ -15,6 +14,7 @@ from ...engine.training.divergence import ending, overshoots
 from ...engine.training.metrics import Confusion
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
+from .number_format import number, percent
 
 NO_MEMORY = "There is not enough memory for this."
 AGAINST_DIVERGING = "Lower the rate, or scale the inputs."
@@ -39,65 +39,6 @@ _ALWAYS_NAMED = (
     "activation",
 )
 _TRUTH_TABLE_ROWS = 4  # so few answers are read at a glance, and shares of them only distract
-
-
-def number(value: float, sign: str = "", digits: int = 4) -> str:
-    """Short enough to check by hand: `0.1`, `-2.5`, `1.235e+07`."""
-    if 10**digits <= abs(value) < 1e6:
-        return f"{value:{sign}.0f}"
-    return f"{value:{sign}.{digits}g}" if value else "0"
-
-
-def signed(value: float, digits: int = 4) -> str:
-    return number(value, "+", digits)
-
-
-def lined_up(values: Sequence[float], sign: str = "", digits: int = 3) -> list[str]:
-    """Write numbers for one column: as wide as each other, with their points in line.
-
-    The largest has `digits` figures. A number that would then be lost keeps one of its own.
-    """
-    reach = max((abs(value) for value in values if math.isfinite(value)), default=0)
-    if 1e-3 <= reach < 1e6:
-        places = max(digits - 1 - math.floor(math.log10(reach)), 0)
-        while places and all(round(v, places) == round(v, places - 1) for v in values):
-            places -= 1
-        texts = [
-            f"{value:{sign}.{places}f}" if round(value, places) else number(value, sign, 1)
-            for value in values
-        ]
-    else:
-        texts = [number(value, sign, digits) for value in values]
-    width = max(map(len, texts), default=0)
-    return [text.rjust(width) for text in texts]
-
-
-def percent(share: float | None) -> str:
-    """Only all right is 100%."""
-    if share is None:
-        return "-"
-    return "100%" if share == 1 else f"{min(share, 0.999):.1%}"
-
-
-def decimal(value: float | None) -> str:
-    return "-" if value is None else f"{value:.3f}" if abs(value) < 100 else f"{value:.0e}"
-
-
-def without_rounding_error(values: Iterable[float]) -> list[float]:
-    """Adding 0.1 three times and taking it away again leaves 3e-17, where a reader expects 0."""
-    values = list(values)
-    tolerance = 1e-14 * max(map(abs, values), default=0)
-    return [value if abs(value) > tolerance else 0.0 for value in values]
-
-
-def equation(weights: Floats, bias: float, names: Sequence[str], most: int = 8) -> str:
-    """`2·x1 - 0.5·x2 + 1`."""
-    *shown, bias = without_rounding_error([*weights[:most], bias])
-    terms = [f"{signed(w, 3)}·{name}" for w, name in zip(shown, names, strict=False)]
-    terms += ["+…"] if len(weights) > most else []
-    terms.append(signed(bias, 3))
-    terms = [term if term[0] in "+-" else f"+{term}" for term in terms]
-    return " ".join([terms[0].lstrip("+"), *(f"{term[0]} {term[1:]}" for term in terms[1:])])
 
 
 def sample_name(dataset: Dataset, sample: int) -> str:

@@ -12,17 +12,16 @@ from ...engine.training.snapshot import Snapshot
 from ...engine.training.steps import as_on_paper, shows_weights
 from .conventions import conventions
 from .document import Heading, Part, write_document
+from .number_format import number, numbers
 from .step_table import (
     MOST_DUAL_SAMPLES,
     PAPER_DIGITS,
     gram_table,
-    numbers,
     shows_dual_form,
     steps_table,
     weight_titles,
 )
 from .tables import Table
-from .wording import number
 
 MOST_ROWS = 40
 # These widths are in digits. A4 is narrower than Letter, and holds 88 at the printed size.

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...data.dataset import Part
-from ...engine.experiments import EXPERIMENTS, tuned
+from ...engine.defaults import tuned
+from ...engine.experiments import EXPERIMENTS
 from ...engine.training.loading import load
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from ..state.editing.readers import Readers
-from ..text.wording import number, percent
+from ..text.number_format import number, percent
 from .lessons import Lesson, Task
 
 

@@ -14,7 +14,8 @@ from ...engine.training.snapshot import Snapshot
 from ..figures.palette import Palette
 from ..text.hints import hint
 from ..text.lines import Block, Line, fitted, short_names
-from ..text.wording import SHORT_PART_NAMES, lined_up, sample_values
+from ..text.number_format import lined_up
+from ..text.wording import SHORT_PART_NAMES, sample_values
 from .rows import Rows
 
 OWN_DRAWING = -1  # the cursor's place above the first picture

@@ -9,7 +9,8 @@ from ...engine.training.snapshot import Snapshot
 from ..figures.bars import progress_text
 from ..text.hints import key_of
 from ..text.lines import fitted
-from ..text.wording import number, position
+from ..text.number_format import number
+from ..text.wording import position
 from .chips import Chip, Chips
 
 _STATES = {

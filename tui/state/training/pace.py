@@ -2,7 +2,7 @@
 
 from ....data.split import TINY
 from ....engine.training.problem import Problem
-from ...text.wording import number
+from ...text.number_format import number
 
 _UPDATES, _EPOCHS = 2.0, 4.0  # a second
 _LONGEST = 30.0  # seconds, within which the usual pace gets a network through its epochs

@@ -19,7 +19,7 @@ from ....engine.rules.formulas import PERCEPTRON
 from ....engine.rules.rule import Rule
 from ....engine.training.run import Run
 from ...text.hints import hint
-from ...text.wording import number, signed
+from ...text.number_format import number, signed
 
 
 class Recogniser(NamedTuple):
