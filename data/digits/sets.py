@@ -7,7 +7,6 @@ import numpy as np
 from ..classic import CLASSIC_CLASSES, CLASSIC_SHAPE
 from ..dataset import Dataset, Part
 from .bundled import bundled_digits, bundled_labels
-from .traced import traced_digits
 
 DIGITS = tuple("0123456789")
 _EIGHTS, _OTHERS, _HELD_OUT = 86, 129, 1000
@@ -47,6 +46,7 @@ def ten_digits(generated: int, warped: int = 0, traced: int = 0, art: int = 0) -
     """Return the bundled handwriting, followed by this many digits of each other kind."""
     # These load numpy.random, and art loads SciPy too, for which `eight` should not wait.
     from .strokes import stroke_digits
+    from .traced import traced_digits
     from .warps import warped_digits
 
     counts = {stroke_digits: generated, warped_digits: warped, traced_digits: traced}

@@ -5,6 +5,7 @@ from __future__ import annotations  # or naming the generator would import numpy
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,11 @@ from .own_loop import OwnRuleLoop
 from .rule import Rule
 
 State = dict[str, Values]
+
+# Between chances to stop come at most so many samples, samples times weights, and noted weights.
+_MOST_SAMPLES, _MOST_WORK, _MOST_WEIGHT_HISTORY = 8192, 400_000_000, 250_000
+# A stop waits for this many calls of a user's rule, since to abandon one costs a replay.
+_MOST_OWN_CALLS = 1024
 
 
 class Plan(NamedTuple):
@@ -138,6 +144,21 @@ class Learner(ABC):
 
     def expect(self, samples: int, progress: Progress, may_wait: bool = True) -> None:  # noqa: B027
         """Get ready to learn from this many samples."""
+
+    @cached_property
+    def samples_at_once(self) -> dict[bool, int]:
+        """So many come between chances to stop, by whether each step's weights are wanted."""
+        work = weights = sum(array.size for array in self.start().values())
+        if self.is_additive:  # it touches only the weights of the inputs that are there
+            work = weights * self.inputs.values_in_a_row // self.inputs.width
+        if self.settings.draws_mistakes:
+            work *= len(self.inputs)
+        steps = min(_MOST_SAMPLES, _MOST_WORK // max(work, 1)) // self.batch
+        if self.rule.is_users_own:
+            steps = min(steps, _MOST_OWN_CALLS // self.units)
+        noted = steps if self.rule.has_layers else min(steps, _MOST_WEIGHT_HISTORY // weights)
+        unnoted = steps if self.is_additive else noted
+        return {True: max(noted, 1) * self.batch, False: max(unnoted, 1) * self.batch}
 
     def _random(self) -> np.random.Generator:
         return np.random.default_rng([self.settings.seed, 3])

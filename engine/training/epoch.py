@@ -16,11 +16,6 @@ from .problem import Problem
 from .start import starting_model
 from .steps import shows_weights
 
-# Between chances to stop come at most so many samples, samples times weights, and noted weights.
-_MOST_SAMPLES, _MOST_WORK, _MOST_WEIGHT_HISTORY = 8192, 400_000_000, 250_000
-# A stop waits for this many calls of a user's rule, since to abandon one costs a replay.
-_MOST_OWN_CALLS = 1024
-
 
 def first_checkpoint(problem: Problem, learner: Learner) -> Checkpoint:
     state = learner.start()
@@ -94,7 +89,7 @@ class EpochUnderWay:
         limit = self._problem.settings.max_updates
         updates_left = limit - self.updates if limit else NO_LIMIT
         wants_weight_history |= self._needs_weight_history
-        count = min(end - self.offset, self._most_samples(wants_weight_history))
+        count = min(end - self.offset, self._learner.samples_at_once[wants_weight_history])
         plan = self._plan(count, 1 if until_update else updates_left, wants_weight_history)
 
         # A selector may refuse the results, and then nothing must have changed.
@@ -135,24 +130,6 @@ class EpochUnderWay:
         return Plan(
             samples, self.rate, rates, most_updates, wants_weight_history, draws, epoch, offset
         )
-
-    def _most_samples(self, wants_weight_history: bool) -> int:
-        """Return how many samples to take before the next chance to stop."""
-        problem, learner = self._problem, self._learner
-        work = weights = sum(array.size for array in self._state.values())
-        if learner.is_additive:  # it touches only the weights of the inputs that are there
-            work = weights * problem.inputs.values_in_a_row // problem.inputs.width
-        work = max(work, 1)
-        if problem.settings.draws_mistakes:
-            work *= len(problem.train)
-
-        steps = min(_MOST_SAMPLES, _MOST_WORK // work) // learner.batch
-        notes_weights = wants_weight_history or not learner.is_additive
-        if notes_weights and not problem.rule.has_layers:
-            steps = min(steps, _MOST_WEIGHT_HISTORY // weights)
-        if problem.rule.is_users_own:
-            steps = min(steps, _MOST_OWN_CALLS // learner.units)
-        return max(steps, 1) * learner.batch
 
     def _last_step(self, results: StepResults, rates: Floats) -> Step | None:
         """Return the last step that moved the weights, or the only step that was asked for."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...data.dataset import Floats, Indices, Part
+from ...data.progress import Progress, silent
 from ..model.model import Model, Voters
 from ..rules.learner import Learner, StepResults
 from .history import Epoch
@@ -64,23 +65,28 @@ class Scorer:
         self._counted: tuple[Voters, ...] = ()
         self._tally: Floats | float = 0.0
 
-    def scores(self, model: Model) -> Floats:
+    def scores(self, model: Model, progress: Progress = silent) -> Floats:
         if self._last is None or self._last[0] is not model:
-            self._last = model, self._vote(model) if model.voters else self._learner.scores(model)
+            scores = self._vote(model, progress) if model.voters else self._learner.scores(model)
+            self._last = model, scores
         return self._last[1]
 
-    def _vote(self, model: Model) -> Floats:
+    def _vote(self, model: Model, progress: Progress) -> Floats:
         *earlier, latest = model.voters
         if self._counted != tuple(earlier[: len(self._counted)]):
             self._counted, self._tally = (), 0.0
         for voters in earlier[len(self._counted) :]:
-            self._tally += self._tally_of(model, voters)
-        self._counted = tuple(earlier)
-        return (self._tally + self._tally_of(model, latest)) / model.vote_count
+            self._tally += self._tally_of(model, voters, progress)
+            self._counted += (voters,)
+        return (self._tally + self._tally_of(model, latest, progress)) / model.vote_count
 
-    def _tally_of(self, model: Model, voters: Voters) -> Floats:
+    def _tally_of(self, model: Model, voters: Voters, progress: Progress) -> Floats:
+        """Every voter scores every sample, so four times the samples take sixteen times as long."""
         if self._latest is None or self._latest[0] is not voters:
-            tallies = [model.tally(voters, block) for block in self._inputs.blocks()]
+            tallies = []
+            for block in self._inputs.blocks():
+                progress("Counting the votes", sum(map(len, tallies)), len(self._inputs))
+                tallies.append(model.tally(voters, block))
             self._latest = voters, np.concatenate(tallies)
         return self._latest[1]
 
@@ -93,10 +99,10 @@ def unmeasured(epoch: int, totals: StepResults, converged: bool) -> Epoch:
 
 
 def measure_epoch(
-    problem: Problem, row: Epoch, totals: StepResults, model: Model, scorer: Scorer
+    problem: Problem, row: Epoch, totals: StepResults, model: Model, scores: Floats
 ) -> Epoch | None:
-    """None if the figures overflow."""
-    labels, scores = problem.dataset.labels, scorer.scores(model)
+    """Fill in the row's figures from every sample's scores. Return None if they overflow."""
+    labels = problem.dataset.labels
     met = labels[totals.samples]
     loss = float(problem.rule.losses(totals.scores, met).sum()) / max(len(met), 1)
     is_right = judged_answers(problem, model, scores) == labels

@@ -110,7 +110,7 @@ class Problem:
         is_test_disjoint = bool(self.source.experiment and not self.source.test)
         return Split(self.dataset, self.parts, is_test_disjoint)
 
-    @property
+    @cached_property
     def train(self) -> Indices:
         return self.split.members[Part.TRAIN]
 

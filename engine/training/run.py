@@ -74,7 +74,7 @@ class Run(RunState):
             is_at_update = until_update and bool(results.mistakes or results.changes.any())
             self._make_edits()
         if now.is_over:
-            self._end_epoch()
+            self._end_epoch(progress)
             self._make_edits()
         return is_at_update
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...data.progress import Cancelled, Progress
 from ..model.model import Model
 from ..rules.learner import StepResults
 from .checkpoints import Checkpoints
@@ -118,7 +119,7 @@ class RunState:
             self.edits_made += 1
             self._now.apply(edit)
 
-    def _end_epoch(self) -> None:
+    def _end_epoch(self, progress: Progress) -> None:
         """Add the finished epoch to the history, and begin the next."""
         epoch, kept, totals = self.epoch, self._now.kept(), self._now.totals()
         if epoch < len(self.history) and self.history[epoch].mistakes != totals.mistakes:
@@ -133,7 +134,13 @@ class RunState:
             )
             row = unmeasured(epoch, totals, converged)
             if self._wants_figures or self._stop_after(epoch + 1, row.ending):
-                row = measure_epoch(self.problem, row, totals, kept.model, self._scorer)
+                try:
+                    scores = self._scorer.scores(kept.model, progress)
+                except Cancelled:  # an epoch without its row cannot stand
+                    self._resume(self.epoch_start)
+                    self._make_edits()
+                    raise
+                row = measure_epoch(self.problem, row, totals, kept.model, scores)
             if row is None:
                 self._give_up()
                 return

@@ -9,8 +9,7 @@ from perceptron_tui.data.progress import silent
 from perceptron_tui.engine import Run, load
 from perceptron_tui.engine.rules.formulas import RULES
 from perceptron_tui.engine.rules.learner import Plan
-from perceptron_tui.engine.training.order import remembered_order
-from perceptron_tui.engine.training.plan import epoch_order
+from perceptron_tui.engine.training.plan import epoch_order, remembered_order
 from sklearn.linear_model import Perceptron, SGDClassifier
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import ThreadpoolController

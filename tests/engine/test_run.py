@@ -84,7 +84,7 @@ def test_rewinding_holds_across_edits(changes, samples, moves):
 
 def test_the_table_of_steps_keeps_only_the_latest_of_long_epochs(monkeypatch):
     monkeypatch.setattr("perceptron_tui.engine.training.steps._MOST_STEPS", 30)
-    monkeypatch.setattr("perceptron_tui.engine.training.epoch._MOST_SAMPLES", 10)
+    monkeypatch.setattr("perceptron_tui.engine.rules.learner._MOST_SAMPLES", 10)
     run = Run(load("moons", {"epochs": 2})).finish()
     assert [row.sample for row in run.snapshot().steps] == epoch_order(run.problem, 1)[
         -30:
@@ -220,3 +220,17 @@ def test_compare_checks_its_limit_before_it_builds_anything():
     values = range(1, 1000)
     with pytest.raises(InputError, match="over the limit of 100,000"):
         compare(load("and"), dict.fromkeys(["rate", "epochs", "margin", "start_bias"], values), 1)
+
+
+def test_counting_a_vote_reports_its_progress_and_can_be_cancelled():
+    def cancel_the_count(task, done, total):
+        if task == "Counting the votes":
+            raise Cancelled
+
+    problem = load("moons", {"keep": "vote", "epochs": 3})
+    run = Run(problem)
+    run.step_epoch()
+    with pytest.raises(Cancelled):
+        run.step_epoch(cancel_the_count)
+    assert (run.epoch, run.offset) == (1, 0)
+    assert run.finish().history == Run(problem).finish().history

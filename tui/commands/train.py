@@ -78,7 +78,11 @@ def train(**flags: Any) -> None:
             check_destination(path, [*source.paths, *run.problem.paths], format.suffixes)
             format.check(run.problem)
         size, epochs = len(run.problem.train), run.problem.settings.epochs
-        run.finish(lambda task, done, _: progress(task, run.epoch * size + done, epochs * size))
+        run.finish(
+            lambda task, done, total: progress(
+                task, run.epoch * size + size * done // (total or 1), epochs * size
+            )
+        )
         snapshot = run.snapshot()
 
     note(options.notes_on(run, flags))
