@@ -15,7 +15,7 @@ from perceptron_tui.data.user.collection import add_drawing
 from perceptron_tui.engine import Run, load, load_classifier, read_run, save_run
 from perceptron_tui.engine.experiments import EXPERIMENTS
 from perceptron_tui.engine.storage import saved_run, stored
-from perceptron_tui.engine.training import order
+from perceptron_tui.engine.training import plan
 from perceptron_tui.engine.training.plan import epoch_order
 from running import document, run
 
@@ -247,7 +247,7 @@ def test_on_other_samples_the_table_always_describes_the_weights_shown(here, mon
 
 def test_a_numpy_that_shuffles_otherwise_keeps_the_split_and_says_so(fruit, monkeypatch):
     made = saved_after(2, str(fruit))
-    monkeypatch.setattr(order, "_FEW", 0)  # or the orders so far would be remembered
+    monkeypatch.setattr(plan, "_FEW", 0)  # or the orders so far would be remembered
     usual, usual_bits = np.random.default_rng, np.random.PCG64
     monkeypatch.setattr(np.random, "PCG64", lambda seed: usual_bits([*seed, 1]))
     monkeypatch.setattr(np.random, "default_rng", lambda seed: usual([*seed, 1]))
