@@ -1,9 +1,8 @@
 """These figures show how the runs of a comparison spread, and how they went epoch by epoch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
@@ -12,14 +11,8 @@ from ...data.dataset import Floats
 from ...data.text import counted
 from ..analysis.compare import PART_ACCURACIES, Variant
 from .curves import Curve, as_percentages, from_zero, plot_by_epoch
-from .slide import Slide, colour, say_in, whole_ticks
-from .summaries import (
-    MOST_SERIES,
-    bin_counts,
-    bin_edges,
-    changes_words,
-    histogram_figure,
-)
+from .slide import Entries, Slide, colour, say_in, whole_ticks
+from .summaries import MOST_SERIES, bin_counts, bin_edges, changes_words, histogram_figure
 
 _BINS = 24
 _MOST_ROOMY = 3  # histograms, one above another
@@ -48,7 +41,7 @@ def histogram(slide: Slide, variants: Sequence[Variant], name: str) -> None:
     middles, width = (edges[:-1] + edges[1:] - is_whole) / 2, 0.9 * (edges[1] - edges[0])
     # A chart each, on the same scales, so that none hides another.
     charts = slide.subplots(len(shown), sharex=True, sharey=True, squeeze=False)[:, 0]
-    entries: list[tuple[Artist, str]] = []
+    entries: Entries = []
     for at, (chart, variant) in enumerate(zip(charts, shown, strict=True)):
         chart.bar(middles, bin_counts(variant.values(figure), edges), width, color=colour(at))
         chart.set_ylabel("runs", size=14 if len(shown) <= _MOST_ROOMY else 11)
@@ -83,30 +76,32 @@ def accuracy_curves(slide: Slide, variants: Sequence[Variant], name: str) -> Non
         if all(getattr(row, field) is not None for row in firsts)
     )
     up = f"{field.replace('_', ' ')} after the epoch"
-    for axes in _mean_curves(slide, variants, name, "Accuracy", up, field):
-        as_percentages(axes)
+    _mean_curves(slide, variants, name, "Accuracy", up, field, as_percentages)
 
 
 def mistake_curves(slide: Slide, variants: Sequence[Variant], name: str) -> None:
-    up = "mistakes during the epoch"
-    for axes in _mean_curves(slide, variants, name, "Mistakes", up, "mistakes"):
-        from_zero(axes)
+    _mean_curves(slide, variants, name, "Mistakes", "mistakes during the epoch", "mistakes")
 
 
 def mse_curves(slide: Slide, variants: Sequence[Variant], name: str) -> None:
     up = "training mean squared error"
-    for axes in _mean_curves(slide, variants, name, "Mean squared error", up, "train_mse"):
-        from_zero(axes)
+    _mean_curves(slide, variants, name, "Mean squared error", up, "train_mse")
 
 
 def loss_curves(slide: Slide, variants: Sequence[Variant], name: str) -> None:
-    for axes in _mean_curves(slide, variants, name, "Loss", "mean loss during the epoch", "loss"):
-        from_zero(axes)
+    """Each learner has its own loss, so only the shapes of their curves can be compared."""
+    _mean_curves(slide, variants, name, "Loss", "mean loss during the epoch", "loss")
 
 
 def _mean_curves(
-    slide: Slide, variants: Sequence[Variant], name: str, title: str, up: str, field: str
-) -> list[Axes]:
+    slide: Slide,
+    variants: Sequence[Variant],
+    name: str,
+    title: str,
+    up: str,
+    field: str,
+    set_scale: Callable[[Axes], None] = from_zero,
+) -> None:
     """Variants that diverged get a second chart, since their scale would flatten the others."""
     measured = len(variants[0].histories)
     mean = "; each curve is their mean" * (measured > 1)
@@ -117,18 +112,17 @@ def _mean_curves(
     diverged: list[Curve] = []
     for number, each in enumerate(variants[:MOST_SERIES]):
         words = wrapped(changes_words(each.changes)) + "\n(diverged)" * bool(each.diverged)
-        (diverged if each.diverged else steady).append(
-            Curve(number, words, _mean_curve(each, field))
-        )
+        group = diverged if each.diverged else steady
+        group.append(Curve(number, words, _mean_curve(each, field)))
     groups = [group for group in (steady, diverged) if group]
     charts = list(slide.subplots(1, len(groups), squeeze=False)[0])
     charts[0].set_ylabel(up)
-    entries: list[tuple[Artist, str]] = []
+    entries: Entries = []
     for axes, curves in zip(charts, groups, strict=True):
         axes.set_xlabel("epoch")
         entries += plot_by_epoch(axes, curves)
+        set_scale(axes)
     slide.key(entries)
-    return charts
 
 
 def _mean_curve(variant: Variant, field: str) -> Floats:

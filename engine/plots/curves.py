@@ -5,14 +5,13 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ...data.dataset import Floats, Indices
 from ...data.text import counted
 from ..training.snapshot import Snapshot
-from .slide import GREY, Slide, colour, marker, say_in, whole_ticks
+from .slide import GREY, Entries, Slide, colour, marker, say_in, whole_ticks
 
 _MOST_MARKED = 40  # epochs
 _LINE_STYLES = ("-", "--", ":")
@@ -92,10 +91,10 @@ def as_percentages(axes: Axes) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
-def plot_by_epoch(axes: Axes, curves: Sequence[Curve]) -> list[tuple[Artist, str]]:
+def plot_by_epoch(axes: Axes, curves: Sequence[Curve]) -> Entries:
     """Plot the curves, and return the legend's entries."""
     is_marked = max(len(each.values) for each in curves) <= _MOST_MARKED
-    entries: list[tuple[Artist, str]] = []
+    entries: Entries = []
     for number, name, values in curves:
         (line,) = axes.plot(
             values,

@@ -5,8 +5,7 @@ from matplotlib.lines import Line2D
 
 from ..training.snapshot import Snapshot
 from .hidden_space import UNIT_NAMES, HiddenSpace
-from .regions import Entries, tint
-from .slide import INK, RED, Slide, class_words, colour, marker
+from .slide import INK, RED, Entries, Slide, class_words, colour, dot_size, marker, tint
 
 
 def hidden(slide: Slide, snapshot: Snapshot, finale: Snapshot | None = None) -> None:
@@ -23,7 +22,7 @@ def hidden(slide: Slide, snapshot: Snapshot, finale: Snapshot | None = None) -> 
     axes.contourf(ends, ends, scores, [-2, 0, 2], colors=[tint(colour(at)) for at in (0, 1)])
     if scores.min() < 0 < scores.max():
         axes.contour(ends, ends, scores, [0], colors=INK, linewidths=2)
-    size = float(np.clip(600 / np.sqrt(len(space.points) or 1), 10, 170))
+    size = dot_size(len(space.points))
     entries: Entries = []
     for label in snapshot.dataset.listed_classes:
         x, y = space.points[space.labels == label].T

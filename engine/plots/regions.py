@@ -5,19 +5,32 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_hex, to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Patch
 from matplotlib.typing import LineStyleType
 
 from ...data.dataset import Floats, Indices
 from ..model.model import Model
+from ..training.judging import ties_are_mistakes
 from ..training.snapshot import Snapshot
 from ..training.steps import as_on_paper
-from .slide import GREEN, GREY, INK, RED, Slide, class_words, colour, kept_name, marker, whole_ticks
+from .slide import (
+    GREEN,
+    GREY,
+    INK,
+    RED,
+    Entries,
+    Slide,
+    class_words,
+    colour,
+    dot_size,
+    kept_name,
+    marker,
+    tint,
+    whole_ticks,
+)
 from .window import SHAPE, Window
 
-Entries = list[tuple[Artist, str]]
 Grid = tuple[Floats, Floats, Floats]
 
 _MOST_POINTS, _MOST_NAMED = 3000, 10
@@ -28,7 +41,11 @@ _CROWD = 150  # so many thick rings would hide their samples
 
 
 def regions(slide: Slide, snapshot: Snapshot, finale: Snapshot | None = None) -> None:
-    """An animation passes its last frame as `finale`, but this window holds still without it."""
+    """An animation passes its last frame as `finale`, but this window holds still without it.
+
+    A wider table is shown by two of its columns, with the others at their usual values. So a sample
+    may lie in the wrong region and still be answered rightly.
+    """
     dataset, window = snapshot.dataset, Window.around(snapshot.problem)
     remark = "" if dataset.is_plane else "other columns at their usual values"
     slide.head_run("Decision regions", snapshot, remark)
@@ -48,12 +65,6 @@ def regions(slide: Slide, snapshot: Snapshot, finale: Snapshot | None = None) ->
     axes.xaxis.set_major_formatter("{x:g}")
     axes.yaxis.set_major_formatter("{x:g}")
     axes.tick_params(labelsize=11)
-
-
-def tint(ink: str) -> str:
-    """Return a pale but opaque shade, since some programs that read SVG ignore transparency."""
-    red, green, blue = (1 - 0.14 * (1 - each) for each in to_rgb(ink))
-    return to_hex((red, green, blue))
 
 
 def _leads(scores: Floats) -> list[Floats]:
@@ -100,16 +111,12 @@ def _equation(snapshot: Snapshot, model: Model, unit: int = 0) -> Entries:
 
 def _owner_of_the_line(snapshot: Snapshot) -> tuple[Artist, str]:
     """Show how a training sample is judged when its score is exactly 0."""
-    problem, model = snapshot.problem, snapshot.classifier.model
-    if problem.settings.tie == "mistake" and "tie" in problem.rule.settings:
+    model = snapshot.classifier.model
+    if ties_are_mistakes(snapshot.problem):
         owner, shape, edge, face = "a mistake", "o", RED, "none"
     elif model.has_targets:
-        owner, shape, edge, face = (
-            "positive" if model.tie_is_positive else "negative",
-            "o",
-            INK,
-            INK,
-        )
+        owner = "positive" if model.tie_is_positive else "negative"
+        shape, edge, face = "o", INK, INK
     else:
         label = model.answer(np.zeros(1))
         owner = class_words(snapshot.dataset.classes[label])
@@ -162,7 +169,7 @@ def _model(axes: Axes, snapshot: Snapshot, window: Window) -> Entries:
 def _samples(axes: Axes, snapshot: Snapshot, window: Window) -> Entries:
     problem, dataset, train = snapshot.problem, snapshot.dataset, snapshot.problem.train
     shown = train[:: len(train) // _MOST_POINTS + 1]
-    size = float(np.clip(600 / np.sqrt(len(shown) or 1), 10, 170))
+    size = dot_size(len(shown))
 
     def dots(samples: Indices, name: str, size: float, **style: Any) -> tuple[Artist, str]:
         return axes.scatter(*window.points(samples).T, s=size, zorder=3, label=name, **style), name

@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
@@ -26,6 +26,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -40,6 +41,8 @@ INK, GREY, FAINT = "#1c1c1c", "#626262", "#e4e4e4"
 _COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", "#e6b800", "#5f0087", "#8c564b", GREY)
 _COLOURS += ("#999933",)
 _MARKERS = "os^Dv<>PhX*"  # so that no class is told by its colour alone
+
+Entries = list[tuple[Artist, str]]  # of a legend
 
 _LEGEND_FROM, _HEADING_FROM = 0.72, 0.865  # shares of the sheet's width and height
 _STYLE = {
@@ -93,12 +96,22 @@ def class_words(name: str) -> str:
     return f"class {name}" if name.lstrip("+-").isdigit() else name
 
 
+def tint(ink: str) -> str:
+    """Return a pale but opaque shade, since some programs that read SVG ignore transparency."""
+    red, green, blue = (1 - 0.14 * (1 - each) for each in to_rgb(ink))
+    return to_hex((red, green, blue))
+
+
 def colour(number: int) -> str:
     return _COLOURS[number % len(_COLOURS)]
 
 
 def marker(number: int) -> str:
     return _MARKERS[number % len(_MARKERS)]
+
+
+def dot_size(count: int) -> float:
+    return float(np.clip(600 / np.sqrt(count or 1), 10, 170))
 
 
 def whole_ticks() -> MaxNLocator:
@@ -140,7 +153,7 @@ class Slide(Figure):
         axes.set_ylabel(plain(up, 38))
         return axes
 
-    def key(self, entries: Sequence[tuple[Artist, str]], start: float = _LEGEND_FROM) -> None:
+    def key(self, entries: Entries, start: float = _LEGEND_FROM) -> None:
         """The legend has a column of its own, where it hides no data."""
         self.draw_within(start - 0.01)
         # Named afterwards, since Matplotlib may skip an entry whose name starts with `_`.

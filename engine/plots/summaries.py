@@ -14,11 +14,8 @@ MOST_SERIES = 8  # in one figure
 
 def value_words(name: str, value: object) -> str:
     if isinstance(value, float):
-        return (
-            f"{value:.0%}"
-            if name == "train_size" and value <= 1 and value == round(value, 2)
-            else f"{value:g}"
-        )
+        is_percentage = name == "train_size" and value <= 1 and value == round(value, 2)
+        return f"{value:.0%}" if is_percentage else f"{value:g}"
     return "auto" if value is None else str(value)
 
 

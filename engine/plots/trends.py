@@ -16,7 +16,7 @@ from ..analysis.capacity import free_weights, separable_share
 from ..analysis.compare import Variant
 from .comparisons import runs_words, wrapped
 from .curves import as_percentages
-from .slide import GREY, Slide, colour, marker, plain, whole_ticks
+from .slide import GREY, Entries, Slide, colour, marker, plain, whole_ticks
 from .summaries import MOST_SERIES, accuracy_figure, accuracy_figures, changes_words, value_words
 
 _MOST_TICKS = 12
@@ -95,7 +95,7 @@ def _accuracies(
         series = [(each.removesuffix("_accuracy"), variants, across[0], each) for each in figures]
 
     series = series[:MOST_SERIES]
-    entries: list[tuple[Artist, str]] = []
+    entries: Entries = []
     for at, (words, group, places, figure) in enumerate(series):
         spreads = zip(places, (each.spread(figure) for each in group), strict=True)
         points = sorted((place, spread.mean, spread.std) for place, spread in spreads if spread)
@@ -124,7 +124,7 @@ def capacity(slide: Slide, variants: Sequence[Variant], name: str) -> None:
     groups = _groups(variants, "samples")
     slide.head("Capacity", name, runs_words(variants, len(groups)))
     axes = slide.chart("training samples", "share of runs")
-    entries: list[tuple[Artist, str]] = []
+    entries: Entries = []
     theory: dict[int, Artist] = {}
     for at, (words, group) in enumerate(list(groups.items())[:MOST_SERIES]):
         sizes = [each.outcomes[0].samples for each in group]

@@ -1,6 +1,7 @@
 """These tables say which figures there are and which apply, without importing Matplotlib."""
 
 from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from ...data.errors import InputError
@@ -23,16 +24,10 @@ class ComparisonPlan(NamedTuple):
     varied: Sequence[str]
 
 
-def _painters():  # noqa: ANN202 - left to inference, so that the type checker sees into the module
-    from . import painters
-
-    return painters
-
-
 class View(NamedTuple, Generic[Facts]):
     title: str
-    painter: Callable[[], Callable[..., None]]  # a painter takes a slide and what is to be drawn
-    needs: str = ""
+    painter: str  # a file in this folder, and its function that takes a slide and the subject
+    needs: str = ""  # what `applies` asks for, in words
     applies: Callable[[Facts], bool] = lambda _: True
     suits: Callable[[Facts], bool] = lambda _: False  # whether it is the one to show unasked
     can_move: bool = False
@@ -41,9 +36,11 @@ class View(NamedTuple, Generic[Facts]):
     def draw(self, *subject: Any) -> "Slide":
         from .slide import Slide, house_style
 
+        module, function = self.painter.split(".")
+        paint = getattr(import_module(f".{module}", __package__), function)
         with house_style():
             slide = Slide.blank()
-            self.painter()(slide, *subject)
+            paint(slide, *subject)
         return slide
 
 
@@ -56,7 +53,7 @@ def _has_a_plane(problem: Problem) -> bool:
 RUN_VIEWS: dict[str, View[Problem]] = {
     "regions": View(
         "The decision regions",
-        lambda: _painters().regions,
+        "regions.regions",
         "two inputs, or a table with two columns of numbers",
         _has_a_plane,
         lambda problem: problem.dataset.is_plane,
@@ -64,73 +61,69 @@ RUN_VIEWS: dict[str, View[Problem]] = {
     ),
     "hidden": View(
         "The samples in hidden space",
-        lambda: _painters().hidden,
+        "hidden.hidden",
         "two classes, and a network whose last hidden layer has two units (--hidden 2)",
         has_hidden_space,
         can_move=True,
     ),
     "weights": View(
         "The weights",
-        lambda: _painters().weights,
+        "weights.weights",
         suits=lambda problem: bool(problem.dataset.shape),
         can_move=True,
     ),
     "mse": View(
         "Mean squared error by epoch",
-        lambda: _painters().mse,
+        "curves.mse",
         "two classes",
         lambda problem: problem.units == 1,
         lambda problem: problem.dataset.kind == "bits",
     ),
-    "accuracy": View("Accuracy by epoch", lambda: _painters().accuracy, suits=lambda _: True),
-    "mistakes": View("Mistakes by epoch", lambda: _painters().mistakes),
-    "cumulative": View("Mistakes so far, by samples seen", lambda: _painters().cumulative),
+    "accuracy": View("Accuracy by epoch", "curves.accuracy", suits=lambda _: True),
+    "mistakes": View("Mistakes by epoch", "curves.mistakes"),
+    "cumulative": View("Mistakes so far, by samples seen", "curves.cumulative"),
     "loss": View(
         "Loss by epoch",
-        lambda: _painters().loss,
+        "curves.loss",
         "a learner that descends a loss, such as adaline or mlp",
         lambda problem: problem.rule.descends_its_loss,
     ),
-    "confusion": View("The confusion matrix", lambda: _painters().confusion),
+    "confusion": View("The confusion matrix", "confusion.confusion"),
 }
 
 COMPARISON_VIEWS: dict[str, View[ComparisonPlan]] = {
     "learning-curve": View(
         "Accuracy by the number of training samples",
-        lambda: _painters().learning_curve,
+        "trends.learning_curve",
         "--learning-curve, or train_size among the settings that vary",
         lambda plan: "train_size" in plan.varied,
         lambda _: True,
     ),
     "capacity": View(
         "The shares that converge, beside Cover's curve",
-        lambda: _painters().capacity,
+        "trends.capacity",
         "a plane through random's own points, with samples among the settings that vary",
         lambda plan: "samples" in plan.varied and free_weights(plan.problem) is not None,
         lambda _: True,
     ),
     "setting": View(
         "Accuracy by the setting that varies",
-        lambda: _painters().setting,
+        "trends.setting",
         "a setting that varies, such as --vary rate=0.1,1",
         lambda plan: bool(plan.varied),
         lambda plan: len(plan.varied) == 1,
     ),
-    "histogram": View(
-        "A histogram of the runs", lambda: _painters().histogram, suits=lambda _: True
-    ),
-    "accuracy": View(
-        "Accuracy by epoch", lambda: _painters().accuracy_curves, needs_histories=True
-    ),
-    "mistakes": View("Mistakes by epoch", lambda: _painters().mistake_curves, needs_histories=True),
+    "histogram": View("A histogram of the runs", "comparisons.histogram", suits=lambda _: True),
+    "accuracy": View("Accuracy by epoch", "comparisons.accuracy_curves", needs_histories=True),
+    "mistakes": View("Mistakes by epoch", "comparisons.mistake_curves", needs_histories=True),
     "mse": View(
         "Mean squared error by epoch",
-        lambda: _painters().mse_curves,
+        "comparisons.mse_curves",
         "two classes",
         lambda plan: plan.problem.units == 1,
         needs_histories=True,
     ),
-    "loss": View("Loss by epoch", lambda: _painters().loss_curves, needs_histories=True),
+    "loss": View("Loss by epoch", "comparisons.loss_curves", needs_histories=True),
 }
 
 

@@ -25,7 +25,7 @@ class Window:
 
     @staticmethod
     def around(problem: Problem) -> "Window":
-        features = _most_telling(problem)
+        features = _best_columns(problem)
         values = problem.dataset.values[problem.train]
         return Window(problem, features, *extent_around(problem, values, features, SHAPE))
 
@@ -35,7 +35,7 @@ class Window:
         return self.centre[:, None] + self.span[:, None] * [-0.5, 0.5]
 
     def points(self, samples: Indices) -> Floats:
-        return _filled(self.problem, samples, self.features)
+        return plotted_points(self.problem, self.problem.dataset.values[samples], self.features)
 
     def scores_at(self, model: Model, points: Floats) -> Floats:
         """Other features have their usual values."""
@@ -70,17 +70,14 @@ class Window:
         return self.centre + ends[0] * unit, self.centre + ends[1] * unit
 
 
-def _filled(problem: Problem, samples: Indices, features: list[int]) -> Floats:
-    return plotted_points(problem, problem.dataset.values[samples], features)
-
-
-def _most_telling(problem: Problem) -> list[int]:
+def _best_columns(problem: Problem) -> list[int]:
     """Pick the two columns of numbers whose classes' means lie furthest apart, for their spread."""
     numbers = problem.dataset.number_columns
     if len(numbers) == 2:
         return numbers
     samples = problem.train[:: len(problem.train) // 5000 + 1]
-    values, labels = _filled(problem, samples, numbers), problem.dataset.labels[samples]
+    values = plotted_points(problem, problem.dataset.values[samples], numbers)
+    labels = problem.dataset.labels[samples]
     values = np.nan_to_num((values - values.mean(axis=0)) / values.std(axis=0))
     apart = np.sum(
         [values[labels == at].sum(axis=0) ** 2 / (labels == at).sum() for at in np.unique(labels)],

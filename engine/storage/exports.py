@@ -1,4 +1,4 @@
-"""A run as CSV files: its history, its predictions, a trace of its updates, its weights."""
+"""A run's history, predictions, samples and updates are each written as a CSV file."""
 
 import csv
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...data.classic import write_weights
 from ...data.dataset import Dataset, Part
 from ...data.errors import InputError
 from ...data.files import atomic_writer
@@ -21,7 +20,6 @@ from ..training.history import Epoch
 from ..training.problem import Problem
 from ..training.run import Run
 from ..training.snapshot import Snapshot
-from .weights_file import faithful_weights
 
 if TYPE_CHECKING:
     from ..analysis.compare import Variant
@@ -169,7 +167,3 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
     with _csv_rows(path, header) as write:
         run.listener = lambda results: write(rows(results))
         run.replay(snapshot, progress)
-
-
-def export_weights(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
-    write_weights(path, *faithful_weights(snapshot, progress))

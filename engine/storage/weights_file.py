@@ -6,7 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ...data.classic import CLASSIC_CLASSES, CLASSIC_SHAPE, parse_weights, weights_text
+from ...data.classic import (
+    CLASSIC_CLASSES,
+    CLASSIC_SHAPE,
+    parse_weights,
+    weights_text,
+    write_weights,
+)
 from ...data.dataset import Floats
 from ...data.errors import InputError
 from ...data.progress import Progress, silent
@@ -30,7 +36,7 @@ def from_weights(bias: float, weights: Floats) -> Classifier:
 
 
 def check_one_unit(problem: Problem) -> None:
-    """What can be told before training. `faithful_weights` has the last word."""
+    """Refuse what can be told before training. `export_weights` makes the remaining checks."""
     encoder = problem.encoder
     if problem.units > 1 or not problem.rule.is_linear or problem.settings.keep == "vote":
         cause = "one unit, for two classes"
@@ -64,8 +70,8 @@ def _keeps_its_classes(problem: Problem) -> bool:
     return False
 
 
-def faithful_weights(snapshot: Snapshot, progress: Progress = silent) -> tuple[float, Floats]:
-    """The bias and weights, once they have been read back and have given the same answers."""
+def export_weights(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
+    """Write the bias and weights, once they have been read back and have given the same answers."""
     problem, dataset = snapshot.problem, snapshot.dataset
     check_one_unit(problem)
     weights, bias = snapshot.classifier.in_file_units()
@@ -79,7 +85,7 @@ def faithful_weights(snapshot: Snapshot, progress: Progress = silent) -> tuple[f
         raise _refusal("no rule for ties: read back they are negative, which would change answers")
     if dataset.layout and not _finds_its_columns(copy, problem, progress):
         raise _refusal("no column names, and would not find the columns of this table")
-    return saved
+    write_weights(path, *saved)
 
 
 def _finds_its_columns(copy: Classifier, problem: Problem, progress: Progress) -> bool:

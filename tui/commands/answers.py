@@ -78,20 +78,13 @@ def classify_pictures(classifier: Classifier, named: Iterable[tuple[str, Picture
 
 
 def answers_table(classifier: Classifier, answers: Sequence[Answer]) -> Table:
-    has_rows, has_rivals = any(a.row is not None for a in answers), classifier.model.units > 1
-    has_ids, rows = any(answer.id for answer in answers), []
+    """Leave out the columns that none of these answers would fill."""
+    has_rows = any(answer.row is not None for answer in answers)
+    has_ids, has_rivals = any(answer.id for answer in answers), classifier.model.units > 1
+    header = ["file", "row", "id", "verdict", "score", "runner-up"]
+    is_shown = [True, has_rows, has_ids, True, True, has_rivals]
+    rows = []
     for answer in answers:
-        cells = answer.cells(classifier)
-        row = ["" if answer.row is None else str(answer.row)] if has_rows else []
-        rows.append(
-            [printable(answer.file), *row, *[answer.id or ""] * has_ids, *cells[: 2 + has_rivals]]
-        )
-    header = [
-        "file",
-        *(["row"] if has_rows else []),
-        *(["id"] if has_ids else []),
-        "verdict",
-        "score",
-        *(["runner-up"] if has_rivals else []),
-    ]
-    return Table(header, rows, 2 + has_rows + has_ids)
+        row = "" if answer.row is None else str(answer.row)
+        rows.append([printable(answer.file), row, answer.id or "", *answer.cells(classifier)])
+    return Table(header, rows, 4).with_columns([at for at, shown in enumerate(is_shown) if shown])

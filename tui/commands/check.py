@@ -1,24 +1,24 @@
-"""`perceptron-tui check`."""
+"""`perceptron-tui check` sets a user's rule beside a textbook one."""
 
 from typing import Any
 
 import click
 
-from ...engine.analysis.check import check as run_both
+from ...engine.analysis.check import check
 from ...engine.rules.formulas import RULES
 from ...engine.spec import SettingError
 from ...engine.training.loading import load
 from ..text.check_wording import check_lines
 from . import options
-from .help import Command
+from .help import command
 from .output import note, progress_bar, say, say_json
 
 # It starts from zeros, so it has ties; and at rate 1 a rule that forgot the rate would pass.
 _USUAL_SOURCE, _USUAL_SETTINGS = "and", {"rate": 0.5, "tie": "mistake"}
 
 
-@click.command(
-    cls=Command,
+@command(
+    "check",
     examples=[
         "perceptron-tui check my_rule.py",
         "perceptron-tui check my_rule.py moons --against adaline",
@@ -38,7 +38,7 @@ _USUAL_SOURCE, _USUAL_SETTINGS = "and", {"rate": 0.5, "tie": "mistake"}
 @options.settings_flags
 @options.table_flags
 @options.json_flag
-def check(file: str, against: str, **flags: Any) -> None:
+def main(file: str, against: str, **flags: Any) -> None:
     """Find the first step at which your rule differs from the textbook's.
 
     FILE.py has a function update(weights, bias, x, label, rate) that returns weights, bias. The
@@ -51,7 +51,7 @@ def check(file: str, against: str, **flags: Any) -> None:
     source = options.source_of(flags | {"source": flags["source"] or _USUAL_SOURCE})
     with progress_bar() as progress:
         problem = load(source, {**usual, **given, "learner": file}, progress)
-        result = run_both(problem, against, given, progress)
+        result = check(problem, against, given, progress)
     note(problem.dataset.notes)
     if flags["as_json"]:
         say_json({"agrees": not result.difference, "step": result.difference and result.steps})

@@ -1,4 +1,4 @@
-"""`perceptron-tui classify`."""
+"""`perceptron-tui classify` answers about new pictures and rows."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,12 +19,12 @@ from ...engine.classifying.reading import cut_up
 from ...engine.storage.trained import load_classifier
 from . import options
 from .answers import Answer, answers_table, read_pictures
-from .help import Command
+from .help import command
 from .output import note, progress_bar, say, say_json
 
 
-@click.command(
-    cls=Command,
+@command(
+    "classify",
     examples=[
         "perceptron-tui classify drawing.txt photo.jpg",
         "figlet -f banner 7 | perceptron-tui classify -",
@@ -37,7 +37,7 @@ from .output import note, progress_bar, say, say_json
 @options.model_flag
 @options.table_flags
 @options.json_flag
-def classify(files: Sequence[str], model: str, as_json: bool, **flags: Any) -> None:
+def main(files: Sequence[str], model: str, as_json: bool, **flags: Any) -> None:
     """Say what pictures, images or a table's rows are.
 
     `-` is standard input, and a folder stands for its files. A file that cannot be read is

@@ -1,28 +1,31 @@
 """`perceptron-tui compare` repeats a run over seeds, folds or settings."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import click
 
 from ...engine.analysis.capacity import cover_share
-from ...engine.analysis.compare import FIGURES, LEARNING_CURVE, Variant, parse_variations
-from ...engine.analysis.compare import compare as run_all
+from ...engine.analysis.compare import FIGURES, LEARNING_CURVE, Variant, compare, parse_variations
 from ...engine.plots.figures import save_figure
-from ...engine.plots.views import COMPARISON_VIEWS, STILL_SUFFIXES, ComparisonPlan, comparison_view
+from ...engine.plots.views import (
+    COMPARISON_VIEWS,
+    STILL_SUFFIXES,
+    ComparisonPlan,
+    comparison_view,
+    either,
+)
 from ...engine.training.advice import idle_settings
 from ...engine.training.loading import load
 from ..state.files.destination import check_destination
 from ..text.comparison import comparison, repeats_words, settings_lines
 from . import options
-from .figure_flags import figure_flags, figure_path
-from .help import Command
+from .help import command
 from .output import note, progress_bar, say, say_json
 
 
-@click.command(
-    cls=Command,
+@command(
+    "compare",
     examples=[
         "perceptron-tui compare moons --vary keep=last,best,average",
         "perceptron-tui compare parity --vary rate=0.01,0.1 --vary epochs=10,100",
@@ -34,33 +37,30 @@ from .output import note, progress_bar, say, say_json
     most_used="vary seeds folds learning-curve learner epochs label csv figure json",
 )
 @options.source_argument
-@click.option(
+@options.flag(
     "--vary",
+    "NAME=A,B,...",
+    "A setting and its values. Given more than once, every combination is run.",
     multiple=True,
-    metavar="NAME=A,B,...",
-    help="A setting and its values. Given more than once, every combination is run.",
 )
-@click.option(
-    "--seeds", type=click.IntRange(min=1), metavar="N", help="Runs of each: 10, or 1 with --folds."
-)
-@click.option(
-    "--folds", type=click.IntRange(min=2), metavar="N", help="Cross-validate, in this many folds."
-)
+@options.count_flag("--seeds", "Runs of each: 10, or 1 with --folds.")
+@options.count_flag("--folds", "Cross-validate, in this many folds.", least=2)
 @click.option("--learning-curve", is_flag=True, help="Vary --train-size from 10% to 100%.")
-@click.option("--csv", type=click.Path(path_type=Path), metavar="FILE", help="A row for each run.")
-@figure_flags(COMPARISON_VIEWS, STILL_SUFFIXES)
+@options.file_flag("--csv", "A row for each run.")
+@options.file_flag("--figure", f"A figure, as {either(STILL_SUFFIXES)}.")
+@options.flag("--view", "NAME", f"Which figure: {either(list(COMPARISON_VIEWS))}.")
 @options.settings_flags
 @options.table_flags
 @options.test_flag
 @options.json_flag
-def compare(**flags: Any) -> None:
+def main(**flags: Any) -> None:
     """Repeat a run over seeds, folds or settings: mean and deviation."""
     vary = (LEARNING_CURVE if flags["learning_curve"] else {}) | parse_variations(flags["vary"])
     source, changes, folds = options.source_of(flags), options.changes_of(flags), flags["folds"]
     seeds = flags["seeds"] or (1 if folds else 10)
     if flags["csv"]:
         check_destination(flags["csv"], source.paths, [".csv"])
-    if figure := figure_path(flags):
+    if figure := options.figure_path(flags):
         check_destination(figure, source.paths, STILL_SUFFIXES)
     with progress_bar() as progress:
         problem = load(source, changes, progress)
@@ -69,7 +69,7 @@ def compare(**flags: Any) -> None:
             first = problem.document.settings_with({name: each[0] for name, each in vary.items()})
             plan = ComparisonPlan(problem.with_settings(first, progress), list(vary))
             comparison_view(plan, flags["view"])
-        variants = run_all(problem, vary, seeds, progress, folds)
+        variants = compare(problem, vary, seeds, progress, folds)
     idle = [] if "learner" in vary else idle_settings(problem, changes)
     note([*problem.dataset.notes, *idle])
     if flags["csv"]:
@@ -85,12 +85,8 @@ def compare(**flags: Any) -> None:
         say_json({"seeds": seeds, "folds": folds, "variants": list(map(_document, variants))})
     else:
         spread = ", as mean ± deviation" * (len(variants) > 1)
-        say(
-            f"{problem.dataset.name}: {repeats_words(seeds, folds)}{spread}",
-            *settings_lines(variants),
-            "",
-            *comparison(variants),
-        )
+        say(f"{problem.dataset.name}: {repeats_words(seeds, folds)}{spread}")
+        say(*settings_lines(variants), "", *comparison(variants))
 
 
 def _document(variant: Variant) -> dict[str, object]:

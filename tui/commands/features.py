@@ -1,4 +1,4 @@
-"""`perceptron-tui features`."""
+"""`perceptron-tui features` writes the classic 8-detector's table of pixels."""
 
 from pathlib import Path
 
@@ -12,13 +12,13 @@ from ...data.text import counted
 from ...engine.sources import Source, read_source
 from ..state.files.destination import check_destination
 from . import options
-from .help import Command
+from .help import command
 from .output import note, progress_bar, say, say_json
 
 _USUAL_NAME = Path("features.csv")
 
 
-@click.command(cls=Command, examples=["perceptron-tui features data -o features.csv"])
+@command("features", examples=["perceptron-tui features data -o features.csv"])
 @click.argument("folder", type=click.Path(readable=False))
 @click.option(
     "-o",
@@ -27,7 +27,7 @@ _USUAL_NAME = Path("features.csv")
     help=f"By default {_USUAL_NAME}, if it is free.",
 )
 @options.json_flag
-def features(folder: str, output: Path | None, as_json: bool) -> None:
+def main(folder: str, output: Path | None, as_json: bool) -> None:
     """Write train8/ and trainOthers/ as the classic features.csv."""
     if output is None and (_USUAL_NAME.exists() or _USUAL_NAME.is_symlink()):
         raise InputError(f"{_USUAL_NAME} exists already. Name the file to write with -o.")

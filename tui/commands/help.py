@@ -1,6 +1,6 @@
 """Lays out a command's `--help`: examples, the most used flags, then the rest under headings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -22,12 +22,17 @@ _HEADINGS = {
 }
 
 
-class Command(click.Command):
-    """`examples` are whole command lines, and `most_used` names the flags to list first."""
+def command(
+    name: str, examples: Sequence[str], most_used: str = ""
+) -> Callable[[Callable[..., None]], click.Command]:
+    """Make a function a command. `most_used` names the flags that its help lists first."""
+    return click.command(name, _Command, examples=examples, most_used=most_used.split())
 
-    def __init__(self, examples: Sequence[str], most_used: str = "", **kwargs: Any) -> None:
+
+class _Command(click.Command):
+    def __init__(self, examples: Sequence[str], most_used: Sequence[str], **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.examples, self.most_used = examples, most_used.split()
+        self.examples, self.most_used = examples, most_used
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Examples" if len(self.examples) > 1 else "Example"):

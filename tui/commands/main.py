@@ -1,4 +1,4 @@
-"""Finds the command, and turns bad input into one message."""
+"""The program starts here: it finds the command, and turns bad input into one message."""
 
 from importlib import import_module
 from pathlib import Path
@@ -13,34 +13,18 @@ from ..text.wording import NO_MEMORY
 from .help import write_sections
 from .options import complete_source
 
-# By task: each command's module, which is imported only when it is needed, and its function there.
+# Each command is the `main` of the file with its name, which is imported only when it is needed.
 _TASKS = {
-    "Watch it learn": {
-        "open": ("app", "open_app"),
-        "train": ("train", "train"),
-        "steps": ("steps", "steps"),
-    },
-    "Use a trained model": {
-        "classify": ("classify", "classify"),
-        "evaluate": ("datasets", "evaluate"),
-        "weights": ("weights", "weights"),
-    },
-    "Test an idea": {
-        "separable": ("separable", "separable"),
-        "compare": ("compare", "compare"),
-        "check": ("check", "check"),
-    },
-    "Prepare data": {
-        "inspect": ("datasets", "inspect"),
-        "features": ("features", "features"),
-    },
+    "Watch it learn": ("open", "train", "steps"),
+    "Use a trained model": ("classify", "evaluate", "weights"),
+    "Test an idea": ("separable", "compare", "check"),
+    "Prepare data": ("inspect", "features"),
 }
-_COMMANDS = {name: place for commands in _TASKS.values() for name, place in commands.items()}
+_COMMANDS = [name for names in _TASKS.values() for name in names]
 
 
 def _command(name: str) -> click.Command:
-    module, function = _COMMANDS[name]
-    return getattr(import_module(f".{module}", __package__), function)
+    return import_module(f".{name}", __package__).main
 
 
 class _BadUsage(click.ClickException):
@@ -77,10 +61,8 @@ class _Commands(click.Group):
             ctx.exit(130)
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
-        commands, sources = (
-            super().shell_complete(ctx, incomplete),
-            complete_source(ctx, None, incomplete),
-        )
+        commands = super().shell_complete(ctx, incomplete)
+        sources = complete_source(ctx, None, incomplete)
         return [*commands, *(each for each in sources if each.type != "file" or not commands)]
 
     def list_commands(self, ctx: click.Context) -> list[str]:

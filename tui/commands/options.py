@@ -1,8 +1,9 @@
-"""The flags that several commands share."""
+"""Several commands share these flags, and turn them into a source, settings and a run."""
 
 from collections.abc import Callable
 from dataclasses import fields
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
@@ -19,7 +20,7 @@ from ...engine.training.problem import Problem
 from ...engine.training.run import Run
 from ..state.files.opening import open_run
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Decorator = Callable[[Any], Any]
 Flags = dict[str, Any]
 _SCREEN_WIDTH = 80
 
@@ -30,8 +31,8 @@ def complete_source(context: click.Context, _: object, typed: str) -> list[Compl
     return experiments or [CompletionItem(typed, type="file")]
 
 
-def _all(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
-    def decorate(function: Function) -> Function:
+def _all(*decorators: Decorator) -> Decorator:
+    def decorate(function: Callable[..., None]) -> Callable[..., None]:
         for decorator in reversed(decorators):
             function = decorator(function)
         return function
@@ -39,70 +40,66 @@ def _all(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
     return decorate
 
 
-def _flag(name: str, spec: Spec) -> Callable[[Any], Any]:
-    flag = f"--{name.replace('_', '-')}"
+def flag(name: str, metavar: str, help: str, **more: Any) -> Decorator:
+    return click.option(name, metavar=metavar, help=help, **more)
+
+
+def file_flag(name: str, help: str) -> Decorator:
+    return flag(name, "FILE", help, type=click.Path(path_type=Path))
+
+
+def count_flag(name: str, help: str, least: int = 1) -> Decorator:
+    return flag(name, "N", help, type=click.IntRange(min=least))
+
+
+def _setting_flag(setting: str, spec: Spec) -> Decorator:
+    """Its value stays text: Settings checks it, in the same words as the app's form."""
+    name = f"--{setting.replace('_', '-')}"
     if spec.choices == SWITCH:
-        return click.option(flag, flag_value="yes", default=None, help=spec.help)
-    # Values stay text: Settings checks them, in the same words as the app's form.
+        return click.option(name, flag_value="yes", default=None, help=spec.help)
     kind = {int: "N", float: "NUMBER"}.get(spec.kind, "TEXT")
     also = [spec.also.example] if spec.also else []
     metavar, help = "|".join([*(spec.choices or [kind]), *also]).removeprefix("TEXT|"), spec.help
-    if len(f"  {flag} {metavar}") > _SCREEN_WIDTH:
+    if len(f"  {name} {metavar}") > _SCREEN_WIDTH:
         metavar, help = "|".join(["NAME", *also]), f"{help} The names: {', '.join(spec.choices)}."
-    return click.option(
-        flag,
-        metavar=metavar,
-        help=help,
-        shell_complete=lambda _, __, typed: [c for c in spec.choices if c.startswith(typed)],
-    )
+
+    def complete(context: click.Context, _: object, typed: str) -> list[str]:
+        return [choice for choice in spec.choices if choice.startswith(typed)]
+
+    return flag(name, metavar, help, shell_complete=complete)
 
 
 source_argument = click.argument("source", shell_complete=complete_source)
-settings_flags = _all(*(_flag(name, spec) for name, spec in SPECS.items()))
+settings_flags = _all(*(_setting_flag(name, spec) for name, spec in SPECS.items()))
 table_flags = _all(
-    click.option(
+    flag(
         "--label",
-        metavar="COLUMN",
-        help="The column to predict: a name, a number from 1, 3-5 if one-hot, or part of a path.",
+        "COLUMN",
+        "The column to predict: a name, a number from 1, 3-5 if one-hot, or part of a path.",
     ),
-    click.option(
-        "--targets", metavar="COLUMNS", help="Train a unit for each of these columns, such as 3-4."
-    ),
-    click.option("--drop", metavar="COLUMN", multiple=True, help="Leave this column out."),
-    click.option(
-        "--use", metavar="COLUMN", multiple=True, help="Keep a column that looks like an id."
-    ),
+    flag("--targets", "COLUMNS", "Train a unit for each of these columns, such as 3-4."),
+    flag("--drop", "COLUMN", "Leave this column out.", multiple=True),
+    flag("--use", "COLUMN", "Keep a column that looks like an id.", multiple=True),
     click.option(
         "--header/--no-header", default=None, help="Whether the first row names the columns."
     ),
-    click.option("--separator", metavar="TEXT", help="What stands between a table's cells."),
+    flag("--separator", "TEXT", "What stands between a table's cells."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-    click.option("--sheet", metavar="NAME", help="The workbook's sheet to read."),
-    click.option(
-        "--first-index",
-        type=click.IntRange(0, 1),
-        metavar="N",
-        help="Where new LIBSVM rows count from.",
-    ),
-    click.option("--encoding", metavar="NAME", help="Such as cp1252, if the guess is wrong."),
-    click.option(
-        "--text",
-        metavar="COLUMN",
-        help="Learn from the words of this column. In a folder: line or file.",
-    ),
+    flag("--sheet", "NAME", "The workbook's sheet to read."),
+    flag("--first-index", "N", "Where new LIBSVM rows count from.", type=click.IntRange(0, 1)),
+    flag("--encoding", "NAME", "Such as cp1252, if the guess is wrong."),
+    flag("--text", "COLUMN", "Learn from the words of this column. In a folder: line or file."),
     click.option(
         "--dense", is_flag=True, help="Read sentences or sparse rows as an ordinary table."
     ),
     click.option(
         "--match-case/--no-match-case", default=None, help="Whether A and a are different values."
     ),
-    click.option("--labels", metavar="FILE", help="The labels, if they are in another file."),
-    click.option("--shape", metavar="ROWSxCOLUMNS", help="The size of each picture in the file."),
+    flag("--labels", "FILE", "The labels, if they are in another file."),
+    flag("--shape", "ROWSxCOLUMNS", "The size of each picture in the file."),
 )
-test_flag = click.option(
-    "--test", metavar="SOURCE", shell_complete=complete_source, help="More data, to test on."
-)
-data_flag = click.option("--data", metavar="PATH", help="Where a saved run's data is now.")
+test_flag = flag("--test", "SOURCE", "More data, to test on.", shell_complete=complete_source)
+data_flag = flag("--data", "PATH", "Where a saved run's data is now.")
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 model_flag = click.option(
     "--model",
@@ -124,6 +121,12 @@ def source_of(flags: Flags) -> Source:
 
 def changes_of(flags: Flags) -> dict[str, object]:
     return {name: flags[name] for name in SPECS if flags.get(name) is not None}
+
+
+def figure_path(flags: Flags) -> Path | None:
+    if flags["view"] and not flags["figure"]:
+        raise click.UsageError("--view chooses what --figure FILE draws. Give that too.")
+    return flags["figure"]
 
 
 def check_has_samples(problem: Problem) -> None:

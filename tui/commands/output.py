@@ -1,11 +1,14 @@
 """Results go to standard output; notes and progress to standard error."""
 
+import ctypes
 import json
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from itertools import zip_longest
+from pathlib import Path
 
 import click
 
@@ -13,6 +16,7 @@ from ...data.progress import Progress, silent
 from ...data.text import printable
 from ..text.tables import Table
 
+_STDOUT = 1
 _RICH_ROWS = 200  # Rich lays out only a few thousand rows a second
 _PATIENCE = 0.3  # seconds before a progress bar appears
 
@@ -53,16 +57,7 @@ def say_json(document: object) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """Shown on a terminal, once the work has turned out to be slow."""
-    with redirect_stdout(sys.stderr), _bar() as progress:  # a user's own rule may print
-        yield progress
-
-
-@contextmanager
-def _bar() -> Iterator[Progress]:
-    if not sys.stderr.isatty():
-        yield silent
-        return
+    """Show a bar on a terminal, once the work has turned out to be slow."""
     due, bar = time.monotonic() + _PATIENCE, None
 
     def report(task: str, done: int, total: int) -> None:
@@ -76,19 +71,30 @@ def _bar() -> Iterator[Progress]:
 
             text = rich.TextColumn("{task.description}", markup=False)
             columns = text, rich.BarColumn(), rich.TaskProgressColumn(), rich.TimeElapsedColumn()
-            bar = stack.enter_context(
-                rich.Progress(
-                    *columns, console=Console(stderr=True), transient=True, auto_refresh=False
-                )
-            )
-            bar.add_task(printable(task), total=None)
+            console = Console(stderr=True)
+            bar = rich.Progress(*columns, console=console, transient=True, auto_refresh=False)
+            stack.enter_context(bar).add_task(printable(task), total=None)
         bar.update(
-            bar.task_ids[0],
-            description=printable(task),
-            completed=done,
-            total=total or None,
-            refresh=True,
+            bar.task_ids[0], description=printable(task), completed=done, total=total or None
         )
+        bar.refresh()
 
-    with ExitStack() as stack:
-        yield report
+    with redirect_stdout(sys.stderr), ExitStack() as stack:  # a user's own rule may print
+        yield report if sys.stderr.isatty() else silent
+
+
+@contextmanager
+def native_output_discarded() -> Iterator[None]:
+    """Keep a compiled library, which prints past `sys.stdout`, out of a command's results."""
+    sys.stdout.flush()
+    with Path(os.devnull).open("wb") as nowhere:
+        results = os.dup(_STDOUT)
+        os.dup2(nowhere.fileno(), _STDOUT)
+        try:
+            yield
+        finally:
+            # What is still in a buffer would come out later.
+            sys.stdout.flush()
+            ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
+            os.dup2(results, _STDOUT)
+            os.close(results)

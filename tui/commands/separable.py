@@ -1,9 +1,7 @@
-"""`perceptron-tui separable`."""
+"""`perceptron-tui separable` proves whether a plane can split the classes."""
 
 from collections.abc import Mapping
 from typing import Any
-
-import click
 
 from ...data.progress import Progress
 from ...engine.separability.certificates import Separator, Witness
@@ -16,13 +14,12 @@ from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from ..text.proof_wording import SLOW, explanation, headline
 from . import options
-from .help import Command
-from .native_output import native_output_discarded
-from .output import note, progress_bar, say, say_json
+from .help import command
+from .output import native_output_discarded, note, progress_bar, say, say_json
 
 
-@click.command(
-    cls=Command,
+@command(
+    "separable",
     examples=[
         "perceptron-tui separable parity",
         "perceptron-tui separable xor --learner kernel",
@@ -34,7 +31,7 @@ from .output import note, progress_bar, say, say_json
 @options.settings_flags
 @options.table_flags
 @options.json_flag
-def separable(**flags: Any) -> None:
+def main(**flags: Any) -> None:
     """Prove whether a plane can split the classes.
 
     The plane is the model's own: it has the bias that --bias allows, and with --learner kernel it

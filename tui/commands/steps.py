@@ -10,20 +10,19 @@ from ...engine.training.problem import Problem
 from ...engine.training.run import Run
 from ...engine.training.steps import StepRow, as_on_paper, shows_weights
 from ..state.files.destination import check_destination
-from ..state.files.saving import FORMATS
 from ..text import wording
 from ..text.conventions import conventions
 from ..text.document import as_markdown, write_document
 from ..text.number_format import number, numbers
 from ..text.step_table import PAPER_DIGITS, gram_table, shows_dual_form, steps_table
-from ..text.worksheet import worksheet
+from ..text.worksheet import WORKSHEET_SUFFIXES, worksheet
 from . import options
-from .help import Command
+from .help import command
 from .output import note, progress_bar, say, say_json
 
 
-@click.command(
-    cls=Command,
+@command(
+    "steps",
     examples=[
         "perceptron-tui steps and --textbook",
         "perceptron-tui steps four.csv --init 0.2,-0.1 --start-bias 0.1 --epochs 1",
@@ -44,14 +43,14 @@ from .output import note, progress_bar, say, say_json
 @options.table_flags
 @options.data_flag
 @options.json_flag
-def steps(target: str | None, **flags: Any) -> None:
+def main(target: str | None, **flags: Any) -> None:
     """List every sample visited, with its score and the new weights."""
     with progress_bar() as progress:
         run = options.run_of(flags, progress)
         problem = run.problem
         if target not in (None, "-"):
             inputs = [*options.source_of(flags).paths, *problem.paths]
-            check_destination(Path(target), inputs, FORMATS["worksheet"].suffixes)
+            check_destination(Path(target), inputs, WORKSHEET_SUFFIXES)
         parts = worksheet(run.snapshot(), progress) if target else []
         rows = [] if target and not flags["as_json"] else all_steps(run, progress)
     scaled = ["x and the weights are on the scaled inputs."] * (problem.encoder.centre is not None)

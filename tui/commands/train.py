@@ -1,40 +1,34 @@
-"""`perceptron-tui train`."""
+"""`perceptron-tui train` runs to the end, saves what is asked for, and prints the result."""
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ...data.dataset import Part
 from ...data.errors import InputError
 from ...data.progress import Progress
-from ...engine.plots.views import MOVING_SUFFIX, RUN_VIEWS, STILL_SUFFIXES
+from ...engine.plots.views import MOVING_SUFFIX, RUN_VIEWS, STILL_SUFFIXES, either
 from ...engine.training.divergence import ending
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
 from ..state.files.destination import check_destination
-from ..state.files.saving import FORMATS, figure_format
 from ..text import tables, wording
 from . import options
-from .answers import Answer, answers_table, classify_pictures
-from .figure_flags import figure_flags, figure_path
-from .help import Command
+from .help import command
 from .output import note, progress_bar, say, say_json
 
+if TYPE_CHECKING:
+    from ..state.files.saving import Format
+    from .answers import Answer
+
 _EXPORTS = ("history", "predictions", "trace", "report", "python")
-_FILE = click.Path(path_type=Path)
+_TRY_SEPARABLE = "To tell `needs longer` from `never will`, run `perceptron-tui separable` on it."
 
 
-def _export_flags(command: options.Function) -> options.Function:
-    for name in reversed(_EXPORTS):
-        flag = click.option(f"--{name}", type=_FILE, metavar="FILE", help=f"{FORMATS[name].title}.")
-        command = flag(command)
-    return command
-
-
-@click.command(
-    cls=Command,
+@command(
+    "train",
     examples=[
         "perceptron-tui train eight",
         "perceptron-tui train and --textbook",
@@ -50,27 +44,22 @@ def _export_flags(command: options.Function) -> options.Function:
 @options.table_flags
 @options.test_flag
 @options.data_flag
-@click.option(
-    "--save", type=_FILE, metavar="FILE", help="Save the run as .json, or only its weights as .csv."
-)
-@_export_flags
-@figure_flags(RUN_VIEWS, (*STILL_SUFFIXES, MOVING_SUFFIX))
+@options.file_flag("--save", "Save the run as .json, or only its weights as .csv.")
+@options.file_flag("--history", "The epoch table, as CSV.")
+@options.file_flag("--predictions", "Each sample's answer and scores, as CSV.")
+@options.file_flag("--trace", "Every update, as CSV.")
+@options.file_flag("--report", "A report, as Markdown or .html.")
+@options.file_flag("--python", "The model, as a standalone Python file.")
+@options.file_flag("--figure", f"A figure, as {either([*STILL_SUFFIXES, MOVING_SUFFIX])}.")
+@options.flag("--view", "NAME", f"Which figure: {either(list(RUN_VIEWS))}.")
 @options.json_flag
-def train(**flags: Any) -> None:
+def main(**flags: Any) -> None:
     """Train to the end, and print each epoch.
 
     SOURCE is an experiment such as eight, xor or moons, a file or folder of data, or a saved run
     to carry on. `perceptron-tui --help` lists the experiments.
     """
-    source = options.source_of(flags)
-    outputs = {FORMATS[name]: flags[name] for name in _EXPORTS if flags[name]}
-    if saved := flags["save"]:
-        outputs[FORMATS["weights" if saved.suffix.lower() == ".csv" else "run"]] = saved
-    if figure := figure_path(flags):
-        outputs[figure_format(figure, flags["view"])] = figure
-    if len({path.resolve() for path in outputs.values()}) < len(outputs):
-        raise click.UsageError("Two of the files to write have the same name.")
-
+    source, outputs = options.source_of(flags), _outputs(flags)
     with progress_bar() as progress:
         run = _run_or_its_record(flags, progress)
         options.check_has_samples(run.problem)
@@ -99,6 +88,24 @@ def train(**flags: Any) -> None:
             _print(snapshot)
 
 
+def _outputs(flags: options.Flags) -> dict["Format", Path]:
+    """List the files to write. A run that saves nothing does not import their writers."""
+    figure, saved = options.figure_path(flags), flags["save"]
+    exports = {name: flags[name] for name in _EXPORTS if flags[name]}
+    if not (exports or saved or figure):
+        return {}
+    from ..state.files.saving import FORMATS, figure_format
+
+    outputs = {FORMATS[name]: path for name, path in exports.items()}
+    if saved:
+        outputs[FORMATS["weights" if saved.suffix.lower() == ".csv" else "run"]] = saved
+    if figure:
+        outputs[figure_format(figure, flags["view"])] = figure
+    if len({path.resolve() for path in outputs.values()}) < len(outputs):
+        raise click.UsageError("Two of the files to write have the same name.")
+    return outputs
+
+
 def _run_or_its_record(flags: options.Flags, progress: Progress) -> Run:
     """A saved run without its data cannot train, but still shows its epochs and weights."""
     try:
@@ -115,9 +122,12 @@ def _run_or_its_record(flags: options.Flags, progress: Progress) -> Run:
         raise
 
 
-def _unlabelled(snapshot: Snapshot) -> list[Answer]:
-    if snapshot.stop == "diverged":
+def _unlabelled(snapshot: Snapshot) -> list["Answer"]:
+    """Classify the pictures that came with the source, but without a label."""
+    if snapshot.stop == "diverged" or not snapshot.dataset.unlabelled:
         return []
+    from .answers import classify_pictures
+
     return classify_pictures(snapshot.classifier, snapshot.dataset.unlabelled)
 
 
@@ -132,15 +142,15 @@ def _print(snapshot: Snapshot) -> None:
         say(tables.weights_table(snapshot), "")
     say(wording.updates_sentence(snapshot), *wording.outcome(snapshot))
     if answers := _unlabelled(snapshot):
+        from .answers import answers_table
+
         say("", answers_table(snapshot.classifier, answers))
         note(answer.error for answer in answers if answer.error)
     if wording.is_stuck(snapshot):
         from ...engine.separability.proof import is_slow_to_prove
 
         if not is_slow_to_prove(snapshot.problem):
-            note(
-                ["To tell `needs longer` from `never will`, run `perceptron-tui separable` on it."]
-            )
+            note([_TRY_SEPARABLE])
 
 
 def _document(snapshot: Snapshot) -> dict[str, object]:

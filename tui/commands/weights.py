@@ -15,26 +15,26 @@ from ...engine.analysis.all_steps import MAX_NUMBERS
 from ...engine.classifying.classifier import NOT_LINEAR, Classifier
 from ...engine.classifying.explain import (
     VotedVector,
-    picture_shape,
     voted_vectors,
     weight_pictures,
     weights_for,
 )
+from ...engine.features.encoder import Encoder
 from ...engine.storage.saved_run import DataUnavailable
 from ...engine.storage.trained import load_classifier
 from ...engine.training.steps import as_on_paper
 from ..text.number_format import equation, numbers, signed
 from ..text.tables import Table
 from . import options
-from .help import Command
+from .help import command
 from .output import note, progress_bar, say, say_json
 
 _LISTED, _DRAWN = 10, 100
 _VECTORS_LISTED, _MOST_COLUMNS = 100, 16
 
 
-@click.command(
-    cls=Command,
+@command(
+    "weights",
     examples=[
         "perceptron-tui weights digits --features pixels --of 3 --against 6",
         "perceptron-tui weights run.json --top 5",
@@ -42,15 +42,13 @@ _VECTORS_LISTED, _MOST_COLUMNS = 100, 16
     most_used="of against top learner label json",
 )
 @options.source_argument
-@click.option("--of", metavar="CLASS", help="The class; by default each, or the positive one.")
-@click.option("--against", metavar="CLASS", help="Take this class's weights from its.")
-@click.option(
-    "--top", type=click.IntRange(min=1), metavar="N", help="How many: 10, or 100 of a picture's."
-)
+@options.flag("--of", "CLASS", "The class; by default each, or the positive one.")
+@options.flag("--against", "CLASS", "Take this class's weights from its.")
+@options.count_flag("--top", "How many: 10, or 100 of a picture's.")
 @options.settings_flags
 @options.table_flags
 @options.json_flag
-def weights(of: str | None, against: str | None, top: int | None, **flags: Any) -> None:
+def main(of: str | None, against: str | None, top: int | None, **flags: Any) -> None:
     """Show the inputs that speak most for a class.
 
     SOURCE is trained to the end first, unless it is a saved model. A voted perceptron lists its
@@ -60,66 +58,71 @@ def weights(of: str | None, against: str | None, top: int | None, **flags: Any) 
         raise click.UsageError("--against goes with --of: name both classes.")
     with progress_bar() as progress:
         classifier = _trained(flags, progress)
-    classes, encoder = classifier.classes, classifier.encoder
     label, rival = (
-        None if e is None else class_named(classes, e, flags["source"]) for e in (of, against)
+        None if name is None else class_named(classifier.classes, name, flags["source"])
+        for name in (of, against)
     )
     if label is not None and label == rival:
         raise click.UsageError("--of and --against name the same class.")
-    by_unit = classifier.model.has_targets and label is None and rival is None
-    classes = classifier.unit_names if by_unit else classes
-    if classifier.model.voters:
-        if of:
-            raise click.UsageError("A vote lists whole vectors, so it takes no --of or --against.")
+    if not classifier.model.voters:
+        _list_weights(classifier, label, rival, top, flags["as_json"])
+    elif of:
+        raise click.UsageError("A vote lists whole vectors, so it takes no --of or --against.")
+    else:
         _list_votes(classifier, top, flags["as_json"])
-        return
+
+
+def _weights_by_class(
+    classifier: Classifier, label: int | None, rival: int | None
+) -> list[tuple[str, Floats]]:
+    """Take the class that was asked for, or else each unit. Words are listed for every class."""
+    classes, model = classifier.classes, classifier.model
     if not classifier.is_linear:
         raise InputError(NOT_LINEAR)
-    every = range(len(classes))[0 if encoder.bag else -classifier.model.units :]
+    if model.has_targets and label is None and rival is None:
+        return list(zip(classifier.unit_names, model.weights, strict=True))
+    every = range(len(classes))[0 if classifier.encoder.bag else -model.units :]
     labels = every if label is None else [label]
-    is_drawn = bool(encoder.shape) and not flags["as_json"]
-    note(
-        ["The weights are on the scaled inputs, so they can be compared."]
-        * (encoder.centre is not None)
-    )
-    documents, names = [], encoder.term_names()
-    for each in labels:
-        values = classifier.model.weights[each] if by_unit else weights_for(classifier, each, rival)
-        values = weight_pictures(encoder, values[None]).ravel() if is_drawn else values
-        strongest = np.argsort(-values, kind="stable")[
-            : top or (_DRAWN if encoder.shape else _LISTED)
-        ]
-        title = f"For {classes[each]}" + (f" against {classes[rival]}" if rival is not None else "")
-        if is_drawn:
-            drawn = strongest[values[strongest] > 0]
-            what = "pixels that it most wants inked" if encoder.sees_edges else "strongest weights"
-            say(
-                f"{title}, the {len(drawn)} {what}:",
-                *_picture(values, drawn, picture_shape(encoder)),
-            )
-        elif not flags["as_json"]:
-            say(
-                f"{title}:",
-                Table(
-                    ["input", "weight"],
-                    [[names[at], signed(float(values[at]))] for at in strongest],
-                    1,
-                ),
-                "",
-            )
+    return [(classes[each], weights_for(classifier, each, rival)) for each in labels]
+
+
+def _list_weights(
+    classifier: Classifier, label: int | None, rival: int | None, top: int | None, as_json: bool
+) -> None:
+    encoder, by_class = classifier.encoder, _weights_by_class(classifier, label, rival)
+    against = None if rival is None else classifier.classes[rival]
+    most = top or (_DRAWN if encoder.shape else _LISTED)
+    if encoder.centre is not None:
+        note(["The weights are on the scaled inputs, so they can be compared."])
+    documents, inputs = [], encoder.term_names()
+    for name, values in by_class:
+        title = f"For {name}" + ("" if against is None else f" against {against}")
+        strongest = _largest(values, most).tolist()
+        if as_json:
+            listed = [{"input": inputs[at], "index": at, "weight": values[at]} for at in strongest]
+            documents.append({"class": name, "against": against, "strongest": listed})
+        elif encoder.shape:
+            say(*_picture(encoder, values, most, title), "")
         else:
-            listed = [
-                {"input": names[at], "index": at, "weight": values[at]} for at in strongest.tolist()
-            ]
-            documents.append(
-                {
-                    "class": classes[each],
-                    "against": None if rival is None else classes[rival],
-                    "strongest": listed,
-                }
-            )
-    if flags["as_json"]:
+            rows = [[inputs[at], signed(float(values[at]))] for at in strongest]
+            say(f"{title}:", Table(["input", "weight"], rows, 1), "")
+    if as_json:
         say_json(documents)
+
+
+def _largest(values: Floats, count: int) -> Indices:
+    return np.argsort(-values, kind="stable")[:count]
+
+
+def _picture(encoder: Encoder, weights: Floats, most: int, title: str) -> list[str]:
+    """Draw the largest positive weights: `#` for the stronger half, and `+` for the rest."""
+    (picture,) = weight_pictures(encoder, weights[None])
+    drawn = [at for at in _largest(picture.ravel(), most) if picture.flat[at] > 0]
+    marks = np.full(picture.shape, ".")
+    marks.flat[drawn] = "+"
+    marks.flat[drawn[: (len(drawn) + 1) // 2]] = "#"
+    what = "pixels that it most wants inked" if encoder.sees_edges else "strongest weights"
+    return [f"{title}, the {len(drawn)} {what}:", *map(" ".join, marks)]
 
 
 def _list_votes(classifier: Classifier, top: int | None, as_json: bool) -> None:
@@ -139,10 +142,8 @@ def _list_votes(classifier: Classifier, top: int | None, as_json: bool) -> None:
     if as_json:
         say_json([_vote_document(vector) for vector in vectors])
     else:
-        say(
-            "Each vector has a vote for every step that it lasted:",
-            _votes_table(classifier, vectors),
-        )
+        say("Each vector has a vote for every step that it lasted:")
+        say(_votes_table(classifier, vectors))
 
 
 def _vote_document(vector: VotedVector) -> dict[str, object]:
@@ -180,10 +181,3 @@ def _trained(flags: options.Flags, progress: Progress) -> Classifier:
         return load_classifier(flags["source"])
     note(options.notes_on(run, flags))
     return (run if run.history else run.finish(progress)).snapshot().classifier
-
-
-def _picture(values: Floats, strongest: Indices, shape: tuple[int, int]) -> list[str]:
-    """Draw `#` for the stronger half, and `+` for the rest."""
-    marks = np.full(len(values), ".")
-    marks[strongest], marks[strongest[: (len(strongest) + 1) // 2]] = "+", "#"
-    return [*map(" ".join, marks.reshape(shape)), ""]

@@ -23,6 +23,7 @@ from .step_table import (
 )
 from .tables import Table
 
+WORKSHEET_SUFFIXES = (".html", ".htm", ".md")
 MOST_ROWS = 40
 # These widths are in digits. A4 is narrower than Letter, and holds 88 at the printed size.
 _PAGE_WIDTH, _ROOM_TO_WRITE, _CELL_PADDING = 88, 3.2, 1.4

@@ -6,112 +6,100 @@ from functools import partial
 from pathlib import Path
 
 from ....data.progress import Progress
+from ....engine.plots.figures import save_figure
 from ....engine.plots.views import MOVING_SUFFIX, RUN_VIEWS, STILL_SUFFIXES, run_view
+from ....engine.storage import exports
+from ....engine.storage.run_file import export_run
+from ....engine.storage.standalone import check_standalone, export_python
+from ....engine.storage.weights_file import check_one_unit, export_weights
 from ....engine.training.problem import Problem
 from ....engine.training.run import Run
 from ....engine.training.snapshot import Snapshot
-
-
-def _writers():  # noqa: ANN202 - left to inference, so that the type checker sees into the module
-    from . import writers
-
-    return writers
+from ...text.report import export_report
+from ...text.worksheet import WORKSHEET_SUFFIXES, check_worksheet, export_worksheet
 
 
 @dataclass(frozen=True)
 class Format:
-    """A format fetches its functions when they are used, so a run that saves nothing loads none."""
-
     title: str
     file_name: str
-    writer: Callable[[], Callable[[Snapshot, Path, Progress], None]]
-    # A checker raises InputError if the format does not apply.
-    checker: Callable[[], Callable[[Problem], object]] | None = None
-    other_suffixes: tuple[str, ...] = ()
+    export: Callable[[Snapshot, Path, Progress], None]
+    check: Callable[[Problem], object] = lambda _: None  # raises InputError if it does not apply
+    other_suffixes: Sequence[str] = ()
 
     @property
     def suffixes(self) -> tuple[str, ...]:
         return Path(self.file_name).suffix, *self.other_suffixes
 
-    def check(self, problem: Problem) -> None:
-        if self.checker:
-            self.checker()(problem)
-
     def write(self, run: Run, path: Path, progress: Progress) -> None:
-        self.writer()(run.snapshot(), path, progress)
+        self.export(run.snapshot(), path, progress)
 
 
-def _figure(
-    title: str, stem: str, suffixes: Sequence[str], view: str | None, moving: bool
-) -> Format:
+def _figure(title: str, view: str | None, suffixes: Sequence[str], moving: bool) -> Format:
     """Without a `view`, the figure is the one that suits the data."""
 
-    def write(snapshot: Snapshot, path: Path, progress: Progress) -> None:
-        _writers().save_figure(snapshot, path, view, progress=progress)
+    def export(snapshot: Snapshot, path: Path, progress: Progress) -> None:
+        save_figure(snapshot, path, view, progress=progress)
 
     check = partial(run_view, name=view, moving=moving)
-    return Format(title, stem + suffixes[0], lambda: write, lambda: check, tuple(suffixes[1:]))
-
-
-def _still(view: str, title: str) -> Format:
-    return _figure(f"{title}, as PNG, .svg or .pdf", view, STILL_SUFFIXES, view, moving=False)
-
-
-def _moving(view: str, title: str) -> Format:
-    return _figure(f"{title} while it learns, as a GIF", view, [MOVING_SUFFIX], view, moving=True)
+    stem = view if view in RUN_VIEWS else "figure"
+    return Format(title, f"{stem}{suffixes[0]}", export, check, tuple(suffixes[1:]))
 
 
 def figure_format(path: Path, view: str | None) -> Format:
     """Return the format for a name that is already chosen, with any of a figure's endings."""
     is_moving = path.suffix.lower() == MOVING_SUFFIX
-    return _figure("A figure", "figure", (*STILL_SUFFIXES, MOVING_SUFFIX), view, is_moving)
+    return _figure("A figure", view, (*STILL_SUFFIXES, MOVING_SUFFIX), is_moving)
 
 
 FORMATS = {
-    "run": Format("The run, to reopen or classify with", "run.json", lambda: _writers().export_run),
+    "run": Format("The run, to reopen or classify with", "run.json", export_run),
     "weights": Format(
         "The bias and weights, as the classic weights.csv",
         "weights.csv",
-        lambda: _writers().export_weights,
-        lambda: _writers().check_one_unit,
+        export_weights,
+        check_one_unit,
     ),
-    "history": Format("The epoch table, as CSV", "history.csv", lambda: _writers().export_history),
+    "history": Format("The epoch table, as CSV", "history.csv", exports.export_history),
     "predictions": Format(
-        "Each sample's answer and scores, as CSV",
-        "predictions.csv",
-        lambda: _writers().export_predictions,
+        "Each sample's answer and scores, as CSV", "predictions.csv", exports.export_predictions
     ),
     "trace": Format(
-        "Every update, as CSV",
-        "trace.csv",
-        lambda: _writers().export_trace,
-        lambda: _writers().check_traceable,
+        "Every update, as CSV", "trace.csv", exports.export_trace, exports.check_traceable
     ),
     "table": Format(
         "The samples with your points, as CSV",
         "table.csv",
-        lambda: _writers().export_table,
-        lambda: _writers().check_is_table,
+        exports.export_table,
+        exports.check_is_table,
     ),
     "report": Format(
         "A report, as Markdown or .html",
         "report.md",
-        lambda: _writers().export_report,
+        export_report,
         other_suffixes=(".html", ".htm"),
     ),
     "worksheet": Format(
         "The first steps as an exercise, with its key; .html or .md",
         "worksheet.html",
-        lambda: _writers().export_worksheet,
-        lambda: _writers().check_worksheet,
-        (".htm", ".md"),
+        export_worksheet,
+        check_worksheet,
+        WORKSHEET_SUFFIXES[1:],
     ),
     "python": Format(
-        "The model, as a standalone Python file",
-        "model.py",
-        lambda: _writers().export_python,
-        lambda: _writers().check_standalone,
+        "The model, as a standalone Python file", "model.py", export_python, check_standalone
     ),
-    **{f"{name} figure": _still(name, view.title) for name, view in RUN_VIEWS.items()},
-    **{f"{name} gif": _moving(name, v.title) for name, v in RUN_VIEWS.items() if v.can_move},
+    **{
+        f"{name} figure": _figure(
+            f"{view.title}, as PNG, .svg or .pdf", name, STILL_SUFFIXES, False
+        )
+        for name, view in RUN_VIEWS.items()
+    },
+    **{
+        f"{name} gif": _figure(
+            f"{view.title} while it learns, as a GIF", name, [MOVING_SUFFIX], True
+        )
+        for name, view in RUN_VIEWS.items()
+        if view.can_move
+    },
 }

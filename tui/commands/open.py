@@ -1,4 +1,4 @@
-"""`perceptron-tui [SOURCE]`: the app."""
+"""`perceptron-tui [SOURCE]` opens the app."""
 
 import os
 import sys
@@ -9,13 +9,12 @@ import click
 from ...data.errors import InputError, Unclear
 from ..state.files.opening import open_anything
 from . import options
-from .help import Command
+from .help import command
 from .output import note, progress_bar
 
 
-@click.command(
+@command(
     "open",
-    cls=Command,
     examples=[
         "perceptron-tui parity --learner mlp",
         "perceptron-tui penguins.csv --label species",
@@ -28,7 +27,7 @@ from .output import note, progress_bar
 @options.table_flags
 @options.test_flag
 @options.data_flag
-def open_app(**flags: Any) -> None:
+def main(**flags: Any) -> None:
     """Open the app (the word `open` may be left out).
 
     SOURCE is an experiment, a dataset, a saved run or a picture; by default, eight.
