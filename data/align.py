@@ -8,23 +8,17 @@ from dataclasses import replace
 import numpy as np
 
 from . import limits
-from .bags import feature_name, sparse_rows
+from .bags import FEATURE
 from .cells import listed, name_words, positions_among, quoted, signs_in
-from .dataset import Matrix
-from .errors import Choice, InputError, Unclear
-from .infer import columns as column_guesses
-from .infer import notation
-from .infer.label import label_beside_pixels, label_choices, name_rank
+from .errors import InputError, Unclear
+from .infer import columns, notation, sparse
+from .infer.label import is_called_label, label_because, label_beside_pixels, name_rank, undecided
 from .infer.one_hot import as_trained, chosen_label, is_yes_or_no, with_label
 from .infer.picture_shape import classic_label
 from .infer.roles import infer
-from .schema import Column, Layout, ReadOptions, Schema
-from .table import Field, Reading, SparseRows, Table, names_of, side_by_side
+from .schema import Layout, ReadOptions, Schema
+from .table import Field, Reading, Table, names_of
 from .text import counted
-
-_CLEARLY_MORE = 1.5  # times as many of a model's commonest indices
-_BEYOND_CHANCE = 5  # and so many more of them
-_TELLING_ROWS = 10  # among so many, a model's commonest feature would be there
 
 
 def align(table: Table, options: ReadOptions, like: Schema, needs_labels: bool) -> Reading:
@@ -62,11 +56,11 @@ def _of_files(table: Table, options: ReadOptions, like: Schema, needs_labels: bo
 
 def _as_columns(table: Table, options: ReadOptions, like: Schema) -> Table:
     """With a column for each feature, and the model's decimal mark until a cell shows another."""
-    if table.sparse and table.sparse.first_index is not None and like.columns:
-        table = _with_models_indices(table, options, like)
-    table = column_guesses.spread_out(table)
+    if table.is_libsvm and like.columns:
+        table = sparse.with_models_indices(table, options, like)
+    table = sparse.spread_out(table)
     if not any(column.name.endswith(" (2)") for column in like.columns):
-        table = column_guesses.stacked(table, options.label)
+        table = columns.stacked(table, options.label)
     has_comma = any(column.decimal == "," for column in like.columns)
     mark = notation.chosen_mark(options) or ("," if has_comma else ".")
     fields = notation.without_units(table).fields
@@ -78,7 +72,7 @@ def _as_columns(table: Table, options: ReadOptions, like: Schema) -> Table:
 def _ids(fields: list[Field], like: Schema) -> Field | None:
     name = like.layout and like.layout.id
     as_in_training = [field for field in fields if field.is_named and field.name == name]
-    return next(iter(as_in_training or filter(column_guesses.is_called_id, fields)), None)
+    return next(iter(as_in_training or filter(columns.is_called_id, fields)), None)
 
 
 def _given_label(table: Table, options: ReadOptions, like: Schema) -> Field | None:
@@ -89,14 +83,8 @@ def _given_label(table: Table, options: ReadOptions, like: Schema) -> Field | No
     if len(declared) < 2:
         return declared[0] if declared else _one_hot_as_trained(table, like.layout)
     if label := _holding_classes(declared, like.classes):
-        table.note(
-            f"The label is {quoted(label.name)}, which holds the model's classes",
-            "--label picks another",
-        )
-        return label
-    raise Unclear(
-        f"{table.name}: it is not clear which column is the label.", label_choices(declared)
-    )
+        return table.noted(label_because(label, "which holds the model's classes"))
+    raise undecided(table, declared)
 
 
 def _holding_classes(fields: list[Field], classes: Sequence[str]) -> Field | None:
@@ -114,7 +102,7 @@ def _one_hot_as_trained(table: Table, layout: Layout | None) -> Field | None:
     """The one-hot label of new rows, if they have one where the training table did."""
     if not layout or not layout.one_hot:
         return None
-    fields = [field for field in table.fields if not field.is_blank]
+    fields = table.filled_fields
     size = len(layout.one_hot)
     if table.has_header and layout.has_header:
         by_name = {field.name.casefold(): field for field in fields}
@@ -138,25 +126,24 @@ def _free_fields(table: Table, options: ReadOptions, label: Field | None) -> lis
 
 
 def _of_columns(table: Table, options: ReadOptions, like: Schema) -> Reading:
+    """Match columns by name, or by position where either table has no header."""
     label, layout = _given_label(table, options, like), like.layout
-    fields = _free_fields(table, options, label)
-    has_all_names = all(_named(fields, column.name) for column in like.columns)
-    is_by_index = like.columns[0].name.startswith(feature_name(0)[:-1]) and has_all_names
+    fields, names = _free_fields(table, options, label), [column.name for column in like.columns]
+    has_all_names = all(_named(fields, name) for name in names)
+    is_by_index = names[0].startswith(FEATURE) and has_all_names
     if is_by_index or (table.has_header and (layout is None or layout.has_header or has_all_names)):
-        inputs = _by_name(table, fields, like.columns)
-        extra = [field for field in fields if field not in set(inputs)]
+        inputs = _by_name(table, fields, names)
+        used = set(inputs)
+        extra = [field for field in fields if field not in used]
         label = label or _named_label(extra, layout)
         if ignored := [f for f in extra if f is not label and not f.is_blank and f.stored.any()]:
             table.remarks.append(f"Not used by the model: {names_of(ignored)}.")
         return Reading(table, like, inputs, label)
-    if table.has_header and len(fields) > len(like.columns) and not label:
+    if table.has_header and len(fields) > len(names) and not label:
         label = next((field for field in fields if name_rank(field.name) == 0), None)
-    match = _by_position(
-        table, [field for field in fields if field is not label], like, bool(label)
-    )
-    inputs = [match[column.name] for column in like.columns]
-    label = label or match.get(_label_name(layout))
-    return Reading(table, like, inputs, label, match.get((layout and layout.id) or ""))
+    match = _by_position(table, [each for each in fields if each is not label], like, bool(label))
+    label, ids = label or match.get(_label_name(layout)), match.get((layout and layout.id) or "")
+    return Reading(table, like, [match[name] for name in names], label, ids)
 
 
 def _named(fields: list[Field], name: str) -> Field | None:
@@ -175,14 +162,14 @@ def _named_label(fields: list[Field], layout: Layout | None) -> Field | None:
     if layout and layout.label and (found := _named(fields, layout.label)):
         return found
     left_out = layout.left_out if layout else ()
-    hinted = [field for field in fields if name_rank(field.name) in (0, 1)]
-    return next((field for field in hinted if field.name not in left_out), None)
+    return next((f for f in fields if is_called_label(f) and f.name not in left_out), None)
 
 
-def _by_name(table: Table, fields: list[Field], columns: tuple[Column, ...]) -> list[Field]:
+def _by_name(table: Table, fields: list[Field], names: list[str]) -> list[Field]:
+    """Return the column for each of the model's names. Exact matches are served first."""
     exact = {field.name: field for field in fields}
-    rest = [exact[name] for name in exact.keys() - {column.name for column in columns}]
-    found = {one.name: exact.get(one.name) or _named(rest, one.name) for one in columns}
+    rest = [exact[name] for name in exact.keys() - set(names)]
+    found = {name: exact.get(name) or _named(rest, name) for name in names}
     if absent := [name for name, field in found.items() if field is None]:
         raise InputError(
             f"{table.name}: the model needs {listed(absent)}, which the header does not name. "
@@ -221,7 +208,7 @@ def _by_position(
         raise Unclear(
             f"{table.name}: {quoted(best[label].name)} is where the label should be, but does not "
             "hold the model's classes.",
-            [Choice({"drop": best[label].flag_value}, "if it is no label")],
+            [best[label].choice("drop", "if it is no label")],
             "Give the table a header with the names of the model's columns.",
         )
     table.note(f"Columns are matched by position, as {listed(list(best))}")
@@ -246,9 +233,7 @@ def _misfits(match: dict[str, Field], like: Schema) -> int:
         count += field.is_blank or is_other_kind
     for name in match.keys() & set(like.layout.left_out if like.layout else ()):
         field = match[name]
-        count += not (
-            (field.is_text or field.is_whole) and 2 * field.distinct_count > len(field.stored)
-        )
+        count += not (field.is_discrete and 2 * field.distinct_count > len(field.stored))
     if like.classes and (label := match.get(_label_name(like.layout))):
         count += None in positions_among(like.classes, label.categories)
     return count
@@ -265,22 +250,13 @@ def _of_pixels(table: Table, options: ReadOptions, like: Schema) -> Reading:
     if label is None and table.has_header and len(fields) > size:
         label = _named_label([fields[0], fields[1], fields[-1]], layout)
     fields = [field for field in fields if field is not label]
-    if len(fields) > size and (
-        (table.has_header and not fields[0].is_named)
-        or column_guesses.is_called_id(fields[0])
-        or (len(fields) == size + 2 and layout and layout.left_out)
-    ):
-        ids = fields.pop(0)
+    if len(fields) > size:
+        is_index = table.has_header and not fields[0].is_named
+        is_as_in_training = len(fields) == size + 2 and layout and layout.left_out
+        if is_index or is_as_in_training or columns.is_called_id(fields[0]):
+            ids = fields.pop(0)
     if label is None and len(fields) == size + 1:
-        ends = {layout.names[0]: fields[0], layout.names[-1]: fields[-1]} if layout else {}
-        label = label_beside_pixels(fields) if len(table) >= 20 else None
-        label = (
-            label
-            or ends.get(_label_name(layout))
-            or _holding_classes([fields[0], fields[-1]], like.classes)
-            or fields[0]
-        )
-        label = fields[-1] if classic_label(table, fields[:-1], fields[-1]) else label
+        label = _label_at_an_end(table, fields, like)
         fields.remove(label)
         table.note(f"The label is {quoted(label.name)}", "--label picks another")
     if len(fields) == size:
@@ -295,27 +271,38 @@ def _of_pixels(table: Table, options: ReadOptions, like: Schema) -> Reading:
     )
 
 
+def _label_at_an_end(table: Table, fields: list[Field], like: Schema) -> Field:
+    """There is one column more than the pixels, so the first or the last is the label."""
+    first, last, layout = fields[0], fields[-1], like.layout
+    if classic_label(table, fields[:-1], last):
+        return last
+    by_looks = label_beside_pixels(fields) if len(table) >= 20 else None
+    ends = {layout.names[0]: first, layout.names[-1]: last} if layout else {}
+    as_in_training = ends.get(_label_name(layout))
+    return by_looks or as_in_training or _holding_classes([first, last], like.classes) or first
+
+
 def _of_texts(table: Table, options: ReadOptions, like: Schema) -> Reading:
     label = _given_label(table, options, like)
     fields = [field for field in _free_fields(table, options, label) if field.declared != "id"]
     if options.text not in (None, "line", "file"):
         text = table.find(options.text or "", "--text")
     else:
-        named = [f for f in fields if f.is_named and column_guesses.is_called_text(f.name, like)]
-        text = max(named or fields or table.fields, key=column_guesses.mean_words)
+        named = [f for f in fields if f.is_named and columns.is_called_text(f.name, like)]
+        text = max(named or fields or table.fields, key=columns.mean_words)
     others = [field for field in fields if field is not text]
     label = label or _holding_classes(others, like.classes) or _named_label(others, like.layout)
-    ids = next((f for f in others if f is not label and column_guesses.is_unique(f)), None)
+    ids = next((f for f in others if f is not label and columns.is_unique(f)), None)
     return Reading(table, like, [text], label, ids)
 
 
 def _of_sparse_rows(table: Table, options: ReadOptions, like: Schema) -> Reading:
     (column,) = like.columns
     width = column.indices[1] - column.indices[0] + 1
-    if table.sparse and table.sparse.first_index is not None:
-        table = _with_models_indices(table, options, like)
+    if table.is_libsvm:
+        table = sparse.with_models_indices(table, options, like)
     elif table.sparse and len(table.sparse.positions) != width:
-        table = column_guesses.spread_out(table)
+        table = sparse.spread_out(table)
     label = _given_label(table, options, like)
     others = _free_fields(table, options, label)
     if table.sparse is None:  # a few rows of ARFF or of an array may come written out
@@ -325,7 +312,7 @@ def _of_sparse_rows(table: Table, options: ReadOptions, like: Schema) -> Reading
             found = (_holding_classes([field], like.classes) for field in extra or ends)
             label = _named_label(ends, like.layout) or next(filter(None, found), None)
             others = [field for field in others if field is not label]
-        table, others = replace(table, sparse=_gathered(table, others, width)), []
+        table, others = replace(table, sparse=sparse.gathered(table, others, width)), []
     assert table.sparse is not None
     if table.sparse.names and column.names and table.sparse.names != column.names:
         raise InputError(
@@ -333,84 +320,3 @@ def _of_sparse_rows(table: Table, options: ReadOptions, like: Schema) -> Reading
             "filter both files as one batch."
         )
     return Reading(table, like, (), label or next(iter(others), None))
-
-
-def _gathered(table: Table, fields: list[Field], width: int) -> SparseRows:
-    from scipy.sparse import csr_array
-
-    if len(fields) != width:
-        raise InputError(
-            f"{table.name}: the model reads sparse rows of {width:,} features, such as "
-            "LIBSVM's, and these are not."
-        )
-    matrix = csr_array(side_by_side([table.checked_numbers(field) for field in fields], np.float64))
-    names = tuple(field.name for field in fields if field.is_named)
-    return SparseRows(matrix, np.arange(width), names)
-
-
-def _with_models_indices(table: Table, options: ReadOptions, like: Schema) -> Table:
-    """LIBSVM rows with just the model's features. Some programs count from 0, and others from 1."""
-    sparse, (base, count, names) = table.sparse, _trained_indices(like)
-    assert sparse is not None and sparse.first_index is not None
-    first = options.first_index
-    if first is None:
-        first = _first_index(table, like, base, count)
-    elif sparse.first_index < first:
-        raise InputError(f"{table.name}: it has a feature 0, so it does not count from 1.")
-    if first != base:
-        table.note(
-            f"Its features count from {first} and the model's from {base}, so feature {first} is "
-            "the model's first",
-            "--first-index overrides this",
-        )
-    matrix: Matrix = sparse.matrix
-    places = matrix.indices + (sparse.first_index - first)
-    if beyond := np.unique(matrix.indices[places >= count] + sparse.first_index).tolist():
-        table.remarks.append(f"Not used by the model: {listed(list(map(feature_name, beyond)))}.")
-    matrix = sparse_rows(np.diff(matrix.indptr), places, matrix.data, count)
-    rows = SparseRows(matrix, np.arange(1, count + 1), names)
-    return replace(table, sparse=rows, has_header=bool(names))
-
-
-def _trained_indices(like: Schema) -> tuple[int, int, tuple[str, ...]]:
-    """The model's first index, how many features it has, and their names if it has columns."""
-    if like.bag:
-        first, last = like.columns[0].indices
-        return first, last - first + 1, ()
-    names = tuple(column.name for column in like.columns)
-    if like.layout and _is_libsvm(like):
-        names = tuple(name for name in like.layout.names if name != like.layout.label)
-    return 0 if names[0] == feature_name(0) else 1, len(names), names
-
-
-def _is_libsvm(like: Schema) -> bool:
-    return bool(like.bag) or all(
-        each.name.startswith(feature_name(0)[:-1]) for each in like.columns
-    )
-
-
-def _first_index(table: Table, like: Schema, base: int, count: int) -> int:
-    """Where the file counts from, if its indices show it. The model has `count` from `base`."""
-    sparse, column = table.sparse, like.columns[0]
-    assert sparse is not None and sparse.first_index is not None
-    first, last = sparse.first_index, sparse.first_index + len(sparse.positions) - 1
-    given = sparse.matrix.indices + first
-    same, shifted = (
-        np.isin(given + base - start, column.commonest).sum() for start in (base, 1 - base)
-    )
-    if same > _CLEARLY_MORE * shifted + _BEYOND_CHANCE and first >= base:
-        return base
-    if shifted > _CLEARLY_MORE * same + _BEYOND_CHANCE and first >= 1 - base:
-        return 1 - base
-    if last - first + 1 == count or (first == 0 and not _is_libsvm(like)):
-        return first
-    # Sparse rows may well lack feature 0, unless the training rows always or often had it.
-    is_missed = column.name == feature_name(0) and column.reach[0] > 0
-    is_missed |= 0 in column.commonest[:3] and len(table) >= _TELLING_ROWS
-    if first == base or (base == 0 and last < count and not is_missed):
-        return base
-    raise Unclear(
-        f"{table.name}: its features run from {first} to {last}, and the model's from {base} to "
-        f"{base + count - 1}.",
-        [Choice({"first_index": start}, f"if it counts from {start}") for start in (0, 1)],
-    )

@@ -9,6 +9,7 @@ from .dataset import Dataset, Floats, Indices, Matrix, Values
 from .schema import Column
 
 END = "\0"  # stands after each text's words
+FEATURE = "feature "  # starts the name of each column of a LIBSVM file
 _AS_IN_A_WORD = bytes(
     byte if byte > 127 or not byte or chr(byte).isalnum() else ord(" ") for byte in range(256)
 ).lower()
@@ -38,7 +39,7 @@ def _without_odd_signs(text: str) -> str:
 
 
 def feature_name(index: int) -> str:
-    return f"feature {index}"
+    return f"{FEATURE}{index}"
 
 
 def pairs_in(rows: Sequence[str]) -> tuple[Indices, Indices, Floats]:

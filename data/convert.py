@@ -30,15 +30,14 @@ def convert(reading: Reading, options: ReadOptions, keeps_unlabelled: bool = Fal
     table, schema, _, label, ids, parts = reading
     labels, classes = _labels(table, label, schema.classes)
     rows = np.arange(len(table)) if keeps_unlabelled else np.flatnonzero(labels >= 0)
-    if (
-        parts is not None and table.is_folder
-    ):  # the training part comes first, wherever it is listed
+    if parts is not None and table.is_folder:  # the training part is to come first
         rows = rows[np.argsort(parts[rows], kind="stable")]
     values, schema = _values(reading, rows, options)
     names = ids.all_cells if ids and (table.is_folder or table.classic) else None
     unlabelled = _note_unlabelled(reading, labels, names) if not keeps_unlabelled else ()
     if parts is not None:
         parts = None if table.is_folder and not parts[rows].any() else parts[rows]
+    guesses = (Guess(None, printable(g.reason), printable(g.override)) for g in table.guesses)
     return Dataset(
         name=printable(table.name),
         values=values,
@@ -50,11 +49,7 @@ def convert(reading: Reading, options: ReadOptions, keeps_unlabelled: bool = Fal
         parts=parts,
         sample_names=() if names is None else tuple(map(printable, names[rows])),
         ids=ids and (ids.stored if ids.texts is None else ids.all_cells)[rows],
-        guesses=tuple(
-            dict.fromkeys(
-                Guess(None, printable(g.reason), printable(g.override)) for g in table.guesses
-            )
-        ),
+        guesses=tuple(dict.fromkeys(guesses)),
         remarks=tuple(dict.fromkeys(map(printable, table.remarks))),
         layout=schema.layout,
         classic=table.classic,
@@ -99,25 +94,20 @@ def _sides_of_lone_label(names: Sequence[str]) -> tuple[str, ...]:
 def _note_unlabelled(
     reading: Reading, labels: Indices, names: Values | None
 ) -> tuple[tuple[str, Picture], ...]:
-    """Say what is left out for want of a label. Pictures among it can still be classified."""
-    table, rows = reading.table, np.flatnonzero(labels < 0)
-    if len(rows) and names is None:
-        table.remarks.append(
-            f"Left out {counted(len(rows), 'row')} with no label "
-            f"(first on line {table.lines[rows[0]]})."
-        )
-    elif len(rows) and names is not None and not table.classic:
-        table.remarks.append(
-            f"Left out {counted(len(rows), 'file')} with no label, such as {names[rows[0]]}."
-        )
+    """Say what is left out for want of a label. Return the pictures that are to be classified."""
+    table, parts, rows = reading.table, reading.parts, np.flatnonzero(labels < 0).tolist()
+    if rows and names is None:
+        first = f"(first on line {table.lines[rows[0]]})"
+        table.remarks.append(f"Left out {counted(len(rows), 'row')} with no label {first}.")
+    elif rows and names is not None and not table.classic:
+        example = f"such as {names[rows[0]]}"
+        table.remarks.append(f"Left out {counted(len(rows), 'file')} with no label, {example}.")
     if names is None or table.pictures is None:
         return ()
-    if reading.parts is not None:
-        is_stray = (reading.parts[rows] == Part.TRAIN) & np.array(
-            ["/" in name for name in names[rows]], bool
-        )
-        rows = rows[(reading.parts[rows] != LEFT_OUT) & ~is_stray]
-    return tuple((printable(names[row]), table.pictures[row]) for row in rows.tolist())
+    if parts is not None:  # files in other folders, or among the training classes, are strays
+        strays = {row for row in rows if parts[row] == Part.TRAIN and "/" in names[row]}
+        rows = [row for row in rows if parts[row] != LEFT_OUT and row not in strays]
+    return tuple((printable(names[row]), table.pictures[row]) for row in rows)
 
 
 def _values(
@@ -132,9 +122,8 @@ def _values(
         values = _finite(table, table.sparse.matrix)
     elif schema.bag:
         texts, codes = inputs[0].spelled
-        values = as_bags([t if t.isprintable() else printable(" ".join(t.split())) for t in texts])[
-            codes
-        ]
+        one_line = [t if t.isprintable() else printable(" ".join(t.split())) for t in texts]
+        values = as_bags(one_line)[codes]
     elif schema.shape:
         values, full_ink = _greys(table, inputs, schema.layout.full_ink if schema.layout else 0)
         schema = schema._replace(layout=schema.layout and replace(schema.layout, full_ink=full_ink))
@@ -157,10 +146,8 @@ def _stack(table: Table, rows: Indices) -> Picture:
     chosen = [pictures[row] for row in rows]
     stack = padded(chosen, table.name)
     if len({picture.shape for picture in chosen}) > 1:
-        height, width = stack.shape[1:]
-        table.remarks.append(
-            f"The pictures differ in size, so they are padded to {height} x {width}."
-        )
+        size = " x ".join(map(str, stack.shape[1:]))
+        table.remarks.append(f"The pictures differ in size, so they are padded to {size}.")
     return stack
 
 
@@ -195,14 +182,8 @@ def _column(
         return np.where(field.groups[1] < 0, np.nan, field.groups[1])
     if field.texts is None:  # the parser has settled that these are plain numbers
         mark = "."
-    if (
-        mark
-        and not column.categories
-        and (
-            units_of(field) == column.units
-            or (field.texts is None and "%" not in (column.units or ()))
-        )
-    ):
+    is_plain = field.texts is None and "%" not in (column.units or ())
+    if mark and not column.categories and (is_plain or units_of(field) == column.units):
         return table.checked_numbers(field)
     texts, codes = field.spelled
     if field.with_unit and (column.categories or column.units is not None):

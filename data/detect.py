@@ -31,7 +31,6 @@ from .infer.checks import NAME_THE_INPUTS
 from .infer.paths import part_named
 from .labels_file import LabelsFile, files_beside, for_training, labels_among, named_as_labels
 from .pictures.ascii import LARGEST_FILE
-from .pictures.images import is_image
 from .progress import Progress, silent
 from .schema import ReadOptions, Schema
 from .table import Table
@@ -53,9 +52,8 @@ def _is_run(file: File) -> bool:
 
 
 def _is_weights(file: File) -> bool:
-    return not file.like and looks_like_weights(
-        file.utf8[:LARGEST_FILE].decode("utf-8-sig", "ignore")
-    )
+    start = file.utf8[:LARGEST_FILE].decode("utf-8-sig", "ignore")
+    return not file.like and looks_like_weights(start)
 
 
 def _refuse_labels(file: File) -> NoReturn:
@@ -73,21 +71,13 @@ _DELIMITED = Format("delimited text", lambda _: True, parse_delimited)
 
 # The first that matches is used.
 FORMATS = (
-    Format(
-        "the classic folders", folder.is_classic_folder, folder.parse_classic_folder, is_text=False
-    ),
+    Format("classic folders", folder.is_classic, folder.parse_classic, is_text=False),
     Format("folder", folder.is_folder, folder.parse_folder, is_text=False),
     _NUMPY,
     _MATLAB,
     _WORKBOOK,
     _IDX,
-    Format(
-        "image",
-        lambda file: is_image(file.content),
-        ascii_art.parse_image,
-        "pictures",
-        is_text=False,
-    ),
+    Format("image", ascii_art.is_image_file, ascii_art.parse_image, "pictures", is_text=False),
     Format("run file", _is_run, None, "run"),
     _JSON,
     Format("Octave's text", matlab.is_octave_text, matlab.parse_octave_text, has_sheets=True),
@@ -98,9 +88,7 @@ FORMATS = (
     Format("sentences", sentences.has_bare_sentences, sentences.parse_bare_sentences),
     Format("LIBSVM", libsvm.is_libsvm, libsvm.parse_libsvm),
     Format("ASCII art", ascii_art.is_ascii_art, ascii_art.parse_ascii_art, "pictures"),
-    Format(
-        "labelled sentences", sentences.has_labelled_sentences, sentences.parse_labelled_sentences
-    ),
+    Format("labelled sentences", sentences.has_labels, sentences.parse_labelled),
     _DELIMITED,
 )
 _LABEL_LIST = Format("list of labels", label_list.is_label_list, label_list.parse_label_list)
@@ -180,9 +168,8 @@ def _format_of(file: File, formats: tuple[Format, ...]) -> Format:
 
 
 def labels_file(inputs: Path | None, options: ReadOptions) -> LabelsFile:
-    return LabelsFile(
-        inputs, options.labels, partial(_parse_labels, ReadOptions(encoding=options.encoding))
-    )
+    parse = partial(_parse_labels, ReadOptions(encoding=options.encoding))
+    return LabelsFile(inputs, options.labels, parse)
 
 
 def _parse_labels(options: ReadOptions, path: Path) -> Table:
@@ -236,12 +223,8 @@ def _data_files(file: File) -> list[Detected]:
         raise InputError(
             f"{file.name}: it holds several sets ({', '.join(names[:4])}). Name one of the files."
         )
-    used = {
-        p.name.removesuffix(".gz")
-        for each in found
-        for p in (each.file.path, each.file.labels.path)
-        if p
-    }
+    sources = [path for each in found for path in (each.file.path, each.file.labels.path) if path]
+    used = {path.name.removesuffix(".gz") for path in sources}
     others = [path for path in paths if path.name.removesuffix(".gz") not in used]
     remarks = skipped_note(others, "not part of this set (--test names one to test on)")
     return [*found[:-1], found[-1]._replace(remarks=tuple(remarks))]
@@ -250,7 +233,7 @@ def _data_files(file: File) -> list[Detected]:
 def _holds_many_samples(found: Detected) -> bool:
     """x1.txt and y1.txt may instead be pictures of two letters, or two short texts."""
     labels = found.file.labels
-    if not found.format.parse or not labels.path or is_image(found.file.content):
+    if not found.format.parse or not labels.path or ascii_art.is_image_file(found.file):
         return False
     if found.format.holds == "pictures" and found.format.is_text:
         return bool(named_as_labels([labels.path]))

@@ -147,10 +147,7 @@ def with_labels(table: Table, labels: LabelsFile, options: ReadOptions) -> Table
         whole = joined(table, labels.table)
     except InputError as error:
         if is_needed and not table.is_folder:
-            choices = [
-                Choice({"label": f.flag_value}, "if that column is the label")
-                for f in table.fields[-1:]
-            ]
+            choices = [f.choice("label", "if that column is the label") for f in table.fields[-1:]]
             raise Unclear(
                 f"{error} Mend that, or name another file with --labels.", choices
             ) from error
@@ -159,7 +156,7 @@ def with_labels(table: Table, labels: LabelsFile, options: ReadOptions) -> Table
     if not is_needed and (rival := _rival(whole)):
         raise Unclear(
             f"{table.name}: its labels may be {quoted(rival.name)} or be in {labels.name}.",
-            [Choice({"label": rival.flag_value}), Choice({"labels": str(labels.path)})],
+            [rival.choice("label"), Choice({"labels": str(labels.path)})],
         )
     whole.note(f"The labels are in {labels.name}", "--labels names another file")
     return whole
@@ -223,7 +220,7 @@ def joined(table: Table, labels: Table) -> Table:
 
 
 def _filled(table: Table) -> list[Field]:
-    return [field for field in table.fields if not field.is_blank] or table.fields
+    return table.filled_fields or table.fields
 
 
 def _id_field(labels: Table) -> Field | None:

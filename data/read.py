@@ -110,11 +110,11 @@ def _as_parts(files: list[Detected], tables: list[Table]) -> Table:
         text_field(parts, "part"),
         text_field(labels, "label", position=1, declared="label"),
     ]
-    are_alike = all(isinstance(each, np.ndarray) for each in pictures)
-    are_alike = are_alike and len({each.shape[1:] for each in pictures}) == 1
-    whole.pictures = (
-        np.concatenate(pictures) if are_alike else [p for each in pictures for p in each]
-    )
+    are_arrays = all(isinstance(each, np.ndarray) for each in pictures)
+    if are_arrays and len({each.shape[1:] for each in pictures}) == 1:
+        whole.pictures = np.concatenate(pictures)
+    else:
+        whole.pictures = [picture for each in pictures for picture in each]
     whole.ink = tables[0].ink
     return whole
 

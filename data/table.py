@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import cells, limits
+from .bags import feature_name
 from .cells import listed, quoted
 from .dataset import Indices, Matrix, Picture, Values
 from .errors import Choice, InputError, Unclear
@@ -132,6 +134,10 @@ class Field:
         missing = self._missing
         return int(np.array([text not in missing for text in self.texts])[self.stored].sum())
 
+    @property
+    def is_mostly_filled(self) -> bool:
+        return 2 * self.filled_count >= len(self.stored)
+
     @cached_property
     def distinct_numbers(self) -> Values:
         return np.unique(self.numbers[~np.isnan(self.numbers)]).astype(np.float64)
@@ -145,9 +151,12 @@ class Field:
 
     @property
     def is_whole(self) -> bool:
-        return not self.is_text and np.array_equal(
-            self.distinct_numbers, self.distinct_numbers.round()
-        )
+        return not self.is_text and not np.modf(self.distinct_numbers)[0].any()
+
+    @property
+    def is_discrete(self) -> bool:
+        """Say whether it holds words or whole numbers, as ids and classes do."""
+        return self.is_text or self.is_whole
 
     @property
     def is_blank(self) -> bool:
@@ -171,6 +180,10 @@ class Field:
         last = f"-{self.parts[-1].position + 1}" if self.parts else ""
         return f"{self.position + 1}{last}"
 
+    def choice(self, option: str, meaning: str = "") -> Choice:
+        """Offer to name this column in an option, such as `label` or `drop`."""
+        return Choice({option: self.flag_value}, meaning)
+
 
 class SparseRows(NamedTuple):
     """Very many columns of numbers, nearly all of them 0."""
@@ -179,6 +192,14 @@ class SparseRows(NamedTuple):
     positions: Indices  # of its columns in the file, from 0
     names: tuple[str, ...] = ()  # of its columns, if the file gives them
     first_index: int | None = None  # of LIBSVM, which writes each value with its index
+
+    def field(self, at: int, values: Values) -> Field:
+        """Make an ordinary column of the matrix's column `at`, which holds these values."""
+        position = int(self.positions[at])
+        if self.first_index is not None:
+            return Field(feature_name(self.first_index + at), position, values)
+        name = self.names[at] if self.names else f"column {position + 1}"
+        return Field(name, position, values, is_named=bool(self.names))
 
 
 def is_mostly_absent(rows: int, width: int, given: int) -> bool:
@@ -209,6 +230,14 @@ class Table:
     def __len__(self) -> int:
         return len(self.lines)
 
+    @property
+    def is_libsvm(self) -> bool:
+        return self.sparse is not None and self.sparse.first_index is not None
+
+    @property
+    def filled_fields(self) -> list[Field]:
+        return [each for each in self.fields if not each.is_blank]
+
     def copy(self) -> "Table":
         """What is then noted about the copy does not reach the original."""
         return replace(self, guesses=[*self.guesses], remarks=[*self.remarks])
@@ -216,22 +245,31 @@ class Table:
     def note(self, reason: str, override: str = "") -> None:
         self.guesses.append(Guess(None, reason, override))
 
+    def noted(self, guess: Guess) -> Field:
+        """Return the column that was guessed, and note why, unless the file itself said so."""
+        if guess.reason:
+            self.note(guess.reason, guess.override)
+        return guess.value
+
     def where(self, row: int) -> str:
         return f"{self.name}, line {self.lines[row]}"
 
     def declared(self, *roles: str) -> list[Field]:
         return [each for each in self.fields if each.declared in roles]
 
-    def find(self, wanted: str, flag: str) -> Field:
-        """The column that the user means by a name, or by a number counted from 1."""
+    def get(self, wanted: str) -> Field | None:
+        """Return the column that the user means by a name, or by a number counted from 1."""
         words = cells.name_words(wanted)
-        for found in (
-            [each for each in self.fields if each.name == wanted],
-            [each for each in self.fields if str(each.position + 1) == wanted.strip()],
-            [each for each in self.fields if words and cells.name_words(each.name) == words],
-        ):
-            if found:
-                return found[0]
+        found = chain(
+            (each for each in self.fields if each.name == wanted),
+            (each for each in self.fields if str(each.position + 1) == wanted.strip()),
+            (each for each in self.fields if words and cells.name_words(each.name) == words),
+        )
+        return next(found, None)
+
+    def find(self, wanted: str, flag: str) -> Field:
+        if found := self.get(wanted):
+            return found
         raise InputError(
             f"{self.name}: {flag} {quoted(wanted)} is no column's name or number. "
             f"The columns are {names_of(self.fields)}."
@@ -247,7 +285,7 @@ class Table:
             (np.flatnonzero(np.isinf(column.numbers)), "is not a finite number"),
         ):
             if len(rows):
-                choices = [Choice({"drop": column.flag_value}, "to leave the column out")]
+                choices = [column.choice("drop", "to leave the column out")]
                 raise Unclear(
                     f"{self.where(rows[0])}: {quoted(column.cell(rows[0]))} in "
                     f"{quoted(column.name)} {fault}. Correct it, or empty the cell to mark it as "

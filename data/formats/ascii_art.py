@@ -23,6 +23,7 @@ from ..pictures.glyphs import (
     stacked_rows,
 )
 from ..pictures.grid import crop_to_ink
+from ..pictures.images import is_image
 from ..schema import Shape
 from ..table import Table, text_field
 from ..text import counted
@@ -121,6 +122,10 @@ def parse_ascii_art(file: File) -> Table:
         table.fields.append(text_field(titles, "title", is_literal=True, declared="label"))
         table.note("Each picture's label is in its title", "--labels names a file of them")
     return table
+
+
+def is_image_file(file: File) -> bool:
+    return is_image(file.content)
 
 
 def parse_image(file: File) -> Table:

@@ -182,7 +182,7 @@ def _pictures(file: File, paths: list[Path]) -> tuple[Table, Collection[Path]]:
     return table, pictures
 
 
-def is_classic_folder(file: File) -> bool:
+def is_classic(file: File) -> bool:
     return _classic_folders(file) is not None
 
 
@@ -200,7 +200,7 @@ def _plain(name: str) -> str:
     return re.sub("[ _-]", "", name.lower())
 
 
-def parse_classic_folder(file: File) -> Table:
+def parse_classic(file: File) -> Table:
     """Its layout says what each picture is: an 8, another digit, or one to test with."""
     folders, reader = _classic_folders(file) or {}, PictureReader(file.like and file.like.ink)
     reader.only_hash_is_full, reader.images.grid = reader.ink is None, CLASSIC_SHAPE

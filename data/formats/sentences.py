@@ -110,13 +110,12 @@ def _start_with_ids(texts: Sequence[str], file: File) -> bool:
     return bool(are_codes and is_enough and len(set(firsts)) == len(firsts))
 
 
-def has_labelled_sentences(file: File) -> bool:
-    return not (file.options.dense or (file.like and not file.like.bag)) and bool(
-        _row_maker(_head(file))
-    )
+def has_labels(file: File) -> bool:
+    needs_columns = file.options.dense or (file.like and not file.like.bag)
+    return not needs_columns and _row_maker(_head(file)) is not None
 
 
-def parse_labelled_sentences(file: File) -> Table:
+def parse_labelled(file: File) -> Table:
     """They are first made into a properly quoted table."""
     as_row = _row_maker(_head(file))
     assert as_row is not None

@@ -13,7 +13,7 @@ from ..schema import ReadOptions
 from ..table import Field, Table, names_of
 from ..text import counted
 from .columns import is_called_id, may_number_rows
-from .label import holds_classes, is_named_as_output, label_choices, name_rank
+from .label import holds_classes, is_called_label, is_named_as_output, label_choices, name_rank
 from .notation import case_matters
 from .one_hot import hot_rows, run_from, span
 from .picture_shape import picture_width, sample_of
@@ -61,23 +61,19 @@ def check_roles(roles: Roles, options: ReadOptions, is_guessed: bool) -> None:
         )
 
 
-def _as_label(run: list[Field], meaning: str) -> Choice:
-    return Choice({"label": span(run)}, meaning)
-
-
 def _labels_alone(roles: Roles) -> Doubt | None:
     fields = roles.fields
     if len(roles.table) <= 2 * len(fields) or not len(run_from(fields)) == len(fields) > 2:
         return None
     cause = f"each row marks just one column, so these look like one-hot labels. {NAME_THE_INPUTS}"
-    return cause, [Choice({"label": roles.label.flag_value}, "if they are a table")]
+    return cause, [roles.label.choice("label", "if they are a table")]
 
 
 def _sum_to_one(roles: Roles) -> Doubt | None:
     """Then any data comes out as separable."""
     if not (run := summing_run(roles.label, roles.fields)):
         return None
-    choices = [_as_label(run, "if they are one"), *label_choices([roles.label])]
+    choices = [Choice({"label": span(run)}, "if they are one"), *label_choices([roles.label])]
     return f"{_add_up(run)}, like a label with a column for each class.", choices
 
 
@@ -85,7 +81,9 @@ def summing_run(label: Field, fields: list[Field]) -> list[Field]:
     """The label and the inputs beside it, if they add up to one."""
     at = fields.index(label)
     run = run_from(fields[at::-1], _SLIPS) or run_from(fields[at:], _SLIPS)
-    is_truth_table = len(run) == 2 and _is_by_name(label) and len(label.stored) < 20  # y = not x2
+    is_truth_table = (
+        len(run) == 2 and is_called_label(label) and len(label.stored) < 20
+    )  # y = not x2
     return [] if is_truth_table or len(run) == len(fields) else run
 
 
@@ -103,7 +101,7 @@ def _several_outputs(roles: Roles) -> Doubt | None:
     return f"{names_of(outputs)} all look like outputs, and one would be learnt from the rest.", [
         *[Choice({"targets": span(outputs)}, "to train a unit for each")] * are_adjacent,
         Choice({"label": label.flag_value, "drop": others}, "to learn one of them"),
-        Choice({"label": label.flag_value}, "if the rest are inputs"),
+        label.choice("label", "if the rest are inputs"),
     ]
 
 
@@ -123,19 +121,17 @@ def _same_name(roles: Roles) -> Doubt | None:
     if stem == label.name or not is_word(stem) or name_rank(stem) is not None:
         return None
     cause = f"{quoted(label.name)} has the name of another column, so the table may have no label."
-    return f"{cause} Add a column of classes.", [
-        Choice({"label": label.flag_value}, "if it is one")
-    ]
+    return f"{cause} Add a column of classes.", [label.choice("label", "if it is one")]
 
 
 def _before_empty_column(roles: Roles) -> Doubt | None:
     """Rows that are yet to be classified often keep the label's heading."""
     label, last = roles.label, roles.table.fields[-1]
-    is_quantity = not label.is_text and label.distinct_count > 3 and not _is_by_name(label)
+    is_quantity = not label.is_text and label.distinct_count > 3 and not is_called_label(label)
     if not (is_quantity and last.is_named and last.is_blank):
         return None
     cause = f"{quoted(last.name)} is empty. If it is the label, fill it in."
-    return cause, [Choice({"label": label.flag_value}, f"if the label is {quoted(label.name)}")]
+    return cause, [label.choice("label", f"if the label is {quoted(label.name)}")]
 
 
 def _like_neighbours(roles: Roles) -> Doubt | None:
@@ -157,12 +153,12 @@ def _like_neighbours(roles: Roles) -> Doubt | None:
     if len(fields) < 15:
         return None
     if len(run := run_from(fields)) > 2 and not run_from(fields[len(run) :] or [label]):
-        return f"{about}, while {_add_up(run)}.", [_as_label(run, ""), either[1]]
+        return f"{about}, while {_add_up(run)}.", [Choice({"label": span(run)}), either[1]]
     if 2 * np.ptp(grid[:, -1]) < np.ptp(inner) or not (width := picture_width(grid)):
         return None
     if len(fields) % width == 0:
         cause = f"{about}: these look like pictures {width} pixels wide, which need --labels FILE."
-        return cause, [Choice({"label": label.flag_value}, "if that column is their label")]
+        return cause, [label.choice("label", "if that column is their label")]
     # Of the two ends, the pixel is the one that is more like those beside it and a row away.
     at_start, at_end = (
         np.abs(way[:, :1] - way[:, [1, width]]).mean() for way in (grid, grid[:, ::-1])
@@ -177,7 +173,7 @@ def _lopsided(roles: Roles) -> Doubt | None:
     label, fields, codes = roles.label, roles.fields, roles.label.groups[1]
     counts = np.bincount(codes[codes >= 0], minlength=1)
     most, rest = int(counts.max()), int(counts.sum() - counts.max())
-    if most < 25 or not 0 < rest <= (1 if _is_by_name(label) else max(1, most / 100)):
+    if most < 25 or not 0 < rest <= (1 if is_called_label(label) else max(1, most / 100)):
         return None
     if len(codes) == 2 ** (len(fields) - 1) and all(each.distinct_count == 2 for each in fields):
         return None  # the truth table of AND
@@ -283,7 +279,7 @@ def _explained(grid: Values) -> float:
     return float(1 - share * (len(grid) - 1) / (len(grid) - grid.shape[1]))
 
 
-def _class_of_ticket(roles: Roles) -> Doubt | None:
+def _class_among_inputs(roles: Roles) -> Doubt | None:
     """Among the inputs, `class` may be a cabin's, or a word that is counted."""
     label, fields, last = roles.label, roles.fields, roles.fields[-1]
     if name_words(label.name) != ["class"] or label not in fields[2:-1]:
@@ -306,7 +302,7 @@ _LABEL_CHECKS = (
     _like_neighbours,
     _lopsided,
     _first_instead,
-    _class_of_ticket,
+    _class_among_inputs,
 )
 
 
@@ -331,27 +327,20 @@ def _counter_left_out(roles: Roles) -> Doubt | None:
 
 def _about_counter(field: Field) -> Doubt:
     return f"{quoted(field.name)} counts up from row to row.", [
-        Choice({"drop": field.flag_value}, "if it only numbers the rows"),
-        Choice({"use": field.flag_value}, "if it is a measurement"),
+        field.choice("drop", "if it only numbers the rows"),
+        field.choice("use", "if it is a measurement"),
     ]
 
 
 def _letter_case(roles: Roles) -> Doubt | None:
     for field in roles.fields if roles.table.pictures is None else ():
         if field.matches_case and case_matters(field) is None:
-            return (
-                f"in {quoted(field.name)}, some of {listed(field.categories)} "
-                "differ only in letter case.",
-                [
-                    Choice({"match_case": True}, "if they are different values"),
-                    Choice({"match_case": False}, "if they are the same"),
-                ],
-            )
+            some = f"in {quoted(field.name)}, some of {listed(field.categories)}"
+            return f"{some} differ only in letter case.", [
+                Choice({"match_case": True}, "if they are different values"),
+                Choice({"match_case": False}, "if they are the same"),
+            ]
     return None
-
-
-def _is_by_name(label: Field) -> bool:
-    return label.is_named and name_rank(label.name) in (0, 1)
 
 
 def _add_up(run: list[Field]) -> str:

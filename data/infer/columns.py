@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .. import cells, limits
-from ..bags import feature_name
+from .. import cells
 from ..cells import listed, name_stem, name_words, quoted
 from ..dataset import Part, Values
 from ..schema import ReadOptions, Schema
@@ -21,45 +20,14 @@ _ID_NAMES |= {"unnamed 0", "obs", "sample", "sample no", "sample number", "sampl
 _ID_NAMES |= {"name", "point", "example"}
 _ID_NAMES |= {"uid", "guid", "pid", "nro", "número", "numero", "numéro", "nummer", "lp"}
 _ID_NAMES |= {"stt", "sno", "sıra", "номер", "编号", "序号", "編號", "番号", "번호", "ردیف"}
-_TEXT_NAMES = {
-    "text",
-    "sentence",
-    "review",
-    "message",
-    "tweet",
-    "comment",
-    "sms",
-    "body",
-    "content",
-}
+_TEXT_NAMES = {"text", "sentence", "review", "message", "tweet", "comment"}
+_TEXT_NAMES |= {"sms", "body", "content"}
 _FEW_OTHERS = 3  # columns beside a text; with more, it is a name or a remark in an ordinary table
 _LONG_TEXT = 5  # words
 _REPEAT = re.compile(r" \(\d+\)$")  # what `column_names` adds
 _STACKED_CLASS = "table"
 _PARTS = {part.name.lower(): part for part in Part}
 AN_ID, NUMBERS_ROWS = "it is an id", "it numbers the rows"
-
-
-def spread_out(table: Table) -> Table:
-    """Sparse rows, written out with a column for each feature."""
-    if (sparse := table.sparse) is None:
-        return table
-    limits.check_size(table.name, len(table), len(sparse.positions))
-    columns = zip(sparse.positions.tolist(), sparse.matrix.T.tocsr().toarray(), strict=True)
-    features = [
-        Field(sparse_name(table, at), position, column, is_named=bool(sparse.names))
-        for at, (position, column) in enumerate(columns)
-    ]
-    fields = sorted([*table.fields, *features], key=lambda field: field.position)
-    return replace(table, fields=fields, sparse=None)
-
-
-def sparse_name(table: Table, at: int) -> str:
-    sparse = table.sparse
-    assert sparse is not None
-    if sparse.first_index is not None:
-        return feature_name(sparse.first_index + at)
-    return sparse.names[at] if sparse.names else f"column {sparse.positions[at] + 1}"
 
 
 def stacked(table: Table, label: str | None) -> Table:
@@ -95,7 +63,7 @@ def _blocks(table: Table) -> list[list[Field]]:
     """The columns of each table, if the header says the same names over again."""
     if not table.has_header:
         return []
-    fields = [field for field in table.fields if not field.is_blank]
+    fields = table.filled_fields
     names = [_REPEAT.sub("", field.name) for field in fields]
     width = len(set(names))
     if not 1 < width < len(names) or names != names[:width] * (len(names) // width):
@@ -110,16 +78,11 @@ def _title(table: Table, block: list[Field]) -> str:
 
 
 def part_column(table: Table, options: ReadOptions) -> Field | None:
-    """A column called `part` that says train, validation or test, as a saved table has."""
+    """Find a column `part` that says train, validation or test, unless an option names it."""
+    named = {table.get(each) for each in (*options.use, *options.drop)}
     for field in table.fields:
         if field.name == "part" and field.texts and set(field.texts) <= _PARTS.keys():
-            flags = {
-                "--label": [options.label] if options.label == "part" else [],
-                "--use": options.use,
-                "--drop": options.drop,
-            }
-            is_taken = any(field in table.find_all(names, flag) for flag, names in flags.items())
-            return None if is_taken else field
+            return None if field in named or options.label == "part" else field
     return None
 
 
@@ -129,9 +92,7 @@ def parts_of(field: Field) -> Values:
 
 def is_called_id(field: Field) -> bool:
     words = name_words(field.name)
-    return (
-        field.declared == "id" or " ".join(words) in _ID_NAMES or "id" in (words[:1] + words[-1:])
-    )
+    return field.declared == "id" or " ".join(words) in _ID_NAMES or "id" in words[:1] + words[-1:]
 
 
 def why_left_out(table: Table, field: Field, is_first: bool) -> str | None:
@@ -144,41 +105,26 @@ def why_left_out(table: Table, field: Field, is_first: bool) -> str | None:
         return f"it is in only {field.filled_count:,} of the {len(table):,} records"
     if name_rank(field.name) == 0:
         return None
-    if is_first and _is_unnamed_index(table, field):
+    # pandas and R write an index first, under an empty name.
+    is_index = is_first and table.has_header and not field.is_named
+    if is_index and field.is_discrete and field.distinct_count > 0.3 * len(table):
         return AN_ID
-    if (
-        is_called_id(field)
-        and (field.is_text or field.is_whole)
-        and field.distinct_count > 0.6 * field.present_count
-    ):
+    rows = field.present_count
+    if is_called_id(field) and field.is_discrete and field.distinct_count > 0.6 * rows:
         return AN_ID
     if field.is_text:
-        distinct, rows = field.distinct_count, field.present_count
+        distinct = field.distinct_count
         if distinct == rows >= 4 or distinct > min(MOST_CATEGORIES, max(20, 0.6 * rows)):
             return f"it is free text or an id, with {distinct:,} different values"
         return None
     if _numbers_rows(table, field, is_first):
         return NUMBERS_ROWS
-    return (
-        AN_ID
-        if is_first and field.is_whole and field.present_count and _is_long_id(field)
-        else None
-    )
-
-
-def _is_unnamed_index(table: Table, field: Field) -> bool:
-    """What pandas and R write first, under an empty name."""
-    is_unnamed = table.has_header and not field.is_named
-    return (
-        is_unnamed and (field.is_text or field.is_whole) and field.distinct_count > 0.3 * len(table)
-    )
+    return AN_ID if is_first and field.is_whole and rows and _is_long_id(field) else None
 
 
 def _numbers_rows(table: Table, field: Field, is_first: bool) -> bool:
-    rows = len(table)
     if not is_first:
-        is_counter = rows >= 20 and _counts_up(field) and field.numbers[0] in (0, 1)
-        return is_counter and not _is_measurement(table, field)
+        return len(table) >= 20 and may_number_rows(table, field)
     if not (field.is_whole and field.present_count) or QUANTITIES & set(name_words(field.name)):
         return False
     (low, high), present = field.distinct_numbers[[0, -1]], field.present_count
@@ -214,9 +160,7 @@ def _is_measurement(table: Table, field: Field) -> bool:
     """`hours` is one, and so is `x1` beside `x2`, or `x` beside `y`."""
     stem = name_stem(field.name)
     stems = {stem, chr(ord(stem) + 1)} if len(stem) == 1 else {stem}
-    has_siblings = any(
-        name_stem(other.name) in stems for other in table.fields if other is not field
-    )
+    has_siblings = any(name_stem(each.name) in stems for each in table.fields if each is not field)
     return field.is_named and (has_siblings or not QUANTITIES.isdisjoint(name_words(field.name)))
 
 
@@ -228,10 +172,8 @@ def _is_long_id(field: Field) -> bool:
         return bool(np.median(numbers) >= 100_000)
     # Sums of money are rounder, and populations differ more in size.
     is_even = numbers[0] >= 100_000 and numbers[-1] < 1.5 * numbers[0]
-    is_called_so = field.name.casefold().endswith("id")
-    return is_called_so or bool(
-        is_even and len(numbers) == rows and np.mean(numbers % 10 == 0) < 0.5
-    )
+    is_serial = is_even and len(numbers) == rows and np.mean(numbers % 10 == 0) < 0.5
+    return field.name.casefold().endswith("id") or bool(is_serial)
 
 
 def words_per_cell(cells: Sequence[str]) -> float:
@@ -253,7 +195,7 @@ def is_called_text(name: str, like: Schema | None) -> bool:
 
 
 def is_unique(field: Field) -> bool:
-    return field.distinct_count == len(field.stored) > 2 and (field.is_text or field.is_whole)
+    return field.distinct_count == len(field.stored) > 2 and field.is_discrete
 
 
 def text_column(table: Table, options: ReadOptions) -> Field | None:
@@ -269,7 +211,7 @@ def text_column(table: Table, options: ReadOptions) -> Field | None:
     if options.dense or words <= 1 or 3 * distinct < min(len(table), 3000):
         return None
     dropped = table.find_all(options.drop, "--drop")
-    filled = [f for f in table.fields if f not in dropped and 2 * f.filled_count >= len(table)]
+    filled = [f for f in table.fields if f not in dropped and f.is_mostly_filled]
     others = [f for f in filled if f is not text and not (f.declared == "id" or is_unique(f))]
     named = table.find_all(options.use, "--use")
     with_label = [options.label] if options.label and "-" not in options.label else []

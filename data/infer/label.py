@@ -1,7 +1,7 @@
 """Which column holds the classes. The guesses are tried in the order of `_GUESSES`."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -41,22 +41,16 @@ class Candidates(NamedTuple):
 
 
 def guess_label(candidates: Candidates) -> Guess:
-    """Its value is the column, and its reason is empty if the file says so. Or it asks."""
-    return _first(_GUESSES, candidates)
+    """Guess the column, or ask. The guess has no reason if the file itself names its label."""
+    return next(filter(None, (guess(candidates) for guess in _GUESSES)))
 
 
-def _first(
-    guesses: Sequence[Callable[[Candidates], Guess | None]], candidates: Candidates
-) -> Guess:
-    return next(filter(None, (guess(candidates) for guess in guesses)))
-
-
-def _because(field: Field, reason: str) -> Guess:
+def label_because(field: Field, reason: str) -> Guess:
     return Guess(field, f"The label is {quoted(field.name)}, {reason}", "--label picks another")
 
 
 def label_choices(fields: Sequence[Field]) -> list[Choice]:
-    return [Choice({"label": f.flag_value}, f"({quoted(f.name)})" * f.is_named) for f in fields]
+    return [f.choice("label", f"({quoted(f.name)})" * f.is_named) for f in fields]
 
 
 def name_rank(name: str) -> int | None:
@@ -68,6 +62,11 @@ def name_rank(name: str) -> int | None:
     if _LABEL_NAMES[0].intersection(words) or (words and words[-1] in _LABEL_NAMES[_WEAK]):
         return _WEAK
     return None
+
+
+def is_called_label(field: Field) -> bool:
+    """Say whether its name is one such as `class` or `y`, as opposed to a weak hint."""
+    return name_rank(field.name) in (0, 1)
 
 
 def is_named_as_output(field: Field) -> bool:
@@ -95,7 +94,7 @@ def holds_classes(field: Field) -> bool:
 def _is_numbered(field: Field, rank: int) -> bool:
     """A column called `label` is believed even with one class, or few rows to a class."""
     if rank > 0:
-        return field.distinct_count == 1 and (field.is_text or field.is_whole)
+        return field.distinct_count == 1 and field.is_discrete
     if field.is_text or field.distinct_count == 1:
         return True
     return field.is_whole and field.distinct_numbers[-1] - field.distinct_numbers[0] < 50
@@ -114,8 +113,8 @@ def _declared(candidates: Candidates) -> Guess | None:
     if len(declared) > 1:
         named = [field for field in declared if name_rank(field.name) == 0]
         if len(named) != 1:
-            raise _undecided(candidates, declared)
-        return _because(named[0], "because of its name")
+            raise undecided(candidates.table, declared)
+        return label_because(named[0], "because of its name")
     for label in declared:
         is_few = label.is_whole and label.distinct_count <= _MOST_DECLARED_CLASSES
         if not label.present_count or is_few or holds_classes(label) or _is_numbered(label, 0):
@@ -123,7 +122,7 @@ def _declared(candidates: Candidates) -> Guess | None:
         raise Unclear(
             f"{candidates.table.name}: its labels look like a continuous quantity "
             f"({label.distinct_count:,} different values), and a perceptron needs classes.",
-            [Choice({"label": label.flag_value}, "if they are classes")],
+            [label.choice("label", "if they are classes")],
         )
     return None
 
@@ -137,12 +136,12 @@ def _beside_other_inputs(candidates: Candidates) -> Guess | None:
     table, fields, are_inputs, _ = candidates
     if are_inputs:
         return None
-    named = [field for field in fields if name_rank(field.name) in (0, 1)]
+    named = [field for field in fields if is_called_label(field)]
     for found in (named, [field for field in fields if holds_classes(field)], fields):
         if len(found) == 1:
-            return _because(found[0], "as the column of classes beside the inputs")
+            return label_because(found[0], "as the column of classes beside the inputs")
     if fields:
-        raise _undecided(candidates, fields)
+        raise undecided(candidates.table, fields)
     noun = "sample" if table.pictures is None else "picture"
     width = table.pictures[0].size if table.pictures is not None else 0
     raise Unclear(
@@ -154,12 +153,10 @@ def _beside_other_inputs(candidates: Candidates) -> Guess | None:
 
 def _named_but_empty(candidates: Candidates) -> Guess | None:
     """It is to be refused, rather than passed over for a feature."""
-    if any(name_rank(field.name) in (0, 1) for field in candidates.fields):
+    if any(map(is_called_label, candidates.fields)):
         return None
-    empty = [
-        f for f in candidates.table.fields if name_rank(f.name) in (0, 1) and not f.present_count
-    ]
-    return Guess(empty[0], "") if empty else None
+    named = (field for field in candidates.table.fields if is_called_label(field))
+    return next((Guess(field, "") for field in named if not field.present_count), None)
 
 
 def _one_hot(candidates: Candidates) -> Guess | None:
@@ -173,7 +170,7 @@ def _one_hot(candidates: Candidates) -> Guess | None:
     for run in [leading] if is_before_pixels else filter(None, (run_from(fields[::-1]), leading)):
         if is_before_pixels or _stands_out(run, candidates):
             label = as_label(run)
-            return _because(label, f"of which each row marks one: {listed(label.categories)}")
+            return label_because(label, f"of which each row marks one: {listed(label.categories)}")
     return None
 
 
@@ -182,7 +179,8 @@ def _stands_out(run: list[Field], candidates: Candidates) -> bool:
     if not rest or any(name_rank(field.name) == 0 for field in rest):
         return False
     with suppress(Unclear):
-        if _first(_SINGLE_COLUMN_GUESSES, candidates).value not in run:
+        single = next(filter(None, (guess(candidates) for guess in _SINGLE_COLUMN_GUESSES)))
+        if single.value not in run:
             return False
     if len(run) == 2 and len({name_rank(field.name) for field in run}) == 2:
         return False  # y may just be the opposite of x2
@@ -196,7 +194,7 @@ def _stands_out(run: list[Field], candidates: Candidates) -> bool:
 
 def _beside_pixels(candidates: Candidates) -> Guess | None:
     if label := label_beside_pixels(candidates.fields):
-        return _because(label, "as the column beside the pixels")
+        return label_because(label, "as the column beside the pixels")
     if picture_side(candidates.fields):
         raise Unclear(
             f"{candidates.table.name}: these are pictures with no label column.",
@@ -233,12 +231,9 @@ def _beside_a_point(candidates: Candidates) -> Guess | None:
     if x is None or y is None or y.is_text or y.distinct_count <= 3 or len(others) != 1:
         return None
     (third,) = others.values()
-    is_named = name_rank(third.name) == 0
-    return (
-        _because(third, "as the column of classes beside x and y")
-        if _is_candidate(third) and not is_named
-        else None
-    )
+    if name_rank(third.name) == 0 or not _is_candidate(third):
+        return None
+    return label_because(third, "as the column of classes beside x and y")
 
 
 def _by_name(candidates: Candidates) -> Guess | None:
@@ -250,9 +245,9 @@ def _by_name(candidates: Candidates) -> Guess | None:
         named = [field for field in ranks if ranks[field] == rank]
         fitting = [field for field in named if holds_classes(field) or _is_numbered(field, rank)]
         if len(fitting) == 1 or fields[-1] in fitting:
-            return _because(fitting[-1], "because of its name")
+            return label_because(fitting[-1], "because of its name")
         if fitting:
-            raise _undecided(candidates, fitting)
+            raise undecided(candidates.table, fitting)
         if named and rank == 0:
             raise _continuous(candidates, named[-1])
     return None
@@ -266,11 +261,11 @@ def _constant_last(candidates: Candidates) -> Guess | None:
     varied = _varied(fields)
     is_named = last.is_named and name_rank(last.name) is not None
     if is_named or not any(map(_is_candidate, (varied[0], varied[-1]))):
-        return _because(last, "as the last column")
+        return label_because(last, "as the last column")
     others = list(filter(_is_candidate, varied))
     if (varied[-1].is_text and not last.is_text) or (table.has_header and len(others) == 1):
         return None
-    raise _undecided(candidates, [*others[-5:], last])
+    raise undecided(candidates.table, [*others[-5:], last])
 
 
 def _varied(fields: list[Field]) -> list[Field]:
@@ -287,7 +282,7 @@ def _beside_bits(candidates: Candidates) -> Guess | None:
         return None
     is_numbered = ends[0] is fields[-1] and _is_numbered(ends[0], 0)
     if is_numbered or holds_classes(ends[0]):
-        return _because(ends[0], "as the column that differs from the rest")
+        return label_because(ends[0], "as the column that differs from the rest")
     return None
 
 
@@ -298,16 +293,16 @@ def _first_or_last(candidates: Candidates) -> Guess | None:
     if not _is_candidate(last):
         return None
     if candidates.table.has_header or len(fields) < 3 or not _is_candidate(first):
-        return _because(last, "as the last column")
+        return label_because(last, "as the last column")
     if len(fields) > 4 and first.is_text and not _are_twins(first, fields[1]):
         is_like_the_rest = all(_are_twins(last, other) for other in fields[-4:-1])
         if is_like_the_rest and (last.is_text or last.distinct_count > 2):
-            return _because(first, "as the column that differs from the rest")
+            return label_because(first, "as the column that differs from the rest")
         if first.distinct_count == 2 < last.distinct_count and len(texts) == len(fields):
-            raise _undecided(candidates, [first, last])
+            raise undecided(candidates.table, [first, last])
     if texts == [first] and last.distinct_count > 10:
-        raise _undecided(candidates, [first, last])
-    return _because(last, "as the last column")
+        raise undecided(candidates.table, [first, last])
+    return label_because(last, "as the last column")
 
 
 def _are_twins(one: Field, other: Field) -> bool:
@@ -324,13 +319,13 @@ def _only_one_of_classes(candidates: Candidates) -> Guess:
     possible = [field for field in fields if _is_candidate(field)]
     hinted = [field for field in possible if name_rank(field.name) is not None]
     if len(hinted) == 1:
-        return _because(hinted[0], "because of its name")
+        return label_because(hinted[0], "because of its name")
     if possible == [first] or (len(texts) == 1 and possible == texts):
-        return _because(possible[0], "as the only column that looks like classes")
+        return label_because(possible[0], "as the only column that looks like classes")
     if texts == [first] and first in possible and not candidates.table.has_header:
-        return _because(first, "as the only column of text")
+        return label_because(first, "as the only column of text")
     if last.is_text or holds_classes(last):
-        raise _undecided(candidates, possible or [last])
+        raise undecided(candidates.table, possible or [last])
     raise _continuous(candidates, last)
 
 
@@ -353,9 +348,9 @@ _GUESSES = (
 )
 
 
-def _undecided(candidates: Candidates, possible: list[Field]) -> Unclear:
+def undecided(table: Table, possible: list[Field]) -> Unclear:
     return Unclear(
-        f"{candidates.table.name}: it is not clear which column is the label.",
+        f"{table.name}: it is not clear which column is the label.",
         label_choices(possible),
         f"None of {names_of(possible)} holds classes: add a column that does.",
     )

@@ -28,9 +28,8 @@ def without_units(table: Table) -> Table:
     for field in table.fields:
         texts = field.texts or []
         filled = [text for text in texts if text not in cells.MISSING]
-        first = (
-            _WITH_UNIT.fullmatch(filled[0]) if len(filled) > 5 and not field.is_literal else None
-        )
+        is_varied = len(filled) > 5 and not field.is_literal
+        first = _WITH_UNIT.fullmatch(filled[0]) if is_varied else None
         if first and cells.is_word(first[0]):
             bare = [text.removesuffix(first[2]).strip() for text in texts]
             if not any(map(cells.is_word, bare)):
@@ -64,9 +63,8 @@ def with_decimal_marks(table: Table, options: ReadOptions) -> Table:
     anywhere = set().union(*shown.values())
     if "," in anywhere:
         table.note("Numbers have a decimal comma", "--decimal overrides this")
-    return replace(
-        table, fields=[_settled(table, f, shown.get(f) or anywhere) for f in table.fields]
-    )
+    fields = [_settled(table, field, shown.get(field) or anywhere) for field in table.fields]
+    return replace(table, fields=fields)
 
 
 def _short_texts(field: Field) -> list[str]:
@@ -87,10 +85,8 @@ def _settled(table: Table, field: Field, marks: set[str]) -> Field:
             "Say which with --decimal , for decimals or --decimal . for thousands.",
         )
     value = cells.number_text(cells.readings(doubtful)[field.decimal])
-    table.note(
-        f"In {quoted(field.name)}, {quoted(doubtful)} is read as {value}",
-        "--decimal overrides this",
-    )
+    reason = f"In {quoted(field.name)}, {quoted(doubtful)} is read as {value}"
+    table.note(reason, "--decimal overrides this")
     return field
 
 
@@ -102,9 +98,8 @@ def marks_in(field: Field) -> set[str]:
 
 def _has_point(field: Field) -> bool:
     if field.texts is None:
-        return field.stored.dtype != np.uint8 and bool(
-            (field.stored > np.floor(field.stored)).any()
-        )
+        numbers = field.stored
+        return numbers.dtype != np.uint8 and bool((numbers > np.floor(numbers)).any())
     return any("." in text and cells.readings(text) for text in field.texts[:1000])
 
 
@@ -136,20 +131,16 @@ def column_of(field: Field, has_mark: bool) -> Column:
 def case_matters(field: Field) -> bool | None:
     """`Yes` and `yes` are one word, but `AA`, `Aa` and `aa` are three codes. None if unclear."""
     texts = field.texts or []
-    if (
-        field.is_literal
-        or len(texts) > MOST_CATEGORIES
-        or len(set(map(str.casefold, texts))) == len(texts)
-    ):
+    if field.is_literal or len(texts) > MOST_CATEGORIES:
+        return False
+    if len(set(map(str.casefold, texts))) == len(texts):
         return False
     counts: dict[str, dict[str, int]] = defaultdict(dict)
     for text, count in zip(texts, np.bincount(field.stored, minlength=len(texts)), strict=True):
         if text not in cells.MISSING:
             counts[text.casefold()][text] = count
-    mixed = {key: group for key, group in counts.items() if len(group) > 1}
-    if all(
-        1 - max(group.values()) / sum(group.values()) <= _RARE_SPELLING for group in mixed.values()
-    ):
+    mixed = [group.values() for group in counts.values() if len(group) > 1]
+    if all(1 - max(each) / sum(each) <= _RARE_SPELLING for each in mixed):
         return False
     is_one_short_code = len(counts) == 1 and len(next(iter(counts))) < 3
     if is_one_short_code or any(map(_is_genotype, texts)):

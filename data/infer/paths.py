@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -42,29 +43,24 @@ def part_named(name: str) -> Part | None:
 
 
 def path_fields(paths: Sequence[tuple[str, ...]], are_texts: bool) -> list[Field]:
-    """folder1, folder2; name1, name2; last1, last2 from the name's end; and the ending."""
+    """Make a column of each piece of the paths.
+
+    For `ann/img_003_7.png` those are `folder1` (ann), `name1` (img), `name2` (003) and `name3` (7).
+    Where names differ in length, `last1` is the last piece. `ending` is there if endings differ.
+    """
     files = [PurePosixPath(path[-1]) for path in paths]
     names = [list(map(_tidy, _PIECE.findall(_COPY_MARK.sub("", file.stem)))) for file in files]
     lengths = set(map(len, names))
-    columns = {
-        f"folder{at + 1}": _pieces_at([p[:-1] for p in paths], at)
-        for at in range(max(map(len, paths)) - 1)
-    }
+    columns = _numbered("folder", [path[:-1] for path in paths])
     folders = list(columns)
     starts = ["digit" if file.name[0].isdigit() else "letter" for file in files]
-    if are_texts and len(set(starts)) > 1:  # 3-1msg1 beside spmsga1
+    if are_texts and len(set(starts)) > 1:  # as in Ling-Spam: 3-1msg1 beside spmsga1
         columns["start"] = starts
     if len(lengths) > 1 and min(lengths) > 1 and not any(_is_number(name[0]) for name in names):
         columns["words"] = [" ".join(name[:-1]) for name in names]  # eight_1, not_eight_1
-    columns |= {
-        f"name{at + 1}": _pieces_at(names, at) for at in range(min(max(lengths), _MOST_PIECES))
-    }
+    columns |= _numbered("name", [name[:_MOST_PIECES] for name in names])
     if len(lengths) > 1:
-        backwards = [name[::-1] for name in names]
-        columns |= {
-            f"last{at + 1}": _pieces_at(backwards, at)
-            for at in range(min(max(lengths), _MOST_PIECES))
-        }
+        columns |= _numbered("last", [name[::-1][:_MOST_PIECES] for name in names])
     if len({file.suffix.lower() for file in files}) > 1:
         columns["ending"] = [file.suffix[1:].lower() for file in files]
     return [
@@ -73,8 +69,8 @@ def path_fields(paths: Sequence[tuple[str, ...]], are_texts: bool) -> list[Field
     ]
 
 
-def _pieces_at(rows: Sequence[Sequence[str]], at: int) -> list[str]:
-    return [row[at] if at < len(row) else "" for row in rows]
+def _numbered(stem: str, rows: Sequence[Sequence[str]]) -> dict[str, Sequence[str]]:
+    return {f"{stem}{at}": cells for at, cells in enumerate(zip_longest(*rows, fillvalue=""), 1)}
 
 
 def _tidy(piece: str) -> str:
@@ -112,35 +108,28 @@ def label_in_paths(table: Table, known: Sequence[str]) -> Guess:
         if not (field := _holding(known, folders + names, main)):
             raise
     if known and _hits(field, known, main) == 0:
-        field = (
-            _holding(
-                known, folders + names * (table.pictures is None or _varies(names, main)), main
-            )
-            or field
-        )
+        may_be_name = table.pictures is None or _varies(names, main)
+        field = _holding(known, folders + names if may_be_name else folders, main) or field
     label = completed_label(table, field)
     rows = np.flatnonzero(label.groups[1] >= 0)
     paths = table.declared("id")
     examples = [f"{paths[0].cell(row)} is '{label.cell(row)}'" for row in rows[[0, -1]] if paths]
     source = "folders' names" if field.declared == "folder" else "file names"
-    reason = (
-        f"Labels are taken from the {source}: {', '.join(examples) or listed(label.categories)}"
-    )
+    shown = ", ".join(examples) or listed(label.categories)
+    reason = f"Labels are taken from the {source}: {shown}"
     return Guess(label, reason, "--label picks another piece of the path")
 
 
 def _varies(names: list[Field], rows: Values) -> bool:
-    """Whether the names are more than counters, which would match a model of digits by chance."""
-    return any(
-        len(_values(field, rows)) > 1 and not all(map(_is_number, _values(field, rows)))
-        for field in names
-    )
+    """Say whether the names are more than counters, which would match digit classes by chance."""
+    pieces = (_values(field, rows) for field in names)
+    return any(len(values) > 1 and not all(map(_is_number, values)) for values in pieces)
 
 
 def _at_usual_depth(table: Table, rows: Values) -> Values:
-    depths = sum(
-        (field.groups[1] >= 0 for field in table.declared("folder")), np.zeros(len(table), int)
-    )
+    depths = np.zeros(len(table), int)
+    for field in table.declared("folder"):
+        depths += field.groups[1] >= 0
     return rows & (depths == np.bincount(depths[rows]).argmax())
 
 
@@ -156,17 +145,10 @@ def _best_piece(
     folders = [field for field in folders if _values(field, is_training).total() >= enough]
     if np.count_nonzero(main) < enough:
         names = []
-    names = [
-        each
-        for each in (_without_odd_ones(f, main) for f in names)
-        if _values(each, main).total() >= _NEARLY_ALL * main.sum()
-    ]
-    grouping = _distinct(
-        [field for field in names if _groups_files(table, _values(field, main))], main
-    )
-    varied = _distinct(
-        [field for field in folders if len(_values(field, is_training)) > 1], is_training
-    )
+    names = [_without_odd_ones(field, main) for field in names]
+    names = [field for field in names if _values(field, main).total() >= _NEARLY_ALL * main.sum()]
+    grouping = _distinct([field for field in names if _groups_files(_values(field, main))], main)
+    varied = _distinct([f for f in folders if len(_values(f, is_training)) > 1], is_training)
     if varied:
         return _best_folder(table, varied, grouping, main)
     if grouping:
@@ -181,11 +163,8 @@ def _best_piece(
         is_counted = not counters or counters[0].position == single[0].position + 1
         return single[0] if is_counted else counters[0]
     example = table.declared("id")[0].cell(int(main.argmax())) if table.declared("id") else "these"
-    raise _question(
-        table,
-        table.declared("folder", "name"),
-        f"names such as {example} hold no label that is sure.",
-    )
+    cause = f"names such as {example} hold no label that is sure."
+    raise _question(table, table.declared("folder", "name"), cause)
 
 
 def _without_odd_ones(field: Field, rows: Values) -> Field:
@@ -197,7 +176,7 @@ def _without_odd_ones(field: Field, rows: Values) -> Field:
     return replace(field, texts=[text if _is_number(text) else "" for text in field.texts or ()])
 
 
-def _groups_files(table: Table, values: Counter[str]) -> bool:
+def _groups_files(values: Counter[str]) -> bool:
     """Whether its values recur, and more than one of them does."""
     counts = sorted(values.values())
     is_lopsided = len(counts) > 1 and counts[-1] > _NEARLY_ALL * sum(counts) and counts[-2] == 1
@@ -211,18 +190,15 @@ def _needs_no_repeats(labels: Collection[str]) -> bool:
 
 
 def _distinct(fields: list[Field], rows: Values) -> list[Field]:
-    """Without the pieces that group the files as an earlier one does, or divide its folders."""
+    """Leave out each piece that groups the files as an earlier one does, or divides its folders."""
+
+    def groups(*pieces: Field) -> int:
+        return len(set(zip(*(piece.stored[rows] for piece in pieces), strict=True)))
+
     kept: list[Field] = []
     for field in fields:
-        count = len(set(field.stored[rows]))
-        pairs = {
-            other: len(set(zip(other.stored[rows], field.stored[rows], strict=True)))
-            for other in kept
-        }
-        is_within = [other for other in kept if pairs[other] == count]
-        if not any(
-            field.declared == "folder" or len(set(o.stored[rows])) == count for o in is_within
-        ):
+        coarser = [other for other in kept if groups(other, field) == groups(field)]
+        if not any(field.declared == "folder" or groups(each) == groups(field) for each in coarser):
             kept.append(field)
     return kept
 
@@ -239,9 +215,8 @@ def _best_folder(table: Table, folders: list[Field], names: list[Field], rows: V
     needed = max(_CLEARLY_BETTER * ratios[best], _BETTER_THAN_CHANCE)
     rivals += [field for field in fields if ratios[field] > needed]
     if rivals:
-        raise _question(
-            table, [*rivals, best], "it is not clear which piece of the path is the label."
-        )
+        cause = "it is not clear which piece of the path is the label."
+        raise _question(table, [*rivals, best], cause)
     return best
 
 
@@ -314,9 +289,7 @@ def _question(table: Table, fields: list[Field], cause: str) -> Unclear:
 def _hits(field: Field, classes: Collection[str], rows: Values) -> int:
     values = _values(field, rows)
     positions = positions_among(list(classes), map(unescaped, values))
-    return sum(
-        count for count, at in zip(values.values(), positions, strict=True) if at is not None
-    )
+    return sum(n for n, at in zip(values.values(), positions, strict=True) if at is not None)
 
 
 def _holding(classes: Collection[str], fields: list[Field], rows: Values) -> Field | None:

@@ -34,11 +34,8 @@ def shape_of_rows(table: Table, fields: list[Field], options: ReadOptions) -> Sh
 
 def classic_label(table: Table, fields: list[Field], label: Field) -> Field | None:
     """The 8-detector's classes, if this is its features.csv: 600 bits, and labels of -1 and +1."""
-    if (
-        len(fields) != math.prod(CLASSIC_SHAPE)
-        or not set(label.distinct_numbers) <= {-1, 1}
-        or label.is_text
-    ):
+    is_signed = not label.is_text and set(label.distinct_numbers) <= {-1, 1}
+    if len(fields) != math.prod(CLASSIC_SHAPE) or not is_signed:
         return None
     is_misnamed = [field.name.removesuffix(".0") != str(at) for at, field in enumerate(fields)]
     if table.has_header and np.mean(is_misnamed) > _SPOILT:
@@ -53,9 +50,8 @@ def classic_label(table: Table, fields: list[Field], label: Field) -> Field | No
             f"but column {column} holds something else."
         )
     names = {-1: CLASSIC_CLASSES[0], 1: CLASSIC_CLASSES[1]}
-    return text_field(
-        [names.get(sign, "") for sign in label.numbers.tolist()], label.name, is_literal=True
-    )
+    labels = [names.get(sign, "") for sign in label.numbers.tolist()]
+    return text_field(labels, label.name, is_literal=True)
 
 
 def is_emnist(file_name: str) -> bool:
@@ -222,10 +218,9 @@ def rows_run_on(bits: Values) -> bool:
         return _is_clearly_less(next_row, float(np.mean(further)), cells.size)
 
     steps = np.sign(np.diff(rows))
-    is_sorted = abs(steps.sum()) > 0.8 * (runs - 1) or (
-        bits.shape[1] < 12 and runs == rows.max() + 1
-    )
-    return not is_sorted and (runs_on(rows) or runs_on(bits))
+    is_sorted = abs(steps.sum()) > 0.8 * (runs - 1)
+    is_grouped = bits.shape[1] < 12 and runs == rows.max() + 1  # equal rows all stand together
+    return not (is_sorted or is_grouped) and (runs_on(rows) or runs_on(bits))
 
 
 def _is_font(bits: Values) -> bool:

@@ -60,7 +60,7 @@ def note_label(table: Table, label: Field) -> None:
             f"{quoted(label.cell(row))} (line {table.lines[row]}) is a class of its own among "
             "labels that are numbers. It may be a typo."
         )
-    elif not (label.is_text or label.is_whole) and label.distinct_count > 2:
+    elif not label.is_discrete and label.distinct_count > 2:
         table.remarks.append(
             f"Each value of the label {quoted(label.name)} is a class, though it looks like a "
             "continuous quantity."

@@ -8,28 +8,26 @@ import numpy as np
 from .. import limits
 from ..cells import quoted
 from ..classic import CLASSIC_SHAPE
-from ..dataset import Values
 from ..errors import Choice, InputError, Unclear
 from ..schema import Column, Guess, Layout, ReadOptions, Schema
-from ..table import Field, Reading, Table, is_mostly_absent, names_of
+from ..table import Field, Reading, Table, names_of
 from ..text import printable
-from . import columns, notation, remarks
+from . import columns, notation, remarks, sparse
 from .checks import NAME_THE_INPUTS, Roles, check_roles, could_be_first, summing_run
-from .label import Candidates, guess_label, holds_classes, label_choices, name_rank
+from .label import Candidates, guess_label, holds_classes, label_choices
 from .one_hot import as_label, chosen_label, with_label
 from .paths import completed_label, parts_in_paths
 from .picture_shape import classic_label, shape_of_rows, text_beside_pixels
 from .table_checks import check_table
 
+Classes = Sequence[str]
 _HEAD_ROWS = 8  # shown in the preview
 _SMALLEST = 1e-200  # the weight of a column has to make up for its size, and stay finite
-_COMMONEST_INDICES = 20
-_RAREST_CLASS = 0.1  # share of the rows, for a sparse column to be offered as the label
 
 
-def infer(table: Table, options: ReadOptions, known_classes: Sequence[str] = ()) -> Reading:
+def infer(table: Table, options: ReadOptions, known_classes: Classes = ()) -> Reading:
     """In doubt it raises `Unclear`, which then carries the columns for the preview to show."""
-    is_libsvm = table.sparse is not None and table.sparse.first_index is not None
+    is_libsvm = table.is_libsvm
     try:
         table = _prepared(table.copy(), options)
         check_table(table, options)
@@ -41,7 +39,7 @@ def infer(table: Table, options: ReadOptions, known_classes: Sequence[str] = ())
             reading = _with_columns_of_inputs(table, split, options, is_libsvm)
     except Unclear as question:
         if table.fields and not question.layout:
-            question.layout = _layout(table, _shown(table), table.fields, None)
+            question.layout = _layout(table, _shown(table), table.fields, None, None)
         raise
     if split:
         if table.pictures is None:
@@ -52,69 +50,9 @@ def infer(table: Table, options: ReadOptions, known_classes: Sequence[str] = ())
 
 def _prepared(table: Table, options: ReadOptions) -> Table:
     """With its columns as they are to be counted, and the notation of their cells settled."""
-    if table.sparse:
-        table = _with_label_from_sparse_rows(table, options)
-        matrix = table.sparse and table.sparse.matrix
-        assert matrix is not None
-        is_wide = is_mostly_absent(len(table), matrix.shape[1], matrix.nnz)
-        if options.needs_columns or not is_wide or not _names_a_field(table, options.label):
-            table = columns.spread_out(table)
-    table = columns.stacked(table, options.label)
+    table = columns.stacked(sparse.sparse_or_spread_out(table, options), options.label)
     table = notation.with_decimal_marks(notation.without_units(table), options)
     return notation.with_letter_case(table, options)
-
-
-def _names_a_field(table: Table, label: str | None) -> bool:
-    try:
-        return label is None or bool(table.find(label, "--label"))
-    except InputError:
-        return False
-
-
-def _with_label_from_sparse_rows(table: Table, options: ReadOptions) -> Table:
-    """Where there is nothing beside the matrix, the label can only be one of its columns."""
-    sparse = table.sparse
-    if sparse is None or table.fields:
-        return table
-
-    def column(at: int) -> Field:
-        values = sparse.matrix[:, [at]].toarray().ravel()
-        return Field(
-            columns.sparse_name(table, at),
-            int(sparse.positions[at]),
-            values,
-            is_named=bool(sparse.names),
-        )
-
-    width = len(sparse.positions)
-    if options.label in sparse.names:
-        found = [sparse.names.index(options.label)]
-    elif options.label:
-        is_number = options.label.isdecimal() and len(options.label) < 10
-        found = (
-            np.flatnonzero(sparse.positions == int(options.label) - 1).tolist() if is_number else []
-        )
-    else:
-        found = [
-            at for at in (width - 1, 0) if sparse.names and name_rank(sparse.names[at]) in (0, 1)
-        ]
-    if not found and options.label:
-        return table
-    if not found:
-        ends = [
-            each for each in map(column, (width - 1, 0)) if each.is_whole and holds_classes(each)
-        ]
-        raise Unclear(
-            f"{table.name}: it is a sparse matrix of {len(table):,} x {width:,}, with no labels.",
-            label_choices([each for each in ends if np.mean(each.numbers != 0) > _RAREST_CLASS]),
-            "Give --labels FILE, with a line for each row, or classify it.",
-        )
-    rest = np.delete(np.arange(width), found[0])
-    names = sparse.names and tuple(sparse.names[at] for at in rest)
-    smaller = sparse._replace(
-        matrix=sparse.matrix[:, rest], positions=sparse.positions[rest], names=names
-    )
-    return replace(table, fields=[column(found[0])], sparse=smaller)
 
 
 def _shown(table: Table) -> list[Field]:
@@ -122,11 +60,7 @@ def _shown(table: Table) -> list[Field]:
 
 
 def _with_block_of_inputs(
-    table: Table,
-    text: Field | None,
-    split: Field | None,
-    options: ReadOptions,
-    known: Sequence[str],
+    table: Table, text: Field | None, split: Field | None, options: ReadOptions, known: Classes
 ) -> Reading:
     """Pictures, sparse rows or texts: any other column is the label or an id, or is left out."""
     dropped = table.find_all(options.drop, "--drop")
@@ -137,24 +71,19 @@ def _with_block_of_inputs(
             raise InputError(f"{table.name}: --label and --text name the same column.")
         label = completed_label(table, label) if label.declared in ("folder", "name") else label
     else:
-        filled = [
-            f for f in others if f not in ids and (f.declared or 2 * f.filled_count >= len(table))
-        ]
-        label = _noted(table, guess_label(Candidates(table, filled, False, known)))
+        filled = [f for f in others if f not in ids and (f.declared or f.is_mostly_filled)]
+        label = table.noted(guess_label(Candidates(table, filled, False, known)))
     inputs, described = [], ()
     if text:
         label = _without_margins(table, label, text)
         inputs, described = [text], (Column(text.name, bag="words"),)
         if not table.is_folder:
-            table.note(
-                f"Each word of {quoted(text.name)} is an input", "--text picks another column"
-            )
+            reason = f"Each word of {quoted(text.name)} is an input"
+            table.note(reason, "--text picks another column")
     elif table.sparse:
-        described = (_sparse_column(table),)
-        table.note(
-            "Most features are absent, so they are kept sparse and are not scaled",
-            "--dense writes them out",
-        )
+        described = (sparse.column_of_pairs(table.sparse),)
+        reason = "Most features are absent, so they are kept sparse and are not scaled"
+        table.note(reason, "--dense writes them out")
     if not table.is_folder and (rest := [f for f in others if f.name != label.name]) and described:
         table.remarks.append(f"Left out beside the inputs: {names_of(rest)}.")
     _check_classes(table, label)
@@ -176,56 +105,37 @@ def _without_margins(table: Table, label: Field, text: Field) -> Field:
     return label if spellings is label.spelled[0] else replace(label, stored=codes, texts=spellings)
 
 
-def _sparse_column(table: Table) -> Column:
-    sparse = table.sparse
-    assert sparse is not None
-    first, commonest = 1 if sparse.first_index is None else sparse.first_index, ()
-    if sparse.first_index is not None:
-        counts: Values = np.bincount(sparse.matrix.indices)
-        frequent = np.argsort(-counts, kind="stable")[:_COMMONEST_INDICES]
-        commonest = tuple((frequent[counts[frequent] > 2] + first).tolist())
-    indices = first, first + len(sparse.positions) - 1
-    return Column("features", bag="pairs", indices=indices, names=sparse.names, commonest=commonest)
-
-
 def _with_columns_of_inputs(
     table: Table, split: Field | None, options: ReadOptions, is_libsvm: bool
 ) -> Reading:
     chosen, wanted = chosen_label(table, options), table.find_all(options.use, "--use")
     shown = with_label(_shown(table), chosen)
-    left_out = _left_out(
-        table, [field for field in shown if field is not split], chosen, options, is_libsvm
-    )
-    kept = [field for field in shown if field is not split and field not in left_out]
+    fields = [field for field in shown if field is not split]
+    left_out = _left_out(table, fields, chosen, options, is_libsvm)
+    kept = [field for field in fields if field not in left_out]
     guess = Guess(chosen, "") if chosen else guess_label(Candidates(table, kept, True))
-    label = _noted(table, guess)
+    label = table.noted(guess)
     kept, shown = with_label(kept, label), with_label(shown, label)
     kept = [f for f in kept if f is label or f.declared != "label" or f in wanted]
-    unwanted = dict.fromkeys(
-        text_beside_pixels([f for f in kept if f is not label]), "it is no pixel"
-    )
-    if not chosen:
-        unwanted |= dict.fromkeys(remarks.other_names(label, kept), "it is the label over again")
-    for field in unwanted.keys() - wanted:
+    not_pixels = text_beside_pixels([field for field in kept if field is not label])
+    twins = [] if chosen else remarks.other_names(label, kept)
+    for field in [each for each in kept if each in not_pixels + twins and each not in wanted]:
         kept.remove(field)
-        table.note(f"Left out {quoted(field.name)}: {unwanted[field]}", "--use keeps it")
+        why = "it is the label over again" if field in twins else "it is no pixel"
+        table.note(f"Left out {quoted(field.name)}: {why}", "--use keeps it")
     _check_classes(table, label)
     counters = [field for field, why in left_out.items() if why == columns.NUMBERS_ROWS]
     try:
         check_roles(Roles(table, label, kept, counters), options, is_guessed=bool(guess.reason))
     except Unclear as question:
         run = summing_run(label, kept)  # which is to be among the preview's choices
-        question.layout = _layout(table, [*shown, as_label(run)] if run else shown, kept, None)
+        offered = [*shown, as_label(run)] if run else shown
+        question.layout = _layout(table, offered, kept, None, None)
         raise
-    if (
-        guess.reason
-        and could_be_first(label, kept)
-        and kept[0].distinct_count <= label.distinct_count
-    ):
-        table.note(
-            f"{quoted(kept[0].name)} could be the label too",
-            f"if it is, give --label {kept[0].flag_value}",
-        )
+    first, is_by_place = kept[0], guess.reason and could_be_first(label, kept)
+    if is_by_place and first.distinct_count <= label.distinct_count:
+        reason = f"{quoted(first.name)} could be the label too"
+        table.note(reason, f"if it is, give --label {first.flag_value}")
     ids = next((f for f, why in left_out.items() if why and _names_rows(f, why)), None)
     inputs = [field for field in kept if field is not label]
     limits.check_size(table.name, len(table), len(inputs))
@@ -235,9 +145,8 @@ def _with_columns_of_inputs(
         return Reading(table, Schema((), shape=CLASSIC_SHAPE), inputs, classic)
     layout = _layout(table, shown, kept, label, ids)
     if shape := None if is_libsvm and not options.shape else shape_of_rows(table, inputs, options):
-        table.note(
-            f"Each row is a picture of {shape[0]} x {shape[1]} pixels", "--shape gives another size"
-        )
+        reason = f"Each row is a picture of {shape[0]} x {shape[1]} pixels"
+        table.note(reason, "--shape gives another size")
         return Reading(table, Schema((), (), shape, layout), inputs, label, ids)
     described = _described(table, inputs, options)
     remarks.note_features(table, inputs, label)
@@ -267,49 +176,29 @@ def _left_out(
             reasons[field] = "" if field in dropped else reason or ""
     if len(fields) - len(reasons) == 1:  # then 1, 2, 3... is all that there is to learn from
         reasons = {field: why for field, why in reasons.items() if why != columns.NUMBERS_ROWS}
-    guesses = [
-        Guess(
-            None,
-            f"Left out {quoted(field.name)}: {why}",
-            "--use keeps it" * bool(field.present_count),
-        )
-        for field, why in reasons.items()
-        if why
-    ]
+    guessed = {f: f"Left out {quoted(f.name)}: {why}" for f, why in reasons.items() if why}
     if len(fields) - len(reasons) < 2:
-        raise _too_few_columns(table, fields, guesses)
-    table.guesses += guesses
+        raise _too_few_columns(table, fields, list(guessed.values()))
+    for field, reason in guessed.items():
+        table.note(reason, "--use keeps it" if field.present_count else "")
     return reasons
 
 
-def _too_few_columns(table: Table, fields: list[Field], left_out: list[Guess]) -> InputError:
+def _too_few_columns(table: Table, fields: list[Field], reasons: list[str]) -> InputError:
     if len(fields) < 2:
-        may_be_labels = any(map(holds_classes, fields))
+        if_labels = f"Are these labels? {NAME_THE_INPUTS}"
         return Unclear(
             f"{table.name}: line {table.lines[0]} and the rest have only one column, and a table "
             "needs a feature and a label.",
-            [
-                Choice({"separator": mark}, "if that is between its cells")
-                for mark in (",", ":", "/")
-            ],
-            f"Are these labels? {NAME_THE_INPUTS}"
-            if may_be_labels
-            else "Put commas between the cells.",
+            [Choice({"separator": mark}, "if that is between its cells") for mark in ",:/"],
+            if_labels if any(map(holds_classes, fields)) else "Put commas between the cells.",
         )
     if sum(field.present_count > 0 for field in fields) < 2:
         cause = f"from line {table.lines[0]} on, all the values of its features are missing."
     else:
-        reasons = "".join(f" {guess.reason}." for guess in left_out[:3])
-        cause = (
-            f"no feature is left to learn from.{reasons} Add a column that describes each sample."
-        )
+        why = "".join(f" {reason}." for reason in reasons[:3])
+        cause = f"no feature is left to learn from.{why} Add a column that describes each sample."
     return InputError(f"{table.name}: {cause}")
-
-
-def _noted(table: Table, guess: Guess) -> Field:
-    if guess.reason:
-        table.note(guess.reason, guess.override)
-    return guess.value
 
 
 def _check_classes(table: Table, label: Field) -> None:
@@ -341,17 +230,13 @@ def _described(table: Table, inputs: list[Field], options: ReadOptions) -> tuple
             raise Unclear(
                 f"{table.name}: the numbers in {quoted(field.name)} are all below {_SMALLEST}, too "
                 "small to compute with. Scale them up.",
-                [Choice({"drop": field.flag_value}, "to leave them out")],
+                [field.choice("drop", "to leave them out")],
             )
     return tuple(described)
 
 
 def _layout(
-    table: Table,
-    shown: list[Field],
-    kept: list[Field],
-    label: Field | None,
-    ids: Field | None = None,
+    table: Table, shown: list[Field], kept: list[Field], label: Field | None, ids: Field | None
 ) -> Layout:
     in_use, rows = set(kept), range(len(table))
     # Files are listed class by class, so the first few would all look alike.

@@ -15,9 +15,12 @@ _FEWEST_ABOVE_WORKINGS, _WORKINGS_SHARE = 6, 0.35  # rows, and the most of them 
 
 
 def check_table(table: Table, options: ReadOptions) -> None:
-    """Before any column has a role."""
-    for check in _TABLE_CHECKS:
-        check(table, options)
+    """Run these checks before any column is given a role."""
+    _sizes_first(table, options)
+    _second_table(table)
+    _workings_below(table)
+    _samples_in_columns(table, options)
+    _cut_at_brackets(table, options)
 
 
 def _sizes_first(table: Table, options: ReadOptions) -> None:
@@ -32,15 +35,10 @@ def _sizes_first(table: Table, options: ReadOptions) -> None:
         )
 
 
-def _second_table(table: Table, options: ReadOptions) -> None:
+def _second_table(table: Table) -> None:
     """After an empty row, words where the numbers were are another table's header."""
     for row in (np.flatnonzero(np.diff(table.lines) > 1) + 1).tolist()[:100]:
-        above = [
-            f
-            for f in table.fields
-            if row > 1
-            and not any(is_word(f.cell(row - up)) or not f.cell(row - up) for up in (1, 2))
-        ]
+        above = [f for f in table.fields if row > 1 and _has_two_numbers_above(f, row)]
         if len(above) > 1 and all(is_word(field.cell(row)) for field in above):
             raise InputError(
                 f"{table.where(row)}: another table starts here, below an empty row. "
@@ -48,7 +46,11 @@ def _second_table(table: Table, options: ReadOptions) -> None:
             )
 
 
-def _workings_below(table: Table, options: ReadOptions) -> None:
+def _has_two_numbers_above(field: Field, row: int) -> bool:
+    return all(cell and not is_word(cell) for cell in (field.cell(row - 1), field.cell(row - 2)))
+
+
+def _workings_below(table: Table) -> None:
     """A last row of sums, or a few rows that stand apart and are unlike those above."""
     fields = [f for f in table.fields if not (f.is_blank or f.is_text or f.declared)]
     if len(table) < _FEWEST_ABOVE_WORKINGS or len(fields) < 2:
@@ -83,14 +85,14 @@ def _ends_in_sum(field: Field) -> bool:
 
 
 def _samples_in_columns(table: Table, options: ReadOptions) -> None:
-    fields = [field for field in table.fields if not field.is_blank]
+    fields = table.filled_fields
     is_wide = 2 < len(table) < len(fields) - 1
     if options.names_label or table.has_header or table.declared("label") or not is_wide:
         return
     names = fields.pop(0).all_cells if fields[0].is_text else ()
     if _name_inputs_and_output(list(names)):
         end = "last"
-    elif any(each.is_whole or each.is_text for each in (fields[1], fields[-1])):
+    elif any(each.is_discrete for each in (fields[1], fields[-1])):
         return
     else:
         ends = {"last": len(table) - 1, "first": 0}
@@ -123,12 +125,3 @@ def _cut_at_brackets(table: Table, options: ReadOptions) -> None:
                 f"{table.name}: {quoted(field.name)} holds numbers that open a bracket, such as "
                 f"{quoted(field.texts[0])}. Take the brackets out of the file."
             )
-
-
-_TABLE_CHECKS = (
-    _sizes_first,
-    _second_table,
-    _workings_below,
-    _samples_in_columns,
-    _cut_at_brackets,
-)

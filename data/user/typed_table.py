@@ -19,7 +19,7 @@ def typed_options(content: bytes) -> ReadOptions:
     table = detect(Path(NAME), ReadOptions(label="1", dense=True), content=content)[0].parse()
     for line in sorted(set(lines[table.has_header :]) - set(table.lines.tolist())):
         raise InputError(f"{NAME}, line {line}: this is not a sample. Correct it, or delete it.")
-    *features, label = [field for field in table.fields if not field.is_blank]
+    *features, label = table.filled_fields
     split = part_column(table, ReadOptions())
     return ReadOptions(label.name, use=tuple(each.name for each in features if each is not split))
 
