@@ -61,11 +61,8 @@ def number(text: str, decimal: str = ".") -> float | None:
 
 
 def reads_two_ways(text: str) -> bool:
-    return (
-        len(text) < _LONG
-        and bool(_TWO_WAYS.search(text))
-        and len(set(readings(text).values())) == 2
-    )
+    may_be_grouped = len(text) < _LONG and _TWO_WAYS.search(text) is not None
+    return may_be_grouped and len(set(readings(text).values())) == 2
 
 
 def marks_shown(texts: Iterable[str]) -> set[str]:

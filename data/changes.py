@@ -73,11 +73,10 @@ def with_changes(dataset: Dataset, changes: Sequence[Change]) -> Dataset:
         elif labels[row] not in _classes_called(classes, name):
             labels[row] = _class_of(classes, name)
         if art:
-            values[row] = _drawn(art, dataset.shape).ravel()
+            values[row] = fit_to_grid(_greys(art), dataset.shape, "A redrawn sample").ravel()
         changed.add(key)
-    revised = replace(
-        _revised(dataset, values, labels, classes, new_keys), changed=frozenset(changed)
-    )
+    revised = _revised(dataset, values, labels, classes, new_keys)
+    revised = replace(revised, changed=frozenset(changed))
     remark = f"Left out {counted(lost, 'change')} of yours: the sample is not there now."
     return revised.with_remark(remark) if lost else revised
 
@@ -86,7 +85,7 @@ def _revised(
     dataset: Dataset, values: Values, labels: Indices, classes: list[str], new_keys: Sequence[int]
 ) -> Dataset:
     """Added samples are trained on, and a label of -1 removes its sample."""
-    parts = dataset.parts
+    parts, ids = dataset.parts, dataset.ids
     if parts is not None:
         parts = np.pad(parts, (0, len(new_keys)), constant_values=Part.TRAIN)
     names = dataset.sample_names and (*dataset.sample_names, *(f"added {-k}" for k in new_keys))
@@ -97,9 +96,7 @@ def _revised(
         classes=tuple(classes),
         parts=parts,
         sample_names=names,
-        ids=None
-        if dataset.ids is None
-        else np.append(dataset.ids.astype(object), [""] * len(new_keys)),
+        ids=None if ids is None else np.append(ids.astype(object), [""] * len(new_keys)),
         keys=np.append(np.arange(len(dataset)), np.array(new_keys, np.intp)),
     )
     return whole.only(np.flatnonzero(labels >= 0))
@@ -166,7 +163,3 @@ def _check(original: Dataset, key: int) -> int:
 def _greys(art: Sequence[str]) -> Picture:
     glyphs = np.array([list(row.ljust(max(1, *map(len, art)))) for row in art])
     return np.select([glyphs == "#", glyphs == "+"], [FULL, LIGHT]).astype(np.uint8)
-
-
-def _drawn(art: Sequence[str], shape: tuple[int, int]) -> Picture:
-    return fit_to_grid(_greys(art), shape, "A redrawn sample")

@@ -93,7 +93,4 @@ def _has_weights_header(cells: list[tuple[int, str]]) -> bool:
 
 
 def _number(cell: str) -> float:
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return math.nan
+    return float(cell.replace(",", "."))

@@ -99,14 +99,13 @@ class Dataset:
     def only(self, samples: Indices) -> "Dataset":
         if len(samples) == len(self):
             return self
+        names = self.sample_names and tuple(self.sample_names[at] for at in samples)
         return replace(
             self,
             values=self.values[samples],
             labels=self.labels[samples],
             parts=None if self.parts is None else self.parts[samples],
-            sample_names=tuple(self.sample_names[at] for at in samples)
-            if self.sample_names
-            else (),
+            sample_names=names,
             ids=None if self.ids is None else self.ids[samples],
             keys=self.sample_keys[samples],
         )

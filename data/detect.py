@@ -29,7 +29,8 @@ from .formats import (
 from .formats.delimited import parse_delimited
 from .infer.checks import NAME_THE_INPUTS
 from .infer.paths import part_named
-from .labels_file import LabelsFile, files_beside, for_training, labels_among, named_as_labels
+from .join_labels import LabelsFile
+from .labels_file import files_beside, for_training, labels_among, named_as_labels
 from .pictures.ascii import LARGEST_FILE
 from .progress import Progress, silent
 from .schema import ReadOptions, Schema

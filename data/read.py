@@ -27,7 +27,8 @@ from .files import STANDARD_INPUT, display_name
 from .formats import File
 from .formats.folder import tables_near
 from .infer.roles import infer
-from .labels_file import files_beside, named_as_labels, with_labels
+from .join_labels import with_labels
+from .labels_file import files_beside, named_as_labels
 from .progress import Progress, silent
 from .schema import ReadOptions, Schema
 from .table import Table, text_field

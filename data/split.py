@@ -90,16 +90,14 @@ class ClassView(NamedTuple):
 
     def apply(self, dataset: Dataset) -> Dataset:
         """Classes beyond the data's own are those of samples that the user added."""
-        extra = {
-            name: class_for(self.classes, name) for name in dataset.classes[len(self.positions) :]
-        }
+        added = dataset.classes[len(self.positions) :]
+        extra = {name: class_for(self.classes, name) for name in added}
         positions = [*self.positions, *(-1 if at is None else at for at in extra.values())]
         labels = np.array(positions, np.intp)[dataset.labels]
         viewed = replace(dataset, labels=labels, classes=self.classes)
         if lost := ", ".join(name for name, at in extra.items() if at is None):
-            viewed = viewed.with_remark(
-                f"Left out your samples labelled {lost}: there is no such class now."
-            )
+            remark = f"Left out your samples labelled {lost}: there is no such class now."
+            viewed = viewed.with_remark(remark)
         return viewed.only(np.flatnonzero(labels >= 0))
 
 

@@ -19,6 +19,7 @@ from .errors import Choice, InputError, Unclear
 from .schema import Guess, Ink, Schema
 from .text import printable
 
+Pictures = Sequence[Picture] | Picture  # of any sizes, or all in one array
 _MOST_SPELLINGS_MERGED = 2000  # among more, merging them is slow and makes no difference
 _WIDE, _MOSTLY_ABSENT = 1000, 0.1  # features, and the share of them that sparse rows give
 
@@ -216,7 +217,7 @@ class Table:
     lines: Indices  # where each row is in the file, from 1
     has_header: bool = False
     sparse: SparseRows | None = None
-    pictures: Sequence[Picture] | Picture | None = None  # of any sizes, or in one array
+    pictures: Pictures | None = None
     ink: Ink | None = None
     separator: str = ""  # only delimited text has one, and so a notation that has to be guessed
     encoding: str = "utf-8"
@@ -339,6 +340,10 @@ def table_of(
         fields[at].name, fields[at].position, fields[at].is_named = title, at, bool(header)
     places = np.array(lines or range(1, len(fields[0].stored) + 1), np.intp)
     return Table(name, fields, places, bool(header))
+
+
+def table_of_pictures(name: str, pictures: Pictures, ink: Ink | None = None) -> Table:
+    return Table(name, [], np.arange(1, len(pictures) + 1), pictures=pictures, ink=ink)
 
 
 def table_of_array(name: str, array: Values) -> Table:

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ..files import decode, encoding_of
-from ..labels_file import LabelsFile
+from ..join_labels import LabelsFile
+from ..pictures.ascii import PictureReader
 from ..progress import Progress, silent
 from ..schema import Guess, ReadOptions, Schema
 from ..table import Table
@@ -55,13 +56,14 @@ class File:
         if self.options.encoding or self.encoding == "utf-8":
             return []
         guesses = [Guess(None, f"The encoding is {self.encoding}", "--encoding names another")]
-        if not self.encoding.lower().startswith("utf") and (
-            word := _FOREIGN_WORD.search(self.text)
-        ):
-            guesses.append(
-                Guess(None, f"That is a guess: check that '{word[0]}' is spelled as in the file")
-            )
+        word = None if self.encoding.lower().startswith("utf") else _FOREIGN_WORD.search(self.text)
+        if word:
+            advice = f"That is a guess: check that '{word[0]}' is spelled as in the file"
+            guesses.append(Guess(None, advice))
         return guesses
+
+    def picture_reader(self) -> PictureReader:
+        return PictureReader(self.like and self.like.ink)
 
     @property
     def needs_columns(self) -> bool:

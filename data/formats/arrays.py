@@ -15,7 +15,8 @@ from ..cells import listed, quoted
 from ..dataset import Matrix, Values
 from ..errors import Choice, InputError, Unclear
 from ..files import check_unzipped_size
-from ..labels_file import for_training, joined, labels_for
+from ..join_labels import joined
+from ..labels_file import for_training, labels_for
 from ..schema import Guess
 from ..table import SparseRows, Table, table_of_array
 from . import File

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ from ..pictures.glyphs import (
 from ..pictures.grid import crop_to_ink
 from ..pictures.images import is_image
 from ..schema import Shape
-from ..table import Table, text_field
+from ..table import Pictures, Table, table_of_pictures, text_field
 from ..text import counted
 from . import File
 
@@ -36,7 +37,7 @@ _USUAL_CHARACTERS, _USUAL_SHARE = 8, 0.85  # so few characters make up so much o
 
 
 class _Several(NamedTuple):
-    pictures: Sequence[Picture] | Picture
+    pictures: Pictures
     how: str
     titles: Sequence[str] = ()  # one for each picture, or none
 
@@ -66,7 +67,7 @@ def _is_delimited(lines: list[str]) -> bool:
 def _is_art(file: File, lines: list[str]) -> bool:
     """True of a picture with a fault in it too, so that the fault gets named."""
     try:
-        _reader(file).parse("\n".join(lines) + "\n", file.name)
+        file.picture_reader().parse("\n".join(lines) + "\n", file.name)
     except NotAPicture:
         return False
     except InputError:
@@ -76,7 +77,7 @@ def _is_art(file: File, lines: list[str]) -> bool:
 
 def _is_grid_of_pictures(file: File, head: list[str]) -> bool:
     """Separated zeros and ones are a table, unless there are signs that they are not."""
-    options, reader, rows = file.options, _reader(file), sum(map(is_filled, head))
+    options, reader, rows = file.options, file.picture_reader(), sum(map(is_filled, head))
     if options.names_label or options.header or len(file.content) > _LARGEST:
         return False
     if _titled_blocks(head)[1]:
@@ -108,14 +109,13 @@ def _is_grid_of_pictures(file: File, head: list[str]) -> bool:
 
 
 def parse_ascii_art(file: File) -> Table:
-    reader = _reader(file)
+    reader = file.picture_reader()
     if not (several := _several(file, reader)):
         limits.check_limit(file.name, len(file.content), LARGEST_FILE, "bytes of picture")
-        table = _one(file, reader, reader.parse(file.text, file.name))
-        _check_is_one(file, table)
-        return table
-    rows = np.arange(1, len(several.pictures) + 1)
-    table = Table(file.name, [], rows, pictures=several.pictures, ink=reader.ink_met())
+        picture = reader.parse(file.text, file.name)
+        _check_is_one(file, picture)
+        return _one(file, reader, picture)
+    table = table_of_pictures(file.name, several.pictures, reader.ink_met())
     table.note(f"{file.path.name or file.name} is cut {several.how}", "--shape gives their size")
     if several.titles and not file.options.labels:
         titles = _without_shared_words(several.titles)
@@ -129,23 +129,18 @@ def is_image_file(file: File) -> bool:
 
 
 def parse_image(file: File) -> Table:
-    reader = _reader(file)
+    reader = file.picture_reader()
     return _one(file, reader, reader.read(file.content, file.name))
 
 
-def _reader(file: File) -> PictureReader:
-    return PictureReader(file.like and file.like.ink)
-
-
 def _one(file: File, reader: PictureReader, picture: Picture) -> Table:
-    lines, remarks = np.ones(1, np.intp), reader.title_notes()
-    return Table(file.name, [], lines, pictures=[picture], ink=reader.ink_met(), remarks=remarks)
+    table = table_of_pictures(file.name, [picture], reader.ink_met())
+    return replace(table, remarks=reader.title_notes())
 
 
-def _check_is_one(file: File, table: Table) -> None:
+def _check_is_one(file: File, picture: Picture) -> None:
     """A low, wide grid of separated bits is likelier a picture in each row than one in all."""
-    assert table.pictures is not None
-    rows, columns = shape = table.pictures[0].shape
+    rows, columns = shape = picture.shape
     is_wide = columns >= max(15, 2.5 * rows) and shape != file.options.picture_shape
     if is_wide and _is_delimited(split_lines(file.text)):
         raise Unclear(
@@ -175,9 +170,8 @@ def _several(file: File, reader: PictureReader) -> _Several | None:
     is_separated = separated_cells(lines[-50:]) is not None
     if not shape and count:
         stack = _unstack(grid, len(rows), count, name, file.labels.name)
-        return _Several(
-            stack, f"into pictures of {counted(stack.shape[1], 'line')}, one for each label"
-        )
+        height = counted(stack.shape[1], "line")
+        return _Several(stack, f"into pictures of {height}, one for each label")
     likely = file.like and file.like.shape
     shape = shape or (likely if likely and _suits(grid, likely) else None)
     if shape := shape or (row_shape(grid) if is_separated else None):
@@ -218,9 +212,8 @@ def _cut(grid: Picture, shape: Shape, name: str, lines: int) -> _Several | None:
         spare = (0, count * height - rows), (0, max(width - columns, 0))
         pictures = np.pad(grid[:, :width], spare).reshape(count, height, width)
         way = "one below another"
-    return _Several(
-        pictures, f"into {counted(len(pictures), 'picture')} of {height} x {width}, {way}"
-    )
+    how = f"into {counted(len(pictures), 'picture')} of {height} x {width}, {way}"
+    return _Several(pictures, how)
 
 
 def _set_apart(
@@ -263,9 +256,8 @@ def _are_whole_pictures(blocks: list[list[str]], lines: list[str]) -> bool:
     heights = [len(block) for block in blocks]
     if min(heights) < (_LEAST_HEIGHT if len(set(heights)) > 1 else 3):
         return False
-    if not any(
-        " " in line.rstrip() for block in blocks for line in separated_cells(block) or block
-    ):
+    rows = (row for block in blocks for row in separated_cells(block) or block)
+    if not any(" " in row.rstrip() for row in rows):
         # Where blanks are written out, an empty line is no part of a picture.
         return any(len(set(line.strip())) > 1 for line in lines)
     if len(blocks) > 2:

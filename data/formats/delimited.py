@@ -37,6 +37,7 @@ from ..text import counted
 from . import File, text_lines
 from .collector import Collector
 
+Skipped = dict[str, list[int]]  # the numbers of the lines that are no rows, by their kind
 SAMPLE_LINES = 200  # on which the separator and the header are guessed
 BLOCK_CHARACTERS = 1_500_000
 _FOOTER_LINES = 12
@@ -71,46 +72,37 @@ def parse_text(file: File, utf8: bytes, options: ReadOptions) -> Table:
 
 def _parse(file: File, utf8: bytes, options: ReadOptions) -> Table:
     head = _head_lines(utf8)
-    top = _read_top(file, utf8, head, options)
+    splitter, start, data, skipped = _read_top(file, utf8, head, options)
     is_big = sum(map(len, head)) < len(utf8) // 2
-    rows = _Rows(
-        file.name, top, _plain_columns(top) if is_big and options.decimal != "," else set()
-    )
+    plain = _plain_columns(start, data) if is_big and options.decimal != "," else set()
+    rows = _Rows(file.name, splitter, start, Collector(start.width, plain), skipped, head)
     places: list[Indices] = []
-    for block in _blocks(utf8, top.data[0][0], is_big, file.progress):
+    for block in _blocks(utf8, data[0][0], is_big, file.progress):
         places.append(rows.add(*block))
-        limits.check_size(file.name, sum(map(len, places)), top.start.width - 1)
+        limits.check_size(file.name, sum(map(len, places)), start.width - 1)
     if not any(map(len, places)):
         raise InputError(f"{file.name}: the file has no rows of data.")
-    dialect, start = top.splitter.dialect, top.start
     table = Table(file.name, rows.fields(), np.concatenate(places), bool(start.header))
-    table.separator = dialect.separator
-    table.skipped_lines = len(rows.skipped["title"]) + len(rows.skipped["footer"])
+    table.separator = splitter.dialect.separator
+    table.skipped_lines = len(skipped["title"]) + len(skipped["footer"])
     if not options.separator:
-        table.note(f"Cells are separated by {dialect.describe()}", "--separator names another")
+        separators = splitter.dialect.describe()
+        table.note(f"Cells are separated by {separators}", "--separator names another")
     if options.header is None and start.header:
         table.note(f"Line {start.header_line} names the columns", "--no-header if it is data")
     elif options.header is None:
-        table.note(f"There is no header: line {top.data[0][0]} is data", "--header if it is not")
-    for kind, lines in rows.skipped.items():
+        table.note(f"There is no header: line {data[0][0]} is data", "--header if it is not")
+    for kind, lines in skipped.items():
         if lines:
             first = f"line {lines[0]}" if len(lines) == 1 else f"the first on line {lines[0]}"
             table.remarks.append(f"Skipped {counted(len(lines), f'{kind} line')} ({first}).")
     return table
 
 
-@dataclass(frozen=True)
-class _Top:
-    """What the first lines settle."""
-
-    splitter: Splitter
-    start: Start
-    data: list[Row]  # the first rows of it
-    skipped: dict[str, list[int]]  # the lines above the data that are left out, by kind
-    other_separators: list[str]
-
-
-def _read_top(file: File, utf8: bytes, head: list[str], options: ReadOptions) -> _Top:
+def _read_top(
+    file: File, utf8: bytes, head: list[str], options: ReadOptions
+) -> tuple[Splitter, Start, list[Row], Skipped]:
+    """Settle the separator and the header. Also return the first rows, and the lines above."""
     if stated := _SEPARATOR_LINE.fullmatch(head[0]) if head else None:
         head = ["\n", *head[1:]]
     separator = options.separator or (stated and stated[1])
@@ -142,7 +134,7 @@ def _read_top(file: File, utf8: bytes, head: list[str], options: ReadOptions) ->
         kind: [line for line in lines if line <= above and line != start.header_line]
         for kind, lines in (("comment", comments), ("title", [line for line, _ in sample]))
     }
-    return _Top(splitter, start, data, skipped, separator_names(head))
+    return splitter, start, data, skipped | {"repeated header": [], "footer": []}
 
 
 def _known_words(file: File) -> set[str]:
@@ -159,35 +151,38 @@ def _stripped(splitter: Splitter, head: list[str]) -> tuple[list[Row], list[int]
     return [(line, [cell.strip() for cell in row]) for line, row in rows], comments
 
 
-def _plain_columns(top: _Top) -> set[int]:
-    """The columns of a big file whose spelling is of no interest."""
-    width = top.start.width
-    rows = [row for _, row in top.data if len(row) == width]
+def _plain_columns(start: Start, data: list[Row]) -> set[int]:
+    """Choose the columns of a big file that are kept as numbers, and not as they are spelled."""
+    width = start.width
+    rows = [row for _, row in data if len(row) == width]
     distinct = [set(column) - cells.MISSING for column in zip(*rows, strict=True)]
     if any("," in cell and cells.readings(cell) for column in distinct for cell in column):
         return set()
     return {
         at
-        for at in top.start.numeric
+        for at in start.numeric
         if at < len(distinct) and (0 < at < width - 1 or len(distinct[at]) > _FEW_VALUES)
     }
 
 
+@dataclass
 class _Rows:
     """Collects the rows of data, and keeps count of the lines that are something else."""
 
-    def __init__(self, name: str, top: _Top, plain: set[int]) -> None:
-        self.name, self.start, self.splitter = name, top.start, top.splitter
-        self.dialect, self.other_separators = self.splitter.dialect, top.other_separators
-        self.skipped = {**top.skipped, "repeated header": [], "footer": []}
-        self.collector = Collector(self.start.width, plain)
+    name: str
+    splitter: Splitter
+    start: Start
+    collector: Collector
+    skipped: Skipped
+    head: list[str]  # the file's first lines
 
     def add(self, first_line: int, lines: list[str], is_last: bool) -> Indices:
         """Collect a block, and return the lines on which its rows are."""
+        dialect = self.splitter.dialect
         if not is_last and self.collector.has_numbers and not any(map(is_comment, lines)):
             full = [at for at, line in enumerate(lines) if not line.isspace()]
-            prepared = self.dialect.prepare([lines[at] for at in full])
-            if full and self.collector.add_lines(prepared, self.dialect.separator):
+            prepared = dialect.prepare([lines[at] for at in full])
+            if full and self.collector.add_lines(prepared, dialect.separator):
                 return np.array(full, dtype=np.intp) + first_line
         rows, comments = self.splitter.split(lines, first_line)
         self.skipped["comment"] += comments
@@ -213,7 +208,7 @@ class _Rows:
 
     def _fitted(self, line: int, row: list[str]) -> list[str]:
         width = self.start.width
-        if self.dialect.separator == "\t" and len(row) > width == filled(row):
+        if self.splitter.dialect.separator == "\t" and len(row) > width == filled(row):
             return [cell for cell in row if cell]  # lined up with extra tabs
         if len(row) >= self.start.least_width and extent(row) <= width:
             return (row + [""] * width)[:width]
@@ -226,7 +221,7 @@ class _Rows:
         raise Unclear(
             f"{self.name}, line {line}: {counted(len(row), 'cell')} where the table has "
             f"{counted(self.start.least_width, 'column')}.",
-            [Choice({"separator": name}) for name in self.other_separators],
+            [Choice({"separator": name}) for name in separator_names(self.head)],
             f"{cause} If the line is no sample, delete it.",
         )
 

@@ -1,6 +1,5 @@
 """A folder is a table of files: each one's picture or text, and each piece of its path."""
 
-import math
 import os
 import re
 from collections.abc import Collection, Sequence
@@ -11,28 +10,27 @@ import numpy as np
 
 from .. import limits
 from ..classic import CLASSIC_CLASSES, CLASSIC_SHAPE
-from ..dataset import Part, Picture
 from ..errors import InputError
 from ..file_names import unescaped
 from ..files import decode, os_errors_as_messages, read_bytes
 from ..infer.columns import words_per_cell
-from ..infer.paths import part_named, path_fields
+from ..infer.paths import path_fields
 from ..labels import natural_order
-from ..pictures.ascii import FULL, LARGEST_FILE, PictureReader
-from ..pictures.glyphs import NotAPicture
+from ..pictures.ascii import FULL
 from ..pictures.grid import fit_to_grid
-from ..pictures.images import is_image, is_image_name
+from ..pictures.images import is_image_name
 from ..progress import Progress
-from ..table import Table, text_field
+from ..table import Table, table_of_pictures, text_field
 from ..text import counted, skipped_note
 from . import File
+from .picture_files import FILES_SURVEYED, read_pictures
 
 _SYSTEM_CLUTTER = re.compile(
     r"\..*|~\$.*|.*~|.*\.(bak|swp)|__\w+|thumbs\.db|desktop\.ini|icon\r", re.IGNORECASE
 )
 _DOCUMENT = re.compile(r"(read_?me|licen[cs]e|copying)\b", re.IGNORECASE)
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".arff", ".npy", ".npz", ".mat")
-_FILES_SURVEYED = 24
+_CLASSIC_LABELS = {"train8": CLASSIC_CLASSES[1], "trainothers": CLASSIC_CLASSES[0], "test": ""}
 # With so few files of so many lines, each file is a class and each line a sample.
 _MOST_FILES_OF_LINES, _FEWEST_LINES = 20, 5
 
@@ -74,14 +72,11 @@ def is_folder(file: File) -> bool:
 def parse_folder(file: File) -> Table:
     if not file.inside:
         raise InputError(f"{file.name}: the folder is empty.")
-    wanted = [
-        path for path in file.inside if not _DOCUMENT.match(path.name) and path != file.labels.path
-    ]
+    paths = [path for path in file.inside if path != file.labels.path]
+    wanted = [path for path in paths if not _DOCUMENT.match(path.name)]
     table, used = _texts(file, wanted) if _holds_texts(file, wanted) else _pictures(file, wanted)
-    table.remarks += skipped_note(
-        [path for path in file.inside if path not in used and path != file.labels.path],
-        "no text" if table.pictures is None else "no picture",
-    )
+    reason = "no text" if table.pictures is None else "no picture"
+    table.remarks += skipped_note([path for path in paths if path not in used], reason)
     return table
 
 
@@ -96,9 +91,8 @@ def _table_of_files(
     is_last = may_be_class and any(path.parent == shared for path in distinct)
     depth = len(shared.parts) - is_last
     pieces = [path.parts[depth:] for path in distinct]
-    names = text_field(
-        [unescaped("/".join(each)) for each in pieces], "path", is_literal=True, declared="id"
-    )
+    ids = [unescaped("/".join(each)) for each in pieces]
+    names = text_field(ids, "path", is_literal=True, declared="id")
     place = {path: at for at, path in enumerate(distinct)}
     rows = np.array([place[path] for path in paths])
     fields = [
@@ -111,7 +105,7 @@ def _table_of_files(
 def _holds_texts(file: File, paths: list[Path]) -> bool:
     if file.like or file.options.text:
         return file.like.bag == "words" if file.like else True
-    surveyed = paths[:: len(paths) // _FILES_SURVEYED + 1]
+    surveyed = paths[:: len(paths) // FILES_SURVEYED + 1]
     return 2 * sum(map(_is_prose, surveyed)) > len(surveyed)
 
 
@@ -126,17 +120,17 @@ def _is_prose(path: Path) -> bool:
 
 def _texts(file: File, paths: list[Path]) -> tuple[Table, Collection[Path]]:
     texts, size = {}, 0
+    paths = [path for path in paths if not is_image_name(path)]
     for done, path in enumerate(paths):
         if done % 100 == 0:
             file.progress("Reading texts", done, len(paths))
-        content = b"" if is_image_name(path) else read_bytes(path)
+        content = read_bytes(path)
         limits.check_limit(file.name, size := size + len(content), limits.FILE_BYTES, "bytes")
         try:
             texts[path] = decode(content, str(path), file.options.encoding)
         except InputError:
             if file.options.encoding:
                 raise
-    texts = {path: text for path, text in texts.items() if not is_image_name(path)}
     if not texts:
         raise InputError(f"{file.name}: the folder holds no texts.")
     unit = file.options.text or ("line" if _are_lists_of_lines(texts) else "file")
@@ -169,8 +163,8 @@ def _are_lists_of_lines(texts: dict[Path, str]) -> bool:
 
 
 def _pictures(file: File, paths: list[Path]) -> tuple[Table, Collection[Path]]:
-    reader = PictureReader(file.like and file.like.ink)
-    pictures = _read_pictures(paths, reader, file.progress)
+    reader = file.picture_reader()
+    pictures = read_pictures(paths, reader, file.progress)
     if not pictures:
         raise InputError(
             f"{file.name}: the folder holds no pictures or texts. They go in a folder for each "
@@ -202,17 +196,13 @@ def _plain(name: str) -> str:
 
 def parse_classic(file: File) -> Table:
     """Its layout says what each picture is: an 8, another digit, or one to test with."""
-    folders, reader = _classic_folders(file) or {}, PictureReader(file.like and file.like.ink)
+    folders, reader = _classic_folders(file) or {}, file.picture_reader()
     reader.only_hash_is_full, reader.images.grid = reader.ink is None, CLASSIC_SHAPE
     pictures, labels, remarks = {}, [], []
-    for key, label in (
-        ("train8", CLASSIC_CLASSES[1]),
-        ("trainothers", CLASSIC_CLASSES[0]),
-        ("test", ""),
-    ):
+    for key, label in _CLASSIC_LABELS.items():
         paths = [path for path in file.inside or () if folders.get(key) in path.parents]
         wanted = [p for p in paths if p.parent == folders[key] and not _DOCUMENT.match(p.name)]
-        found = _read_pictures(wanted, reader, file.progress)
+        found = read_pictures(wanted, reader, file.progress)
         if label and not found:
             raise InputError(f"{folders[key]}: the folder holds no pictures.")
         remarks += skipped_note([path for path in paths if path not in found], "no picture")
@@ -229,87 +219,5 @@ def parse_classic(file: File) -> Table:
         text_field(labels, "label", is_literal=True, declared="label"),
         text_field(names, "path", position=1, is_literal=True, declared="id"),
     ]
-    table = Table(
-        file.name, fields, np.arange(1, len(names) + 1), classic="folders", remarks=remarks
-    )
-    table.pictures, table.ink = list(pictures.values()), reader.ink_met()
-    return table
-
-
-def _read_pictures(
-    files: list[Path], reader: PictureReader, progress: Progress
-) -> dict[Path, Picture]:
-    """Stray files are passed over, but one that is named like the pictures must be a picture."""
-    pictures: dict[Path, Picture] = {}
-    faults: dict[Path, InputError] = {}
-    pixels = 0
-
-    def read(paths: list[Path]) -> None:
-        nonlocal pixels
-        for path in paths:
-            if (done := len(pictures) + len(faults)) % (10 if is_image_name(path) else 100) == 0:
-                progress("Reading pictures", done, len(files))
-            picture = _picture_or_fault(path, reader)
-            if isinstance(picture, InputError):
-                faults[path] = picture
-                continue
-            pictures[path] = picture
-            pixels += picture.size
-            limits.check_limit(str(path.parent), pixels, limits.VALUES, "pixels")
-
-    read([path for path in files if not is_image_name(path)])
-    images = [path for path in files if is_image_name(path)]
-    if len(images) <= len(pictures):
-        images = _belonging(images, pictures)
-    else:
-        pictures = {path: pictures[path] for path in _belonging(pictures, images)}
-    if images and not reader.images.styles_met:
-        progress("Reading pictures", 0, len(files))
-        reader.images.survey((read_bytes(path), str(path)) for path in _to_survey(images))
-    read(images)
-    usual = {_name_pattern(path) for path in pictures} if faults else set()
-    for path, error in faults.items():
-        if _name_pattern(path) in usual and "0" in _name_pattern(path)[0]:
-            raise error
-    return {path: pictures[path] for path in files if path in pictures}
-
-
-def _to_survey(images: list[Path]) -> list[Path]:
-    """A spread of the training images settles the size and the style of all."""
-    depth = len(Path(os.path.commonpath(images)).parts)
-    training = [p for p in images if p.parts[depth:] and part_named(p.parts[depth]) is Part.TRAIN]
-    chosen = training or images
-    return chosen[:: math.ceil(len(chosen) / _FILES_SURVEYED)]
-
-
-def _picture_or_fault(path: Path, reader: PictureReader) -> Picture | InputError:
-    """The fault is raised where the file can only be a damaged picture."""
-    name = str(path)
-    if is_image_name(path):
-        return reader.read(read_bytes(path), name)
-    try:
-        with os_errors_as_messages(path):
-            limits.check_limit(name, path.stat().st_size, LARGEST_FILE, "bytes of picture")
-        if is_image(content := read_bytes(path)):
-            return reader.read(content, name)
-        text = decode(content, name)
-    except InputError as error:
-        return error
-    try:
-        return reader.parse(text, name)
-    except InputError as error:
-        if path.suffix.lower() in ("", ".txt") and not isinstance(error, NotAPicture):
-            raise
-        return error
-
-
-def _belonging(few: Collection[Path], many: Collection[Path]) -> list[Path]:
-    """Of images among ASCII art, or the reverse: those named like the rest, and no copy of one."""
-    if not few:
-        return []
-    patterns, stems = {_name_pattern(path)[0] for path in many}, {p.with_suffix("") for p in many}
-    return [p for p in few if _name_pattern(p)[0] in patterns and p.with_suffix("") not in stems]
-
-
-def _name_pattern(path: Path) -> tuple[str, str]:
-    return re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "0", path.stem)), path.suffix.lower()
+    table = table_of_pictures(file.name, list(pictures.values()), reader.ink_met())
+    return replace(table, fields=fields, classic="folders", remarks=remarks)

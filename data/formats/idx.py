@@ -12,7 +12,7 @@ from ..dataset import Values
 from ..errors import InputError
 from ..files import read_text
 from ..infer.picture_shape import TURNED_UPRIGHT, is_emnist
-from ..table import Table, table_of, text_field
+from ..table import Table, table_of, table_of_pictures, text_field
 from ..text import counted
 from . import File
 
@@ -36,7 +36,7 @@ def parse_idx(file: File) -> Table:
             f"{file.name}: this IDX file does not hold grey pictures of one byte a pixel."
         )
     limits.check_limit(file.name, max(values.shape[1:]), limits.PICTURE_SIDE, "pixels a side")
-    table = Table(file.name, [], np.arange(1, len(values) + 1), pictures=values)
+    table = table_of_pictures(file.name, values)
     if is_emnist(file.path.name):
         table.pictures = values.transpose(0, 2, 1)
         table.note(TURNED_UPRIGHT)

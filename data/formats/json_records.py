@@ -12,7 +12,8 @@ import numpy as np
 from .. import limits
 from ..cells import listed, quoted
 from ..errors import InputError
-from ..labels_file import joined, labels_for, names_labels
+from ..join_labels import joined
+from ..labels_file import labels_for, names_labels
 from ..schema import Guess
 from ..table import Field, Table, field_of, table_of, text_field
 from . import File
@@ -35,9 +36,8 @@ def parse_json(file: File) -> Table:
     name = file.name
     try:
         values = list(_values(_REMARK.sub(b"", file.utf8).decode("utf-8-sig")))
-        records, guesses = _records(
-            values[0] if len(values) == 1 else values, name, file.options.sheet
-        )
+        whole = values[0] if len(values) == 1 else values
+        records, guesses = _records(whole, name, file.options.sheet)
         table = _table(records, name)
     except json.JSONDecodeError as error:
         raise InputError(
@@ -132,11 +132,8 @@ def _table(records: list[Any], name: str) -> Table:
     are_objects = records and all(isinstance(one, dict) for one in records)
     first = min(records, key=lambda one: len(one) != 2) if are_objects else {}
     keys = [key for key in first if names_labels(key)]
-    if (
-        len(keys) != 1
-        or len(first) != 2
-        or not any(isinstance(v, list | dict) for v in first.values())
-    ):
+    has_nested_inputs = any(isinstance(value, list | dict) for value in first.values())
+    if not (len(keys) == 1 and len(first) == 2 and has_nested_inputs):
         return _flat_table(records, name)
     labels = _flat_table([record.pop(keys[0], None) for record in records], quoted(keys[0]))
     return joined(_flat_table(records, name), labels)

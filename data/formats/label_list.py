@@ -42,9 +42,8 @@ def _is_heading(labels: list[str]) -> bool:
     first = labels[0]
     if labels.count(first) > 1:
         return False
-    is_above_numbers = is_word(first) and not any(
-        map(is_word, labels[3:_LINES_COMPARED] or labels[1:])
-    )
+    below = labels[3:_LINES_COMPARED] or labels[1:]
+    is_above_numbers = is_word(first) and not any(map(is_word, below))
     return name_rank(first) == 0 or is_above_numbers or first.startswith(("# ", "```"))
 
 

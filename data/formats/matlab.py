@@ -29,10 +29,8 @@ _OCTAVE_NAME = re.compile(r"^# name: (\S+)\s*\n# type: (.*?)\s*$", re.MULTILINE)
 
 
 def is_matlab(file: File) -> bool:
-    content = file.content
-    return bool(_VERSION_4.match(content)) or (
-        content[:7] == b"MATLAB " and b"MAT-file" in content[:20]
-    )
+    is_version_5_or_later = file.content[:7] == b"MATLAB " and b"MAT-file" in file.content[:20]
+    return is_version_5_or_later or bool(_VERSION_4.match(file.content))
 
 
 def parse_matlab(file: File) -> Table:

@@ -139,9 +139,8 @@ def _row_maker(lines: list[str]) -> RowMaker | None:
 
 def _by_tabs(lines: list[str]) -> RowMaker | None:
     tabs, count = Counter(line.count("\t") for line in lines).most_common(1)[0]
-    columns = list(
-        zip(*(line.split("\t") for line in lines if line.count("\t") == tabs), strict=True)
-    )
+    regular = [line.split("\t") for line in lines if line.count("\t") == tabs]
+    columns = list(zip(*regular, strict=True))
     text = max(range(tabs + 1), key=lambda at: words_per_cell(columns[at]))
     cells = [cell.strip() for cell in columns[text]]
     is_quoted = all(cell[0] == cell[-1] == '"' for cell in cells if '"' in cell)

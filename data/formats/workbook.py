@@ -33,9 +33,8 @@ def is_workbook(file: File) -> bool:
 def parse_workbook(file: File) -> Table:
     options = file.options
     content, guesses = _sheet_as_csv(file.content, file.name, options.sheet, file.progress)
-    table = parse_text(
-        file, content, replace(options, separator=",", decimal=options.decimal or ".")
-    )
+    options = replace(options, separator=",", decimal=options.decimal or ".")
+    table = parse_text(file, content, options)
     table.separator = ""  # its numbers are stored as numbers, with no decimal mark to guess
     table.guesses[:0] = guesses
     return table

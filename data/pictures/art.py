@@ -44,11 +44,11 @@ class Art(NamedTuple):
 def read_art(lines: Sequence[str]) -> Art:
     """Draw lines of text. The picture is 28 pixels high."""
     lines = _without_tiles(lines)
-    is_shaded = _is_shaded(lines)
-    typed = (
-        _typeset(_without_shadow(lines), as_shading) if is_shaded else _typeset(lines, as_stroke)
-    )
-    drawn = typed if is_shaded else typed | _bridges(lines)
+    if is_shaded := _is_shaded(lines):
+        drawn = typed = _typeset(_without_shadow(lines), as_shading)
+    else:
+        typed = _typeset(lines, as_stroke)
+        drawn = typed | _bridges(lines)
     if not drawn.any():
         side = _HEIGHT + 2 * _MARGIN
         return Art(np.zeros((side, side), np.uint8), *np.zeros((2, side), np.intp))

@@ -15,6 +15,7 @@ from ..files import decode, display_name, read_bytes
 from ..schema import Ink
 from ..text import printable
 from .glyphs import BLANK, FULL, LIGHT, art_start, picture_rows, pixel_rows, split_lines, title_end
+from .scaling import scale_to_grid
 
 if TYPE_CHECKING:  # the readers of images load late, since a launch has no need of them
     from .image_reader import ImageReader
@@ -71,7 +72,6 @@ class PictureReader:
 
     def _drawn(self, lines: list[str], name: str) -> Picture:
         from .art import read_art
-        from .scaling import scale_to_grid
 
         if (self.only_hash_is_full or (self.ink and self.ink.only_hash)) and "#" in "".join(lines):
             rows = [re.sub(r"[^\s#]", "+", line) for line in lines]
@@ -99,14 +99,8 @@ class PictureReader:
 
         met = [*self.images.styles_met, *[DARK_INK] * self._has_drawn]  # drawn art is an image
         style = (self.images.style or met[0]) if met else ""
-        ink = Ink(
-            glyphs(FULL),
-            glyphs(LIGHT),
-            glyphs(BLANK),
-            self.only_hash_is_full,
-            style,
-            self._has_drawn,
-        )
+        full, light, blank = map(glyphs, (FULL, LIGHT, BLANK))
+        ink = Ink(full, light, blank, self.only_hash_is_full, style, self._has_drawn)
         return ink if self._met or style else None
 
     def _picture(self, rows: list[str], greys: dict[str, int], name: str, max_rows: int) -> Picture:

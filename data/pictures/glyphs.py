@@ -256,9 +256,8 @@ def art_start(lines: Sequence[str]) -> int | None:
     if 2 * foreign_rows < len(rows) and foreign_marks < _FEW * full_marks:
         return None
     pieces = " ".join(rows).split()
-    is_grid_of_letters = sum(len(each) == 1 and each.isalpha() for each in pieces) > 0.75 * len(
-        pieces
-    )
+    letters = sum(len(piece) == 1 and piece.isalpha() for piece in pieces)
+    is_grid_of_letters = letters > (1 - _FEW) * len(pieces)
     if is_grid_of_letters or sum(map(_is_writing, pieces)) > _FEW * len(pieces):
         return None
     return filled[len(titles)]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import ndimage as _ndimage
 
-from ..dataset import Floats
+from ..dataset import Floats, Values
 from .characters import CELL_HEIGHT, Mask
 
 ndimage: Any = _ndimage  # its functions' types are inferred wrongly
@@ -48,11 +48,7 @@ def _body(clearance: Floats, gap: float) -> Mask | None:
     areas, count = ndimage.label(clearance > gap, np.ones((3, 3)))
     if count < 2:
         return None
-    # The pixels near the ink go to the nearest clear area.
-    nearest = ndimage.distance_transform_edt(
-        areas == 0, return_distances=False, return_indices=True
-    )
-    regions = areas[tuple(nearest)]
+    regions = filled_from_nearest(areas, areas == 0)  # pixels near the ink join a clear area
     outside = regions == regions[0, 0]
     shore = ndimage.binary_dilation(outside) & ~outside
     is_body = np.bincount(regions[shore], minlength=count + 1) >= _LEAST_SHORE
@@ -70,3 +66,9 @@ def _body(clearance: Floats, gap: float) -> Mask | None:
 
 def distance_to(area: Mask) -> Floats:
     return ndimage.distance_transform_edt(~area)
+
+
+def filled_from_nearest(image: Values, gaps: Mask) -> Values:
+    """Give each pixel in the gaps the value of the nearest one outside them."""
+    nearest = ndimage.distance_transform_edt(gaps, return_distances=False, return_indices=True)
+    return image[tuple(nearest)]

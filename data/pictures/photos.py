@@ -1,16 +1,12 @@
 """Tells ink from paper in a photo: under uneven light, on a desk, and among specks."""
 
-from typing import Any
-
 import numpy as np
-from scipy import ndimage as _ndimage
 
 from ..dataset import Shades, Values
+from .outlines import filled_from_nearest, ndimage
 from .paper import LEAST_CONTRAST, SMALL, border
 from .scaling import resized, shrunk
 from .side_by_side import LEAST_HEIGHT
-
-ndimage: Any = _ndimage  # its functions' types are inferred wrongly
 
 _CROSSING = 0.9  # of the image's side: no ruled line is shorter
 _FAINT = 0.7  # of full ink: no ruled line is darker
@@ -44,8 +40,7 @@ def _light_sheet_alone(greys: Shades) -> Shades | None:
     is_hole = _solidity(marks) > 0.88 and not is_oblong
     if room < stroke * (6 if is_hole else 1.8 if solidity > 0.97 else 3):
         return None
-    nearest = ndimage.distance_transform_edt(~inside, return_distances=False, return_indices=True)
-    beyond = resized(small[tuple(nearest)], greys.shape)
+    beyond = resized(filled_from_nearest(small, ~inside), greys.shape)
     return np.where(resized(inside, greys.shape) > 0.5, greys, beyond)
 
 
