@@ -11,13 +11,14 @@ from . import limits
 from .bags import FEATURE
 from .cells import listed, name_words, positions_among, quoted, signs_in
 from .errors import InputError, Unclear
+from .field import Field, names_of
 from .infer import columns, notation, sparse
 from .infer.label import is_called_label, label_because, label_beside_pixels, name_rank, undecided
 from .infer.one_hot import as_trained, chosen_label, is_yes_or_no, with_label
 from .infer.picture_shape import classic_label
 from .infer.roles import infer
 from .schema import Layout, ReadOptions, Schema
-from .table import Field, Reading, Table, names_of
+from .table import Reading, Table
 from .text import counted
 
 

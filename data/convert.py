@@ -12,6 +12,7 @@ from .cells import positions_among, quoted, spelling_key, tidy
 from .classic import CLASSIC_CLASSES
 from .dataset import Dataset, Indices, Matrix, Part, Picture, Values
 from .errors import Choice, InputError, Unclear
+from .field import Field, side_by_side
 from .infer.notation import chosen_mark, marks_in, units_of
 from .infer.paths import LEFT_OUT
 from .infer.picture_shape import TURNED_UPRIGHT, is_emnist, is_from_minus_one, sample_of
@@ -19,7 +20,7 @@ from .labels import encode_labels
 from .notation import CellError, read_cells
 from .pictures.grid import padded
 from .schema import Column, Guess, ReadOptions, Schema, patterns
-from .table import Field, Reading, Table, side_by_side
+from .table import Reading, Table
 from .text import counted, printable
 
 _EMNIST_SIDE = 28

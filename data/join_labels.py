@@ -11,12 +11,13 @@ import numpy as np
 from .cells import is_word, quoted
 from .dataset import Indices
 from .errors import Choice, InputError, Unclear
+from .field import Field, text_field
 from .infer.columns import is_called_id, is_unique
 from .infer.label import name_rank
 from .infer.one_hot import as_label, run_from
 from .labels_file import is_named_as_inputs, labels_beside
 from .schema import ReadOptions
-from .table import Field, Table, table_of_array, text_field
+from .table import Table, table_of_array
 from .text import counted
 
 _ID_ENDING = re.compile(r"\.(0|[A-Za-z]\w{0,3})$")

@@ -23,6 +23,7 @@ from .convert import convert
 from .dataset import Dataset
 from .detect import Detected, detect, labels_file
 from .errors import Choice, InputError, Unclear
+from .field import text_field
 from .files import STANDARD_INPUT, display_name
 from .formats import File
 from .formats.folder import tables_near
@@ -31,7 +32,7 @@ from .join_labels import with_labels
 from .labels_file import files_beside, named_as_labels
 from .progress import Progress, silent
 from .schema import ReadOptions, Schema
-from .table import Table, text_field
+from .table import Table
 from .text import counted, printable, shell_word
 
 _MOST_CHOICES = 6

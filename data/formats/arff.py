@@ -13,7 +13,8 @@ from ..bags import sparse_rows
 from ..cells import MISSING, listed, quoted
 from ..dataset import Values
 from ..errors import InputError
-from ..table import Field, SparseRows, Table, column_names, is_mostly_absent, table_of
+from ..field import Field
+from ..table import SparseRows, Table, column_names, is_mostly_absent, table_of
 from ..text import counted
 from . import File, text_lines
 

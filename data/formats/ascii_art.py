@@ -13,6 +13,7 @@ import numpy as np
 from .. import limits
 from ..dataset import Picture
 from ..errors import Choice, InputError, Unclear
+from ..field import text_field
 from ..infer.picture_shape import looks_drawn, row_shape, rows_run_on, stacked_height
 from ..pictures.ascii import LARGEST_FILE, PictureReader
 from ..pictures.glyphs import (
@@ -26,7 +27,7 @@ from ..pictures.glyphs import (
 from ..pictures.grid import crop_to_ink
 from ..pictures.images import is_image
 from ..schema import Shape
-from ..table import Pictures, Table, table_of_pictures, text_field
+from ..table import Pictures, Table, table_of_pictures
 from ..text import counted
 from . import File
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from .. import cells
 from ..dataset import Values
+from ..field import Field, text_field
 from ..infer.dialect import SPACES
-from ..table import Field, text_field
 
 # Integers parse twice as fast as floats, but an older NumPy would take "nan" for one.
 _INTEGERS_ARE_STRICT = np.lib.NumpyVersion(np.__version__) >= "2.4.0"

@@ -11,6 +11,7 @@ import numpy as np
 from .. import cells, limits
 from ..dataset import Indices
 from ..errors import Choice, InputError, Unclear
+from ..field import Field
 from ..infer.dialect import (
     Dialect,
     Row,
@@ -32,7 +33,7 @@ from ..infer.header import (
 )
 from ..progress import Progress
 from ..schema import ReadOptions
-from ..table import Field, Table, column_names
+from ..table import Table, column_names
 from ..text import counted
 from . import File, text_lines
 from .collector import Collector

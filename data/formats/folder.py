@@ -11,6 +11,7 @@ import numpy as np
 from .. import limits
 from ..classic import CLASSIC_CLASSES, CLASSIC_SHAPE
 from ..errors import InputError
+from ..field import text_field
 from ..file_names import unescaped
 from ..files import decode, os_errors_as_messages, read_bytes
 from ..infer.columns import words_per_cell
@@ -20,7 +21,7 @@ from ..pictures.ascii import FULL
 from ..pictures.grid import fit_to_grid
 from ..pictures.images import is_image_name
 from ..progress import Progress
-from ..table import Table, table_of_pictures, text_field
+from ..table import Table, table_of_pictures
 from ..text import counted, skipped_note
 from . import File
 from .picture_files import FILES_SURVEYED, read_pictures

@@ -10,9 +10,10 @@ import numpy as np
 from .. import limits
 from ..dataset import Values
 from ..errors import InputError
+from ..field import text_field
 from ..files import read_text
 from ..infer.picture_shape import TURNED_UPRIGHT, is_emnist
-from ..table import Table, table_of, table_of_pictures, text_field
+from ..table import Table, table_of, table_of_pictures
 from ..text import counted
 from . import File
 

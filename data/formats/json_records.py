@@ -12,10 +12,11 @@ import numpy as np
 from .. import limits
 from ..cells import listed, quoted
 from ..errors import InputError
+from ..field import Field, field_of, text_field
 from ..join_labels import joined
 from ..labels_file import labels_for, names_labels
 from ..schema import Guess
-from ..table import Field, Table, field_of, table_of, text_field
+from ..table import Table, table_of
 from . import File
 from .arrays import choice_of, chosen
 

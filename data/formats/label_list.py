@@ -4,9 +4,10 @@ import re
 
 from ..cells import is_word
 from ..errors import InputError
+from ..field import text_field
 from ..infer.label import name_rank
 from ..pictures.ascii import LARGEST_FILE
-from ..table import Table, table_of, text_field
+from ..table import Table, table_of
 from . import File, text_lines
 
 _PHRASE = re.compile(r"[^\W\d_][^,;\t]*")

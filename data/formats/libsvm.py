@@ -12,7 +12,8 @@ from ..bags import pairs_in, sparse_rows
 from ..cells import quoted
 from ..dataset import Floats, Indices
 from ..errors import InputError
-from ..table import SparseRows, Table, text_field
+from ..field import text_field
+from ..table import SparseRows, Table
 from . import File, text_lines
 
 _NUMBER = r"[-+]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+|(?i:nan|inf(?:inity)?))"

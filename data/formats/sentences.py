@@ -8,8 +8,9 @@ from itertools import islice
 
 from ..cells import positions_among, quoted
 from ..errors import InputError
+from ..field import text_field
 from ..infer.columns import is_called_text, words_per_cell
-from ..table import Table, table_of, text_field
+from ..table import Table, table_of
 from . import File, text_lines
 from .delimited import parse_text
 

@@ -9,8 +9,9 @@ import numpy as np
 from ..cells import is_word, listed, name_stem, name_words, quoted
 from ..dataset import Values
 from ..errors import Choice, Unclear
+from ..field import Field, names_of
 from ..schema import ReadOptions
-from ..table import Field, Table, names_of
+from ..table import Table
 from ..text import counted
 from .columns import is_called_id, may_number_rows
 from .label import holds_classes, is_called_label, is_named_as_output, label_choices, name_rank

@@ -9,8 +9,9 @@ import numpy as np
 from .. import cells
 from ..cells import listed, name_stem, name_words, quoted
 from ..dataset import Part, Values
+from ..field import Field, text_field
 from ..schema import ReadOptions, Schema
-from ..table import Field, Table, text_field
+from ..table import Table
 from .label import QUANTITIES, name_rank
 from .notation import MOST_CATEGORIES
 

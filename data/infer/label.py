@@ -10,8 +10,9 @@ import numpy as np
 from .. import limits
 from ..cells import listed, name_stem, name_words, quoted
 from ..errors import Choice, Unclear
+from ..field import Field, names_of
 from ..schema import Guess
-from ..table import Field, Table, names_of
+from ..table import Table
 from ..text import counted
 from .one_hot import as_label, is_yes_or_no, run_from
 from .paths import label_in_paths

@@ -10,8 +10,9 @@ from .. import cells
 from ..cells import quoted
 from ..dataset import reach_of
 from ..errors import Choice, InputError, Unclear
+from ..field import Field
 from ..schema import Column, ReadOptions
-from ..table import Field, Table
+from ..table import Table
 
 _MARKS = {".": "point", ",": "comma"}
 _LONGEST_NUMBER = 32  # characters

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from .. import limits
 from ..cells import MISSING, quoted
 from ..errors import Choice, InputError, Unclear
+from ..field import Field
 from ..schema import Layout, ReadOptions, patterns
-from ..table import Field, Table
+from ..table import Table
 
 _RANGE = re.compile(r"(?:columns )?(\d{1,9}) ?- ?(\d{1,9})")
 _MOST_SLIPS = 0.1  # the share of rows that may fail to mark one class in a one-hot label

@@ -13,10 +13,11 @@ from .. import limits
 from ..cells import listed, positions_among
 from ..dataset import Part, Picture, Values
 from ..errors import Choice, Unclear
+from ..field import Field, text_field
 from ..file_names import unescaped
 from ..pictures.grid import padded
 from ..schema import Guess
-from ..table import Field, Table, text_field
+from ..table import Table
 
 _PART_NAMES = {
     Part.TEST: "test|t10k",

@@ -8,8 +8,9 @@ import numpy as np
 from ..classic import CLASSIC_CLASSES, CLASSIC_SHAPE
 from ..dataset import Floats, Picture, Values
 from ..errors import InputError
+from ..field import Field, side_by_side, text_field
 from ..schema import ReadOptions, Shape
-from ..table import Field, Table, side_by_side, text_field
+from ..table import Table
 from ..text import counted
 
 PIXEL_NAME = re.compile(r"(pixel|pix|px)[\W_]*\d+([\W_]+\d+)?|\d+x\d+", re.IGNORECASE)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..cells import listed, quoted, spelling_key
-from ..table import Field, Table, names_of
+from ..field import Field, names_of
+from ..table import Table
 from ..text import counted
 from .label import name_rank
 

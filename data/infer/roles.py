@@ -9,8 +9,9 @@ from .. import limits
 from ..cells import quoted
 from ..classic import CLASSIC_SHAPE
 from ..errors import Choice, InputError, Unclear
+from ..field import Field, names_of
 from ..schema import Column, Guess, Layout, ReadOptions, Schema
-from ..table import Field, Reading, Table, names_of
+from ..table import Reading, Table
 from ..text import printable
 from . import columns, notation, remarks, sparse
 from .checks import NAME_THE_INPUTS, Roles, check_roles, could_be_first, summing_run

@@ -9,8 +9,9 @@ from ..bags import FEATURE, feature_name, sparse_rows
 from ..cells import listed, number
 from ..dataset import Matrix, Values
 from ..errors import Choice, InputError, Unclear
+from ..field import Field, side_by_side
 from ..schema import Column, ReadOptions, Schema
-from ..table import Field, SparseRows, Table, is_mostly_absent, side_by_side
+from ..table import SparseRows, Table, is_mostly_absent
 from .label import holds_classes, is_called_label, label_choices
 
 _RAREST_CLASS = 0.1  # share of the rows, for a sparse column to be offered as the label

@@ -6,8 +6,9 @@ import numpy as np
 
 from ..cells import is_word, name_stem, number, quoted
 from ..errors import Choice, InputError, Unclear
+from ..field import Field
 from ..schema import ReadOptions
-from ..table import Field, Table
+from ..table import Table
 from .header import states_sizes
 
 _OPENED = re.compile(r"[(\[]+\s*[-+]?[\d.,]+")
