@@ -99,7 +99,8 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> str:
             f"--encoding {encoding} is not known. Try utf-8, cp1252, cp1251 or gbk."
         ) from error
     if "\0" in text:
-        raise InputError(f"{name}: this is a binary file, not text in {encoding}.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{name}: this is a binary file, not text: line {line} holds a NUL byte.")
     return text.removeprefix("\ufeff")
 
 

@@ -59,7 +59,8 @@ class PictureReader:
         try:
             rows, greys = picture_rows(text, name, self.ink or Ink())
         except InputError:
-            if (start := art_start(lines)) is None:
+            is_among_art = self._has_drawn or bool(self.ink and self.ink.is_drawn)
+            if (start := art_start(lines, is_among_art)) is None:
                 raise
             self._note_title(lines[:start])
             return self._drawn([line.expandtabs() for line in lines[start:]], name)

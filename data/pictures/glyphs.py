@@ -238,10 +238,11 @@ def is_bitmap(lines: Sequence[str]) -> bool:
     return set("".join("".join(lines).split())) <= _greys_of_glyphs(lines).keys()
 
 
-def art_start(lines: Sequence[str]) -> int | None:
+def art_start(lines: Sequence[str], is_among_art: bool = False) -> int | None:
     """Return the line at which art begins, below any title, or None for prose or a table.
 
-    A bitmap with a slip in it is not art either, so that the slip gets named.
+    A bitmap with a slip in it is not art either, so that the slip gets named. Among
+    other art, the odd character is taken to be part of the drawing.
     """
     filled = [at for at, line in enumerate(lines) if line.strip()]
     titles = list(takewhile(lambda at: _WORD.search(lines[at]), filled[:3]))
@@ -253,7 +254,8 @@ def art_start(lines: Sequence[str]) -> int | None:
     foreign_rows = sum(bool(set(row) - known.keys()) for row in rows)
     foreign_marks = sum(mark not in known for mark in marks)
     full_marks = sum(known.get(mark) == FULL for mark in marks)
-    if 2 * foreign_rows < len(rows) and foreign_marks < _FEW * full_marks:
+    has_slip = 2 * foreign_rows < len(rows) and foreign_marks < _FEW * full_marks
+    if has_slip and not is_among_art:
         return None
     pieces = " ".join(rows).split()
     letters = sum(len(piece) == 1 and piece.isalpha() for piece in pieces)

@@ -11,6 +11,7 @@ from perceptron_tui.data.pictures.art import read_art
 from perceptron_tui.data.pictures.ascii import parse_picture
 from perceptron_tui.data.schema import Ink
 from perceptron_tui.engine.storage.trained import recogniser
+from reading import write_files
 
 SEGMENTS = (
     " _     _  _     _  _  _  _  _ ",
@@ -104,6 +105,15 @@ def test_a_folder_of_art_is_a_set(tmp_path):
     pictures = [dataset.picture(at) for at in range(len(dataset))]
     assert dataset.classes == ("0", "7")
     assert recogniser().picture_scores(pictures).argmax(axis=1).tolist() == [0, 0, 7, 7]
+
+
+def test_among_art_an_odd_character_is_no_slip(tmp_path):
+    one = " 11:1\n1:::1\n 1::1\n 1::l\n 1::1\n11111\n"
+    with pytest.raises(InputError, match=r"line 4: .* is not a row"):
+        parse_picture(one, "x")
+    dataset = read_dataset(write_files(tmp_path, {"0/a.txt": OUTLINED_ZERO, "1/a.txt": one}))
+    assert dataset.classes == ("0", "1")
+    assert np.array_equal(parse_picture(one, "x", dataset.ink), read_art(one.splitlines()).picture)
 
 
 @given(st.lists(st.text(" _|/\\.'8#┌▚⠀⣿é中", max_size=6), min_size=1, max_size=4))
