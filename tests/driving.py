@@ -2,7 +2,8 @@
 
 import asyncio
 import re
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
+from unittest.mock import patch
 
 from perceptron_tui.data.user.home import files_in, runs_folder
 from perceptron_tui.engine import Source
@@ -10,6 +11,7 @@ from perceptron_tui.tui.app import PerceptronApp
 from perceptron_tui.tui.state.files.opening import open_anything
 from perceptron_tui.tui.text.hints import keys_of
 from textual import events
+from textual._compositor import Compositor
 from textual.geometry import Region
 from textual.keys import _character_to_key
 
@@ -157,10 +159,13 @@ def make_app(source="eight", **changes):
 
 
 @asynccontextmanager
-async def opened(source="eight", size=WIDE, **changes):
-    # If the app has crashed, a test would wait for it for ever.
+async def opened(source="eight", size=WIDE, paints_each_frame=False, **changes):
+    """Frames that nobody reads take half of a test's time, so by default they are left out."""
     app, mail = make_app(source, **changes), Mail()
-    async with app.run_test(size=size, message_hook=mail) as pilot, asyncio.timeout(60):
-        user = User(pilot, mail)
-        await user.settle()
-        yield user
+    skipping = patch.object(Compositor, "render_update", lambda *_, **__: None)
+    with nullcontext() if paints_each_frame else skipping:
+        # If the app has crashed, a test would wait for it for ever.
+        async with app.run_test(size=size, message_hook=mail) as pilot, asyncio.timeout(60):
+            user = User(pilot, mail)
+            await user.settle()
+            yield user

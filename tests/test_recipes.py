@@ -342,7 +342,11 @@ def capacity(words):
         assert int(row["updates"]) == textbook.updates_in(history)
 
 
-@pytest.mark.parametrize("name", RECIPES)
+def slow_if_repeated(name):
+    return pytest.param(name, marks=[pytest.mark.slow] * ("--seeds 2000" in RECIPES[name]))
+
+
+@pytest.mark.parametrize("name", [slow_if_repeated(name) for name in RECIPES])
 def test_recipe(name, here, request):
     save_its_files(here)
     iris = load_iris()

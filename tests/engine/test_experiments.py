@@ -82,6 +82,7 @@ def test_copies_of_held_out_digits_are_refused(copies):
         load("digits", copies)
 
 
+@pytest.mark.slow
 def test_the_shipped_recogniser_is_what_its_command_builds():
     recipe = (Path(__file__).parents[2] / "Makefile").read_text().split("train digits")[1]
     flags = dict(re.findall(r"--(\w+) (\w+)", recipe.split("--save")[0]))

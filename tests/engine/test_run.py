@@ -12,6 +12,15 @@ from perceptron_tui.engine.training.backwards import back_one_sample, back_one_u
 from perceptron_tui.engine.training.checkpoints import Checkpoints
 from perceptron_tui.engine.training.plan import epoch_order
 
+
+@pytest.fixture(autouse=True, scope="module")
+def never_begin_to_compile():
+    """Compiled sums round differently, and the clock must not decide when they take over."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("perceptron_tui.engine.rules.fast_loop.FastLoop.expect", lambda *_: False)
+        yield
+
+
 MOVES = [
     Run.step_sample,
     Run.step_sample,

@@ -147,14 +147,16 @@ KINDS_OF_DATA = [
 
 
 @pytest.mark.parametrize("name", KINDS_OF_DATA)
-async def test_random_keys_and_clicks_leave_the_screen_true(name, fruit, request):
+@pytest.mark.parametrize("bursts", [4, pytest.param(30, marks=pytest.mark.slow)])
+async def test_random_keys_and_clicks_leave_the_screen_true(name, bursts, fruit, request):
     chance = random.Random(f"{name} {request.config.getoption('--monkey-seed')}")
     learner = chance.choice(WITHOUT_POINTS.get(name, ["perceptron", "perceptron", "kernel", "mlp"]))
     changes = {"learner": learner, "epochs": 6, "hidden": "6x4", **LIGHTER.get(name, {})}
     changes |= {"tie": chance.choice(SPECS["tie"].choices), "keep": chance.choice(["last", "best"])}
-    async with opened(name, chance.choice([SMALL, (120, 30), WIDE]), **changes) as user:
+    size = chance.choice([SMALL, (120, 30), WIDE])
+    async with opened(name, size, paints_each_frame=True, **changes) as user:
         user.app.action_leave = lambda: None  # a click may land on "q quit"
-        for turn in range(20 * BURST):
+        for turn in range(bursts * BURST):
             width, height = user.app.size
             places = [(chance.randrange(width), chance.randrange(height)) for _ in range(2)]
             if chance.random() < 0.2:

@@ -170,13 +170,15 @@ async def test_every_learner_is_on_show_in_the_settings_and_can_be_clicked():
         assert user.bench.snapshot.last_model.hidden
 
 
-async def test_a_step_paints_the_models_view_once(monkeypatch):
+async def test_the_weights_follow_a_step_and_come_back_with_it():
     async with opened() as user:
         await user.press("n")
-        view, painted = user.bench.train.model, []
-        monkeypatch.setattr(view, "paint", lambda *_: painted.append(view.view) or [])
+        first = user.text(user.bench.train.model)
         await user.press("n")
-        assert painted == ["weights"]
+        assert user.text(user.bench.train.model) != first
+        await user.press("N")
+        assert user.text(user.bench.train.model) == first
+        assert "for 8" in first
 
 
 def test_numbers_in_a_column_have_three_figures_and_line_up():
