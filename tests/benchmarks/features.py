@@ -127,6 +127,8 @@ def jobs(folder, scale):
     yield "separability", lambda: prove(problem)
     yield "compare two rates over two seeds", lambda: compare(problem, {"rate": [0.1, 1]}, 2)
     yield "cross-validate in five folds", lambda: compare(problem, {}, 1, folds=5)
+    voting = load(str(table), {"epochs": 1, "keep": "vote"})
+    yield "count a vote", lambda: Run(voting).finish()
     steps = load(str(table), {"epochs": 1, "train_size": 0.2})
     yield "`steps` (800 of them)", lambda: list(all_steps(Run(steps)))
     for name in ("run", "history", "predictions", "trace", "report", "python"):

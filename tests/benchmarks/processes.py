@@ -1,5 +1,6 @@
 """Whole commands beside scripts that do the same job with scikit-learn."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -46,11 +47,33 @@ words, cut = CountVectorizer(binary=True), len(y) * 4 // 5
 model = Perceptron(max_iter=10, tol=None).fit(words.fit_transform(texts[:cut]), y[:cut])
 model.score(words.transform(texts[cut:]), y[cut:])
 """
+CLASSIC = SONAR.parents[1] / "eight" / "features.csv"
+EIGHTS = f"""
+import pandas
+table = pandas.read_csv({str(CLASSIC)!r}).to_numpy()
+x, y, model = table[:, :-1], table[:, -1], Perceptron(eta0=0.1, shuffle=False)
+for epoch in range(15):
+    print(epoch, model.partial_fit(x, y, classes=[-1, 1]).score(x, y))
+"""
+FIRST_RELEASE = "dba4e0e"
 AS_GIVEN = "--init zeros --rate 1 --scale none --validation 0 --tie negative --keep last"
 
 
-def process(*words):
-    return lambda: subprocess.run([sys.executable, *words], check=True, capture_output=True)
+def process(*words, env=None):
+    return lambda: subprocess.run(
+        [sys.executable, *words], check=True, capture_output=True, env=env
+    )
+
+
+def against_the_first_release(folder):
+    archive = ["git", "archive", "--prefix=perceptron_tui/", FIRST_RELEASE]
+    files = subprocess.run(archive, capture_output=True)
+    if files.returncode:  # a shallow clone lacks it
+        return
+    subprocess.run(["tar", "-x", "-C", folder], input=files.stdout, check=True)
+    words = "-m", "perceptron_tui.tui", "train", "parity"
+    times, _ = race(process(*words), process(*words, env=os.environ | {"PYTHONPATH": folder}))
+    row("`train parity`, against version 0.1.0", *map(ms, times), f"{times[1] / times[0]:.1f}x")
 
 
 def main():
@@ -72,6 +95,7 @@ def main():
             ["compare", "parity", "--vary", "rate=0.001,0.01,0.1", "--seeds", "100"],
             PARITY,
         ),
+        ("the classic features.csv", CLASSIC, ["train", CLASSIC], EIGHTS),
         ("Fashion-MNIST, 10 epochs, averaged", FASHION, ["train", FASHION], PICTURES),
         ("3,000 sentences, 10 epochs", None, ["train", REVIEWS], TEXT.format(str(REVIEWS))),
         ("30,000 sentences", None, ["train", many], TEXT.format(str(many))),
@@ -82,3 +106,4 @@ def main():
         ours, theirs = process("-m", "perceptron_tui.tui", *words), process("-c", START + script)
         times, _ = race(ours, theirs, seconds=0, least=3)
         row(name, *map(ms, times), f"{times[1] / times[0]:.1f}x")
+    against_the_first_release(folder.name)

@@ -1,7 +1,5 @@
 """Actions without a key, the user's own keys, and repeated notices."""
 
-import re
-
 from driving import opened
 from perceptron_tui.data.user.home import home
 
@@ -48,7 +46,7 @@ async def test_one_list_opens_an_experiment_by_its_name_or_a_file_of_that_name(h
     (here / "xor").write_text("a,b,label\n1,2,0\n3,4,1\n")
     async with opened() as user:
         await user.press("o", *"xo")
-        assert re.search("Experiments .*xor The truth table .* This folder .* xor", user.text())
+        assert "Experiments xor The truth table of XOR This folder xor" in user.text()
         await user.press("tab", "enter")
         assert len(user.bench.snapshot.dataset) == 4
         await user.press("o", *"./xor", "enter")
