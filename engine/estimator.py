@@ -24,7 +24,7 @@ from .training.problem import Problem, rule_named
 from .training.run import Run
 
 
-def _sklearns(name: str, otherwise: type) -> Any:
+def _sklearn_class(name: str, otherwise: type) -> Any:
     """Its own exception or warning, for callers that have imported it and so may catch that."""
     return getattr(sys.modules.get("sklearn.exceptions"), name, otherwise)
 
@@ -106,11 +106,8 @@ class Estimator:
         """The share that it gets right."""
         answers = self.predict(X)
         is_right = answers == _labels(y, len(answers))
-        return float(
-            np.average(
-                is_right, weights=None if sample_weight is None else np.asarray(sample_weight)
-            )
-        )
+        weights = None if sample_weight is None else np.asarray(sample_weight)
+        return float(np.average(is_right, weights=weights))
 
     @property
     def coef_(self) -> Floats:
@@ -131,7 +128,7 @@ class Estimator:
 
     def _fitted(self) -> Classifier:
         if "classifier_" not in vars(self):
-            raise _sklearns("NotFittedError", _NotFitted)(
+            raise _sklearn_class("NotFittedError", _NotFitted)(
                 "This Estimator is not fitted yet: call fit."
             )
         return self.classifier_
@@ -169,8 +166,8 @@ class Estimator:
             raise ValueError(
                 "y has only 1 class; it takes two. partial_fit can be told the classes."
             )
-        if len(strangers := np.setdiff1d(y if classes is None else np.append(y, classes), known)):
-            raise ValueError(f"{strangers[:5].tolist()} is not among the classes {known.tolist()}.")
+        if len(unknown := np.setdiff1d(y if classes is None else np.append(y, classes), known)):
+            raise ValueError(f"{unknown[:5].tolist()} is not among the classes {known.tolist()}.")
         try:
             run = self._run(table, known.searchsorted(y), tuple(map(str, known)), is_partial)
         except InputError as error:
@@ -204,19 +201,12 @@ class Estimator:
         if settings.rule.has_kernel or {settings.scale, settings.extra} != {"none"}:
             like = self.classifier_.encoder if start else None
             encoder, inputs = fit_encoder(dataset, np.arange(len(table)), settings, like=like)
-        problem = Problem(
-            Document(Source("-"), settings, dataset),
-            dataset,
-            parts,
-            encoder,
-            inputs,
-            rule_named(settings),
-        )
+        document = Document(Source("-"), settings, dataset)
+        problem = Problem(document, dataset, parts, encoder, inputs, rule_named(settings))
         run = Run(problem, figures=False)
         if start:
-            run.restore(
-                history, [], replace(start, rate=settings.rate or min(start.rate, problem.rate)), 0
-            )
+            start = replace(start, rate=settings.rate or min(start.rate, problem.rate))
+            run.restore(history, [], start, 0)
             # The earlier samples are gone, so no replay could bring back what the rule remembers.
             run.go_on_with(rule_copy if rule_copy and rule_copy.name == settings.learner else None)
         return run.finish()
@@ -248,7 +238,7 @@ def _labels(y: Any, count: int) -> Values:
         raise ValueError("Estimator requires y to be passed, but the target y is None.")
     labels = np.asarray(y)
     if labels.shape[1:] == (1,):
-        warning = _sklearns("DataConversionWarning", UserWarning)
+        warning = _sklearn_class("DataConversionWarning", UserWarning)
         warnings.warn("A column-vector y was passed when a 1d array was expected.", warning, 3)
         labels = labels.ravel()
     if labels.shape != (count,):

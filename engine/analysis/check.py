@@ -56,7 +56,7 @@ class Check:
 
 class _Trial(NamedTuple):
     results: StepResults
-    weight_history: Floats
+    weights: Floats  # before each step, and after the last
     has_overflowed: bool
 
 
@@ -70,11 +70,7 @@ def check(
     if settings.draws_mistakes:  # both must meet the same samples
         settings = settings.changed({"order": "shuffle", "epochs": min(settings.epochs, 1000)})
         users = users.with_settings(users.settings.changed({"order": "shuffle"}))
-    if (
-        "rate" not in given
-        and "rate" in settings.rule.defaults
-        and not settings.rule.defaults["rate"]
-    ):
+    if "rate" not in given and settings.rule.defaults.get("rate", 1) is None:
         settings = settings.changed({"rate": None})  # one at which it does not diverge
 
     def under(changes: dict[str, str]) -> Check:
@@ -91,9 +87,8 @@ def check(
         return replace(result, left_out=left_out)
     if result.difference:
         others = (each for each in _CONVENTIONS if all(map(settings.applies, each)))
-        return replace(
-            result, convention=next((c for c in others if not under(c).difference), None)
-        )
+        agreeing = (each for each in others if not under(each).difference)
+        return replace(result, convention=next(agreeing, None))
     return result
 
 
@@ -104,9 +99,8 @@ class _Pair:
         self.textbook, self.users = textbook.learner(), users.learner()
         self._spare = users.learner()  # for trials, which must not change what `users` remembers
         self._rate, self._progress = textbook.rate, progress
-        self.first = self.textbook.model(
-            first_checkpoint(textbook, self.textbook).state, self._rate
-        )
+        start = first_checkpoint(textbook, self.textbook)
+        self.first = self.textbook.model(start.state, self._rate)
 
     def learn(self, learner: Learner, weights: Floats, samples: Indices, rates: Floats) -> _Trial:
         state: State = {}
@@ -116,14 +110,13 @@ class _Pair:
         assert results.weight_history is not None
         return _Trial(results, results.weight_history, learner.has_overflowed(state, results))
 
-    def both(self, weights: Floats, samples: Indices, rates: Floats) -> tuple[_Trial, _Trial]:
-        return (
-            self.learn(self.textbook, weights, samples, rates),
-            self.learn(self.users, weights, samples, rates),
-        )
+    def both(self, weights: Floats, samples: Indices, rates: Floats) -> list[Floats]:
+        """Return the textbook's history of weights, and then the user's."""
+        learners = self.textbook, self.users
+        return [self.learn(each, weights, samples, rates).weights for each in learners]
 
-    def size(self, weight_history: Floats) -> Floats:
-        return np.maximum(np.abs(weight_history).max(axis=(-2, -1), keepdims=True), self._rate)
+    def size(self, history: Floats) -> Floats:
+        return np.maximum(np.abs(history).max(axis=(-2, -1), keepdims=True), self._rate)
 
     def agree(self, expected: Floats, found: Floats) -> Values:
         """Say whether two weight histories agree, at each step."""
@@ -134,24 +127,24 @@ class _Pair:
 
         `theirs` has the user's weights before the step and after it.
         """
-        before, scores = ours.weight_history[at], ours.results.scores[at]
+        before, scores = ours.weights[at], ours.results.scores[at]
         if not np.isin(scores, _THRESHOLDS).any():
             return False
         step = ours.results.samples[at : at + 1], rates[at : at + 1]
-        if not self.agree(theirs, self.learn(self._spare, theirs[0], *step).weight_history).all():
+        if not self.agree(theirs, self.learn(self._spare, theirs[0], *step).weights).all():
             return False  # the step depends on what the rule remembers
         exact, nudge = np.zeros_like(before), np.zeros_like(before)
         exact[:, -1] = scores  # a score that is all bias has no rounding in it
         histories = [
-            self.learn(each, exact, *step).weight_history for each in (self.textbook, self._spare)
+            self.learn(each, exact, *step).weights for each in (self.textbook, self._spare)
         ]
         if not self.agree(*histories).all():
             return False
         # Toward the side on which the textbook's rule put each unit's score.
         signs = self.labels(step[0])[0] * np.where(ours.results.changes[at], -1, 1)
         nudge[:, -1] = 1e-9 * self.size(before).item() * signs
-        found = self.learn(self._spare, before + nudge, *step).weight_history[1]
-        return bool(self.agree(ours.weight_history[at + 1], found))
+        found = self.learn(self._spare, before + nudge, *step).weights[1]
+        return bool(self.agree(ours.weights[at + 1], found))
 
     def labels(self, samples: Indices) -> Values:
         """Return each unit's -1 or +1, for each sample."""
@@ -163,27 +156,21 @@ class _Pair:
 @np.errstate(all="ignore")
 def _left_out(textbook: Problem, users: Problem, progress: Progress) -> tuple[Omission, ...]:
     """Find omissions by trial, since at one rate they can pass for a convention, or go unseen."""
-    pair, samples = (
-        _Pair(textbook, users, progress),
-        np.resize(epoch_order(textbook, 0), _STEPS_AT_ONCE),
-    )
+    pair = _Pair(textbook, users, progress)
+    samples = np.resize(epoch_order(textbook, 0), _STEPS_AT_ONCE)
     start, rates = pair.first.with_bias, np.full(len(samples), textbook.rate)
     ours, theirs = pair.both(start, samples, rates)
-    slower = _Pair(textbook, users, progress).both(start, samples, rates / 3)
-    if (theirs.weight_history == theirs.weight_history[0]).all():  # it leaves out everything
+    ours_slower, theirs_slower = _Pair(textbook, users, progress).both(start, samples, rates / 3)
+    if (theirs == theirs[0]).all():  # it leaves out everything
         return ()
 
-    def keeps_bias(trial: _Trial) -> bool:
-        return bool(
-            pair.agree(trial.weight_history[:1, :, -1:], trial.weight_history[:, :, -1:]).all()
-        )
+    def keeps_bias(history: Floats) -> bool:
+        return bool(pair.agree(history[:1, :, -1:], history[:, :, -1:]).all())
 
     found: list[Omission] = []
     if keeps_bias(theirs) and not keeps_bias(ours):
         found.append("bias")
-    if np.array_equal(theirs.weight_history, slower[1].weight_history) and not np.array_equal(
-        ours.weight_history, slower[0].weight_history
-    ):
+    if np.array_equal(theirs, theirs_slower) and not np.array_equal(ours, ours_slower):
         found.append("rate")
     return tuple(found)
 
@@ -204,7 +191,7 @@ def _side_by_side(textbook: Problem, users: Problem, progress: Progress) -> Chec
             result = _followed(result, pair, ours, rates, epoch)
             if result.difference:
                 return result
-            weights = ours.weight_history[-1]
+            weights = ours.weights[-1]
             has_moved |= bool(ours.results.changes.any())
         if not has_moved and textbook.settings.stop == "converged":
             break
@@ -217,15 +204,13 @@ def _followed(result: Check, pair: _Pair, ours: _Trial, rates: Floats, epoch: in
     # Rounding can part them at a threshold, so after one both go on from the textbook's weights.
     ends = np.flatnonzero(np.isin(scores[:-1], _THRESHOLDS).any(axis=1)) + 1
     for start, end in pairwise([0, *ends.tolist(), len(samples)]):
-        theirs = pair.learn(
-            pair.users, ours.weight_history[start], samples[start:end], rates[start:end]
-        )
-        agrees = pair.agree(ours.weight_history[start : end + 1], theirs.weight_history)[1:]
+        theirs = pair.learn(pair.users, ours.weights[start], samples[start:end], rates[start:end])
+        agrees = pair.agree(ours.weights[start : end + 1], theirs.weights)[1:]
         if not agrees.all():
             agreed = int(agrees.argmin())
-            at, step = start + agreed, theirs.weight_history[agreed : agreed + 2]
+            at, step = start + agreed, theirs.weights[agreed : agreed + 2]
             if not pair.only_rounding_differs(ours, at, rates, step):
-                models = map(pair.first.with_weights, (*ours.weight_history[at : at + 2], step[1]))
+                models = map(pair.first.with_weights, (*ours.weights[at : at + 2], step[1]))
                 difference = Difference(epoch, int(samples[at]), float(rates[at]), *models)
                 return replace(result, steps=result.steps + agreed, difference=difference)
             result = replace(result, rounded=(*result.rounded, result.steps + agreed))

@@ -101,16 +101,11 @@ class Classifier:
 
         assert self.encoder.shape is not None
         is_tiny = self.encoder.needs_grid and min(self.encoder.shape) < 12
-        if (
-            (self.layout and not self.layout.is_folder)
-            or is_tiny
-            or self.picture_ink.images == NO_PAPER
-            or not len(values)
-        ):
+        is_table = self.layout and not self.layout.is_folder
+        if is_table or is_tiny or self.picture_ink.images == NO_PAPER or not len(values):
             return values
-        return light_on_dark(
-            values if values.ndim == 3 else values.reshape(-1, *self.encoder.shape)
-        )
+        pictures = values if values.ndim == 3 else values.reshape(-1, *self.encoder.shape)
+        return light_on_dark(pictures)
 
     def names(self, answers: Indices) -> list[str]:
         return [self.classes[answer] for answer in answers.tolist()]

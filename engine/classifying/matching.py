@@ -124,13 +124,17 @@ def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: P
 
     known = np.flatnonzero(labels < len(dataset.classes))
     notes = [f"{test.name}: {note}" for note in notes]
-    if strangers := classes[len(dataset.classes) :]:
+    if unknown := classes[len(dataset.classes) :]:
         notes.append(
             f"{test.name}: left out {counted(len(test) - len(known), 'sample')} of classes that "
-            f"the training data lacks: {', '.join(strangers)}."
+            f"the training data lacks: {', '.join(unknown)}."
         )
     parts = np.zeros(len(dataset), np.int8) if dataset.parts is None else dataset.parts
-    named = dataset.sample_names and test.sample_names
+    names, ids = (), None
+    if dataset.sample_names and test.sample_names:
+        names = (*dataset.sample_names, *(test.sample_names[at] for at in known))
+    if dataset.ids is not None and test.ids is not None:
+        ids = np.append(dataset.ids.astype(object), test.ids[known])
     return replace(
         dataset,
         values=_joined(values, test_values[known]),
@@ -138,12 +142,8 @@ def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: P
         shape=shape,
         from_test_file=len(known),
         parts=np.concatenate([parts, np.full(len(known), Part.TEST, np.int8)]),
-        sample_names=(*dataset.sample_names, *(test.sample_names[at] for at in known))
-        if named
-        else (),
-        ids=None
-        if dataset.ids is None or test.ids is None
-        else np.append(dataset.ids.astype(object), test.ids[known]),
+        sample_names=names,
+        ids=ids,
         remarks=(*dataset.remarks, *notes),
     )
 

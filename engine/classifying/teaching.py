@@ -29,11 +29,8 @@ def taught(
     progress: Progress = silent,
 ) -> tuple[Classifier, int]:
     """Update the output layer until the sample is right, and count the updates that it took."""
-    model, inputs, labels = (
-        classifier.model,
-        classifier.encoder.encode(values[None]),
-        np.array([label]),
-    )
+    model, labels = classifier.model, np.array([label])
+    inputs = classifier.encoder.encode(values[None])
     settings = settings.changed({"tie": "mistake", "decay": 0, "order": "file"})
     if model.has_targets:
         rule = replace(rule, multiclass=OWN_TARGETS)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...data.dataset import Floats, Indices, Values
 from ...data.progress import Progress
-from .plane_search import TASK, Scaler, blocks, scores
+from .plane_search import TASK, Scaler, scores, term_sizes
 
 TOO_CLOSE = "The data is too close to call: rounding hides whether the classes touch."
 EPSILON = float(np.finfo(np.float64).eps)
@@ -46,7 +46,7 @@ def checked_separator(
     bias = 0.0 - float(score[signs > 0].min() / 2 + score[signs < 0].max() / 2)
     distances = signs * (score + bias)
     # Clearing the worst rounding error makes the answer hold in exact arithmetic too.
-    sizes = np.concatenate([np.abs(block) @ np.abs(weights) for block in blocks(inputs, progress)])
+    sizes = term_sizes(inputs, weights, progress)
     rounding = (np.count_nonzero(weights) + 1) * EPSILON * (sizes + abs(bias))
     return Separator(weights, bias, float(distances.min())) if all(distances > rounding) else None
 
@@ -64,7 +64,8 @@ def checked_witness(
     # Measured against the witness's own spread, so no offset or outlier can hide a real gap.
     offsets = points - points[weights.argmax()]
     spread = weights @ np.abs(offsets)
-    rounding = np.minimum(EPSILON * (weights @ np.abs(points)), 1e-9 * spread)  # as in 2020.1
+    # A value such as 2020.1 was rounded when it was read.
+    rounding = np.minimum(EPSILON * (weights @ np.abs(points)), 1e-9 * spread)
     gap = np.abs((signs[samples] * weights) @ offsets)
     if not all(np.isfinite(gap) & (gap <= 1e-14 * spread + rounding)):
         return None
@@ -80,8 +81,8 @@ def witness_from_shares(
     inputs: Values, signs: Floats, shares: Floats, progress: Progress
 ) -> Witness | None:
     """Drop the solver's specks of weight, and correct the rest to full precision."""
-    for speck in (1e-9, 1e-13, 0):
-        samples = np.flatnonzero(shares > speck * shares.max())
+    for least in (1e-9, 1e-13, 0):
+        samples = np.flatnonzero(shares > least * shares.max())
         if len(samples) == 0:
             return None
         weights, points = 2 * shares[samples] / shares[samples].sum(), inputs[samples]

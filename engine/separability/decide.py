@@ -22,9 +22,12 @@ from .newton_search import Plane, nearest_mixtures, proposals
 from .plane_search import TASK, Scaler, blocks, scores, solve_linear_program, widest_plane
 
 _ATTEMPTS = 4
+# Each limits the features times the lesser of samples and features. A kernel has a feature for
+# each sample, so it may have 3,162 of them.
 _SOLVER_VALUES = 10_000_000
 _NEWTON_VALUES = 25_000_000
-_UNINTERRUPTED_WORK = 1e10  # some seconds in which `nearest_mixtures` cannot be cancelled
+# `nearest_mixtures` cannot be cancelled, so it gets some seconds: enough for 1,500 features.
+_UNINTERRUPTED_WORK = 1e10
 _XOR_SAMPLES = 1000  # of each class: every pair of them is tried
 
 
@@ -64,12 +67,12 @@ def check_separable(
     signs = np.where(positive, 1.0, -1.0)
     with np.errstate(all="ignore"):  # a proposal that overflowed fails its check
         scaler = Scaler.of(inputs)
-        keys = _keys(inputs, scaler, progress)
-        if twins := _find_twins(inputs, signs, keys):
+        hashes = _hashes(inputs, scaler, progress)
+        if twins := _find_twins(inputs, signs, hashes):
             return twins
         found = _quick_answer(inputs, signs, progress) if _suits_newton(*inputs.shape) else None
         if found:
-            return _simplest(found, inputs, signs, keys, progress)
+            return _simplest(found, inputs, signs, hashes, progress)
         check_size(*inputs.shape)
         # Fewer samples than features can nearly always be separated, and make a slow program.
         if len(inputs) < inputs.shape[1] and (widest := _widest(inputs, signs, progress)):
@@ -80,7 +83,7 @@ def check_separable(
                 widest = _widest(inputs, signs, progress)
                 return widest if widest and widest.margin > separator.margin else separator
             if witness := witness_from_shares(inputs, signs, shares, progress):
-                return _simplest(witness, inputs, signs, keys, progress)
+                return _simplest(witness, inputs, signs, hashes, progress)
             # The classes nearly touch: look again, closer to where they do.
             scaler = Scaler.around(inputs[shares > 0], inputs[shares.argmax()], scaler.scale)
     return widest_separator(inputs, positive, progress)
@@ -97,8 +100,8 @@ def widest_separator(inputs: Values, positive: NDArray[np.bool_], progress: Prog
 @np.errstate(all="ignore")
 def find_twins(inputs: Values, positive: NDArray[np.bool_], progress: Progress) -> Witness | None:
     """A sample of each class with the same inputs, if there are two."""
-    keys = _keys(inputs, Scaler.of(inputs), progress)
-    return _find_twins(inputs, np.where(positive, 1.0, -1.0), keys)
+    hashes = _hashes(inputs, Scaler.of(inputs), progress)
+    return _find_twins(inputs, np.where(positive, 1.0, -1.0), hashes)
 
 
 def mistake_bound(
@@ -151,23 +154,25 @@ def _quick_answer(inputs: Values, signs: Floats, progress: Progress) -> Separato
 
 
 def _simplest(
-    found: Separator | Witness, inputs: Values, signs: Floats, keys: Floats, progress: Progress
+    found: Separator | Witness, inputs: Values, signs: Floats, hashes: Floats, progress: Progress
 ) -> Separator | Witness:
     if isinstance(found, Separator) or len(found.samples) < 4:
         return found
-    return _find_xor(inputs, signs, keys, progress) or found
+    return _find_xor(inputs, signs, hashes, progress) or found
 
 
-def _keys(inputs: Values, scaler: Scaler, progress: Progress) -> Floats:
-    """A random linear hash: equal samples have equal keys, and so have equal sums of samples."""
+def _hashes(inputs: Values, scaler: Scaler, progress: Progress) -> Floats:
+    """A random linear hash: equal samples have equal hashes, and so have equal sums of samples."""
     mix = np.random.default_rng(0).uniform(-1, 1, inputs.shape[1])
     return np.concatenate([(scaler(block) * mix).sum(axis=1) for block in blocks(inputs, progress)])
 
 
-def _find_twins(inputs: Values, signs: Floats, keys: Floats) -> Witness | None:
-    # Unequal samples may share a key as well, so those that do are compared in full.
+def _find_twins(inputs: Values, signs: Floats, hashes: Floats) -> Witness | None:
+    # Unequal samples may share a hash as well, so those that do are compared in full.
     first_with: dict[tuple[bytes, float], int] = {}
-    for sample in np.flatnonzero(np.isin(keys, np.intersect1d(keys[signs > 0], keys[signs < 0]))):
+    for sample in np.flatnonzero(
+        np.isin(hashes, np.intersect1d(hashes[signs > 0], hashes[signs < 0]))
+    ):
         row = (inputs[sample] + 0).tobytes()  # adding 0 turns -0 into 0
         if (twin := first_with.get((row, -signs[sample]))) is not None:
             return Witness(np.array([twin, sample]), np.ones(2), is_xor=False)
@@ -175,22 +180,22 @@ def _find_twins(inputs: Values, signs: Floats, keys: Floats) -> Witness | None:
     return None
 
 
-def _find_xor(inputs: Values, signs: Floats, keys: Floats, progress: Progress) -> Witness | None:
+def _find_xor(inputs: Values, signs: Floats, hashes: Floats, progress: Progress) -> Witness | None:
     """Two samples of each class with the same sum, differing in as few features as possible."""
     # Neighbours are the likeliest to form one, so a large dataset is searched around one sample.
     changes = np.concatenate([(b != inputs[0]).sum(axis=1) for b in blocks(inputs, progress)])
-    distinct = np.unique(keys, return_index=True)[1]
+    distinct = np.unique(hashes, return_index=True)[1]
     nearest = distinct[np.argsort(changes[distinct], kind="stable")]
     pairs, sums = [], []
     for sign in (1, -1):
         samples = nearest[signs[nearest] == sign][:_XOR_SAMPLES]
         first, second = (samples[ends] for ends in np.triu_indices(len(samples), 1))
-        total = keys[first] + keys[second]
+        total = hashes[first] + hashes[second]
         order = np.argsort(total)
         pairs.append(np.column_stack([first[order], second[order]]))
         sums.append(total[order])
         progress(TASK, 0, 0)
-    rounding = 8 * EPSILON * np.abs(keys).max()
+    rounding = 8 * EPSILON * np.abs(hashes).max()
     partners = np.searchsorted(sums[1], sums[0] - rounding)
     matched = np.flatnonzero(np.append(sums[1], np.inf)[partners] <= sums[0] + rounding)
     corners = np.hstack([pairs[0][matched], pairs[1][partners[matched]]])
@@ -198,9 +203,8 @@ def _find_xor(inputs: Values, signs: Floats, keys: Floats, progress: Progress) -
     for column in inputs.T:
         progress(TASK, 0, 0)
         differing += column[corners[:, 0]] != column[corners[:, 1]]
-    for samples in corners[
-        np.argsort(np.where(differing < 2, np.inf, differing), kind="stable")[:200]
-    ]:
+    simplest_first = np.argsort(np.where(differing < 2, np.inf, differing), kind="stable")
+    for samples in corners[simplest_first[:200]]:
         witness = checked_witness(inputs, signs, samples, np.ones(4))
         if witness and witness.is_xor:
             return witness

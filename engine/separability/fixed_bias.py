@@ -14,7 +14,7 @@ from ...data.errors import InputError
 from ...data.progress import Progress, silent
 from .certificates import TOO_CLOSE, Separator, Witness
 from .decide import Search, check_separable
-from .plane_search import Scaler, blocks, scores, solve_linear_program
+from .plane_search import Scaler, scores, solve_linear_program, term_sizes
 
 _TIE = 1e-12  # of a score's terms: this close to 0 it is a tie, as it is in training
 
@@ -91,5 +91,5 @@ def _separates_with_ties(
     signed: Values, may_tie: NDArray[np.bool_], weights: Floats, progress: Progress
 ) -> bool:
     leads = scores(signed, weights, progress)
-    sizes = np.concatenate([np.abs(block) @ np.abs(weights) for block in blocks(signed, progress)])
+    sizes = term_sizes(signed, weights, progress)
     return bool(np.where(may_tie, leads >= -_TIE * sizes, leads > 1000 * _TIE * sizes).all())

@@ -37,6 +37,11 @@ def scores(inputs: Values, weights: Floats, progress: Progress) -> Floats:
     return np.concatenate([block @ weights for block in blocks(inputs, progress)])
 
 
+def term_sizes(inputs: Values, weights: Floats, progress: Progress) -> Floats:
+    """Sum |w * x| for each sample. The rounding error in its score grows with this."""
+    return np.concatenate([np.abs(block) @ np.abs(weights) for block in blocks(inputs, progress)])
+
+
 def lowest(values: Floats, below: float, count: int) -> Indices:
     found = np.flatnonzero(values < below)
     return found[np.argsort(values[found], kind="stable")[:count]]

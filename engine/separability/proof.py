@@ -65,13 +65,13 @@ def is_slow_to_prove(problem: Problem) -> bool:
 
 def why_no_bound(problem: Problem) -> str | None:
     settings = problem.settings
+    is_steady = (
+        settings.schedule == "constant" and problem.batch == 1 and not settings.used("decay")
+    )
     conditions = {
         "it is about a single layer": not problem.rule.has_layers,
         "it is about the perceptron's rule": problem.rule.counts_mistakes,
-        "it needs a constant rate, one sample at a time and no decay": settings.schedule
-        == "constant"
-        and problem.batch == 1
-        and not settings.used("decay"),
+        "it needs a constant rate, one sample at a time and no decay": is_steady,
         "it is about two classes": problem.units == 1,
         "it needs a bias that is learned, or none": not held_bias(settings),
         "it counts mistakes, not updates for a margin": not settings.margin,
@@ -116,8 +116,7 @@ class _PlaneProver:
         if bias is None:
             found = check_separable(self._stored, positive, progress)
         else:
-            tie = problem.settings.tie if problem.units == 1 else "mistake"
-            found = check_with_bias(self._stored, positive, bias, tie, progress)
+            found = check_with_bias(self._stored, positive, bias, _tie(problem), progress)
         if isinstance(found, Witness):
             # A witness against every plane says more, if there is one.
             free = found if bias is None else check_separable(self._stored, positive, progress)
@@ -154,7 +153,7 @@ class _KernelProver:
             if isinstance(plane, Witness):
                 return Proof(label, plane)
             if self._kernel.name == "linear" and bias is not None:
-                tie = self._problem.settings.tie if self._problem.units == 1 else "mistake"
+                tie = _tie(self._problem)
                 plane = check_with_bias(self._space.points, positive, bias, tie, progress)
                 if isinstance(plane, Witness):
                     return Proof(label, plane, blames_bias=True)
@@ -183,6 +182,10 @@ class _KernelProver:
             return None
         start = np.zeros_like(plane.weights)
         return _bound(self._problem, self._space.points, positive, plane, start)
+
+
+def _tie(problem: Problem) -> str:
+    return problem.settings.tie if problem.units == 1 else "mistake"
 
 
 def _widest_plane(

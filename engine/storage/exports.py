@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...data.dataset import Dataset, Part
+from ...data.dataset import Dataset, Part, Values
 from ...data.errors import InputError
 from ...data.files import atomic_writer
 from ...data.notation import cell_as_written
@@ -51,24 +51,17 @@ def export_history(snapshot: Snapshot, path: Path, progress: Progress = silent) 
 
 
 def export_predictions(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
-    dataset, units = snapshot.dataset, snapshot.problem.units
+    dataset, units = snapshot.dataset, snapshot.classifier.unit_names
     classes = np.array([spreadsheet_safe(name) for name in dataset.classes], dtype=object)
     parts = np.array([part.name.lower() for part in Part], dtype=object)
-    columns = {
-        "sample": np.arange(len(dataset)),
-        **(
-            {"file": list(map(spreadsheet_safe, dataset.sample_names))}
-            if dataset.sample_names
-            else {}
-        ),
-        "part": parts[snapshot.problem.parts],
-        "label": classes[dataset.labels],
-        "prediction": classes[snapshot.answers],
-        "right": (snapshot.judged == dataset.labels).astype(int),
-    }
-    names = (
-        ["score"] if units == 1 else [f"score {name}" for name in snapshot.classifier.unit_names]
-    )
+    columns: dict[str, Values | list[str]] = {"sample": np.arange(len(dataset))}
+    if dataset.sample_names:
+        columns["file"] = list(map(spreadsheet_safe, dataset.sample_names))
+    columns["part"] = parts[snapshot.problem.parts]
+    columns["label"] = classes[dataset.labels]
+    columns["prediction"] = classes[snapshot.answers]
+    columns["right"] = (snapshot.judged == dataset.labels).astype(int)
+    names = ["score"] if len(units) == 1 else [f"score {name}" for name in units]
     columns |= dict(zip(names, snapshot.scores.T, strict=True))
     if dataset.ids is not None and not dataset.sample_names:
         columns["id"] = [spreadsheet_safe(dataset.id_of(at) or "") for at in range(len(dataset))]
@@ -128,9 +121,8 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
     labels, batch = problem.dataset.labels, problem.batch
     classes = [spreadsheet_safe(name) for name in problem.dataset.classes]
     shown = inputs.width if inputs.width <= TRACED_WEIGHTS else 0
-    scaled = (
-        " (scaled)" if problem.encoder.centre is not None and not problem.encoder.kernel else ""
-    )
+    units = [spreadsheet_safe(name) for name in problem.unit_names]
+    scaled = " (scaled)" * (problem.encoder.centre is not None and not problem.encoder.kernel)
     header = ["update", "epoch", "position", "sample", "label", "answer", "unit", "score", "change"]
     header += ["bias", *(f"w {name}{scaled}" for name in problem.encoder.input_names()[:shown])]
     run, count = Run(problem), 0
@@ -151,18 +143,9 @@ def export_trace(snapshot: Snapshot, path: Path, progress: Progress = silent) ->
             where = [count, results.epoch, results.offset + at, sample]
             names = [classes[labels[sample]], classes[answers[at]]]
             for unit in np.flatnonzero(moved[at]).tolist():
-                numbers = [
-                    results.scores[at, unit],
-                    changes[at, unit],
-                    after[unit, -1],
-                    *after[unit, :shown],
-                ]
-                yield [
-                    *where,
-                    *names,
-                    spreadsheet_safe(problem.unit_names[unit]),
-                    *map(float, numbers),
-                ]
+                step = [results.scores[at, unit], changes[at, unit]]
+                weights = [after[unit, -1], *after[unit, :shown]]
+                yield [*where, *names, units[unit], *map(float, step + weights)]
 
     with _csv_rows(path, header) as write:
         run.listener = lambda results: write(rows(results))

@@ -29,6 +29,7 @@ from .migration import upgrade
 from .saved_run import SavedRun
 
 FORMAT, VERSION = "perceptron-tui run", 3
+_DAMAGE = (ValueError, TypeError, AttributeError, IndexError, OSError, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -149,15 +150,7 @@ def read_run(path: str | Path) -> SavedRun:
         return _saved_run(stored.structured(safe, _Document), path)
     except KeyError as error:
         raise InputError(f"{path}: this run file is damaged: it lacks {error}.") from error
-    except (
-        InputError,
-        ValueError,
-        TypeError,
-        AttributeError,
-        IndexError,
-        OSError,
-        RecursionError,
-    ) as error:
+    except (InputError, *_DAMAGE) as error:
         raise InputError(f"{path}: this run file is damaged: {error}") from error
 
 
@@ -193,11 +186,8 @@ def _check(document: _Document) -> None:
     models = [model, start.kept.model, *(edit.model for edit in edits if edit.model)]
     models += [start.step.network] if start.step and start.step.network else []
     named = [("features", encoder.features), ("extra", encoder.extra), ("rate", start.rate)]
-    named += (
-        [("kernel", encoder.kernel.name), ("degree", encoder.kernel.degree)]
-        if encoder.kernel
-        else []
-    )
+    if encoder.kernel:
+        named += [("kernel", encoder.kernel.name), ("degree", encoder.kernel.degree)]
     named += [("rate", edit.rate) for edit in edits if edit.rate is not None]
     for name, value in [*named, *(("activation", each.activation) for each in models)]:
         if SPECS[name].parse(name, value) != value:

@@ -88,9 +88,8 @@ class SavedRun:
     def snapshot(self, why: str = "") -> ModelOnly:
         """What can be shown without the data."""
         why += f" {NO_NOTATION}" * self.classifier.lacks_notation
-        empty = ModelOnly.of(
-            migration.without_data(self.classifier), str(self.path), self.settings, why
-        )
+        classifier = migration.without_data(self.classifier)
+        empty = ModelOnly.of(classifier, str(self.path), self.settings, why)
         return replace(empty, history=self.history, edits=self.edits, epoch=self.checkpoint.epoch)
 
     def reopen(
@@ -191,12 +190,7 @@ class SavedRun:
             for original in self._as_it_may_have_been(source, today.original):
                 document = replace(today, original=original)
                 dataset = document.view()
-                found = (
-                    migration.earlier_fingerprint(document, dataset)
-                    if self.release
-                    else fingerprint(dataset)
-                )
-                if found == self.identity.sha256:
+                if self._fingerprint(document, dataset) == self.identity.sha256:
                     newer = len(today.original) - len(original) if source.experiment else 0
                     return _Found(document, dataset, True, newer)
             changes = not_yet_made(source.changes, today.original)
@@ -204,6 +198,9 @@ class SavedRun:
             return _Found(document, document.view(), False)
         except InputError as error:
             raise DataUnavailable(self, f"{self._changed(source)} ({error})") from error
+
+    def _fingerprint(self, document: Document, view: Dataset) -> str:
+        return migration.earlier_fingerprint(document, view) if self.release else fingerprint(view)
 
     def _as_it_may_have_been(self, source: Source, today: Dataset) -> Iterator[Dataset]:
         yield today
@@ -219,11 +216,8 @@ class SavedRun:
         encoder, parts = self.classifier.encoder, self.identity.parts
         if len(parts) == len(dataset) and "0" in parts and not parts.strip("012"):
             dataset = replace(dataset, parts=np.frombuffer(parts.encode(), np.int8) - ord("0"))
-        fits = not is_other and (len(dataset.classes), dataset.shape, len(dataset.columns)) == (
-            len(self.classifier.classes),
-            encoder.shape,
-            len(encoder.columns),
-        )
+        sizes = len(self.classifier.classes), encoder.shape, len(encoder.columns)
+        fits = not is_other and (len(dataset.classes), dataset.shape, len(dataset.columns)) == sizes
         if is_same and not fits:
             raise ValueError
         problem = prepare(document, progress, view=dataset, like=encoder if fits else None)
@@ -236,28 +230,30 @@ class SavedRun:
             run.remarks = (f"{differ}, and its weights do not fit them: it was trained again.",)
             return run
         if not problem.rule.sha256.startswith(self.rule_sha256):  # 0.2.0 left out the helpers
-            # Going on from the weights would leave one history made by two rules.
-            run.edits = [e for e in self.edits if e.offset < len(problem.train)]
-            run.go_to_sample(self.checkpoint.epoch, self.offset, progress)
-            edited = problem.rule.name
-            if problem.rule.sha256[:_DIGEST_LENGTH] == self.rule_sha256[:_DIGEST_LENGTH]:
-                edited = f"A module that {edited} imports"
-            run.remarks = (
-                f"{edited} has been edited since this run was saved, so the run was "
-                "trained again from its start. Its epochs are those of the present code.",
-            )
-            return run
+            return self._trained_by_the_edited_rule(run, progress)
         run.restore(self.history, self.edits, self.checkpoint, self.offset, progress)
         if not is_same:
-            is_resplit = (
-                len(parts) != len(dataset) and source.experiment and source.experiment.grows
-            )
+            grows = source.experiment and source.experiment.grows
+            is_resplit = grows and len(parts) != len(dataset)
             seen = ", and may have trained on samples now held out" if is_resplit else ""
             run.remarks = (f"{differ}. It goes on from its weights{seen}; {_REWINDING}",)
         elif self.identity.order not in ("", order_digest(problem)):
             run.remarks = (
                 f"This NumPy shuffles differently. The run goes on from its weights; {_REWINDING}",
             )
+        return run
+
+    def _trained_by_the_edited_rule(self, run: Run, progress: Progress) -> Run:
+        """Train from the start, since going on would leave one history made by two rules."""
+        rule = run.problem.rule
+        run.edits = [e for e in self.edits if e.offset < len(run.problem.train)]
+        run.go_to_sample(self.checkpoint.epoch, self.offset, progress)
+        is_same_file = rule.sha256[:_DIGEST_LENGTH] == self.rule_sha256[:_DIGEST_LENGTH]
+        edited = f"A module that {rule.name} imports" if is_same_file else rule.name
+        run.remarks = (
+            f"{edited} has been edited since this run was saved, so the run was "
+            "trained again from its start. Its epochs are those of the present code.",
+        )
         return run
 
     def _has_the_same_landmarks(self, problem: Problem) -> bool:

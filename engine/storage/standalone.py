@@ -37,6 +37,7 @@ def inputs(row):
         print(note, file=sys.stderr)
 '''
 _PICTURE_USAGE = "python THIS_FILE PICTURE.txt"
+_READ_PICTURE = 'open(sys.argv[1], encoding="utf-8-sig").read()'
 _PICTURE = '''
 def inputs(text):
     """The picture's pixels on the model's grid, row by row."""
@@ -126,10 +127,8 @@ def export_python(snapshot: Snapshot, path: Path, progress: Progress = silent) -
     if encoder.shape:
         light = 0.0 if encoder.features == "hashes" else LIGHT / 255
         constants |= {"HEIGHT": encoder.shape[0], "WIDTH": encoder.shape[1]}
-        constants |= {
-            "INK": asdict(classifier.picture_ink),
-            "INPUT_OF_GREY": {LIGHT: light, FULL: 1.0},
-        }
+        constants["INK"] = asdict(classifier.picture_ink)
+        constants["INPUT_OF_GREY"] = {LIGHT: light, FULL: 1.0}
         imports, reading = excerpt(picture_rows, place_on_grid)
     else:
         constants["COLUMNS"] = [asdict(column) for column in encoder.columns]
@@ -140,11 +139,10 @@ def export_python(snapshot: Snapshot, path: Path, progress: Progress = silent) -
     first_best = f"[each >= max(score) - {model.tolerance:.3g} for each in score].index(True)"
     pattern = f"sum(2**at for at, each in enumerate(score[::-1]) if each {sign})"
     of_several = pattern if model.has_targets else first_best
+    import_lines = sorted({"import sys", *imports}, key=lambda line: (line[0] == "f", line))
     program = _PROGRAM.format(
         usage=_PICTURE_USAGE if encoder.shape else _TABLE_USAGE,
-        imports="\n".join(
-            sorted({"import sys", *imports}, key=lambda line: (line[0] == "f", line))
-        ),
+        imports="\n".join(import_lines),
         constants="\n".join(
             f"{name} = {pformat(value, width=88, compact=True, sort_dicts=False)}"
             for name, value in constants.items()
@@ -154,8 +152,6 @@ def export_python(snapshot: Snapshot, path: Path, progress: Progress = silent) -
         extra=_EXTRA[encoder.extra],
         answer=f"score[0] {sign}" if model.units == 1 else of_several,
         reading=reading,
-        argument='open(sys.argv[1], encoding="utf-8-sig").read()'
-        if encoder.shape
-        else "sys.argv[1:]",
+        argument=_READ_PICTURE if encoder.shape else "sys.argv[1:]",
     )
     write_text(path, program)

@@ -15,6 +15,7 @@ from .output import note, progress_bar, say, say_json
 
 # It starts from zeros, so it has ties; and at rate 1 a rule that forgot the rate would pass.
 _USUAL_SOURCE, _USUAL_SETTINGS = "and", {"rate": 0.5, "tie": "mistake"}
+_LINEAR_RULES = [name for name, rule in RULES.items() if rule.is_linear]
 
 
 @command(
@@ -28,9 +29,7 @@ _USUAL_SOURCE, _USUAL_SETTINGS = "and", {"rate": 0.5, "tie": "mistake"}
 @click.argument("source", required=False, shell_complete=options.complete_source)
 @click.option(
     "--against",
-    type=click.Choice(
-        [name for name, rule in RULES.items() if rule.is_linear], case_sensitive=False
-    ),
+    type=click.Choice(_LINEAR_RULES, case_sensitive=False),
     default="perceptron",
     show_default=True,
     help="The textbook rule.",

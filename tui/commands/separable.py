@@ -124,14 +124,8 @@ def _plane(problem: Problem, plane: Separator) -> dict[str, object]:
     if problem.encoder.kernel:
         return {"alphas": plane.weights.tolist(), "bias": plane.bias, "margin": plane.margin}
     # A table of pixels holds greys, where the learner sees ink from 0 to 1.
-    unit = (
-        problem.inputs.input_scale
-        if problem.dataset.layout and problem.dataset.layout.full_ink
-        else 1.0
-    )
+    layout = problem.dataset.layout
+    unit = problem.inputs.input_scale if layout and layout.full_ink else 1.0
     weights, bias = problem.encoder.unscaled(plane.weights, plane.bias)
-    return {
-        "weights": (weights * unit).tolist(),
-        "bias": float(bias),
-        "margin": plane.margin / unit,
-    }
+    weights, margin = (weights * unit).tolist(), plane.margin / unit
+    return {"weights": weights, "bias": float(bias), "margin": margin}

@@ -13,7 +13,7 @@ from ..state.files.destination import check_destination
 from ..text import wording
 from ..text.conventions import conventions
 from ..text.document import as_markdown, write_document
-from ..text.number_format import number, numbers
+from ..text.number_format import number, vector
 from ..text.step_table import PAPER_DIGITS, gram_table, shows_dual_form, steps_table
 from ..text.worksheet import WORKSHEET_SUFFIXES, worksheet
 from . import options
@@ -79,9 +79,9 @@ def _start(run: Run) -> str:
     symbol = "α" if problem.rule.has_kernel else "w"
     units = as_on_paper(run.snapshot().last_model.with_bias)
     for name, unit in zip(problem.unit_names, units, strict=True):
-        *weights, bias = numbers(unit, PAPER_DIGITS)
+        weights, bias = vector(unit[:-1], PAPER_DIGITS), number(unit[-1], digits=PAPER_DIGITS)
         owner = f" for {name}" * (problem.units > 1)
-        starts.append(f"{symbol} = ({', '.join(weights)}), b = {bias}{owner}")
+        starts.append(f"{symbol} = {weights}, b = {bias}{owner}")
     return f"From {'; '.join(starts)}, at rate {number(run.rate)}."
 
 

@@ -163,10 +163,8 @@ def _document(snapshot: Snapshot) -> dict[str, object]:
     tests = len(problem.split.members[Part.TEST])
     judged_by = Part.TEST if tests else problem.split.final_part or Part.TRAIN
     accuracies = {
-        f"{wording.PART_NAMES[part]}_accuracy": snapshot.confusion(part).accuracy
-        if is_sound
-        else None
-        for part in Part
+        f"{name}_accuracy": snapshot.confusion(part).accuracy if is_sound else None
+        for part, name in wording.PART_NAMES.items()
     }
     return {
         "epochs": [asdict(row) for row in snapshot.done],

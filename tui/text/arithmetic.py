@@ -1,6 +1,5 @@
 """The last step of a run is written out with its real numbers."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,7 @@ from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from ...engine.training.working import Term, Working, work_out
 from .backpropagation import is_worked_by_hand, worked_step
-from .number_format import number, signed
+from .number_format import factor, number, signed, vector
 from .step_table import shows_dual_form
 from .wording import sample_name
 
@@ -58,17 +57,13 @@ def one_sample(
     """Give a sample's label, its score, whether that is right, and what the rule makes of it."""
     rule, is_one_unit = problem.rule, problem.units == 1
     lines = [f"label {problem.dataset.classes[work.label]}"]
-    lines.append(_score(problem, work, before) if is_one_unit else _contest(problem, work))
+    lines.append(_score(problem, work, before) if is_one_unit else _scores_of_units(problem, work))
     verdict, decay = _verdict(problem, work, before), _decay(problem, rate)
     if rule.is_users_own:
         is_same = np.array_equal(before.with_bias, after.with_bias)
         done = f"{printable(Path(rule.name).name)} {'keeps' if is_same else 'changes'} the weights."
-        return [
-            *lines,
-            f"{verdict}.",
-            done,
-            *([] if is_same else _moves(problem, rate, before, after)),
-        ]
+        moves = [] if is_same else _moves(problem, rate, before, after)
+        return [*lines, f"{verdict}.", done, *moves]
     if not work.changes.any():
         reason = "" if rule.counts_mistakes else f": it updates only {rule.when}" * bool(rule.when)
         if not decay:
@@ -95,14 +90,6 @@ def _clean(value: float, rate: float) -> float:
     return 0.0 if abs(value) <= 1e-12 * rate else float(value)
 
 
-def _factor(value: float) -> str:
-    return f"({number(value)})" if value < 0 else number(value)
-
-
-def _vector(values: Iterable[float], rate: float) -> str:
-    return f"({', '.join(number(_clean(value, rate)) for value in values)})"
-
-
 def _is_short(problem: Problem) -> bool:
     return problem.inputs.width <= _SPELLED_OUT
 
@@ -113,7 +100,7 @@ def _score(problem: Problem, work: Working, before: Model) -> str:
     product = number(_clean(score - bias, scale))
     if _is_short(problem):
         pairs = zip(before.weights[0], work.x, strict=True)
-        product = " + ".join(f"{_factor(_clean(w, scale))}×{_factor(x)}" for w, x in pairs)
+        product = " + ".join(f"{factor(_clean(w, scale))}×{factor(x)}" for w, x in pairs)
     formula = "Σ α·k(x) + b" if problem.rule.has_kernel else "w·x + b"
     return f"{formula} = {product} {'-' if bias < 0 else '+'} {number(abs(bias))} = {number(score)}"
 
@@ -124,7 +111,7 @@ def _rival(work: Working) -> int:
     return int(np.where(np.arange(len(work.scores)) == work.label, -np.inf, work.scores).argmax())
 
 
-def _contest(problem: Problem, work: Working) -> str:
+def _scores_of_units(problem: Problem, work: Working) -> str:
     if targets := problem.dataset.targets:
         pairs = zip(targets, work.scores, strict=True)
         return "; ".join(f"{name} scores {number(score)}" for name, score in pairs)
@@ -149,7 +136,7 @@ def _verdict(problem: Problem, work: Working, before: Model) -> str:
 
 def _filled(work: Working, term: Term, rate: float, error: str = "1") -> str:
     """Write the rule's own formula with this sample's numbers in it."""
-    y, s, xx = _factor(term.y), _factor(term.s), _factor(term.xx)
+    y, s, xx = factor(term.y), factor(term.s), factor(term.xx)
     return work.formula.format(rate=number(rate), y=y, s=s, p=s, xx=xx, error=error)
 
 
@@ -157,7 +144,7 @@ def _error(problem: Problem, label: int) -> tuple[str, str]:
     """Return what the label stands for, if that needs saying, and the update's label - output."""
     has_outputs = problem.settings.applies("outputs")
     codes = (0, 1) if has_outputs and problem.settings.error_size == 1 else (-1, 1)
-    difference = f"({codes[label]} - {_factor(codes[1 - label])})"
+    difference = f"({codes[label]} - {factor(codes[1 - label])})"
     try:
         shown = tuple(float(name) for name in problem.dataset.classes)
     except ValueError:
@@ -170,7 +157,7 @@ def _error(problem: Problem, label: int) -> tuple[str, str]:
         return f" (as {codes[label]})", difference
     # Labels that are other numbers would be taken for the codes, so the codes are left out.
     error = codes[label] - codes[1 - label]
-    return "" if shown[label] == error else f" (error {signed(error)})", _factor(error)
+    return "" if shown[label] == error else f" (error {signed(error)})", factor(error)
 
 
 def _updates_of_units(problem: Problem, work: Working, rate: float) -> list[str]:
@@ -182,7 +169,7 @@ def _updates_of_units(problem: Problem, work: Working, rate: float) -> list[str]
         amount = number(work.changes[work.label]) + of_x
         working = "" if size + of_x == amount else f"{size}{times_x} = "
         return [f"{name}[{label}] += {working}{amount}; {name}[{rival}] -= {amount}"]
-    errors = [_factor(term.y * problem.settings.error_size) for term in work.terms]
+    errors = [factor(term.y * problem.settings.error_size) for term in work.terms]
     moved = np.count_nonzero(work.changes)
     largest_first = np.argsort(-np.abs(work.changes), kind="stable")
     units = sorted(largest_first[: min(moved, _UNITS_SHOWN)].tolist())
@@ -209,7 +196,7 @@ def _moves(problem: Problem, rate: float, before: Model, after: Model) -> list[s
     bias = f"b: {old} → {new}" if problem.settings.learns_bias else f"b stays {old}"
     if not (_is_short(problem) or shows_dual_form(problem)):
         return [bias]
-    old, new = (_vector(each.weights[0], rate) for each in (before, after))
+    old, new = (vector(_clean(w, rate) for w in each.weights[0]) for each in (before, after))
     return [f"{'α' if problem.rule.has_kernel else 'w'}: {old} → {new}", bias]
 
 

@@ -1,15 +1,18 @@
 """One sample goes forward and backward through a small network, with its real numbers."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
 from ...engine.model.model import ACTIVATIONS, Model
 from ...engine.rules.network import SLOPES, WORKED_WEIGHTS
 from ...engine.training.problem import Problem
-from .number_format import number
+from .number_format import factor, number, vector
 from .wording import sample_name
 
+_DIGITS = 3
+_number, _factor = partial(number, digits=_DIGITS), partial(factor, digits=_DIGITS)
 _SLOPE_WORDS = {"relu": "{on}", "tanh": "(1 - {h}²)", "sigmoid": "{h}×(1 - {h})"}
 
 
@@ -24,18 +27,13 @@ def is_worked_by_hand(problem: Problem) -> bool:
     )
 
 
-def _n(value: float) -> str:
-    return f"({number(value, digits=3)})" if value < 0 else number(value, digits=3)
-
-
 def _sum(weights: Iterable[float], inputs: Iterable[float], bias: float) -> str:
-    products = (f"{_n(w)}×{_n(x)}" for w, x in zip(weights, inputs, strict=True))
-    return f"{' + '.join(products)} + {_n(bias)}"
+    products = (f"{_factor(w)}×{_factor(x)}" for w, x in zip(weights, inputs, strict=True))
+    return f"{' + '.join(products)} + {_factor(bias)}"
 
 
 def _moved(rate: float, delta: float, along: str, after: Iterable[float]) -> str:
-    values = ", ".join(number(value, digits=3) for value in after)
-    return f"-= {number(rate)}×{_n(delta)}×({along}, 1) → ({values})"
+    return f"-= {number(rate)}×{_factor(delta)}×({along}, 1) → {vector(after, _DIGITS)}"
 
 
 def worked_step(
@@ -51,13 +49,13 @@ def worked_step(
     lines = [f"Last step, {sample_name(problem.dataset, sample)}: target {label}. Forward:"]
     for unit, value in enumerate(h.tolist()):
         total = _sum(hidden.weights[unit], x, hidden.bias[unit])
-        lines.append(f"h{unit + 1} = {name}({total}) = {number(value, digits=3)}")
-    lines.append(f"y = σ({_sum(before.weights[0], h, before.bias[0])}) = {number(y, digits=3)}")
-    lines.append(f"Backward: δ = y - {label} = {number(delta, digits=3)}")
+        lines.append(f"h{unit + 1} = {name}({total}) = {_number(value)}")
+    lines.append(f"y = σ({_sum(before.weights[0], h, before.bias[0])}) = {_number(y)}")
+    lines.append(f"Backward: δ = y - {label} = {_number(delta)}")
     for unit, value in enumerate(h.tolist()):
-        slope = _SLOPE_WORDS[name].format(h=_n(value), on=int(value > 0))
-        product = f"{_n(delta)}×{_n(before.weights[0, unit])}×{slope}"
-        lines.append(f"δ{unit + 1} = {product} = {number(deltas[unit], digits=3)}")
+        slope = _SLOPE_WORDS[name].format(h=_factor(value), on=int(value > 0))
+        product = f"{_factor(delta)}×{_factor(before.weights[0, unit])}×{slope}"
+        lines.append(f"δ{unit + 1} = {product} = {_number(deltas[unit])}")
     lines.append(f"y's w, b {_moved(rate, delta, 'h', after.with_bias[0])}")
     for unit, row in enumerate(np.column_stack([after.hidden[0].weights, after.hidden[0].bias])):
         lines.append(f"h{unit + 1}'s {_moved(rate, deltas[unit], 'x', row)}")

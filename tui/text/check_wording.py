@@ -7,7 +7,7 @@ from ...engine.analysis.check import Check, Difference
 from ...engine.model.model import Model
 from ...engine.training.working import work_out
 from .arithmetic import one_sample
-from .number_format import number
+from .number_format import number, vector
 from .wording import sample_name
 
 _SHOWN = 6  # weights
@@ -19,44 +19,40 @@ _LEFT_OUT = {
 
 
 def check_lines(file: str, check: Check) -> list[str]:
-    problem, apart = check.textbook, check.difference
+    problem, diff = check.textbook, check.difference
     name = f"the {problem.rule.name} rule on {problem.dataset.name}"
-    if apart is None:
+    if diff is None:
         return _agreement(f"{file} agrees with {name} at all {counted(check.steps, 'step')}", check)
-    unit = int((apart.users.with_bias != apart.textbook.with_bias).any(axis=1).argmax())
-    work = work_out(problem, apart.before, apart.sample, apart.rate)
-    columns = _columns(apart, unit)
-    before, x = apart.before.with_bias[unit], np.append(work.x, 1)
+    unit = int((diff.users.with_bias != diff.textbook.with_bias).any(axis=1).argmax())
+    work = work_out(problem, diff.before, diff.sample, diff.rate)
+    columns = _columns(diff, unit)
+    before, x = diff.before.with_bias[unit], np.append(work.x, 1)
 
     def listed(values: np.ndarray) -> str:
-        return f"({', '.join(number(value, digits=6) for value in values[columns].tolist())})"
+        return vector(values[columns].tolist(), 6)
 
     def sum_of(who: str, after: Model) -> list[str]:
         new = after.with_bias[unit]
         step = new - before
         bias = "{} + ({}) = {}".format(*(number(b[-1], digits=6) for b in (before, step, new)))
-        return [
-            f"{who}:",
-            f"  w = {listed(before)} + {listed(step)} = {listed(new)}",
-            f"  b = {bias}",
-        ]
+        weights = f"{listed(before)} + {listed(step)} = {listed(new)}"
+        return [f"{who}:", f"  w = {weights}", f"  b = {bias}"]
 
     label = f"{work.terms[unit].y:+.0f}"
     which = f" for the class {problem.unit_names[unit]}" * (problem.units > 1)
-    part = f" (inputs {', '.join(map(str, columns))} of {len(work.x):,})" * (
-        len(columns) < len(work.x)
-    )
-    working = one_sample(problem, work, apart.rate, apart.before, apart.textbook)
+    is_cut = len(columns) < len(work.x)
+    part = f" (inputs {', '.join(map(str, columns))} of {len(work.x):,})" * is_cut
+    working = one_sample(problem, work, diff.rate, diff.before, diff.textbook)
     return [
-        f"{file} first differs from {name} at step {check.steps:,}: epoch {apart.epoch}, "
-        f"{sample_name(problem.dataset, apart.sample)}.",
+        f"{file} first differs from {name} at step {check.steps:,}: epoch {diff.epoch}, "
+        f"{sample_name(problem.dataset, diff.sample)}.",
         "",
-        f"x = {listed(x)}{part}, label = {label}{which}, rate = {number(apart.rate)}",
+        f"x = {listed(x)}{part}, label = {label}{which}, rate = {number(diff.rate)}",
         *(working[1:3] if problem.units == 1 else [f"w·x + b = {number(work.scores[unit])}"]),
         "",
-        *sum_of(f"The textbook ({problem.rule.words_for()})", apart.textbook),
-        *sum_of("Yours", apart.users),
-        *_hints(check, apart, unit, float(work.scores[unit])),
+        *sum_of(f"The textbook ({problem.rule.words_for()})", diff.textbook),
+        *sum_of("Yours", diff.users),
+        *_hints(check, diff, unit, float(work.scores[unit])),
     ]
 
 
@@ -80,21 +76,21 @@ def _agreement(claim: str, check: Check) -> list[str]:
     return lines + [_LEFT_OUT[each] for each in check.left_out]
 
 
-def _columns(apart: Difference, unit: int) -> list[int]:
+def _columns(diff: Difference, unit: int) -> list[int]:
     """All the weights, or the first few that differ or move."""
-    ours, theirs, old = (m.weights[unit] for m in (apart.textbook, apart.users, apart.before))
+    ours, theirs, old = (m.weights[unit] for m in (diff.textbook, diff.users, diff.before))
     rank = 2 * (ours == theirs) + (ours == old)
     return sorted(np.argsort(rank, kind="stable")[:_SHOWN].tolist())
 
 
-def _hints(check: Check, apart: Difference, unit: int, score: float) -> list[str]:
+def _hints(check: Check, diff: Difference, unit: int, score: float) -> list[str]:
     if check.left_out:
         return ["", *(_LEFT_OUT[each] for each in check.left_out)]
     if check.convention:
         flags = " ".join(f"--{name} {value}" for name, value in check.convention.items())
         return ["", f"Yours follows another convention: with {flags} they agree at every step."]
-    old = apart.before.with_bias[unit]
-    ours, theirs = apart.textbook.with_bias[unit] - old, apart.users.with_bias[unit] - old
+    old = diff.before.with_bias[unit]
+    ours, theirs = diff.textbook.with_bias[unit] - old, diff.users.with_bias[unit] - old
     factor = float(theirs @ ours / (ours @ ours)) if ours.any() else 0.0
     if not score and ours.any() != theirs.any():
         hint = "The score is 0 on paper. Look at what your test for a mistake does with a tie."

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import starmap
 
 from ...data.text import counted
 from ...engine.analysis.capacity import cover_share
@@ -91,10 +92,8 @@ def comparison(variants: Sequence[Variant]) -> list[str | Table]:
     figure = histogram_figure(variants)
     for variant in variants if len(variants) <= _MOST_HISTOGRAMS else ():
         if len(set(values := variant.values(figure))) > 1:
-            title = ", ".join(
-                filter(None, [f"Runs by {FIGURE_WORDS[figure][0]}", changes_words(variant.changes)])
-            )
-            parts += ["", title, *_histogram(values, figure)]
+            words = [f"Runs by {FIGURE_WORDS[figure][0]}", changes_words(variant.changes)]
+            parts += ["", ", ".join(filter(None, words)), *_histogram(values, figure)]
     return parts
 
 
@@ -112,44 +111,42 @@ def _of_one(variant: Variant) -> list[str | Table]:
         wrong = Spread(1 - right.mean, right.std, 1 - right.median, 1 - right.high, 1 - right.low)
         spreads.append((name, "{:.4f}".format, wrong))
     rows = [[name, *map(text, vars(spread).values())] for name, text, spread in spreads if spread]
-    table = Table(
-        [changes_words(variant.changes), "mean", "deviation", "median", "lowest", "highest"],
-        rows,
-        1,
-    )
-    return [table, f"Converged: {_ends(variant)}"]
+    header = [changes_words(variant.changes), "mean", "deviation", "median", "lowest", "highest"]
+    return [Table(header, rows, 1), f"Converged: {_ends(variant)}"]
+
+
+def _by_variant(
+    variants: Sequence[Variant], titles: Sequence[str], cells: Callable[[Variant], list[str]]
+) -> Table:
+    """Give each variant a row, which starts with the values of the settings that vary."""
+    varied = [name.replace("_", " ") for name in variants[0].changes]
+    rows = [[*starmap(value_words, each.changes.items()), *cells(each)] for each in variants]
+    return Table([*varied, *titles], rows, len(varied))
 
 
 def _of_many(variants: Sequence[Variant]) -> list[str | Table]:
     """The accuracies have a table of their own, since one for all is wider than a terminal."""
-    varied = [name.replace("_", " ") for name in variants[0].changes]
-    accuracies = accuracy_figures(variants)
-    effort_rows, accuracy_rows = [], []
-    for each in variants:
-        values = [value_words(*change) for change in each.changes.items()]
-        effort_rows.append([*values, _ends(each), *(_cell(each, name) for name in _EFFORT)])
-        accuracy_rows.append([*values, *(_cell(each, name) for name in accuracies)])
-    effort = Table([*varied, "converged", *_titles(_EFFORT)], effort_rows, len(varied))
-    if not accuracies:
+    effort = _by_variant(
+        variants, ["converged", *_titles(_EFFORT)], lambda v: [_ends(v), *_cells(v, _EFFORT)]
+    )
+    if not (figures := accuracy_figures(variants)):
         return [effort]
-    return [effort, "", Table([*varied, *_titles(accuracies)], accuracy_rows, len(varied))]
+    return [effort, "", _by_variant(variants, _titles(figures), lambda v: _cells(v, figures))]
 
 
 def _beside_cover(variants: Sequence[Variant]) -> Table:
-    varied = [name.replace("_", " ") for name in variants[0].changes]
-    rows = [
-        [
-            *(value_words(*change) for change in each.changes.items()),
-            f"{each.converged / len(each.outcomes):.1%}",
-            f"{cover_share(each.problem):.1%}",
-        ]
-        for each in variants
-    ]
-    return Table([*varied, "converged", "Cover's share"], rows, len(varied))
+    def shares(each: Variant) -> list[str]:
+        return [f"{each.converged / len(each.outcomes):.1%}", f"{cover_share(each.problem):.1%}"]
+
+    return _by_variant(variants, ["converged", "Cover's share"], shares)
 
 
 def _titles(figures: Sequence[str]) -> list[str]:
     return [FIGURE_WORDS[name][0] for name in figures]
+
+
+def _cells(variant: Variant, figures: Sequence[str]) -> list[str]:
+    return [_cell(variant, figure) for figure in figures]
 
 
 def _cell(variant: Variant, figure: str) -> str:

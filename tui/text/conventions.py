@@ -7,15 +7,14 @@ from .step_table import TIE
 
 def conventions(problem: Problem) -> list[str]:
     """Say how a sample is answered, then how the weights change, and then whatever else applies."""
-    settings, kernel = problem.settings, problem.encoder.kernel
+    settings, kernel, batch = problem.settings, problem.encoder.kernel, problem.batch
     margin, decay = settings.used("margin"), settings.used("decay")
     bias = "like the sample's α" if kernel else "like a weight whose input is 1"
     more = {
         f"The bias is updated {bias}.": settings.learns_bias,
         "The bias does not change.": not settings.learns_bias,
         f"A right answer that wins by {number(margin)} or less is updated too.": margin,
-        f"Each batch of {problem.batch} makes one step, the mean of its updates.": problem.batch
-        > 1,
+        f"Each batch of {batch} makes one step, the mean of its updates.": batch > 1,
         f"Each step first shrinks w by rate × {number(decay)} of itself.": decay,
         f"The rate falls by the schedule {settings.schedule}.": settings.schedule != "constant",
         "The inputs shown have been scaled.": problem.encoder.centre is not None,

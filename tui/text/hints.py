@@ -126,11 +126,8 @@ def key_of(name: str) -> str:
     key = keys_of(name).split(",")[0]
     for spelling in (key.replace("_", " "), key.replace("_", "-", 1).replace("_", " ")):
         with suppress(KeyError):
-            if (
-                (glyph := unicodedata.lookup(spelling)).isprintable()
-                and glyph.isascii()
-                and glyph != " "
-            ):
+            glyph = unicodedata.lookup(spelling)
+            if glyph.isascii() and glyph.isprintable() and glyph != " ":
                 return glyph
     return _SHORT.get(key, key)
 

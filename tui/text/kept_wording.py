@@ -26,20 +26,12 @@ def kept_run_words(path: Path) -> tuple[str, str]:
         return f"{when_changed(path)}  damaged: {path.name}", str(error)
     facts = [f"{counted(run.added, 'point')} added"] if run.added else []
     if run.removed:
-        facts.append(
-            f"{run.removed:,} removed" if facts else f"{counted(run.removed, 'point')} removed"
-        )
+        removed = f"{run.removed:,}" if run.added else counted(run.removed, "point")
+        facts.append(f"{removed} removed")
     facts += [counted(run.changes, "change") + " to pictures"] if run.changes else []
     facts += [counted(run.edits, "edit")] if run.edits else []
     facts.append(counted(run.epochs, "epoch"))
     name = fitted(printable(Path(run.source).name), _NAME_WIDTH).rstrip()
-    detail = ". ".join(
-        [
-            f"{run.learner}, rate {number(run.rate) if run.rate else 'auto'}, seed {run.seed}",
-            *run.notes,
-        ]
-    )
-    return (
-        f"{when_changed(path)}  {name}: {', '.join(facts)}",
-        fitted(printable(f"{detail}."), _DETAIL_WIDTH).rstrip(),
-    )
+    settings = f"{run.learner}, rate {number(run.rate) if run.rate else 'auto'}, seed {run.seed}"
+    detail = fitted(printable(". ".join([settings, *run.notes]) + "."), _DETAIL_WIDTH).rstrip()
+    return f"{when_changed(path)}  {name}: {', '.join(facts)}", detail

@@ -17,6 +17,15 @@ def numbers(values: Iterable[float], digits: int) -> list[str]:
     return [number(value, digits=digits) for value in values]
 
 
+def vector(values: Iterable[float], digits: int = 4) -> str:
+    return f"({', '.join(numbers(values, digits))})"
+
+
+def factor(value: float, digits: int = 4) -> str:
+    """Put a negative number in brackets, as it would stand in a product."""
+    return f"({number(value, digits=digits)})" if value < 0 else number(value, digits=digits)
+
+
 def signed(value: float, digits: int = 4) -> str:
     return number(value, "+", digits)
 

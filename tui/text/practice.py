@@ -20,13 +20,16 @@ from .number_format import number, numbers
 from .step_table import TIE
 
 _CONVENTIONS = {
-    ("tie", "positive"): "a score of 0 answered {positive}",
-    ("tie", "negative"): "a score of 0 answered {negative}",
-    ("tie", "mistake"): "a score of 0 were always a mistake",
-    ("outputs", "binary"): "the error were ±1",
-    ("outputs", "bipolar"): "the error were ±2, as with outputs of -1 and +1",
-    ("bias", "learn"): "the bias were updated too",
-    ("bias", "fixed"): "the bias never changed",
+    "tie": {
+        "positive": "a score of 0 answered {positive}",
+        "negative": "a score of 0 answered {negative}",
+        "mistake": "a score of 0 were always a mistake",
+    },
+    "outputs": {
+        "binary": "the error were ±1",
+        "bipolar": "the error were ±2, as with outputs of -1 and +1",
+    },
+    "bias": {"learn": "the bias were updated too", "fixed": "the bias never changed"},
 }
 
 
@@ -47,12 +50,8 @@ class Question:
     @staticmethod
     def next_in(run: Run, progress: Progress) -> "Question | None":
         problem = run.problem
-        is_plain = (
-            problem.batch == 1
-            and not problem.settings.used("decay")
-            and not problem.rule.is_users_own
-        )
-        if not (is_plain and problem.units == 1 and shows_weights(problem)):
+        is_plain = problem.batch == problem.units == 1 and not problem.settings.used("decay")
+        if problem.rule.is_users_own or not (is_plain and shows_weights(problem)):
             raise InputError(
                 "Practice is for two classes, a few inputs and one plain update at a time."
             )
@@ -79,9 +78,8 @@ class Question:
             except ValueError:
                 values = []
             if len(values) != count:
-                raise InputError(
-                    f"{name} takes {'a number' if count == 1 else f'{count} numbers'}."
-                )
+                wanted = "a number" if count == 1 else f"{count} numbers"
+                raise InputError(f"{name} takes {wanted}.")
         text = typed["answer"].strip()
         if (answer := find_class(classes, text)) is None and text.lower() not in (TIE, "0"):
             raise InputError(f"answer is {classes[0]}, {classes[1]} or {TIE}.")
@@ -89,45 +87,47 @@ class Question:
 
     def fault_in(self, reply: Reply) -> str:
         """Say what is wrong with the reply, or nothing if it is right."""
-        score, bias = float(self.row.scores[0]), float(self.before.bias[0])
-        if not _is_close(reply.score, score):
-            slips = {
-                "That is w·x alone: the bias is added to it.": score - bias,
-                "That takes b away, as for a threshold. Here it is added.": score - 2 * bias,
-            }
-            hint = next(
-                (text for text, value in slips.items() if _is_close(reply.score, value)), ""
-            )
-            return f"The score is not {number(reply.score)}. {hint or 'It is w·x + b.'}"
+        if not _is_close(reply.score, self.row.scores[0]):
+            return f"The score is not {number(reply.score)}. {self._slip_in_score(reply.score)}"
         if self._fits(reply, {}):
             return ""
-        settings, classes = self.problem.settings, self.problem.dataset.classes
-        others = [
-            [
-                None,
-                *(
-                    key
-                    for key in _CONVENTIONS
-                    if key[0] == name
-                    and key[1] != getattr(settings, name)
-                    and settings.applies(name)
-                ),
-            ]
-            for name in ("tie", "outputs", "bias")
+        return self._other_convention(reply) or self._slip_in_step(reply)
+
+    def _slip_in_score(self, typed: float) -> str:
+        score, bias = self.row.scores[0], self.before.bias[0]
+        if _is_close(typed, score - bias):
+            return "That is w·x alone: the bias is added to it."
+        if _is_close(typed, score - 2 * bias):
+            return "That takes b away, as for a threshold. Here it is added."
+        return "It is w·x + b."
+
+    def _other_convention(self, reply: Reply) -> str:
+        """Name the fewest changes of convention that would make the reply right, if any do."""
+        settings, (negative, positive) = self.problem.settings, self.problem.dataset.classes
+        choices: list[list[str | None]] = [
+            [None, *(value for value in values if value != getattr(settings, name))]
+            if settings.applies(name)
+            else [None]
+            for name, values in _CONVENTIONS.items()
         ]
-        for keys in sorted(([key for key in keys if key] for keys in product(*others)), key=len):
-            if self._fits(reply, dict(keys)):
-                would = " and ".join(_CONVENTIONS[key] for key in keys).format(
-                    negative=classes[0], positive=classes[1]
-                )
-                here = ", ".join(f"{name} is {getattr(settings, name)}" for name, _ in keys)
+        trials = (
+            {name: value for name, value in zip(_CONVENTIONS, values, strict=True) if value}
+            for values in product(*choices)
+        )
+        for changes in sorted(trials, key=len):
+            if self._fits(reply, changes):
+                would = " and ".join(_CONVENTIONS[name][value] for name, value in changes.items())
+                would = would.format(negative=negative, positive=positive)
+                here = ", ".join(f"{name} is {getattr(settings, name)}" for name in changes)
                 how = f"{key_of('settings')} changes that"
                 return f"That would be right if {would}. Here {here} ({how})."
-        if not self._fits(Reply(score, reply.answer, self._after({})[1]), {}):
+        return ""
+
+    def _slip_in_step(self, reply: Reply) -> str:
+        answers, after = self._after({})
+        if reply.answer not in answers:
             return "The score is right, but the answer is not: look at its sign."
-        moved, ought = (
-            each - self.before.with_bias[0] for each in (reply.after, self._after({})[1])
-        )
+        moved, ought = reply.after - self.before.with_bias[0], after - self.before.with_bias[0]
         if not ought.any():
             return "The score and answer are right. This sample calls for no update."
         slips = {

@@ -16,6 +16,7 @@ _DPI = 130
 def export_report(snapshot: Snapshot, path: Path, progress: Progress = silent) -> None:
     problem, dataset = snapshot.problem, snapshot.dataset
     part = problem.split.final_part or Part.TRAIN
+    confusion = tables.confusion_table(snapshot.confusion(part))
     epochs = tables.epoch_table(snapshot)
     if len(epochs.rows) > _MOST_EPOCHS:
         half, gap = _MOST_EPOCHS // 2, ["…"] * len(epochs.header)
@@ -26,9 +27,7 @@ def export_report(snapshot: Snapshot, path: Path, progress: Progress = silent) -
         "Data": [wording.data_summary(problem), *dataset.notes],
         "Settings": [wording.settings_summary(problem), *wording.rule_summary(problem)],
         "Edits": edits,
-        f"Confusion matrix ({wording.PART_NAMES[part]})": tables.confusion_table(
-            snapshot.confusion(part)
-        ),
+        f"Confusion matrix ({wording.PART_NAMES[part]})": confusion,
         "Weights": tables.weights_table(snapshot) if tables.has_few_weights(snapshot) else None,
     }
     body = [each for title, text in sections.items() if text for each in (Heading(title), text)]

@@ -30,33 +30,38 @@ def input_titles(problem: Problem) -> list[str]:
     return [f"x{at + 1}" for at in range(len(names))] if layout and not layout.has_header else names
 
 
-def step_titles(problem: Problem, classes: Sequence[str]) -> dict[str, list[str]]:
-    """Head the columns by group, so that a narrow table can leave some groups out."""
-    is_listed = shows_weights(problem)
+def step_titles(
+    problem: Problem, classes: Sequence[str], is_dual: bool = False, first: int = 0
+) -> dict[str, list[str]]:
+    """Head the columns by group, so that a narrow table can leave some groups out.
+
+    In the dual form a kernel's alphas are listed, in the place of weights.
+    """
+    is_listed = is_dual or shows_weights(problem)
     return {
         "x": input_titles(problem) if is_listed else [],
         "label": ["label"],
         "score": _for_each_unit(problem, ["score"], classes) if is_listed else ["score"],
         "answer": ["answer"],
         "mark": [""],
-        "weights": weight_titles(problem, classes) if is_listed else [],
+        "weights": weight_titles(problem, classes, first) if is_listed else [],
     }
 
 
 def step_cells(
-    problem: Problem, row: StepRow, digits: int, classes: Sequence[str]
+    problem: Problem, row: StepRow, digits: int, classes: Sequence[str], is_dual: bool = False
 ) -> dict[str, list[str]]:
     """Give the cells that go under `step_titles`."""
-    is_listed = shows_weights(problem)
+    is_listed = is_dual or shows_weights(problem)
+    has_inputs = bool(input_titles(problem)) if is_dual else is_listed
+    weights = row.after.ravel() if is_listed and row.after is not None else []
     return {
-        "x": numbers(_inputs_of(problem, row), digits) if is_listed else [],
+        "x": numbers(_inputs_of(problem, row), digits) if has_inputs else [],
         "label": [classes[row.label]],
         "score": numbers(row.scores if is_listed else [row.scores.max()], digits),
         "answer": [TIE if row.answer is None else classes[row.answer]],
         "mark": ["✓" if row.is_right else "✗"],
-        "weights": numbers(row.after.ravel(), digits)
-        if is_listed and row.after is not None
-        else [],
+        "weights": numbers(weights, digits),
     }
 
 
@@ -87,18 +92,10 @@ def steps_table(
 ) -> Table:
     """Epochs and samples count from `first`. The reader fills in the groups named in `blank`."""
     classes, is_dual = problem.dataset.classes, shows_dual_form(problem)
-    titles = step_titles(problem, classes) | {"mark": ["right?"]}
-    if is_dual:
-        titles["x"] = input_titles(problem)
-        titles["score"] = _for_each_unit(problem, ["score"], classes)
-        titles["weights"] = weight_titles(problem, classes, first)
+    titles = step_titles(problem, classes, is_dual, first) | {"mark": ["right?"]}
     blanks, lines = {group: [""] * len(titles[group]) for group in blank}, []
     for row in rows:
-        cells = step_cells(problem, row, PAPER_DIGITS, classes)
-        if is_dual and row.after is not None:
-            cells["x"] = numbers(_inputs_of(problem, row), PAPER_DIGITS) if titles["x"] else []
-            cells["score"] = numbers(row.scores, PAPER_DIGITS)
-            cells["weights"] = numbers(row.after.ravel(), PAPER_DIGITS)
+        cells = step_cells(problem, row, PAPER_DIGITS, classes, is_dual)
         place = [str(row.epoch + first), str(row.sample + first)]
         lines.append([*place, *chain(*(cells | blanks).values())])
     return Table(["epoch", "sample", *chain(*titles.values())], lines)

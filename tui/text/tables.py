@@ -92,10 +92,7 @@ def epoch_table(snapshot: Snapshot) -> Table:
     ]
     edited = {edit.epoch for edit in snapshot.edits}
     rows = [
-        [
-            f"{('*' if row.epoch in edited else '')}{row.epoch}",
-            *(each.text(row) for each in columns),
-        ]
+        ["*" * (row.epoch in edited) + str(row.epoch), *(each.text(row) for each in columns)]
         for row in snapshot.done
     ]
     return Table(["epoch", *titles], rows)
