@@ -11,14 +11,14 @@ __all__ = ["Column", "Dataset", "InputError", "Part", "ReadOptions", "read_datas
 
 
 def read_dataset(path: str | PathLike[str], options: ReadOptions | None = None) -> Dataset:
-    """A table, or a set of pictures, in any of the formats that the program reads."""
+    """Read a table, or a set of pictures, in any of the formats that the program knows."""
     from .read import read  # the readers are not imported until they are needed
 
     return read(Path(path), options or ReadOptions())
 
 
 def read_picture(path: str | PathLike[str]) -> Picture:
-    """One piece of ASCII art or one image, as greys from 0 (blank) to 255 (full ink)."""
+    """Read one piece of ASCII art or one image, as greys from 0 (blank) to 255 (full ink)."""
     from .pictures import ascii
 
     return ascii.read_picture(Path(path))

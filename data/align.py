@@ -56,7 +56,7 @@ def _of_files(table: Table, options: ReadOptions, like: Schema, needs_labels: bo
 
 
 def _as_columns(table: Table, options: ReadOptions, like: Schema) -> Table:
-    """With a column for each feature, and the model's decimal mark until a cell shows another."""
+    """Give each feature a column, and the model's decimal mark unless a cell shows another."""
     if table.is_libsvm and like.columns:
         table = sparse.with_models_indices(table, options, like)
     table = sparse.spread_out(table)
@@ -77,7 +77,7 @@ def _ids(fields: list[Field], like: Schema) -> Field | None:
 
 
 def _given_label(table: Table, options: ReadOptions, like: Schema) -> Field | None:
-    """The one that the user names or the file declares, or one-hot columns as in training."""
+    """Return the label that the user or the file names, or one-hot columns as in training."""
     if chosen := chosen_label(table, options, like.layout):
         return chosen
     declared = table.declared("label")
@@ -89,7 +89,7 @@ def _given_label(table: Table, options: ReadOptions, like: Schema) -> Field | No
 
 
 def _holding_classes(fields: list[Field], classes: Sequence[str]) -> Field | None:
-    """The one column most of whose cells are these classes."""
+    """Return the one column in which most cells are these classes, if there is just one."""
     found = []
     for field in fields:
         if len(field.spelled[0]) <= 5 * limits.CLASSES:
@@ -100,7 +100,7 @@ def _holding_classes(fields: list[Field], classes: Sequence[str]) -> Field | Non
 
 
 def _one_hot_as_trained(table: Table, layout: Layout | None) -> Field | None:
-    """The one-hot label of new rows, if they have one where the training table did."""
+    """Return the one-hot label of new rows, if they have one where the training table did."""
     if not layout or not layout.one_hot:
         return None
     fields = table.filled_fields
@@ -121,7 +121,7 @@ def _one_hot_as_trained(table: Table, layout: Layout | None) -> Field | None:
 
 
 def _free_fields(table: Table, options: ReadOptions, label: Field | None) -> list[Field]:
-    """The columns that may be inputs."""
+    """Return the columns that may be inputs."""
     taken = {*table.find_all(options.drop, "--drop"), *table.declared("label"), label}
     return [field for field in with_label(table.fields, label) if field not in taken]
 
@@ -148,6 +148,7 @@ def _of_columns(table: Table, options: ReadOptions, like: Schema) -> Reading:
 
 
 def _named(fields: list[Field], name: str) -> Field | None:
+    """Find a column by its name, in any letter case and with any spacing."""
     if exact := [field for field in fields if field.name == name]:
         return exact[0]
     letters = "".join(name_words(name))
@@ -186,7 +187,7 @@ def _label_name(layout: Layout | None) -> str:
 def _by_position(
     table: Table, fields: list[Field], like: Schema, has_label: bool
 ) -> dict[str, Field]:
-    """The columns by the names that they had in training."""
+    """Return the columns by the names that they had in training."""
     label = _label_name(like.layout)
     orders = [order for order in _orders(like) if not (has_label and label in order)]
     # An empty column may be a missing value, or only a spreadsheet's margin.
@@ -217,7 +218,7 @@ def _by_position(
 
 
 def _orders(like: Schema) -> list[list[str]]:
-    """The training table's order, with or without its label and its left-out columns."""
+    """List the training table's columns, with and without its label and left-out columns."""
     needed, label = [column.name for column in like.columns], _label_name(like.layout)
     names = list(like.layout.names) if like.layout else [*needed, label]
     left_out = set(like.layout.left_out if like.layout else ())
@@ -227,6 +228,7 @@ def _orders(like: Schema) -> list[list[str]]:
 
 
 def _misfits(match: dict[str, Field], like: Schema) -> int:
+    """Count the columns that do not hold what the training column of that name did."""
     count = 0
     for column in like.columns:
         field = match[column.name]

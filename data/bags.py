@@ -16,14 +16,17 @@ _AS_IN_A_WORD = bytes(
 
 
 def as_bags(texts: Sequence[str]) -> Values:
-    """As `Dataset.values` holds them."""
+    """Put texts in the one column of objects in which `Dataset.values` holds them."""
     values = np.empty((len(texts), 1), object)
     values[:, 0] = texts
     return values
 
 
 def words_in(texts: Sequence[str]) -> list[str]:
-    """Runs of letters and digits, in lower case and without apostrophes; `END` after each text."""
+    """List each text's words, and then `END`.
+
+    A word is a run of letters and digits, in lower case and without apostrophes.
+    """
     texts = [text if text.isascii() else _without_odd_signs(text) for text in texts]
     joined = "".join([f"{text.replace(END, ' ')} {END} " for text in texts]).encode()
     # Several times faster than a regular expression.
@@ -43,7 +46,7 @@ def feature_name(index: int) -> str:
 
 
 def pairs_in(rows: Sequence[str]) -> tuple[Indices, Indices, Floats]:
-    """How many `index:value` pairs each row has, and then all their indices and values."""
+    """Return how many `index:value` pairs each row has, and all their indices and values."""
     counts = np.array([row.count(":") for row in rows], np.intp)
     text = " ".join(rows).replace(":", " ")
     numbers = np.loadtxt([text], comments=None, ndmin=1) if counts.any() else np.zeros(0)
@@ -51,7 +54,7 @@ def pairs_in(rows: Sequence[str]) -> tuple[Indices, Indices, Floats]:
 
 
 def sparse_rows(counts: Indices, places: Indices, values: Floats, width: int) -> Matrix:
-    """Each row takes so many of the values in turn. Those outside the width are left out."""
+    """Build a matrix whose rows take `counts` values each. Places beyond `width` are dropped."""
     from scipy.sparse import csr_array
 
     is_inside = (places >= 0) & (places < width)
@@ -60,7 +63,7 @@ def sparse_rows(counts: Indices, places: Indices, values: Floats, width: int) ->
 
 
 def samples_from(texts: Sequence[str], column: Column) -> Values | Matrix:
-    """What has been typed, as a dataset with this column would hold it."""
+    """Turn typed texts into the values that a dataset with this column would hold."""
     if column.bag == "words":
         return as_bags(texts)
     (first, last), (counts, indices, values) = column.indices, pairs_in(texts)
@@ -68,7 +71,7 @@ def samples_from(texts: Sequence[str], column: Column) -> Values | Matrix:
 
 
 def text_of(dataset: Dataset, sample: int) -> str:
-    """A sentence, or a sparse row as LIBSVM writes it."""
+    """Return a sample's sentence, or its sparse row as LIBSVM writes it."""
     if dataset.bag == "words":
         return dataset.values[sample, 0]
     row: Matrix = dataset.values[[sample]]

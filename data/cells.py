@@ -8,12 +8,12 @@ from collections.abc import Iterable, Sequence
 from .text import printable
 
 _ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
-# Spelled out, because "Na" is sodium and "Nan" is a name.
+# Each spelling is listed, because "Na" is sodium and "Nan" is a name.
 MISSING = frozenset(
     {"", "?", "NA", "na", "N/A", "n/a", "N/a", "n.a.", "<NA>", "NaN", "nan", "NAN", "-nan"}
     | {"NULL", "null", "\\N", *_ERRORS}
 )
-# Missing among numbers, but a fair category among words.
+# These and a lone point are missing among numbers, but are fair categories among words.
 _NO_NUMBER = frozenset({"", "-", "--", "–", "—", "none", "nil", "null", "missing", "unknown", "na"})
 
 CURRENCIES = "$€£¥"
@@ -33,7 +33,10 @@ _NOTATION = re.compile(r"[-+−(]?[\d.,]+([eE][-+]?\d+)?[-)]?")
 
 
 def readings(text: str) -> dict[str, float]:
-    """The number in `text` under each decimal mark that fits: `1,234` has two, a word none."""
+    """Return the number under each decimal mark that fits. `1,234` has two, and a word none.
+
+    Signs are dropped, so `$1,200.50` is 1200.5 and `12%` is 12. `(3)` and `3-` are negative.
+    """
     if text[:1].isalpha() or not _DIGIT.search(text):
         is_infinite = text.lower().lstrip("+-") in ("inf", "infinity", "∞")
         return dict.fromkeys(_STYLES, math.inf) if is_infinite else {}
@@ -50,7 +53,7 @@ def readings(text: str) -> dict[str, float]:
 
 
 def number(text: str, decimal: str = ".") -> float | None:
-    """None for a word or a missing value. `decimal` only settles what could be read two ways."""
+    """Return None for a word or a missing value. `decimal` settles what reads two ways."""
     if decimal == "." and text[-1:].isdigit() and not text[0].isalpha() and "_" not in text:
         try:
             return float(text)
@@ -66,18 +69,18 @@ def reads_two_ways(text: str) -> bool:
 
 
 def marks_shown(texts: Iterable[str]) -> set[str]:
-    """The decimal marks of the numbers that can be read in one way only."""
+    """Return the decimal marks of the numbers that can be read in one way only."""
     found = [readings(text) for text in texts if "." in text or "," in text]
     return {mark for reading in found if len(reading) == 1 for mark in reading}
 
 
 def signs_in(text: str) -> str:
-    """Its currency and percent signs."""
+    """Return the currency and percent signs that the text holds."""
     return "".join(sign for sign in CURRENCIES + "%" if sign in unicodedata.normalize("NFKC", text))
 
 
 def split_unit(text: str) -> tuple[str, str]:
-    """The text that `readings` takes, and the unit: `kg` for `3 kg`, `$` for `$3`, else none."""
+    """Split a cell into its number and its unit, which is `kg` for `3 kg` and `$` for `$3`."""
     if not text.strip("0123456789.,+-"):
         return text, ""
     parts = None if readings(text) else _WITH_UNIT.fullmatch(text)
@@ -98,7 +101,7 @@ def number_text(value: float) -> str:
 
 
 def tidy(text: str, decimal: str = ".") -> str:
-    """A class or category as it is shown: `2.0` is `2`, while `+1` and `007` stay as they are."""
+    """Spell a class or a category for display: `2.0` is `2`, while `+1` and `007` stay."""
     if _NOTATION.fullmatch(text) and not _INTEGER.fullmatch(text):
         value = number(text, decimal)
         text = text if value is None else number_text(value)
@@ -106,7 +109,7 @@ def tidy(text: str, decimal: str = ".") -> str:
 
 
 def spelling_key(text: str, match_case: bool = False) -> str:
-    """Equal for two spellings of one class or category: `Yes` and `yes.`, `+1` and `1.0`."""
+    """Return a key that all spellings of a value share: `Yes` and `yes.`, or `+1` and `1.0`."""
     text = unicodedata.normalize("NFKC", tidy(text))
     text = text if match_case else text.casefold()
     if _INTEGER.fullmatch(text):
@@ -115,7 +118,7 @@ def spelling_key(text: str, match_case: bool = False) -> str:
 
 
 def positions_among(known: Sequence[str], names: Iterable[str]) -> list[int | None]:
-    """Where each name is among the known ones: as it is, or else in another spelling."""
+    """Find each name among the known ones, as it is or else in another spelling."""
     exact = {name: at for at, name in enumerate(known)}
     alike = {spelling_key(name): at for at, name in enumerate(known) if name not in MISSING}
     return [exact[name] if name in exact else alike.get(spelling_key(name)) for name in names]
@@ -128,12 +131,12 @@ def name_words(name: str) -> list[str]:
 
 
 def name_stem(name: str) -> str:
-    """Equal for a family of names, such as `x1` and `X_2`."""
+    """Return what a family of names has in common, which is `x` for `x1` and `X_2`."""
     return re.sub(r"[\W\d_]+", "", name).casefold()
 
 
 def quoted(text: str) -> str:
-    """Users' text inside a message, cut to a readable length."""
+    """Quote a user's text for a message, cut to a readable length."""
     return f"'{printable(text if len(text) <= 40 else text[:37] + '...')}'"
 
 

@@ -38,7 +38,7 @@ class Change(NamedTuple):
 
 
 def with_points(dataset: Dataset, added: Sequence[Point], removed: Sequence[Point]) -> Dataset:
-    """The table without the `removed` rows, and with the `added` ones at its end."""
+    """Return the table without the `removed` rows, and with the `added` ones at its end."""
     if dataset.bag or any(len(each.values) != len(dataset.columns) for each in (*added, *removed)):
         raise InputError(f"{dataset.name}: those points belong to other data.")
     values = np.vstack([dataset.values, *(point.values for point in added)])
@@ -53,7 +53,7 @@ def with_points(dataset: Dataset, added: Sequence[Point], removed: Sequence[Poin
 
 
 def with_changes(dataset: Dataset, changes: Sequence[Change]) -> Dataset:
-    """The set of pictures after each of the changes in turn."""
+    """Return the set of pictures after each of the changes in turn."""
     if dataset.shape is None:
         raise InputError(f"{dataset.name}: those changed pictures belong to other data.")
     new_keys = list(dict.fromkeys(each.key for each in changes if each.key < 0 and each.art))
@@ -137,7 +137,7 @@ def unused_key(changes: Sequence[Change]) -> int:
 
 
 def not_yet_made(changes: Sequence[Change], dataset: Dataset) -> tuple[Change, ...]:
-    """Without the changes whose result is in the dataset already, as it is after a save."""
+    """Drop the changes whose result is in the dataset already, as it is after a save."""
     if dataset.shape is None:
         return tuple(changes)
     checks = {_check(dataset, key) for key in range(len(dataset))}

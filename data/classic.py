@@ -66,7 +66,7 @@ def parse_weights(text: str, name: str) -> tuple[float, Floats]:
 
 
 def looks_like_weights(text: str) -> bool:
-    """True of a damaged weights.csv too, so that its reader gets to name the line."""
+    """Say whether this is a weights.csv, even a damaged one, whose reader then names the line."""
     if not _column_of_numbers(text[:10_000]):  # spares a large table a reading line by line
         return False
     cells = _column_of_numbers(text)
@@ -80,7 +80,7 @@ def looks_like_weights(text: str) -> bool:
 
 
 def _column_of_numbers(text: str) -> list[tuple[int, str]]:
-    """(line, cell) from the first number on, without the empty cells that spreadsheets add."""
+    """List each line and its cell from the first number on, without a spreadsheet's padding."""
     cells = [(n, line.strip(" \t,;|\"'")) for n, line in enumerate(split_lines(text), start=1)]
     start = next((n for n, cell in cells[:20] if _NUMBER.fullmatch(cell)), len(cells) + 1)
     return [(n, cell) for n, cell in cells[start - 1 :] if cell]

@@ -62,7 +62,7 @@ def convert(reading: Reading, options: ReadOptions, keeps_unlabelled: bool = Fal
 def _labels(
     table: Table, label: Field | None, known: Sequence[str]
 ) -> tuple[Indices, tuple[str, ...]]:
-    """Each row's class or -1, and the classes. A model's are spelled as it spells them."""
+    """Return each row's class or -1, and the classes. A model's own spelling of them wins."""
     if label is None:
         return np.full(len(table), -1), ()
     names = label.categories
@@ -88,7 +88,7 @@ def _labels(
 
 
 def _sides_of_lone_label(names: Sequence[str]) -> tuple[str, ...]:
-    """The negative and the positive class, if there is one label and it shows which it is."""
+    """Return the negative and the positive class, if the only label is 1, 0 or -1."""
     return _SIDES_OF_LONE_LABEL.get(spelling_key(names[0]), ()) if len(names) == 1 else ()
 
 
@@ -114,7 +114,7 @@ def _note_unlabelled(
 def _values(
     reading: Reading, rows: Indices, options: ReadOptions
 ) -> tuple[Values | Matrix, Schema]:
-    """These rows of the inputs, and the schema with what is only now known of them."""
+    """Return these rows of the inputs, and the schema with what they add to it."""
     table, schema, inputs = reading.table, reading.schema, list(reading.inputs)
     if table.pictures is not None:
         stack = _stack(table, rows)
@@ -178,7 +178,7 @@ def _cells(reading: Reading, options: ReadOptions) -> Values:
 def _column(
     table: Table, field: Field, column: Column, mark: str | None, nearby: set[str]
 ) -> Values:
-    """Each cell's number or position among the categories, in the column's own notation."""
+    """Return each cell's number or position among the categories, by the column's notation."""
     if column.categories and mark and tuple(field.categories) == column.categories:
         return np.where(field.groups[1] < 0, np.nan, field.groups[1])
     if field.texts is None:  # the parser has settled that these are plain numbers
@@ -212,9 +212,10 @@ def _in_reading_order(table: Table, fields: list[Field]) -> list[Field]:
 
 
 def _greys(table: Table, fields: list[Field], trained: int) -> tuple[Picture, int]:
-    """One row of greys for each picture, and the value in the file that became 255.
+    """Return a row of greys for each picture, and the value in the file that became 255.
 
-    `trained` is that value in a model's training table.
+    Greys from 0 to 1, -1 to 1 or 0 to 16 are stretched. `trained` is the value that became 255 in a
+    model's training table: faint new pictures keep that scale, unless they end at 1 or 16.
     """
     fields = _in_reading_order(table, fields)
     columns = [field.numbers for field in fields]

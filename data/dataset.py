@@ -26,7 +26,7 @@ class Part(IntEnum):
 
 
 def reach_of(numbers: Values) -> tuple[float, float]:
-    """To one digit, so that a model does not give away a sample's value."""
+    """Return the least and greatest magnitude, rounded so that no sample's value is given away."""
     sizes = np.abs(numbers[np.isfinite(numbers)]).clip(max=1e308, dtype=np.float64)
     return (float(f"{sizes.min():.0e}"), float(f"{sizes.max():.0e}")) if sizes.size else (0.0, 0.0)
 
@@ -69,17 +69,17 @@ class Dataset:
 
     @property
     def targets(self) -> tuple[str, ...]:
-        """The columns that each have an output unit, if the classes are their patterns."""
+        """Name the columns that each have an output unit, if the classes are their patterns."""
         return self.layout.targets(self.classes) if self.layout else ()
 
     @property
     def listed_classes(self) -> list[int]:
-        """The classes to report: all but the patterns of targets that no sample has."""
+        """List the classes to report. Patterns of targets that no sample has are left out."""
         return np.unique(self.labels).tolist() if self.targets else list(range(len(self.classes)))
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """A sentence for each guess and each remark."""
+        """Give a sentence for each guess and each remark."""
         return *(guess.note for guess in self.guesses), *self.remarks
 
     def id_of(self, sample: int) -> str | None:
@@ -93,7 +93,7 @@ class Dataset:
 
     @property
     def sample_keys(self) -> Indices:
-        """Each sample's place as it was read, or a negative number if the user added it."""
+        """Give each sample's place as it was read, or a negative number if it was added."""
         return np.arange(len(self)) if self.keys is None else self.keys
 
     def only(self, samples: Indices) -> "Dataset":
@@ -119,7 +119,7 @@ class Dataset:
 
     @property
     def is_plane(self) -> bool:
-        """Whether each sample is a point: two numbers."""
+        """Say whether each sample is a point with two coordinates."""
         return len(self.columns) == 2 and not any(each.categories for each in self.columns)
 
     @property
@@ -128,7 +128,7 @@ class Dataset:
 
     @property
     def input_kind(self) -> str:
-        """Data of another kind needs other settings."""
+        """Name the kind of inputs, which decides the settings that suit the data."""
         return "pictures" if self.shape else self.bag or "columns"
 
     def picture(self, sample: int) -> Picture:

@@ -1,4 +1,4 @@
-"""Which format a file has. That is told from its content, and only here."""
+"""Tells a file's format from its content. No other module does so."""
 
 import re
 from contextlib import suppress
@@ -44,7 +44,7 @@ _MOST_OTHER_FILES = 3  # outside the folders that hold those
 
 
 def _is_run(file: File) -> bool:
-    """Even one that was cut short before it could say so."""
+    """Say whether it is a run file, even one that was cut short before it could say so."""
     head = file.utf8[:4096].lstrip(b"\xef\xbb\xbf \t\r\n")
     is_stub = len(file.utf8) < 100 and b"[" not in head and head.count(b"}") < 2 and not file.like
     return head.startswith(b"{") and (
@@ -115,7 +115,7 @@ class Detected(NamedTuple):
         return table
 
     def with_options(self, options: ReadOptions) -> "Detected":
-        """The same bytes, which may be of another format under these options."""
+        """Detect the same bytes again, as they may be of another format under these options."""
         file = self.file
         labels = file.labels
         if options.labels != labels.named:
@@ -131,7 +131,10 @@ def detect(
     progress: Progress = silent,
     content: bytes | None = None,
 ) -> list[Detected]:
-    """The file, or the files that it stands for. `content` takes the place of the file's own."""
+    """Return the file with its format, or the files that a folder of whole sets stands for.
+
+    `content` is read in place of the file's own.
+    """
     labels = labels_file(path if content is None else None, options)
     file = File(path, display_name(path), content or b"", options, labels, like, progress)
     if content is None and _is_folder(path):
@@ -193,7 +196,7 @@ def _pictures_labelled_by(file: File) -> Detected | None:
 
 
 def _data_files(file: File) -> list[Detected]:
-    """In a folder of inputs and their labels: the table to train on, or each part's pictures."""
+    """In a folder of inputs and labels, find the table to train on or each part's pictures."""
     paths = file.inside or ()
     if len(paths) > _MOST_DATA_FILES:
         return []

@@ -37,7 +37,7 @@ class Field:
 
     @cached_property
     def spelled(self) -> tuple[list[str], Indices]:
-        """The distinct cells, and which of them each row holds."""
+        """Give the distinct cells, and which of them each row holds."""
         if self.texts is not None:
             return self.texts, self.stored
         distinct, codes = np.unique(self.stored, return_inverse=True)
@@ -49,7 +49,7 @@ class Field:
 
     @cached_property
     def numbers(self) -> Values:
-        """Each row's number; nan for a word or a missing value."""
+        """Give each row's number, or nan for a word or a missing value."""
         if self.texts is None:
             return self.stored
         return np.array(self._parsed, dtype=np.float64)[self.stored]
@@ -70,7 +70,7 @@ class Field:
 
     @cached_property
     def is_text(self) -> bool:
-        """False also for numbers with a few stray words, which are faults and not categories."""
+        """Say whether it holds categories. A few stray words among numbers are faults instead."""
         if self.is_literal:
             return True
         word_count = len(self.word_rows)
@@ -89,7 +89,7 @@ class Field:
 
     @cached_property
     def groups(self) -> tuple[list[list[str]], Indices]:
-        """The spellings of each distinct value, commonest first, and each row's group or -1."""
+        """Give the spellings of each value, commonest first, and each row's value or -1."""
         texts, codes = self.spelled
         counts = np.bincount(codes, minlength=len(texts))
         by_key: dict[tuple[str, str], list[int]] = {}
@@ -121,7 +121,7 @@ class Field:
 
     @cached_property
     def filled_count(self) -> int:
-        """Of cells that are not missing, without trying each text as a number."""
+        """Count the cells that are not missing, without trying each text as a number."""
         if self.texts is None:
             return self.number_count
         missing = self._missing
@@ -157,7 +157,7 @@ class Field:
 
     @property
     def all_cells(self) -> Values:
-        """Each row's text."""
+        """Give each row's text."""
         texts, codes = self.spelled
         return np.array(texts, object)[codes]
 
@@ -167,7 +167,7 @@ class Field:
 
     @property
     def flag_value(self) -> str:
-        """Its number, which needs no quoting in a shell. A name that is a number wins over that."""
+        """Give the column's number, which needs no quoting, or its name where that would clash."""
         if self.declared in ("folder", "name") or self.name.isdecimal():
             return self.name
         last = f"-{self.parts[-1].position + 1}" if self.parts else ""
@@ -183,7 +183,7 @@ def names_of(fields: Sequence[Field]) -> str:
 
 
 def field_of(values: Values) -> Field:
-    """A column, which is yet to be given its name and position."""
+    """Make a column of an array. It is given its name and position later."""
     if values.dtype.kind in "biuf":
         return Field("", 0, np.ascontiguousarray(values, None if values.dtype == "u1" else float))
     return text_field(
@@ -198,7 +198,7 @@ def text_field(texts: Sequence[str], name: str = "", **traits: object) -> Field:
 
 
 def side_by_side(columns: Sequence[Values], dtype: DTypeLike) -> NDArray:
-    """Like np.column_stack, but in blocks that fit the cache: several times faster when wide."""
+    """Stack columns as np.column_stack does, but in blocks, which is far faster when wide."""
     matrix = np.empty((len(columns[0]), len(columns)), dtype=dtype)
     size = 1000  # not a power of two, whose rows would all fall on the same lines of the cache
     for start in range(0, len(matrix), size):

@@ -11,7 +11,7 @@ _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]|conin\$|conout\$", r
 
 
 def file_name(text: str) -> str:
-    """As it is where that is safe, and otherwise with percent escapes: `a/b` is `a%2Fb`."""
+    """Escape what is not safe in a file's name, so that `a/b` becomes `a%2Fb`."""
     if _DEVICE.fullmatch(text):
         return escaped(text[0]) + text[1:]
     return _UNSAFE.sub(lambda match: escaped(match[0]), text)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from zipfile import ZipFile
 
 STANDARD_INPUT = Path("-")
-# By the standard library's module for each.
+# Each kind's first bytes stand under the name of the standard module that unpacks it.
 _COMPRESSIONS = {
     "gzip": re.compile(rb"\x1f\x8b"),
     "bz2": re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)"),
@@ -41,7 +41,7 @@ def os_errors_as_messages(path: Path, doing: str = "read") -> Iterator[None]:
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
-    """A file's content, unpacked if it is gzip, bz2 or xz. `-` is standard input."""
+    """Return a file's content, unpacked if it is gzip, bz2 or xz. `-` is standard input."""
     name, limit = display_name(path), limit or limits.FILE_BYTES
     with os_errors_as_messages(path):
         if path == STANDARD_INPUT:
@@ -68,6 +68,7 @@ def check_unzipped_size(archive: "ZipFile", name: str) -> None:
 
 
 def encoding_of(content: bytes, name: str) -> str:
+    """Take valid UTF-8 for UTF-8, and otherwise let chardet guess."""
     if b"\0" not in content:  # UTF-16 of plain letters is valid UTF-8 too
         with suppress(UnicodeDecodeError):
             content.decode()

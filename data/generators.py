@@ -37,7 +37,7 @@ def _random(seed: int) -> np.random.Generator:
 
 
 def all_bits(bits: int) -> Floats:
-    """Every input of this many bits, each -1 or +1, in counting order."""
+    """Return every input of this many bits, each -1 or +1, in counting order."""
     return (np.arange(2**bits)[:, None] >> np.arange(bits)[::-1] & 1) * 2.0 - 1
 
 
@@ -55,7 +55,7 @@ def gate(name: str, is_bipolar: bool = False) -> Dataset:
 
 
 def line_problem(samples: int, seed: int) -> Dataset:
-    """Points in a square, labelled by the line through two more."""
+    """Draw points in a square, and label them by the line through two more."""
     points = _random(seed).uniform(-1, 1, (2 + samples + _LINE_TEST_POINTS, 2))
     (start, end), points = points[:2], points[2:]
     across = np.array([start[1] - end[1], end[0] - start[0]])

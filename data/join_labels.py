@@ -47,7 +47,7 @@ class LabelsFile:
 
     @cached_property
     def count(self) -> int | None:
-        """None unless there is such a file, and it holds labels."""
+        """Count the labels, or give None unless there is such a file and it holds labels."""
         try:
             return len(self.table) if self.path and _holds_labels(self.table) else None
         except InputError:
@@ -57,13 +57,13 @@ class LabelsFile:
 
 
 def _holds_labels(labels: Table) -> bool:
-    """As opposed to a grid of bits, which the picture y.txt beside x.txt may be."""
+    """Tell labels from a grid of bits, which the picture y.txt beside x.txt may be."""
     fields = _filled(labels)
     return len(fields) == 1 or _id_field(labels) is not None or len(run_from(fields)) == len(fields)
 
 
 def with_labels(table: Table, labels: LabelsFile, options: ReadOptions) -> Table:
-    """The table, with the labels that the user names or that are found beside it."""
+    """Join the labels that the user names, or those beside a table that has none of its own."""
     if labels.named:
         whole = joined(table, labels.table)
         whole.note(f"The labels are in {labels.name}")
@@ -99,7 +99,7 @@ def _has_own_label(table: Table, options: ReadOptions) -> bool:
 
 
 def _rival(table: Table) -> Field | None:
-    """A column that alone has the label's classes: output.txt may hold a program's answers."""
+    """Find an end column with the label's classes, as output.txt may hold a program's answers."""
     *fields, label = table.fields
     alike = [field for field in fields if field.distinct_count == label.distinct_count]
     alike = [field for field in alike if field.categories == label.categories]
@@ -160,7 +160,7 @@ def _numbers_rows(ids: Field) -> bool:
 
 
 def _match_by_id(table: Table, ids: Field, name: str) -> tuple[Field, Indices] | None:
-    """The table's own ids, and for each row the place of its label, or -1 if it has none."""
+    """Return the table's own ids, and for each row the place of its label or -1."""
     namesakes = [f for f in table.fields if f.is_named and f.name.casefold() == ids.name.casefold()]
     sure = table.declared("id") or namesakes
     for field in sure or table.fields[:1]:
@@ -226,7 +226,7 @@ def _turned(table: Table) -> Table:
 
 
 def _without_heading(labels: Table, table: Table) -> Table:
-    """Above a single column, a heading is hard to tell but by the count."""
+    """Take off a heading above one column, which shows only in there being a row too many."""
     if labels.has_header or len(labels) != len(table) + 1:
         return labels
     field = labels.fields[-1]

@@ -17,7 +17,7 @@ _DIGITS = re.compile(r"([0-9]{1,18})")
 
 
 def natural_order(name: str) -> tuple[float, list[str | int], str]:
-    """A sort key: numbers first and by value, then text, with `a2` before `a10`."""
+    """Return a key that sorts numbers first and by value, then text, with `a2` before `a10`."""
     try:
         value = float(name.replace("−", "-")) if "_" not in name else math.inf
     except ValueError:
@@ -28,7 +28,7 @@ def natural_order(name: str) -> tuple[float, list[str | int], str]:
 
 
 def encode_labels(names: Sequence[str], where: str) -> tuple[Indices, tuple[str, ...]]:
-    """Each sample's position in the classes, and the classes in natural order."""
+    """Return each sample's position in the classes, and the classes in natural order."""
     distinct = set(names)
     limits.check_limit(where, len(distinct), limits.CLASSES, "classes")
     classes = tuple(sorted({printable(name) for name in distinct}, key=natural_order))
@@ -37,7 +37,7 @@ def encode_labels(names: Sequence[str], where: str) -> tuple[Indices, tuple[str,
 
 
 def label_names(labels: Iterable[object]) -> tuple[list[str], LabelType]:
-    """Labels from Python as text, and the type in which `typed_label` is to give them back."""
+    """Turn labels from Python into text, and name the type for `typed_label` to restore."""
     given = [
         each.item() if isinstance(each, np.generic | np.ndarray) and each.size == 1 else each
         for each in labels
@@ -55,7 +55,7 @@ def label_names(labels: Iterable[object]) -> tuple[list[str], LabelType]:
 
 
 def typed_label(name: str, label_type: LabelType) -> Any:
-    """A class such as `not 3` stays text."""
+    """Give a label back in its own type. A class such as `not 3` stays text."""
     if label_type == "bool":
         return name == "True"
     with suppress(ValueError):

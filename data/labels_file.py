@@ -27,7 +27,7 @@ def _words(name: str) -> list[str]:
 
 
 def _without(words: list[str], role: re.Pattern[str]) -> set[tuple[str, ...]]:
-    """What is left of a name without a word that says its role."""
+    """Return what is left of a name without a word that says its role."""
     return {(*words[:at], *words[at + 1 :]) for at, one in enumerate(words) if role.fullmatch(one)}
 
 
@@ -36,14 +36,14 @@ def names_labels(name: str) -> bool:
 
 
 def labels_for(inputs: str, names: Iterable[str]) -> list[str]:
-    """The names that differ only in a word for their role, as X_train and y_train do."""
+    """Return the names that differ only in a word for their role, as X_train and y_train do."""
     words = _words(inputs)
     rests = _without(words, _INPUT_WORD) | {tuple(words)}
     return [name for name in names if rests & _without(_words(name), _LABEL_WORD)]
 
 
 def for_training(names: list[str]) -> str | None:
-    """The only one, or the only one that is not held out."""
+    """Return the only name, or the only one that is not of a test or validation part."""
     kept = [name for name in names if not any(map(_HELD_OUT.fullmatch, _words(name)))] or names
     return kept[0] if len(kept) == 1 else None
 
@@ -61,7 +61,7 @@ def labels_among(inputs: Path, files: Iterable[Path]) -> Path | None:
 
 
 def files_beside(path: Path) -> list[Path]:
-    """A folder that cannot be listed may still hand out its files."""
+    """List the file's folder. One that cannot be listed may still hand out its files."""
     with suppress(OSError, ValueError):
         if path.is_file():
             return sorted(path.parent.iterdir())
@@ -69,7 +69,7 @@ def files_beside(path: Path) -> list[Path]:
 
 
 def labels_beside(inputs: Path) -> Path | None:
-    """Of a folder, they are inside it."""
+    """Find the labels file for a file of inputs. A folder's is looked for inside it."""
     with suppress(OSError, ValueError):
         if inputs.is_dir():
             named = named_as_labels(inputs.iterdir())

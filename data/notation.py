@@ -41,9 +41,10 @@ def read_cells(
     chosen_mark: str | None = None,
     marks_nearby: Set[str] = frozenset(),
 ) -> list[float]:
-    """Each cell's number or position among the categories, or nan. What it assumes is noted.
+    """Return each cell's number or position among the categories, or nan.
 
-    `marks_nearby` are the decimal marks that the rest of the cells' table shows.
+    What is assumed is added to `notes`. `marks_nearby` are the decimal marks that the rest of the
+    cells' table shows.
     """
     if column.categories:
         return _category_codes(texts, column, notes, chosen_mark or column.decimal or ".")
@@ -63,7 +64,7 @@ def read_cells(
 
 
 def cell_as_written(value: float, column: Column) -> str:
-    """The text that `read_cells` reads as this value."""
+    """Return the text that `read_cells` reads as this value."""
     if math.isnan(value):
         return "?"
     if column.categories:
@@ -124,7 +125,11 @@ def _number(text: str, bare: str, column: Column, marks: Set[str]) -> float:
 
 
 def _decimal_shift(numbers: dict[str, float], unit: str, column: Column, notes: list[str]) -> int:
-    """The power of ten that brings these numbers to the training column's unit."""
+    """Return the power of ten that brings these numbers to the training column's unit.
+
+    The same unit or none is accepted, and so is a currency sign on plain numbers. Percentages go by
+    their size. Any other unit is refused.
+    """
     known, name = column.units, quoted(column.name)
     if not known:  # a model that has no record of its units
         if not unit.strip(CURRENCIES + "%"):
@@ -166,5 +171,5 @@ def _percent_shift(numbers: dict[str, float], shift: int, column: Column, notes:
 
 
 def _shifted(value: float, places: int) -> float:
-    """Exactly: 5.1 / 100 is not the float 0.051."""
+    """Move the decimal point exactly, which dividing does not: 5.1 / 100 is not 0.051."""
     return float(f"{value * 10.0**places:.15g}") if places else value

@@ -18,7 +18,7 @@ class Cancelled(Exception):
 
 
 def silent(task: str, done: int, total: int) -> None:
-    """The Progress of callers who do not listen."""
+    """Ignore the report. This is the Progress of callers who do not listen."""
 
 
 def in_thread(work: Callable[..., T], *arguments: Any) -> "Future[T]":

@@ -62,7 +62,7 @@ def read(
     content: bytes | None = None,
     needs_labels: bool = True,
 ) -> Dataset:
-    """`like` is a model's schema, for samples that are to be read as its own were."""
+    """Read a file or a folder. Given a model's schema as `like`, read it as new data for that."""
     files = detect(path, options, like, progress, content)
     table = None
     try:
@@ -96,7 +96,7 @@ def _interpret(table: Table, found: Detected, needs_labels: bool) -> Dataset:
 
 
 def _as_parts(files: list[Detected], tables: list[Table]) -> Table:
-    """A folder's files of pictures, one after another, with a column that says which is which."""
+    """Join a folder's files of pictures, with a column that says which part each came from."""
     labels, parts, pictures = [], [], []
     whole = Table(str(files[0].file.path.parent), [], np.arange(sum(map(len, tables))) + 1)
     for found, table in zip(files, tables, strict=True):
@@ -130,7 +130,7 @@ def _short_name(path: Path) -> str:
 def _with_advice(
     question: Unclear, files: list[Detected], table: Table | None, needs_labels: bool
 ) -> Unclear:
-    """The question with only the choices that work, or else with what to change in the file."""
+    """Keep only the choices that work. If none does, say what to change in the file."""
     file, choices = files[0].file, question.choices[:_MOST_CHOICES]
     if question.layout and question.layout.label is None and not file.options.labels:
         others = [p for p in named_as_labels(files_beside(file.path)) if p != file.path]
@@ -146,7 +146,7 @@ def _with_advice(
 
 
 def _listing_files(file: File, table: Table) -> Iterator[Path]:
-    """The tables that name the folder's files, as a train.csv beside train/ does."""
+    """Yield the tables that name the folder's files, as a train.csv beside train/ does."""
     for path in tables_near(file.path)[:_MOST_CHOICES]:
         with suppress(InputError):
             options = replace(file.options, labels=str(path))
@@ -161,7 +161,7 @@ def _tried(
     needs_labels: bool,
     may_ask: bool = True,
 ) -> Iterator[Choice]:
-    """The choice, if the reading then succeeds and keeps the rows. It may take one more flag."""
+    """Yield the choice if the reading then succeeds and keeps its rows. One flag may be added."""
     with suppress(InputError):
         chosen = [each.with_options(answered(each.file.options, choice)) for each in files]
         is_parsed = choice.options.keys() <= _ROLE_OPTIONS and chosen[0].format is files[0].format
@@ -182,7 +182,7 @@ def _tried(
 
 
 def answered(options: ReadOptions, choice: Choice) -> ReadOptions:
-    """The options with this choice made. Columns to drop or to use join those named before."""
+    """Return the options with this choice made. Columns to drop or use join the earlier ones."""
     changes = dict(choice.options)
     for name in changes.keys() & {"drop", "use"}:
         changes[name] = (*getattr(options, name), *str(changes[name]).split())

@@ -34,12 +34,12 @@ class ReadOptions:
 
     @property
     def needs_columns(self) -> bool:
-        """Whether sparse rows have to be written out in full."""
+        """Say whether sparse rows have to be written out in full."""
         return bool(self.dense or self.drop or self.use or self.shape or self.targets)
 
     @property
     def names_label(self) -> bool:
-        """Whether the user has said which columns hold the answers."""
+        """Say whether the user has named the columns that hold the answers."""
         return bool(self.label or self.targets)
 
     @property
@@ -117,14 +117,14 @@ class Layout:
     target_values: tuple[str, ...] = ()  # no and yes, where each of `one_hot` is a unit's target
 
     def targets(self, classes: tuple[str, ...]) -> tuple[str, ...]:
-        """The output units' columns, unless `classes` are no longer the patterns of these."""
+        """Name the output units' columns, unless `classes` are no longer their patterns."""
         is_whole = self.target_values and classes == patterns(self.target_values, len(self.one_hot))
         return self.one_hot if is_whole else ()
 
 
 @cache
 def patterns(values: tuple[str, ...], targets: int) -> tuple[str, ...]:
-    """The classes that several targets make. A class's position, in binary, is its pattern."""
+    """List the classes that several targets make. A class's position in binary is its pattern."""
     return tuple(map(" ".join, product(values, repeat=targets)))
 
 

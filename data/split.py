@@ -14,7 +14,7 @@ TINY = 40  # with fewer samples, a held-out part would say little and cost much
 
 
 def split(dataset: Dataset, share: float | None, seed: int) -> Values:
-    """A Part for each sample. `share` of each class is held out of the training samples."""
+    """Return a Part for each sample. `share` of each class is held out of the training part."""
     if share is None:
         if dataset.parts is not None:
             return dataset.parts
@@ -30,14 +30,14 @@ def split(dataset: Dataset, share: float | None, seed: int) -> Values:
 
 
 def find_class(classes: Sequence[str], name: str) -> int | None:
-    """Where `name` is among the classes, in any letter case or spelling of the same number."""
+    """Find `name` among the classes, in any letter case or spelling of the same number."""
     if name in classes:
         return classes.index(name)
     return next((at for at, each in enumerate(classes) if _plain(each) == _plain(name)), None)
 
 
 def class_for(classes: Sequence[str], name: str) -> int | None:
-    """The class that a sample called `name` belongs in: `not 8` takes in a 3."""
+    """Find the class that a sample called `name` belongs in. A 3 belongs in `not 8`."""
     position = find_class(classes, name)
     return 0 if position is None and is_one_against_rest(classes) else position
 
@@ -54,7 +54,7 @@ def _plain(name: str) -> float | str:
 
 
 def class_named(classes: Sequence[str], name: str, where: str) -> int:
-    """As the user types it: `setosa` will do for `Iris-setosa`."""
+    """Find a class as the user types it: `setosa` will do for `Iris-setosa`."""
     position = find_class(classes, name)
     endings = [at for at, each in enumerate(classes) if each.casefold().endswith(name.casefold())]
     if position is None and len(endings) == 1 and name.isalpha():
@@ -75,7 +75,7 @@ class ClassView(NamedTuple):
         return ClassView(classes, np.arange(len(classes)))
 
     def only(self, names: Sequence[str], where: str) -> "ClassView":
-        """Just these classes, in the order given."""
+        """Keep just these classes, in the order given."""
         chosen = list(dict.fromkeys(class_named(self.classes, n.strip(), where) for n in names))
         if len(chosen) < 2:
             raise InputError(f"{where}: name at least two different classes, such as 1,5.")
@@ -102,7 +102,7 @@ class ClassView(NamedTuple):
 
 
 def _spread_by_class(dataset: Dataset, key: list[int]) -> tuple[Indices, Values]:
-    """The training samples by class and then at random, and how far into its class each is."""
+    """Shuffle the training samples within each class, and say how far into its class each is."""
     parts = dataset.parts
     train = np.arange(len(dataset)) if parts is None else np.flatnonzero(parts == Part.TRAIN)
     mixed = np.random.default_rng(key).permutation(train)
@@ -129,7 +129,7 @@ def with_fold(dataset: Dataset, fold: int, folds: int, seed: int) -> Dataset:
 
 
 def with_train_size(dataset: Dataset, size: float, seed: int) -> Dataset:
-    """A share of the training part, or so many. A smaller one is part of a larger."""
+    """Keep a share of the training part, or so many samples. A smaller set is within a larger."""
     mixed, depth = _spread_by_class(dataset, [seed, 5])
     count = max(round(size * len(mixed)), 2) if size <= 1 else int(size)
     if count > len(mixed):
@@ -140,7 +140,7 @@ def with_train_size(dataset: Dataset, size: float, seed: int) -> Dataset:
 
 
 def held_out(dataset: Dataset) -> Dataset:
-    """Without the training part, where the source has its own split."""
+    """Leave out the training part, where the source has its own split."""
     if dataset.parts is None or not (kept := np.flatnonzero(dataset.parts != Part.TRAIN)).size:
         return dataset
     note = "The source has a training part of its own, which is left out."

@@ -19,7 +19,7 @@ from .schema import Guess, Ink, Schema
 from .text import printable
 
 Pictures = Sequence[Picture] | Picture  # of any sizes, or all in one array
-_WIDE, _MOSTLY_ABSENT = 1000, 0.1  # features, and the share of them that sparse rows give
+_WIDE, _MOSTLY_ABSENT = 1000, 0.1  # sparse rows have more features, and give a smaller share
 
 
 class SparseRows(NamedTuple):
@@ -40,7 +40,7 @@ class SparseRows(NamedTuple):
 
 
 def is_mostly_absent(rows: int, width: int, given: int) -> bool:
-    """Whether such rows are better kept sparse, which means that they are not scaled."""
+    """Say whether such rows are better kept sparse, which means that they are not scaled."""
     return (width > _WIDE and given < _MOSTLY_ABSENT * width * rows) or width > limits.FEATURES
 
 
@@ -116,7 +116,7 @@ class Table:
         return {self.find(each, flag) for each in wanted}
 
     def checked_numbers(self, column: Field) -> Values:
-        """A column that has to hold numbers, and finite ones."""
+        """Return a column's numbers. A word or an infinity is refused, with its line."""
         for rows, fault in (
             (column.word_rows, "is not a number"),
             (np.flatnonzero(np.isinf(column.numbers)), "is not a finite number"),
@@ -164,7 +164,7 @@ def table_of_pictures(name: str, pictures: Pictures, ink: Ink | None = None) -> 
 
 
 def table_of_array(name: str, array: Values) -> Table:
-    """One row for each step along the first axis. Square pictures become rows of pixels."""
+    """Make a row of each step along the first axis. Square pictures become rows of pixels."""
     array = np.atleast_1d(array)
     width = math.prod(array.shape[1:])
     limits.check_size(name, len(array), width - 1)

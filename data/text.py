@@ -40,7 +40,7 @@ def shell_word(text: str) -> str:
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    """`1 row`, `1,200 rows`."""
+    """Write a count with its noun, as in `1 row` or `1,200 rows`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 

@@ -18,7 +18,7 @@ SIDE = 28
 
 @cache
 def _stored() -> tuple[NDArray[np.uint8], NDArray[np.uint8], Indices]:
-    """For each picture: a bit per pixel for any ink, a bit per pixel for full ink, a label."""
+    """Return a bit per pixel for any ink, a bit per pixel for full ink, and the labels."""
     with np.load(DIGITS_FILE) as stored:
         labels = stored["labels"].astype(np.intp)
         inked, full = (stored[name].reshape(len(labels), -1) for name in ("inked", "full"))
@@ -26,12 +26,12 @@ def _stored() -> tuple[NDArray[np.uint8], NDArray[np.uint8], Indices]:
 
 
 def bundled_labels() -> Indices:
-    """500 of each digit, in order."""
+    """Return the labels, which are 500 of each digit in order."""
     return _stored()[2].copy()
 
 
 def bundled_digits(which: Indices | slice = slice(None)) -> tuple[NDArray[np.uint8], Indices]:
-    """Pictures (n, 28, 28) of greys 0, 128 and 255, and their labels."""
+    """Return pictures (n, 28, 28) of greys 0, 128 and 255, and their labels."""
     inked, full, labels = _stored()
     pictures, more = np.unpackbits(inked[which]), np.unpackbits(full[which])
     pictures *= 128

@@ -14,7 +14,7 @@ _EIGHTS, _OTHERS, _HELD_OUT = 86, 129, 1000
 
 @lru_cache(maxsize=1)
 def eights() -> Dataset:
-    """86 eights and 129 other digits to train on, and twice 1,000 more as unseen data."""
+    """Return 86 eights and 129 other digits to train on, and twice 1,000 more as unseen data."""
     digits = bundled_labels()
     # The same mixed order every time: multiples of a prime, modulo the count.
     mixed = np.arange(len(digits)) * 1913 % len(digits)

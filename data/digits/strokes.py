@@ -43,7 +43,7 @@ _BRUSH_SHARES = (0.65, 0.07, 0.13, 0.04, 0.04, 0.03, 0.02, 0.02, 0, 0, 0)  # the
 
 
 def stroke_digits(count: int, seed: int) -> tuple[NDArray[np.uint8], Indices]:
-    """Pictures (count, 28, 28) of greys 0 and 255, and their labels: 0 to 9, over and over."""
+    """Return pictures (count, 28, 28) of greys 0 and 255, and labels that cycle from 0 to 9."""
     rng = np.random.default_rng(seed)
     labels = np.arange(count, dtype=np.intp) % 10
     ink = np.zeros((count, SIDE, SIDE), bool)
@@ -88,7 +88,7 @@ def _lacks_a_loop(ink: Flags, labels: Indices) -> Flags:
 
 
 def _paths(labels: Indices, hands: Indices, rng: Generator) -> tuple[Floats, Flags]:
-    """A path in the unit square for each label, in one of that digit's styles."""
+    """Return a path in the unit square for each label, in one of that digit's styles."""
     count = len(labels)
     points = np.zeros((count, _PATH_POINTS, 2))
     pen_down = np.zeros((count, _PATH_POINTS - 1), bool)
@@ -114,7 +114,7 @@ def _paths(labels: Indices, hands: Indices, rng: Generator) -> tuple[Floats, Fla
 
 @cache
 def _parse(style: str) -> tuple[Floats, Floats, Floats, Flags]:
-    """A style's points, the matrices that make a curve or a polyline of them, and the pen's state.
+    """Return a style's points, the matrices for its curve and polyline, and the pen's state.
 
     Both kinds of path are weighted sums of the points, so one matrix serves every shaken copy.
     """
@@ -200,7 +200,7 @@ def _draw(points: Floats, pen_down: Flags, hands: Indices, rng: Generator) -> Fl
 def _choose_brushes(
     hands: Indices, heights: Indices, aspects: Floats, bars: Flags, rng: Generator
 ) -> Indices:
-    """Positions in `pen.BRUSHES`, which runs from one pixel to the broadest."""
+    """Return positions in `pen.BRUSHES`, which runs from one pixel to the broadest."""
     count = len(hands)
     font = hands == _Hand.PIXEL_FONT
     brushes = rng.choice(len(BRUSH_SIZES), count, p=_BRUSH_SHARES)

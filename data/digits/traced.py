@@ -21,7 +21,7 @@ _CHUNK = 2000  # bounds the memory that the padded paths take
 
 
 def traced_digits(count: int, seed: int) -> tuple[NDArray[np.uint8], Indices]:
-    """Pictures (count, 28, 28) and labels: every path as it was written, then sheared copies."""
+    """Return pictures (count, 28, 28) and labels: each path as written, then sheared copies."""
     rng = np.random.default_rng(seed)
     paths, pen_down, labels = _stored()
     which = np.arange(count) % len(labels)
@@ -38,7 +38,7 @@ def traced_digits(count: int, seed: int) -> tuple[NDArray[np.uint8], Indices]:
 
 
 def _stored() -> tuple[Floats, Flags, Indices]:
-    """The points, the pen's state between them, and the labels. A short path rests at its end."""
+    """Return the points, the pen's state between them, and the labels. Short paths are padded."""
     with np.load(PATHS_FILE) as stored:
         points, drawn = stored["moves"].cumsum(axis=0, dtype=np.float32), stored["drawn"]
         lengths, labels = (stored[name].astype(np.intp) for name in ("lengths", "labels"))

@@ -13,7 +13,7 @@ _CHUNK = 100  # few enough that the work in progress stays in the processor's ca
 
 
 def warped_digits(count: int, seed: int) -> tuple[NDArray[np.uint8], Indices]:
-    """Pictures (count, 28, 28) and labels: every bundled digit in turn, bent anew each time."""
+    """Return pictures (count, 28, 28) and labels: each bundled digit in turn, bent anew."""
     rng = np.random.default_rng(seed)
     originals, labels = bundled_digits()
     # They are stored digit by digit; take one of each, so that any count is balanced.
@@ -31,7 +31,7 @@ def warped_digits(count: int, seed: int) -> tuple[NDArray[np.uint8], Indices]:
 
 
 def _greys_at(pictures: NDArray[np.uint8], places: Floats) -> Floats:
-    """Each picture's grey at its (n, places, 2) columns and rows, which lie between pixels."""
+    """Interpolate each picture's grey at its (n, places, 2) columns and rows."""
     side = SIDE + 3
     padded = np.pad(pictures, ((0, 0), (1, 2), (1, 2))).ravel()
     shares, whole = np.modf(places.clip(-1, SIDE) + 1)

@@ -33,7 +33,7 @@ class File:
 
     @cached_property
     def encoding(self) -> str:
-        """A model's own is likelier than a guess from a few new rows."""
+        """Guess the encoding. A model's own is likelier than a guess from a few new rows."""
         if self.options.encoding:
             return self.options.encoding
         found = encoding_of(self.content, self.name)
@@ -47,7 +47,7 @@ class File:
 
     @cached_property
     def utf8(self) -> bytes:
-        """Most files are that already, which spares a big one two copies of itself."""
+        """Give the text as UTF-8. Most files are that already, and are then not copied."""
         is_utf8 = self.encoding == "utf-8" and not self.options.encoding
         return self.content if is_utf8 else self.text.encode(errors="replace")
 
@@ -67,7 +67,7 @@ class File:
 
     @property
     def needs_columns(self) -> bool:
-        """Whether every input has to be a column of its own."""
+        """Say whether every input has to be a column of its own."""
         return self.options.needs_columns or bool(self.like and not self.like.bag)
 
 
@@ -81,5 +81,5 @@ class Format(NamedTuple):
 
 
 def text_lines(utf8: bytes) -> "io.TextIOWrapper[io.BytesIO]":
-    """Lines with any line end, without a second copy of the content."""
+    """Read lines with any line end, without making a second copy of the content."""
     return io.TextIOWrapper(io.BytesIO(utf8), encoding="utf-8-sig")

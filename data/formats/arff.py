@@ -126,7 +126,7 @@ def _sparse(
     rows: Iterator[dict[int, float]],
     lines: list[int],
 ) -> Table:
-    """The attributes that are `apart` are ordinary columns."""
+    """Build sparse rows, beside which the attributes that are `apart` are ordinary columns."""
     others: dict[int, list[float]] = {at: [] for at in apart}
     counts, places, values = array("q"), array("q"), array("d")
     for cells in rows:

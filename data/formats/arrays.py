@@ -57,7 +57,7 @@ def parse_numpy(file: File) -> Table:
 
 
 def checked_sparse(matrix: Matrix) -> Matrix:
-    """SciPy would follow a damaged matrix's indices out of bounds. Raises ValueError."""
+    """Raise ValueError for a damaged matrix, whose indices SciPy would follow out of bounds."""
     if hasattr(matrix, "check_format"):
         matrix.check_format(full_check=True)
         if (np.diff(matrix.indptr) < 0).any():
@@ -66,7 +66,7 @@ def checked_sparse(matrix: Matrix) -> Matrix:
 
 
 def table_of_arrays(file: File, arrays: Mapping[str, Any]) -> Table:
-    """They are NumPy's, or SciPy's sparse matrices."""
+    """Find the inputs and labels among dense or sparse arrays, by name or else by shape."""
     name = file.name
     arrays = {key: array for key, array in arrays.items() if math.prod(array.shape) > 1}
     if not arrays:
@@ -109,7 +109,7 @@ def _table_of(name: str, array: Any) -> Table:
 
 
 def chosen(name: str, keys: list[str], likely: list[str], wanted: str | None) -> str:
-    """Which part of a file to read: the one that --sheet names, or the only likely one."""
+    """Choose the part of a file to read: the one that --sheet names, or the only likely one."""
     if wanted is not None and wanted not in keys:
         raise InputError(f"{name}: --sheet {quoted(wanted)} is not among its {listed(keys)}.")
     if (key := wanted or for_training(likely)) is None:

@@ -58,7 +58,7 @@ def is_ascii_art(file: File) -> bool:
 
 
 def _is_delimited(lines: list[str]) -> bool:
-    """Whether the lines could be a table's rows."""
+    """Say whether the lines could be a table's rows."""
     rows = [line for line in lines if is_filled(line)][-20:]
     if any(len({row.count(mark) for row in rows}) == 1 and mark in rows[0] for mark in ",;"):
         return any(map(str.isalnum, "".join(rows)))
@@ -66,7 +66,7 @@ def _is_delimited(lines: list[str]) -> bool:
 
 
 def _is_art(file: File, lines: list[str]) -> bool:
-    """True of a picture with a fault in it too, so that the fault gets named."""
+    """Say whether it is a picture, even one with a fault, so that the fault gets named."""
     try:
         file.picture_reader().parse("\n".join(lines) + "\n", file.name)
     except NotAPicture:
@@ -152,7 +152,7 @@ def _check_is_one(file: File, picture: Picture) -> None:
 
 
 def _several(file: File, reader: PictureReader) -> _Several | None:
-    """None for one picture. Each way to cut the file is tried in turn."""
+    """Try each way to cut the file into pictures, and return None if it is just one."""
     name, shape, lines = file.name, file.options.picture_shape, split_lines(file.text)
     longest = max(map(len, lines), default=0)
     # Looking for labels would make each of a thousand ordinary pictures search its folder.
@@ -220,7 +220,7 @@ def _cut(grid: Picture, shape: Shape, name: str, lines: int) -> _Several | None:
 def _set_apart(
     lines: list[str], name: str, reader: PictureReader, count: int | None, is_count_given: bool
 ) -> _Several | None:
-    """Blocks of lines, with a title above each or blank lines between them."""
+    """Cut the lines into blocks that have a title above each, or blank lines between them."""
     blocks, titles = _titled_blocks(lines)
     if not titles:
         blocks = [list(block) for has_ink, block in groupby(lines, is_filled) if has_ink]
@@ -253,7 +253,7 @@ def _titled_blocks(lines: list[str]) -> tuple[list[list[str]], list[str]]:
 
 
 def _are_whole_pictures(blocks: list[list[str]], lines: list[str]) -> bool:
-    """As opposed to the pieces of one, such as `=`, or a stroke with a gap in it."""
+    """Tell whole pictures from the pieces of one, such as `=` or a stroke with a gap in it."""
     heights = [len(block) for block in blocks]
     if min(heights) < (_LEAST_HEIGHT if len(set(heights)) > 1 else 3):
         return False

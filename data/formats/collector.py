@@ -48,7 +48,7 @@ class Collector:
         return cell in self._codes.get(position, ())
 
     def add_lines(self, lines: list[str], separator: str) -> bool:
-        """The fast way, for lines that are all regular rows. False if it did not work."""
+        """Add lines the fast way, or return False if they are not all regular rows."""
         text = "".join(lines)
         # One character is found many times faster than two.
         if separator != SPACES and '"' in text and ' "' in text:

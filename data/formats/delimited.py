@@ -51,7 +51,7 @@ def parse_delimited(file: File) -> Table:
 
 
 def parse_text(file: File, utf8: bytes, options: ReadOptions) -> Table:
-    """Other formats come here too, with the delimited text that they stand for."""
+    """Parse delimited text. Other formats come here too, with the text that they stand for."""
     if file.like and any(column.decimal == "," for column in file.like.columns):
         options = replace(options, decimal=options.decimal or ",")
     try:
@@ -228,7 +228,7 @@ class _Rows:
 
 
 def _head_lines(utf8: bytes) -> list[str]:
-    """Enough to guess by: more where they are comments, fewer where they are long."""
+    """Take enough lines to guess by: more where they are comments, fewer where they are long."""
     head: list[str] = []
     for line in islice(text_lines(utf8), 50 * SAMPLE_LINES):
         head.append(line)
@@ -242,7 +242,7 @@ def _head_lines(utf8: bytes) -> list[str]:
 def _blocks(
     utf8: bytes, line: int, is_big: bool, progress: Progress
 ) -> Iterator[tuple[int, list[str], bool]]:
-    """From `line` on: each block's first line number, its lines, and whether it is the last."""
+    """Yield each block from `line` on, with its first line's number and whether it is last."""
     stream = text_lines(utf8)
     for _ in range(line - 1):
         stream.readline()
@@ -258,7 +258,7 @@ def _blocks(
 
 
 def _safe_end(lines: list[str]) -> int:
-    """Where to cut a block: before what may be a footer, and not inside a quoted cell."""
+    """Find where to cut a block: before what may be a footer, and not inside a quoted cell."""
     end = max(0, len(lines) - _FOOTER_LINES)
     marks = sum(line.count('"') for line in lines[:end] if '"' in line)
     for earlier in range(end, max(0, end - 1000), -1):

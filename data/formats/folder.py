@@ -37,7 +37,7 @@ _MOST_FILES_OF_LINES, _FEWEST_LINES = 20, 5
 
 
 def files_inside(folder: Path, progress: Progress) -> tuple[Path, ...]:
-    """The visible files at any depth, in natural order."""
+    """List the visible files at any depth, in natural order."""
     files: list[Path] = []
     waiting, visited = [folder], set()
     while waiting:
@@ -61,7 +61,7 @@ def files_inside(folder: Path, progress: Progress) -> tuple[Path, ...]:
 
 
 def tables_near(folder: Path) -> list[Path]:
-    """The tables in a folder or beside it, which may list its files with their labels."""
+    """List the tables in a folder or beside it, which may name its files with their labels."""
     near = [*sorted(folder.glob("*")), *sorted(folder.parent.glob("*"))]
     return [path for path in near if path.suffix.lower() in _TABLE_SUFFIXES]
 
@@ -84,7 +84,7 @@ def parse_folder(file: File) -> Table:
 def _table_of_files(
     file: File, paths: Sequence[Path], lines: Sequence[int] = (), are_texts: bool = False
 ) -> Table:
-    """There is a row for each of the paths, of which several may be the same."""
+    """Make a row for each of the paths. A file whose lines are samples comes several times."""
     distinct = list(dict.fromkeys(paths))
     # Folders that all the files lie in only wrap them, as unzipping does. The last may be a class.
     shared = Path(os.path.commonpath({path.parent for path in distinct}))
@@ -154,7 +154,7 @@ def _texts(file: File, paths: list[Path]) -> tuple[Table, Collection[Path]]:
 
 
 def _are_lists_of_lines(texts: dict[Path, str]) -> bool:
-    """Files that are samples are many, or are numbered."""
+    """Say whether each line is a sample. Files that are samples are many, or are numbered."""
     if len(texts) > _MOST_FILES_OF_LINES:
         return False
     kinds = {re.sub(r"\d+", "", str(path)) for path in texts}
@@ -182,7 +182,7 @@ def is_classic(file: File) -> bool:
 
 
 def _classic_folders(file: File) -> dict[str, Path] | None:
-    """The 8-detector's train8/ and trainOthers/ with the folders beside them, by plain names."""
+    """Find the 8-detector's train8/ and trainOthers/, and the folders beside them."""
     for folder in dict.fromkeys(path.parent for path in file.inside or ()):
         if folder != file.path and _plain(folder.name) in ("train8", "trainothers"):
             beside = {_plain(path.name): path for path in folder.parent.iterdir() if path.is_dir()}
@@ -196,7 +196,7 @@ def _plain(name: str) -> str:
 
 
 def parse_classic(file: File) -> Table:
-    """Its layout says what each picture is: an 8, another digit, or one to test with."""
+    """Read the layout in which each picture's folder says: an 8, another digit, or a test."""
     folders, reader = _classic_folders(file) or {}, file.picture_reader()
     reader.only_hash_is_full, reader.images.grid = reader.ink is None, CLASSIC_SHAPE
     pictures, labels, remarks = {}, [], []

@@ -45,7 +45,7 @@ def parse_idx(file: File) -> Table:
 
 
 def _as_characters(labels: list[str], path: Path) -> list[str]:
-    """By EMNIST's mapping file, if there is one beside the labels."""
+    """Turn labels into characters by EMNIST's mapping file, if there is one beside them."""
     mapping = path.parent / f"{re.split('-train|-test', path.name)[0]}-mapping.txt"
     if not (is_emnist(path.name) and mapping.is_file()):
         return labels

@@ -54,7 +54,7 @@ def parse_json(file: File) -> Table:
 
 
 def _values(text: str) -> Iterator[Any]:
-    """One document, or one after another."""
+    """Yield the document, or each of several that follow one another."""
     decoder, at = json.JSONDecoder(), 0
     while (gap := _GAP.match(text, at)) and gap.end() < len(text):
         value, at = decoder.raw_decode(text, gap.end())
@@ -62,7 +62,7 @@ def _values(text: str) -> Iterator[Any]:
 
 
 def _records(whole: Any, name: str, wanted: str | None) -> tuple[list[Any], list[Guess]]:
-    """The list of records, wherever in the document it is."""
+    """Find the list of records, wherever in the document it is."""
     if isinstance(whole, list):
         return whole, []
     parts: dict[str, Any] = {key: v for key, v in whole.items() if v and type(v) in (list, dict)}
@@ -86,7 +86,7 @@ def _records(whole: Any, name: str, wanted: str | None) -> tuple[list[Any], list
 
 
 def _as_pandas_writes(parts: dict[str, Any]) -> list[Any] | None:
-    """An object for each column with its rows by number, or the other way round."""
+    """Make records of an object of columns with numbered rows, or of the other way round."""
     if not all(isinstance(part, dict) for part in parts.values()):
         return None
     if all(row.isdecimal() for part in parts.values() for row in part):
@@ -141,6 +141,7 @@ def _table(records: list[Any], name: str) -> Table:
 
 
 def _flat_table(records: list[Any], name: str) -> Table:
+    """Make a column of each key. One that a tenth of the records or fewer have is a stray."""
     columns: dict[str, list[Any]] = {}
     lengths: dict[str, int] = {}
     orders = Counter[tuple[str, ...]]()

@@ -39,7 +39,7 @@ def parse_label_list(file: File) -> Table:
 
 
 def _is_heading(labels: list[str]) -> bool:
-    """It is called so, or is words above nothing but numbers. Another is told from the count."""
+    """Say whether the first line is called a label, or is words above nothing but numbers."""
     first = labels[0]
     if labels.count(first) > 1:
         return False
@@ -49,7 +49,7 @@ def _is_heading(labels: list[str]) -> bool:
 
 
 def is_labels_alone(file: File) -> bool:
-    """One column, or one long row, of small numbers. Any first line may be their heading."""
+    """Say whether it is one column or one long row of small numbers, below any heading."""
     if len(file.content) > LARGEST_FILE or file.options.names_label or file.like:
         return False
     lines = [line.rstrip() for line in file.utf8.splitlines() if line.strip()]

@@ -28,7 +28,7 @@ def _content(line: str) -> str:
 
 
 def split_line(line: str) -> tuple[str, str] | None:
-    """Its label, which may be empty, and its pairs. None if it is no row."""
+    """Return the line's label, which may be empty, and its pairs, or None if it is no row."""
     if not (entries := _content(line).split()):
         return None
     is_label = ":" not in entries[0] and not _SEVERAL.fullmatch(entries[0])

@@ -75,7 +75,7 @@ def parse_octave_text(file: File) -> Table:
 
 
 def _octave_matrix(block: str) -> np.ndarray:
-    """It is written row by row, or else as its sizes and then column by column."""
+    """Read a matrix that is written row by row, or as its sizes and then column by column."""
     text = re.sub(r"(?m)^#.*", "", block).replace("NA", "nan")
     numbers = np.array(text.split(), float)
     if dimensions := re.search(r"# ndims: (\d+)", block):
@@ -86,7 +86,7 @@ def _octave_matrix(block: str) -> np.ndarray:
 
 
 def _arrays(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Those inside a struct are called as in MATLAB: `train.X`."""
+    """Yield each array with its name. One inside a struct is called as in MATLAB: `train.X`."""
     for key, value in variables.items():
         if isinstance(value, dict):
             yield from _arrays(value, f"{prefix}{key}.")
@@ -99,7 +99,7 @@ def _arrays(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 
 def _checked(content: bytes, name: str) -> bytes:
-    """The file uncompressed. SciPy trusts each element's type, and a wrong one crashes it."""
+    """Uncompress and check the file. SciPy trusts each element's type, and a wrong one crashes."""
     order, parts, size = "<" if content[126:128] == b"IM" else ">", [content[:128]], 0
     for kind, body in _elements(memoryview(content)[128:], order):
         if kind == _COMPRESSED:
@@ -115,7 +115,7 @@ def _checked(content: bytes, name: str) -> bytes:
 
 
 def _elements(content: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:
-    """Each one's type and bytes. Up to four bytes are packed into the tag itself."""
+    """Yield each element's type and bytes. Up to four bytes are packed into the tag itself."""
     at = 0
     while at < len(content):
         kind, size = struct.unpack_from(f"{order}II", content, at)
@@ -130,7 +130,7 @@ def _elements(content: memoryview, order: str) -> Iterator[tuple[int, memoryview
 
 
 def _check_matrix(body: memoryview, order: str) -> None:
-    """Its flags, its size and its name, then its values or the matrices inside it."""
+    """Check a matrix's flags, size and name, and then its values or the matrices inside it."""
     kinds, parts = zip(*_elements(body, order), strict=True)
     flags, _ = struct.unpack(f"{order}II", parts[0])
     form, is_complex = flags & 0xFF, bool(flags & 0x800)

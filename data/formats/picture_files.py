@@ -58,7 +58,7 @@ def read_pictures(
 
 
 def _to_survey(images: list[Path]) -> list[Path]:
-    """A spread of the training images settles the size and the style of all."""
+    """Choose a spread of the training images, to settle the size and the style of all."""
     depth = len(Path(os.path.commonpath(images)).parts)
     training = [p for p in images if p.parts[depth:] and part_named(p.parts[depth]) is Part.TRAIN]
     chosen = training or images
@@ -66,7 +66,7 @@ def _to_survey(images: list[Path]) -> list[Path]:
 
 
 def _picture_or_fault(path: Path, reader: PictureReader) -> Picture | InputError:
-    """The fault is raised where the file can only be a damaged picture."""
+    """Return the picture or its fault. Raise the fault if it can only be a damaged picture."""
     name = str(path)
     if is_image_name(path):
         return reader.read(read_bytes(path), name)
@@ -87,7 +87,7 @@ def _picture_or_fault(path: Path, reader: PictureReader) -> Picture | InputError
 
 
 def _belonging(few: Collection[Path], many: Collection[Path]) -> list[Path]:
-    """Of images among ASCII art, or the reverse: those named like the rest, and no copy of one."""
+    """Keep the images among ASCII art, or the reverse, that are named alike and are no copies."""
     if not few:
         return []
     patterns, stems = {_name_pattern(path)[0] for path in many}, {p.with_suffix("") for p in many}

@@ -40,7 +40,7 @@ def parse_one_text(file: File) -> Table:
 
 
 def has_bare_sentences(file: File) -> bool:
-    """Whether each line is a text, so that its commas and its first word belong to the sentence."""
+    """Say whether each line is a text, whose commas and first word belong to the sentence."""
     if file.like:
         return file.like.bag == "words" and _is_no_table_for(file, _head(file))
     lines = _head(file)
@@ -52,7 +52,7 @@ def has_bare_sentences(file: File) -> bool:
 
 
 def _splits(lines: list[str]) -> list[list[list[str]]]:
-    """The rows that each of the usual separators would give."""
+    """Return the rows that each of the usual separators would give."""
     quoted_rows = [[next(csv.reader([line], delimiter=mark)) for line in lines] for mark in ",;|"]
     return [*quoted_rows, [line.split("\t") for line in lines]]
 
@@ -117,7 +117,7 @@ def has_labels(file: File) -> bool:
 
 
 def parse_labelled(file: File) -> Table:
-    """They are first made into a properly quoted table."""
+    """Make the lines into a properly quoted table, and parse that."""
     as_row = _row_maker(_head(file))
     assert as_row is not None
     content = "".join(map(as_row, text_lines(file.utf8))).encode()
@@ -161,7 +161,7 @@ def _by_tabs(lines: list[str]) -> RowMaker | None:
 
 
 def _by_spaces(lines: list[str]) -> RowMaker | None:
-    """A label, or an id and one or two labels, and then the words."""
+    """Recognise lines that have a label, or an id and one or two labels, before their words."""
     rows = [line.split() for line in lines]
     is_delimited = any(
         len({line.count(mark) for line in lines} - {0}) == 1 and all(mark in line for line in lines)

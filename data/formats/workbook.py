@@ -43,7 +43,7 @@ def parse_workbook(file: File) -> Table:
 def _sheet_as_csv(
     content: bytes, name: str, wanted: str | None, progress: Progress
 ) -> tuple[bytes, list[Guess]]:
-    """One line for each row of the sheet, and what was guessed."""
+    """Return a line for each row of the sheet, and what was guessed."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     progress("Opening the workbook", 0, 0)
@@ -117,6 +117,7 @@ def _column_number(letters: bytes) -> int:
 
 
 def _choose_sheet(workbook: "CalamineWorkbook", name: str, wanted: str | None) -> "CalamineSheet":
+    """Take the sheet that is named, or the first visible one with three rows and two columns."""
     from python_calamine import SheetVisibleEnum
 
     names = workbook.sheet_names

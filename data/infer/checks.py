@@ -71,7 +71,7 @@ def _labels_alone(roles: Roles) -> Doubt | None:
 
 
 def _sum_to_one(roles: Roles) -> Doubt | None:
-    """Then any data comes out as separable."""
+    """A label that adds up to one with its neighbours would make any data separable."""
     if not (run := summing_run(roles.label, roles.fields)):
         return None
     choices = [Choice({"label": span(run)}, "if they are one"), *label_choices([roles.label])]
@@ -79,7 +79,7 @@ def _sum_to_one(roles: Roles) -> Doubt | None:
 
 
 def summing_run(label: Field, fields: list[Field]) -> list[Field]:
-    """The label and the inputs beside it, if they add up to one."""
+    """Return the label and the inputs beside it, if they add up to one."""
     at = fields.index(label)
     run = run_from(fields[at::-1], _SLIPS) or run_from(fields[at:], _SLIPS)
     is_truth_table = (
@@ -107,7 +107,7 @@ def _several_outputs(roles: Roles) -> Doubt | None:
 
 
 def _ends_in_code(fields: list[Field]) -> bool:
-    """Two bits after measurements: both of -1 and +1, or never on together."""
+    """Say whether measurements end in two bits that are both signed, or never on together."""
     one, other = map(hot_rows, fields[-2:])
     if one is None or other is None or any(field.is_whole for field in fields[:-2]):
         return False
@@ -136,7 +136,7 @@ def _before_empty_column(roles: Roles) -> Doubt | None:
 
 
 def _like_neighbours(roles: Roles) -> Doubt | None:
-    """The last of many columns of one kind, such as pixels."""
+    """The last of many columns of one kind, such as pixels, is unlikely to be the label."""
     label, fields = roles.label, roles.fields
     if label is not fields[-1] or len(fields) < 9 or any(field.is_text for field in fields[1:]):
         return None
@@ -170,7 +170,7 @@ def _like_neighbours(roles: Roles) -> Doubt | None:
 
 
 def _lopsided(roles: Roles) -> Doubt | None:
-    """Nearly constant, as the corner of a picture is."""
+    """A nearly constant column, such as the corner of a picture, is unlikely to be the label."""
     label, fields, codes = roles.label, roles.fields, roles.label.groups[1]
     counts = np.bincount(codes[codes >= 0], minlength=1)
     most, rest = int(counts.max()), int(counts.sum() - counts.max())
@@ -187,7 +187,7 @@ def _lopsided(roles: Roles) -> Doubt | None:
 
 
 def _first_instead(roles: Roles) -> Doubt | None:
-    """Signs that the label is the first column, where the last was taken only for its place."""
+    """Look for signs that the label is first, where the last was taken only for its place."""
     signs = (_sorted_by_it, _alone_signed, _yes_or_no, _settled_by_rest, _better_explained)
     for sign in signs if could_be_first(roles.label, roles.fields) else ():
         if cause := sign(roles.fields):
@@ -197,7 +197,7 @@ def _first_instead(roles: Roles) -> Doubt | None:
 
 
 def could_be_first(label: Field, fields: list[Field]) -> bool:
-    """Whether the last column is the label by custom alone, as the first would do as well."""
+    """Say whether the last column is the label by custom alone, as the first would do too."""
     first = fields[0]
     if label is not fields[-1] or len(fields) < 3 or len(label.stored) < _FEWEST_ROWS:
         return False
@@ -232,7 +232,7 @@ def _alone_signed(fields: list[Field]) -> str | None:
 
 
 def _yes_or_no(fields: list[Field]) -> str | None:
-    """As in `admit,gre,gpa,rank`. Without names, that is too like a table of many classes."""
+    """Spot tables like `admit,gre,gpa,rank`. Without names, one of many classes looks alike."""
     first, last = fields[0], fields[-1]
     if not first.is_named or last.is_text or first.distinct_count > 2 or last.distinct_count < 4:
         return None
@@ -272,7 +272,7 @@ def _better_explained(fields: list[Field]) -> str | None:
 
 
 def _explained(grid: Values) -> float:
-    """The first column's R squared on the others, less what so many would give by chance."""
+    """Return the first column's R squared on the others, adjusted for their number."""
     centred = grid - grid.mean(axis=0)
     target, rest = centred[:, 0], centred[:, 1:]
     missed = target - rest @ np.linalg.lstsq(rest, target)[0]

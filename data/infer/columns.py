@@ -32,7 +32,10 @@ AN_ID, NUMBERS_ROWS = "it is an id", "it numbers the rows"
 
 
 def stacked(table: Table, label: str | None) -> Table:
-    """Tables of the same columns that stand side by side, put one below the other."""
+    """Put tables that stand side by side under a repeated header one below the other.
+
+    Unless they have a label of their own, a column `table` holds each one's title or number.
+    """
     blocks = _blocks(table)
     if not blocks or label not in (None, _STACKED_CLASS, *(field.name for field in blocks[0])):
         return table
@@ -61,7 +64,7 @@ def stacked(table: Table, label: str | None) -> Table:
 
 
 def _blocks(table: Table) -> list[list[Field]]:
-    """The columns of each table, if the header says the same names over again."""
+    """Return the columns of each table, if the header says the same names over again."""
     if not table.has_header:
         return []
     fields = table.filled_fields
@@ -73,7 +76,7 @@ def _blocks(table: Table) -> list[list[Field]]:
 
 
 def _title(table: Table, block: list[Field]) -> str:
-    """A name in the header before the table's own, with nothing below it."""
+    """Return the name in the header just before this table, if nothing stands below it."""
     before = table.fields[block[0].position - 1]
     return before.name if block[0].position and before.is_blank and before.is_named else ""
 
@@ -97,7 +100,7 @@ def is_called_id(field: Field) -> bool:
 
 
 def why_left_out(table: Table, field: Field, is_first: bool) -> str | None:
-    """Why it names a row and does not describe it, or None for a column to keep."""
+    """Say why the column names a row and does not describe it, or return None to keep it."""
     if field.declared:
         return AN_ID if field.declared == "id" else None
     if not field.present_count and not len(field.word_rows):
@@ -140,14 +143,14 @@ def _numbers_rows(table: Table, field: Field, is_first: bool) -> bool:
 
 
 def may_number_rows(table: Table, field: Field) -> bool:
-    """In a table too short to tell a row number from a measurement."""
+    """Say whether it counts up from 0 or 1. In a short table, a measurement may do so too."""
     is_long_enough = len(table) >= (4 if field.is_named else 5)
     is_counter = is_long_enough and _counts_up(field) and field.numbers[0] in (0, 1)
     return is_counter and not _is_measurement(table, field)
 
 
 def _counts_up(field: Field, share: float = 1) -> bool:
-    """Whether this share of the rows is one more than the row above."""
+    """Say whether this share of the rows is one more than the row above."""
     rise = float(field.numbers[-1]) - float(field.numbers[0])
     if field.is_text or (share == 1 and not 0 < rise == len(field.stored) - 1):
         return False
@@ -178,7 +181,7 @@ def _is_long_id(field: Field) -> bool:
 
 
 def words_per_cell(cells: Sequence[str]) -> float:
-    """0 unless they are mostly words, rather than numbers or codes."""
+    """Return the mean number of words, or 0 if the cells are mostly numbers or codes."""
     words = [word for cell in cells for word in cell.split()[:50]]
     spelled = sum(word.strip(".,!?;:()\"'").isalpha() for word in words)
     return len(words) / len(cells) if words and spelled >= len(words) / 2 else 0.0
@@ -200,7 +203,10 @@ def is_unique(field: Field) -> bool:
 
 
 def text_column(table: Table, options: ReadOptions) -> Field | None:
-    """The column whose words are the inputs, if there is one."""
+    """Return the column whose words are the inputs, if there is one.
+
+    It is the only column beside the label and ids, or it has long texts and few other columns.
+    """
     if table.pictures is not None or table.sparse:
         return None
     if table.is_folder:

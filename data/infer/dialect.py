@@ -47,7 +47,7 @@ class Dialect:
         return [line.translate(spaces).strip() + "\n" for line in lines]
 
     def split(self, lines: list[str], first_line: int = 1) -> Iterator[Row]:
-        """The rows that hold anything, their cells not yet stripped."""
+        """Yield the rows that hold anything. Their cells are not yet stripped."""
         reader = csv.reader(self.prepare(lines), delimiter=self.separator, skipinitialspace=True)
         line = first_line
         for row in reader:
@@ -57,7 +57,7 @@ class Dialect:
 
 
 def is_comment(line: str) -> bool:
-    """Also a code fence, a ruled line or ARFF's preamble. `#1`, `#N/A` and `#,x,y` are cells."""
+    """A code fence, a ruled line and ARFF's preamble count too. `#1` and `#N/A` are cells."""
     return bool(_COMMENT.match(line)) and not line.startswith("#\t")
 
 
@@ -72,14 +72,14 @@ def chosen_separator(text: str, name: str) -> str:
 
 
 def separator_names(lines: list[str]) -> list[str]:
-    """Each separator that all of these lines have, as --separator takes it."""
+    """List each separator that all of these lines have, as --separator takes it."""
     sample = _sample(lines)
     marks = [mark for mark in (*_NAMES, ":") if all(mark in line.strip() for line in sample)]
     return [_NAMES.get(mark, mark) for mark in marks]
 
 
 def guess_dialect(lines: Iterable[str]) -> Dialect:
-    """The separator that gives rows of one length, with no other separator left in the cells."""
+    """Choose the separator that gives rows of one length, with no other left in the cells."""
     sample = [line for line in lines if line.strip() and not is_comment(line)][-_LINES_COMPARED:]
     text = "".join(sample)
     present = [mark for mark in _NAMES if mark in text or (mark == SPACES and "\t" in text)]
@@ -95,7 +95,7 @@ def guess_dialect(lines: Iterable[str]) -> Dialect:
 
 
 def _usual_rows(dialect: Dialect, lines: list[str]) -> list[list[str]]:
-    """The first cells of the rows that have the commonest length above one."""
+    """Return the first cells of the rows that have the commonest length above one."""
     try:
         rows = [row for _, row in dialect.split(lines) if len(row) > 1]
     except csv.Error:  # a wide row, taken for one cell
@@ -127,7 +127,7 @@ class Wrapping(NamedTuple):
 
 
 def wrappings_of(head: list[str], options: ReadOptions) -> Iterator[Wrapping]:
-    """From the outside in."""
+    """Yield what is wrapped around the rows, from the outside in."""
     for wrapping in _WRAPPINGS:
         if (sample := _sample(head)) and wrapping.is_there(sample, options):
             head = list(map(wrapping.removed, head))
@@ -140,6 +140,7 @@ def _sample(head: list[str]) -> list[str]:
 
 
 def _is_in_one_cell(sample: list[str], options: ReadOptions) -> bool:
+    """Say whether a spreadsheet saved each row whole in one cell, as in `"6,9,0"`."""
     inner = [_opened(line) for line in sample if _ONE_CELL.fullmatch(line)]
     # Where its own separator is another, a spreadsheet wraps only the rows that hold quotes.
     if not inner or (2 * len(inner) <= len(sample) and not all('"' in line for line in inner)):
@@ -167,13 +168,13 @@ def _opened(line: str) -> str:
 
 
 def _is_in_brackets(sample: list[str], options: ReadOptions) -> bool:
-    """Such as `(0.5, 2, 1)` or `[0.5, 2], 1`, below any header."""
+    """Say whether the rows below any header are like `(0.5, 2, 1)` or `[0.5, 2], 1`."""
     count = sum(bool(_IN_BRACKETS.fullmatch(row)) for row in sample[1:])
     return 2 * count > len(sample) - 1 and not (options.separator or options.decimal == ",")
 
 
 def _is_numbered(sample: list[str], options: ReadOptions) -> bool:
-    """Such as `07: sun, hot, no` or `D7: ...`. They have to count up, to be thrown away."""
+    """Say whether the rows start with numbers that count up, such as `07:` or `D7:`."""
     matches = [_ROW_NUMBER.match(line) for line in sample[1:]]
     numbers = [int(match[1]) for match in matches if match]
     if options.separator or len(numbers) < max(len(matches), _FEWEST_NUMBERED):
@@ -187,7 +188,7 @@ def _has_remarks(sample: list[str], options: ReadOptions) -> bool:
 
 
 def _ends_in_semicolons(sample: list[str], options: ReadOptions) -> bool:
-    """As the rows of a MATLAB matrix do."""
+    """Say whether a semicolon ends each row, as in a MATLAB matrix."""
     rows = [line.rstrip() for line in sample[1:]]
     return len(rows) > 1 and all(row.endswith(";") and row.count(";") == 1 for row in rows)
 

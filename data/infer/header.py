@@ -22,7 +22,7 @@ def filled(row: list[str]) -> int:
 
 
 def extent(row: list[str]) -> int:
-    """A row's length without its empty end."""
+    """Return a row's length without the empty cells at its end."""
     return next((end for end in range(len(row), 0, -1) if row[end - 1].strip()), 0)
 
 
@@ -57,7 +57,7 @@ class Body:
         return len(row) >= self.length - 1 and 2 * filled(row) > self.usual_filled
 
     def numbers_and_words(self, row: list[str]) -> tuple[int, int]:
-        """How many of each it has, where numbers belong."""
+        """Count the row's numbers and words in the columns where numbers belong."""
         found = [row[at] for at in self.numeric if at < len(row)]
         return sum(cells.number(cell) is not None for cell in found), sum(map(cells.is_word, found))
 
@@ -80,7 +80,10 @@ class Start:
 
 
 def find_start(sample: list[Row], has_header: bool | None, known_words: Set[str]) -> Start:
-    """`sample` is the file's first rows, stripped. `known_words` are values, and so not names."""
+    """Find the header, which has words where the rows below have numbers, and the first row.
+
+    `sample` is the file's first rows, stripped. `known_words` are values, and so not names.
+    """
     rows = [row for _, row in sample]
     body = Body.of(rows)
     first, headings = _first_row_and_headings(sample, body, known_words)
@@ -111,7 +114,7 @@ def find_start(sample: list[Row], has_header: bool | None, known_words: Set[str]
 def _first_row_and_headings(
     sample: list[Row], body: Body, known_words: Set[str]
 ) -> tuple[int, list[int]]:
-    """Where the data starts if nothing names its columns, and the rows that may name them."""
+    """Return where the data starts if it has no header, and the rows that may be one."""
     rows = [row for _, row in sample]
     top = next((at for at in range(len(rows)) if _may_open_table(sample[at : at + 2], body)), 0)
     first = next((at for at, row in enumerate(rows) if _is_data(row, rows, body)), None)
@@ -161,12 +164,12 @@ def _marks_roles(row: list[str]) -> bool:
 
 
 def _count_names(row: list[str]) -> int:
-    """What stands in brackets is a unit."""
+    """Count the row's distinct names. What stands in brackets is a unit, and no name."""
     return len({cell for cell in row if cell and cell[0] + cell[-1] not in ("()", "[]")})
 
 
 def is_footer(rows: list[Row], start: Start, has_seen: Callable[[int, str], bool]) -> bool:
-    """Whether the last row is a total or a remark, as opposed to a row that was cut short."""
+    """Say whether the last row is a total or a remark, as opposed to one that was cut short."""
     row = [cell.strip() for cell in rows[-1][1]]
     at, text = next((at, cell) for at, cell in enumerate(row) if cell)
     if len(rows) < 2 or not cells.is_word(text) or has_seen(at, text):
@@ -185,7 +188,7 @@ def is_footer(rows: list[Row], start: Start, has_seen: Callable[[int, str], bool
 
 
 def _names_by_number(row: list[str], numeric: list[int], data_row: list[str]) -> bool:
-    """Whether a row of mostly numbers is a header: `0,1,2,LABEL` or `2019,2020,class`."""
+    """Say whether a row of mostly numbers is a header: `0,1,2,LABEL` or `2019,2020,class`."""
     if row is data_row:
         return False
     words = [(at, cell) for at, cell in enumerate(row) if cells.is_word(cell)]
@@ -243,7 +246,7 @@ class Splitter:
     seen: Set[tuple[int, str]] = field(default_factory=set)  # cells, with their positions
 
     def split(self, lines: list[str], first_line: int = 1) -> tuple[list[Row], list[int]]:
-        """The rows, and the numbers of the comment lines."""
+        """Return the rows, and the numbers of the comment lines."""
         kept, comments = list(lines), []
         is_quoted = False
         for at, line in enumerate(lines):

@@ -55,7 +55,7 @@ def label_choices(fields: Sequence[Field]) -> list[Choice]:
 
 
 def name_rank(name: str) -> int | None:
-    """0 for `label`, higher for a weaker hint such as `wine type`, None for no hint."""
+    """Rank a name as a hint: 0 for `label`, more for a weaker one like `wine type`, or None."""
     words = name_words(name)
     for rank, names in enumerate(_LABEL_NAMES):
         if words and names.issuperset(words):
@@ -71,13 +71,13 @@ def is_called_label(field: Field) -> bool:
 
 
 def is_named_as_output(field: Field) -> bool:
-    """Such as `y2` or `class_cat`."""
+    """Say whether its name starts as an output's does, like `y2` or `class_cat`."""
     starts = {name_stem(field.name), *name_words(field.name)[:1]}
     return field.is_named and bool(starts & (_LABEL_NAMES[0] | _LABEL_NAMES[1] | {"t", "d", "o"}))
 
 
 def holds_classes(field: Field) -> bool:
-    """Whether a column has few values, each of which comes up again and again."""
+    """Say whether a column has few values, each of which comes up again and again."""
     distinct, rows = field.distinct_count, field.present_count
     if field.is_text:
         return 2 <= distinct <= min(limits.CLASSES, max(3, 0.6 * rows))
@@ -153,7 +153,7 @@ def _beside_other_inputs(candidates: Candidates) -> Guess | None:
 
 
 def _named_but_empty(candidates: Candidates) -> Guess | None:
-    """It is to be refused, rather than passed over for a feature."""
+    """Take an empty column that is called the label, so that no feature is taken instead."""
     if any(map(is_called_label, candidates.fields)):
         return None
     named = (field for field in candidates.table.fields if is_called_label(field))
@@ -161,7 +161,7 @@ def _named_but_empty(candidates: Candidates) -> Guess | None:
 
 
 def _one_hot(candidates: Candidates) -> Guess | None:
-    """A column for each class at either end, where nothing else could well be the label.
+    """Take a column for each class at either end, where nothing else could be the label.
 
     A category among the features is often written in the same way.
     """
@@ -205,7 +205,7 @@ def _beside_pixels(candidates: Candidates) -> Guess | None:
 
 
 def label_beside_pixels(fields: list[Field]) -> Field | None:
-    """The label of a pixel table, which is at one end. None for any other table."""
+    """Return the label at one end of a table of pixels, or None for any other table."""
     first, last = fields[0], fields[-1]
     if len(fields) < 10 or math.isqrt(len(fields) - 1) ** 2 != len(fields) - 1:
         return None
@@ -226,7 +226,7 @@ def label_beside_pixels(fields: list[Field]) -> Field | None:
 
 
 def _beside_a_point(candidates: Candidates) -> Guess | None:
-    """The third column of `colour,x,y` in any order, even if x and y are a few whole numbers."""
+    """Take the third column of `colour,x,y` in any order, even if x and y look like classes."""
     others = {field.name.lower(): field for field in candidates.fields}
     x, y = others.pop("x", None), others.pop("y", None)
     if x is None or y is None or y.is_text or y.distinct_count <= 3 or len(others) != 1:
@@ -238,6 +238,7 @@ def _beside_a_point(candidates: Candidates) -> Guess | None:
 
 
 def _by_name(candidates: Candidates) -> Guess | None:
+    """Take a column named like `label`, or else like `y`, unless that `y` is a coordinate."""
     fields = candidates.fields
     ranks = {field: name_rank(field.name) for field in fields if field.is_named}
     if any(field.name.lower() == "x" for field in fields[:-2]):  # then y is a coordinate
@@ -255,7 +256,7 @@ def _by_name(candidates: Candidates) -> Guess | None:
 
 
 def _constant_last(candidates: Candidates) -> Guess | None:
-    """It is the label of a table of one class, or else a constant that follows the label."""
+    """A constant last column is the label of a single class, or else follows the label."""
     table, fields, last = candidates.table, candidates.fields, candidates.fields[-1]
     if last.distinct_count != 1:
         return None
@@ -274,7 +275,7 @@ def _varied(fields: list[Field]) -> list[Field]:
 
 
 def _beside_bits(candidates: Candidates) -> Guess | None:
-    """The one column at an end of many bits that is not one, even with one row to a class."""
+    """Take the one end column that is no bit beside many bits, even with one row to a class."""
     fields = _varied(candidates.fields)
     if candidates.table.has_header or len(fields) <= _MANY_BITS:
         return None
@@ -288,7 +289,7 @@ def _beside_bits(candidates: Candidates) -> Guess | None:
 
 
 def _first_or_last(candidates: Candidates) -> Guess | None:
-    """Both ends of a table without a header could be the label. Custom says the last."""
+    """Take the last column if it holds classes, unless only the first differs from the rest."""
     fields = _varied(candidates.fields)
     first, last, texts = fields[0], fields[-1], [field for field in fields if field.is_text]
     if not _is_candidate(last):
@@ -307,7 +308,7 @@ def _first_or_last(candidates: Candidates) -> Guess | None:
 
 
 def _are_twins(one: Field, other: Field) -> bool:
-    """Whether all the values of one are among the other's."""
+    """Say whether all the values of one column are among the other's."""
     return any(
         holds_classes(larger) and set(smaller.categories) <= set(larger.categories)
         for smaller, larger in ((one, other), (other, one))
@@ -315,6 +316,7 @@ def _are_twins(one: Field, other: Field) -> bool:
 
 
 def _only_one_of_classes(candidates: Candidates) -> Guess:
+    """Take the first column, or the one column of text, if no other holds classes. Or ask."""
     fields = _varied(candidates.fields)
     first, last, texts = fields[0], fields[-1], [field for field in fields if field.is_text]
     possible = [field for field in fields if _is_candidate(field)]

@@ -54,7 +54,10 @@ def with_mark(field: Field, mark: str) -> Field:
 
 
 def with_decimal_marks(table: Table, options: ReadOptions) -> Table:
-    """Go by the user's word, else the column's other numbers, else those of the other columns."""
+    """Go by the user's word, else the column's other numbers, else those of the other columns.
+
+    With nothing to go by, `1,234` is asked about and `1.234` is about one.
+    """
     if mark := chosen_mark(options):
         return replace(table, fields=[with_mark(field, mark) for field in table.fields])
     has_comma = any("," in text for field in table.fields for text in _short_texts(field))
@@ -105,7 +108,7 @@ def _has_point(field: Field) -> bool:
 
 
 def shows_decimal_mark(table: Table) -> bool:
-    """Whether the table itself says which mark it has, so that new rows can go by that."""
+    """Say whether the table itself shows its decimal mark, so that new rows can go by that."""
     if not table.separator:
         return False
     with_comma = (text for field in table.fields for text in _short_texts(field) if "," in text)
@@ -122,7 +125,7 @@ def units_of(field: Field) -> tuple[str, ...]:
 
 
 def column_of(field: Field, has_mark: bool) -> Column:
-    """The column with its notation, by which a model will read new cells."""
+    """Describe the column with its notation, by which a model will read new cells."""
     mark = field.decimal if has_mark else ""
     if field.is_text:
         return Column(field.name, tuple(field.categories), mark)
@@ -151,7 +154,7 @@ def case_matters(field: Field) -> bool | None:
 
 
 def _is_genotype(text: str) -> bool:
-    """Pairs of one letter, as in `AaBb`."""
+    """Say whether it is made of pairs of one letter, as `AaBb` is."""
     is_mixed = re.fullmatch("([A-Za-z]{2}){2,}", text) and re.search("[a-z][A-Z]", text)
     return bool(is_mixed) and text[::2].lower() == text[1::2].lower()
 

@@ -18,7 +18,7 @@ _MOST_SLIPS = 0.1  # the share of rows that may fail to mark one class in a one-
 
 
 def hot_rows(field: Field) -> NDArray[np.bool_] | None:
-    """The rows that say yes, in a column of 0 and 1, -1 and +1, or false and true."""
+    """Mark the rows that say yes, in a column of 0 and 1, -1 and +1, or false and true."""
     if field.is_text:
         texts, codes = field.spelled
         if not all(text.lower() in ("true", "false") for text in texts):
@@ -36,7 +36,7 @@ def is_yes_or_no(field: Field) -> bool:
 
 
 def run_from(fields: Sequence[Field], slips: float = 0.0) -> list[Field]:
-    """The first few of these columns, in file order, if they are one-hot together.
+    """Return the first few of these columns, in file order, if they are one-hot together.
 
     `slips` is the share of the rows that may mark no class, or several.
     """
@@ -55,14 +55,14 @@ def run_from(fields: Sequence[Field], slips: float = 0.0) -> list[Field]:
 
 
 def span(run: Sequence[Field]) -> str:
-    """As --label takes it."""
+    """Write the range of these columns as --label takes it."""
     return f"{run[0].position + 1}-{run[-1].position + 1}"
 
 
 def as_label(run: Sequence[Field], like: Layout | None = None) -> Field:
-    """One column of classes, named as in the training table if it is given.
+    """Make one column of classes of these, named as in the training table if that is given.
 
-    A row that does not mark exactly one has no label.
+    Without a header the classes count from 0. A row that does not mark exactly one has no label.
     """
     parts = like.one_hot if like else tuple(field.name for field in run)
     is_named = like.has_header if like else all(field.is_named for field in run)
@@ -83,7 +83,7 @@ def _class_names(names: Sequence[str]) -> list[str]:
 
 
 def as_targets(run: Sequence[Field], like: Layout | None = None) -> Field:
-    """One column of classes, each a pattern of the targets. A row that lacks one has no label."""
+    """Make a class of each pattern of these targets. A row that lacks one has no label."""
     is_bipolar = any(not field.is_text and (field.numbers == -1).any() for field in run)
     values = like.target_values if like else ("-1" if is_bipolar else "0", "1")
     classes = [*patterns(values, len(run)), ""]
@@ -99,7 +99,7 @@ def _is_filled(run: Sequence[Field]) -> NDArray[np.bool_]:
 
 
 def chosen_label(table: Table, options: ReadOptions, like: Layout | None = None) -> Field | None:
-    """What --label or --targets names: a column, or a range of them such as `3-5`."""
+    """Return the column, or the range such as `3-5`, that --label or --targets names."""
     if options.label and options.targets:
         raise InputError(f"{table.name}: give either --label or --targets, not both.")
     flag, wanted = ("--targets", options.targets) if options.targets else ("--label", options.label)
@@ -125,7 +125,7 @@ def chosen_label(table: Table, options: ReadOptions, like: Layout | None = None)
 
 
 def as_trained(run: Sequence[Field], like: Layout) -> Field:
-    """These columns as one label, in the way of the training table."""
+    """Join these columns into one label, as the training table's were joined."""
     return as_targets(run, like) if like.target_values else as_label(run, like)
 
 
@@ -142,7 +142,7 @@ def _check_one_hot(table: Table, run: Sequence[Field]) -> None:
 
 
 def with_label(fields: list[Field], label: Field | None) -> list[Field]:
-    """The columns, with a one-hot label in the place of its parts."""
+    """Return the columns, with a one-hot label in the place of its parts."""
     if not label or not label.parts:
         return fields
     others = [field for field in fields if field not in label.parts]

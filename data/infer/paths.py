@@ -84,7 +84,7 @@ def _is_number(piece: str) -> bool:
 
 
 def parts_in_paths(table: Table) -> tuple[Field | None, Values]:
-    """The piece that says train, validation or test, if one does, and each file's part."""
+    """Return the piece that says train, validation or test, if any, and each file's part."""
     pieces = table.declared("folder") + table.declared("name") * (table.pictures is None)
     for field in pieces:
         parts = [part_named(text) for text in field.texts or ()]
@@ -97,7 +97,7 @@ def parts_in_paths(table: Table) -> tuple[Field | None, Values]:
 
 
 def label_in_paths(table: Table, known: Sequence[str]) -> Guess:
-    """`known` are the classes of a model that is to read these files."""
+    """Guess which piece is the label. `known` are the classes of a model that is to read it."""
     split, parts = parts_in_paths(table)
     is_training = parts == Part.TRAIN
     folders = [field for field in table.declared("folder") if field is not split]
@@ -141,7 +141,7 @@ def _values(field: Field, rows: Values) -> Counter[str]:
 def _best_piece(
     table: Table, folders: list[Field], names: list[Field], is_training: Values, main: Values
 ) -> Field:
-    """The folders, unless the pictures show otherwise. Failing those, a piece of the name."""
+    """Take the folders, unless the pictures show otherwise, or else a piece of the name."""
     enough = _MOST * np.count_nonzero(is_training)
     folders = [field for field in folders if _values(field, is_training).total() >= enough]
     if np.count_nonzero(main) < enough:
@@ -178,7 +178,7 @@ def _without_odd_ones(field: Field, rows: Values) -> Field:
 
 
 def _groups_files(values: Counter[str]) -> bool:
-    """Whether its values recur, and more than one of them does."""
+    """Say whether a piece's values recur, and more than one of them does."""
     counts = sorted(values.values())
     is_lopsided = len(counts) > 1 and counts[-1] > _NEARLY_ALL * sum(counts) and counts[-2] == 1
     return 1 < len(counts) <= min(limits.CLASSES, _NEARLY_ALL * sum(counts)) and not is_lopsided
@@ -205,6 +205,7 @@ def _distinct(fields: list[Field], rows: Values) -> list[Field]:
 
 
 def _best_folder(table: Table, folders: list[Field], names: list[Field], rows: Values) -> Field:
+    """Take the folders that group like pictures best, or ask if another piece rivals them."""
     if table.pictures is None:
         return _best_folder_of_texts(table, folders, names, rows)
     fields = _distinct(folders + names, rows)
@@ -266,7 +267,7 @@ def _variance_ratios(table: Table, fields: list[Field], rows: Values) -> list[fl
 
 
 def _variance_ratio(pixels: Picture, labels: Values) -> float:
-    """Variance between the groups over variance within them: about 1 for a random grouping."""
+    """Divide the variance between groups by that within them. A random grouping gives 1."""
     classes, groups = np.unique(labels, return_inverse=True)
     centred = pixels - pixels.mean(axis=0, dtype=np.float32)
     members = (centred[groups == group] for group in range(len(classes)))
@@ -294,13 +295,13 @@ def _hits(field: Field, classes: Collection[str], rows: Values) -> int:
 
 
 def _holding(classes: Collection[str], fields: list[Field], rows: Values) -> Field | None:
-    """The piece that is one of these classes in most of the rows."""
+    """Return the piece that is one of these classes in most of the rows."""
     best = max(fields, key=lambda field: _hits(field, classes, rows), default=None)
     return best if best and 2 * _hits(best, classes, rows) > np.count_nonzero(rows) else None
 
 
 def completed_label(table: Table, field: Field) -> Field:
-    """The piece as a label. In the test folder the same classes may stand in another piece."""
+    """Make a label of the piece. In the test folder the classes may stand in another piece."""
     split, parts = parts_in_paths(table)
     main = _at_usual_depth(table, parts == Part.TRAIN)
     labels = _without_odd_ones(field, main).all_cells

@@ -21,7 +21,7 @@ _SPOILT = 0.01  # the share of a features.csv's names, or of its cells, that may
 
 
 def shape_of_rows(table: Table, fields: list[Field], options: ReadOptions) -> Shape | None:
-    """The size of the picture in each row, if that is what these columns are."""
+    """Return the size of the picture in each row, if these columns are pixels."""
     if shape := options.picture_shape:
         if math.prod(shape) != len(fields):
             raise InputError(
@@ -34,7 +34,7 @@ def shape_of_rows(table: Table, fields: list[Field], options: ReadOptions) -> Sh
 
 
 def classic_label(table: Table, fields: list[Field], label: Field) -> Field | None:
-    """The 8-detector's classes, if this is its features.csv: 600 bits, and labels of -1 and +1."""
+    """Name the 8-detector's classes, if this is its features.csv of 600 bits and -1 or +1."""
     is_signed = not label.is_text and set(label.distinct_numbers) <= {-1, 1}
     if len(fields) != math.prod(CLASSIC_SHAPE) or not is_signed:
         return None
@@ -60,7 +60,11 @@ def is_emnist(file_name: str) -> bool:
 
 
 def picture_side(fields: list[Field]) -> int | None:
-    """The side of the pictures, if that is what these columns are. A square count is not enough."""
+    """Return the side of the pictures, if these columns are a square of pixels.
+
+    They are if they are named so, if there are 784 that reach full ink, or if there are 64 or more
+    and each is like its neighbours in the square.
+    """
     side = math.isqrt(len(fields))
     if side < 3 or side * side != len(fields):
         return None
@@ -84,13 +88,13 @@ def picture_side(fields: list[Field]) -> int | None:
 
 
 def sample_of(fields: list[Field]) -> Floats:
-    """Up to 300 rows from all over the table, which may be sorted by class."""
+    """Take up to 300 rows from all over the table, which may be sorted by class."""
     rows = slice(None, None, len(fields[0].stored) // 300 + 1)
     return np.nan_to_num(side_by_side([field.numbers[rows] for field in fields], np.float64))
 
 
 def picture_width(sample: Floats) -> int | None:
-    """The distance at which columns are alike again, as a pixel and the one below it are.
+    """Find the distance at which columns are alike again, as a pixel and the one below are.
 
     Only widths that leave no column over, or one for a label, are tried.
     """
@@ -112,14 +116,14 @@ def is_from_minus_one(sample: Floats) -> bool:
 
 
 def text_beside_pixels(fields: list[Field]) -> list[Field]:
-    """Remarks and the like, in a table whose other columns are named as pixels."""
+    """Return the columns of remarks, in a table whose other columns are named as pixels."""
     others = [field for field in fields if not PIXEL_NAME.fullmatch(field.name)]
     is_mostly_pixels = len(fields) - len(others) >= 64
     return others if is_mostly_pixels and all(field.is_text for field in others) else []
 
 
 def looks_drawn(grid: Picture) -> bool:
-    """Unlike a table's samples, a picture's rows resemble their neighbours, if it is not tiny."""
+    """Tell a picture from a table of bits: its rows mostly agree, or it is small and upright."""
     rows, columns = grid.shape
     if rows < 5 or not 5 <= columns <= 2 * rows:
         return False
@@ -127,7 +131,7 @@ def looks_drawn(grid: Picture) -> bool:
 
 
 def row_shape(grid: Picture) -> Shape | None:
-    """If each row is a picture. Small glyphs show it in one way, large or noisy ones in another."""
+    """Return the size, if each row is a picture. Small and large glyphs show it differently."""
     bits, size = grid[:_ROWS_COMPARED] > 0, grid.shape[1]
     if size < 15 or len(bits) < 3 or _ends_one_hot(bits):
         return None
@@ -162,7 +166,7 @@ def _width_by_strokes(bits: Values, widths: list[int]) -> int | None:
 
 
 def _in_one_piece(pictures: Values) -> float:
-    """The share of the pictures whose ink all hangs together."""
+    """Return the share of the pictures whose ink is all connected."""
     from scipy import ndimage
 
     touching = np.pad(np.ones((1, 3, 3)), ((1, 1), (0, 0), (0, 0)))
@@ -172,12 +176,12 @@ def _in_one_piece(pictures: Values) -> float:
 
 
 def _is_clearly_less(share: float, usual: float, count: int) -> bool:
-    """By enough standard errors that a small table of noise does not pass."""
+    """Say whether it is less by so many standard errors that a table of noise does not pass."""
     return share < min(0.9 * usual, usual - 3.5 * (usual * (1 - usual) / count) ** 0.5)
 
 
 def stacked_height(grid: Picture, could_be_table: bool) -> int | None:
-    """The likeliest height of each, if the grid is too tall for one picture."""
+    """Return the likeliest height of each picture, if the grid is too tall for just one."""
     bits, (rows, columns) = grid[:_ROWS_COMPARED] > 0, grid.shape
     is_two_squares = rows == 2 * columns >= 32
     if columns < 3 or not (rows > max(2.6 * columns, 13) or is_two_squares):
@@ -205,7 +209,7 @@ def stacked_height(grid: Picture, could_be_table: bool) -> int | None:
 
 
 def _unlikeness(rows: Values, distance: int) -> float:
-    """How much rows differ, on average, from those so far below."""
+    """Return how much rows differ, on average, from those that are `distance` below."""
     return float(np.abs(np.subtract(rows[distance:], rows[:-distance], dtype=np.float32)).mean())
 
 

@@ -12,7 +12,7 @@ _MERGES_LISTED = 3
 
 
 def note_spellings(table: Table, field: Field) -> None:
-    """Spellings that were merged, and rare ones that were not but look like slips."""
+    """Note the spellings that were merged, and rare ones that were kept but look like typos."""
     if field.is_literal:
         return
     groups, codes = field.groups
@@ -88,7 +88,7 @@ def note_features(table: Table, features: list[Field], label: Field) -> None:
 
 
 def other_names(label: Field, fields: list[Field]) -> list[Field]:
-    """Columns that spell the classes in another way, as `species` beside `target` does."""
+    """Return the columns that spell the classes another way, as `species` does `target`."""
     features = [field for field in fields if field is not label]
     twins = [
         field

@@ -1,4 +1,4 @@
-"""From a parsed table to its schema: which column is the label, and which are the inputs."""
+"""Makes the schema of a parsed table: which column is the label, and which are the inputs."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ _SMALLEST = 1e-200  # the weight of a column has to make up for its size, and st
 
 
 def infer(table: Table, options: ReadOptions, known_classes: Classes = ()) -> Reading:
-    """In doubt it raises `Unclear`, which then carries the columns for the preview to show."""
+    """Give each column its role, or raise `Unclear` with the columns for the preview to show."""
     is_libsvm = table.is_libsvm
     try:
         table = _prepared(table.copy(), options)
@@ -50,7 +50,7 @@ def infer(table: Table, options: ReadOptions, known_classes: Classes = ()) -> Re
 
 
 def _prepared(table: Table, options: ReadOptions) -> Table:
-    """With its columns as they are to be counted, and the notation of their cells settled."""
+    """Settle which columns the table has, and the notation of their cells."""
     table = columns.stacked(sparse.sparse_or_spread_out(table, options), options.label)
     table = notation.with_decimal_marks(notation.without_units(table), options)
     return notation.with_letter_case(table, options)
@@ -63,7 +63,7 @@ def _shown(table: Table) -> list[Field]:
 def _with_block_of_inputs(
     table: Table, text: Field | None, split: Field | None, options: ReadOptions, known: Classes
 ) -> Reading:
-    """Pictures, sparse rows or texts: any other column is the label or an id, or is left out."""
+    """Read pictures, sparse rows or texts. Any other column is the label, an id or left out."""
     dropped = table.find_all(options.drop, "--drop")
     others = [f for f in _shown(table) if f not in (text, split) and f not in dropped]
     ids = table.declared("id") or [f for f in others if not f.declared and columns.is_unique(f)]
@@ -163,7 +163,7 @@ def _names_rows(field: Field, why_left_out: str) -> bool:
 def _left_out(
     table: Table, fields: list[Field], label: Field | None, options: ReadOptions, is_libsvm: bool
 ) -> dict[Field, str]:
-    """The columns that are no inputs, each with its reason, or none if the user has dropped it."""
+    """Return the columns that are no inputs, each with its reason or "" if it was dropped."""
     dropped, wanted = table.find_all(options.drop, "--drop"), table.find_all(options.use, "--use")
     if label in dropped:
         raise InputError(f"{table.name}: --label and --drop name the same column.")

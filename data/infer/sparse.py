@@ -82,6 +82,7 @@ def column_of_pairs(sparse: SparseRows) -> Column:
 
 
 def gathered(table: Table, fields: list[Field], width: int) -> SparseRows:
+    """Make sparse rows of columns that were written out in full."""
     from scipy.sparse import csr_array
 
     if len(fields) != width:
@@ -95,7 +96,7 @@ def gathered(table: Table, fields: list[Field], width: int) -> SparseRows:
 
 
 def with_models_indices(table: Table, options: ReadOptions, like: Schema) -> Table:
-    """LIBSVM rows with just the model's features. Some programs count from 0, and others from 1."""
+    """Keep just the model's features of LIBSVM rows, which may count from 0 or from 1."""
     sparse, (base, count, names) = table.sparse, _trained_indices(like)
     assert sparse is not None and sparse.first_index is not None
     first = options.first_index
@@ -119,7 +120,7 @@ def with_models_indices(table: Table, options: ReadOptions, like: Schema) -> Tab
 
 
 def _trained_indices(like: Schema) -> tuple[int, int, tuple[str, ...]]:
-    """The model's first index, how many features it has, and their names if it has columns."""
+    """Return the model's first index, its number of features, and any names that they have."""
     if like.bag:
         first, last = like.columns[0].indices
         return first, last - first + 1, ()
@@ -134,7 +135,10 @@ def _is_libsvm(like: Schema) -> bool:
 
 
 def _first_index(table: Table, like: Schema, base: int, count: int) -> int:
-    """Where the file counts from, if its indices show it. The model has `count` from `base`."""
+    """Tell where the file counts from, or ask. The model has `count` features from `base`.
+
+    The file shows it by its commonest indices, or by spanning exactly the model's features.
+    """
     sparse, column = table.sparse, like.columns[0]
     assert sparse is not None and sparse.first_index is not None
     first, last = sparse.first_index, sparse.first_index + len(sparse.positions) - 1

@@ -52,7 +52,7 @@ def _has_two_numbers_above(field: Field, row: int) -> bool:
 
 
 def _workings_below(table: Table) -> None:
-    """A last row of sums, or a few rows that stand apart and are unlike those above."""
+    """Refuse a last row of sums, or a few rows that stand apart and are unlike those above."""
     fields = [f for f in table.fields if not (f.is_blank or f.is_text or f.declared)]
     if len(table) < _FEWEST_ABOVE_WORKINGS or len(fields) < 2:
         return
@@ -71,7 +71,7 @@ def _workings_below(table: Table) -> None:
 
 
 def _changes_kind(field: Field, row: int) -> bool:
-    """From this row on it has words after numbers, or fractions after two whole classes."""
+    """Say whether words follow numbers from this row on, or fractions follow two classes."""
     if len(field.word_rows):
         return bool(field.word_rows[0] >= row)
     above, below = np.split(field.numbers, [row])
@@ -106,7 +106,7 @@ def _samples_in_columns(table: Table, options: ReadOptions) -> None:
 
 
 def _name_inputs_and_output(names: list[str]) -> bool:
-    """As `x1`, `x2` and `t` do."""
+    """Say whether only the last name is of another family, as in `x1`, `x2`, `t`."""
     stems = list(map(name_stem, names))
     return len(set(names)) == len(names) > 2 and len(set(stems[:-1])) == 1 and stems[-1] != stems[0]
 

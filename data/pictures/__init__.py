@@ -1,1 +1,1 @@
-"""Pictures as ASCII art, and the formats that hold sets of them."""
+"""Reading one picture: a bitmap in text, ASCII art as it looks, or an image."""

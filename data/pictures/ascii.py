@@ -46,7 +46,7 @@ class PictureReader:
         return ImageReader(self.ink.images if self.ink else "")
 
     def read(self, content: bytes, name: str) -> Picture:
-        """Any file of one picture."""
+        """Read the content of any file of one picture."""
         from .images import is_image
 
         if is_image(content):
@@ -90,7 +90,7 @@ class PictureReader:
         return [f"Left out the title '{title}'." for title in self.titles]
 
     def ink_met(self) -> Ink | None:
-        """Without the characters that were ink in one picture and blank in another."""
+        """Say what each character stood for, unless it was ink here and blank there."""
 
         def glyphs(grey: int) -> str:
             others = {glyph for glyph, each in self._met if each != grey}
@@ -130,7 +130,7 @@ def parse_picture(text: str, name: str, ink: Ink | None = None) -> Picture:
 
 
 def as_art(picture: Picture) -> Picture:
-    """With only the three greys that ASCII art has."""
+    """Reduce a picture to the three greys that ASCII art has."""
     return np.array([BLANK, LIGHT, FULL], np.uint8)[np.digitize(picture, (LIGHT_FROM, FULL_FROM))]
 
 

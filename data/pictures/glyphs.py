@@ -31,7 +31,7 @@ class NotAPicture(InputError):
 
 
 def picture_rows(text: str, name: str, ink: Ink) -> tuple[list[str], dict[str, int]]:
-    """One picture, as `pixel_rows` gives it."""
+    """Read the text of one picture below any title, and return what `pixel_rows` does."""
     lines = split_lines(text)
     if not lines:
         raise NotAPicture(f"{name}: it is empty.")
@@ -49,7 +49,7 @@ def is_filled(line: str) -> bool:
 
 
 def title_end(lines: Sequence[str]) -> int:
-    """How many lines at the top are a title, with the blank ones around it."""
+    """Count the lines of a title of up to three lines, with the blank ones around it."""
     filled = [at for at, line in enumerate(lines[:60]) if is_filled(line)]
     for count in (3, 2, 1):
         below = [lines[at] for at in filled[count:]]
@@ -59,7 +59,7 @@ def title_end(lines: Sequence[str]) -> int:
 
 
 def is_title(line: str, below: Sequence[str]) -> bool:
-    """Words or a number above rows of ink. Not a row with a slip in it, nor a table's header."""
+    """Tell words or a number above ink from a row with a slip in it, or a table's header."""
     title = line.strip(" \t,;")
     marks = title.replace(" ", "")
     if not any(map(str.isalnum, title)) or (len(marks) >= 3 and set(marks) <= _GREYS.keys()):
@@ -86,7 +86,7 @@ def split_lines(text: str) -> list[str]:
 
 
 def separated_cells(lines: Sequence[str]) -> list[str] | None:
-    """`0, 1, 1` as `011`, or None unless most lines are one-character cells with separators.
+    """Turn `0, 1, 1` into `011`, or return None unless most lines are such cells.
 
     The other lines are kept as they are, so that a message can quote them.
     """
@@ -127,7 +127,7 @@ def _has_spaced_blanks(text: str) -> bool:
 
 
 def stacked_rows(lines: list[str]) -> list[str]:
-    """The lines of a file of many pictures, as `pixel_rows` takes them."""
+    """Prepare the lines of a file of many pictures for `pixel_rows`."""
     lines = lines[title_end(lines) :]
     return without_spacing(separated_cells(lines) or lines)
 
@@ -144,7 +144,7 @@ def without_spacing(lines: list[str]) -> list[str]:
 def pixel_rows(
     lines: Sequence[str], name: str, ink: Ink, skipped: int = 0
 ) -> tuple[list[str], dict[str, int]]:
-    """Rows that hold one character for each pixel, and the grey of each character."""
+    """Return rows that hold one character for each pixel, and the grey of each character."""
     lines = [line.expandtabs() for line in lines]
     rows = [line.rstrip() for line in lines]
     greys = _as_trained(_greys_of_glyphs(rows), set("".join(rows)), ink)
@@ -179,7 +179,7 @@ def _as_trained(greys: dict[str, int], glyphs: set[str], ink: Ink) -> dict[str, 
 
 
 def _greys_of_glyphs(rows: Sequence[str]) -> dict[str, int]:
-    """The grey of each character in use that has one. Some depend on the company they keep."""
+    """Return the grey of each character in use that has one. Some depend on the others."""
     text = "".join(rows)
     glyphs = set(text) | {" "}
     greys = {glyph: _GREYS[glyph] for glyph in glyphs if glyph in _GREYS}

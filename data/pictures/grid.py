@@ -10,7 +10,7 @@ from ..errors import InputError
 
 
 def crop_to_ink(picture: Values) -> Values:
-    """The smallest rectangle that holds all the ink: 0 x 0 for a blank picture."""
+    """Return the smallest rectangle that holds all the ink, which is 0 x 0 for a blank."""
     return picture[ink_box(picture)]
 
 
@@ -28,7 +28,7 @@ def fit_to_grid(picture: Picture, shape: tuple[int, int], name: str) -> Picture:
 def place_on_grid(
     rows: slice, columns: slice, shape: tuple[int, int], name: str
 ) -> tuple[int, int]:
-    """The top left corner for ink that covers these rows and columns. The export copies this."""
+    """Return the top left corner for ink in these rows and columns. The export copies this."""
     height, width = rows.stop - rows.start, columns.stop - columns.start
     if height > shape[0] or width > shape[1]:
         raise InputError(
@@ -47,7 +47,7 @@ def ink_box(picture: Values) -> tuple[slice, slice]:
 
 
 def padded(pictures: Sequence[Picture] | Picture, where: str) -> Picture:
-    """All the pictures in one array, blank below and to the right of the smaller ones."""
+    """Put the pictures in one array, with blanks below and to the right of the smaller ones."""
     if isinstance(pictures, np.ndarray):
         return pictures
     height, width = map(max, zip(*{picture.shape for picture in pictures}, strict=True))

@@ -28,7 +28,7 @@ class _Seen(NamedTuple):
 
 
 class ImageReader:
-    """`style` is that of a model's images or of the set. It settles an image that leaves doubt."""
+    """Reads images. The `style` of a model's or the set's images settles a doubtful one."""
 
     def __init__(self, style: str = "") -> None:
         self.style = style
@@ -36,7 +36,7 @@ class ImageReader:
         self.styles_met: Counter[str] = Counter()
 
     def survey(self, images: Iterable[tuple[bytes, str]]) -> None:
-        """Settles the style and the size from some of a set's images."""
+        """Settle the style and the size from some of a set's images."""
         sample = [shrunk(decode_image(*image), 8 * SMALL) for image in images]
         seen = [_see(greys, self.style) for greys in sample]
         if not self.style:
@@ -58,7 +58,7 @@ class ImageReader:
         return scale_to_grid(picture, self.grid) if self.grid else picture
 
     def notes(self) -> list[str]:
-        """On a set."""
+        """Say how a set's images were read."""
         if not self.styles_met or not self.grid:
             return []
         ways = " or as ".join(_READ_AS[style] for style, _ in self.styles_met.most_common())
@@ -66,6 +66,7 @@ class ImageReader:
 
 
 def _see(greys: Shades, usual: str, is_alone: bool = False) -> _Seen:
+    """Separate ink from paper, and shrink it. A large image first loses its desk and specks."""
     is_large = max(greys.shape) > SMALL
     if usual == NO_PAPER:
         return _Seen(as_picture(shrunk(greys, SMALL), was_scaled=False), NO_PAPER, True)

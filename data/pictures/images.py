@@ -38,7 +38,7 @@ def is_image_name(path: Path) -> bool:
 
 
 def decode_image(content: bytes, name: str) -> Shades:
-    """Upright and opaque, with 0 for black. Of an animation, the first frame."""
+    """Return the first frame's brightness, upright and opaque, with 0 for black."""
     from PIL import Image, ImageOps
 
     if re.match(_HEIF, content, re.DOTALL):

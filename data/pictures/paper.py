@@ -7,7 +7,7 @@ import numpy as np
 from ..dataset import Shades, Values
 
 LEAST_CONTRAST = 0.06  # below it, an image is blank
-SMALL = 64  # an image up to this side is taken pixel for pixel
+SMALL = 64  # an image up to this side is taken pixel for pixel, and a larger one is shrunk to it
 _GLYPH_ROWS = 9  # in a taller glyph, strokes of one pixel are the lesser part anyway
 
 
@@ -36,7 +36,7 @@ def without_frame(greys: Shades) -> Shades:
 
 
 def is_even(greys: Shades) -> bool:
-    """Whether the edge is all plain paper or full ink, with no light falling off along it."""
+    """Say whether the edge is all plain paper or full ink, with no light fading along it."""
     shades = stretched(greys)
     edge = border(shades)
     if (abs(shades - 0.5) > 0.48).mean() > 0.9 and 0.1 < shades.mean() < 0.9:
@@ -47,14 +47,14 @@ def is_even(greys: Shades) -> bool:
 
 
 def _light_shares(greys: Values) -> tuple[float, float, float]:
-    """Of the corners, of the edge and of the whole."""
+    """Return the share that is light of the corners, of the edge and of the whole."""
     is_light = greys > greys.min() / 2 + greys.max() / 2
     corners = is_light[[0, 0, -1, -1], [0, -1, 0, -1]]
     return float(corners.mean()), float(border(is_light).mean()), float(is_light.mean())
 
 
 def paper_is_light(greys: Values) -> tuple[bool, bool]:
-    """The guess, and whether it is sure. A glyph with no margin may be mostly ink."""
+    """Return the guess, and whether it is sure. A glyph with no margin may be mostly ink."""
     is_light, is_sure = _by_shares(greys)
     if greys.shape[1] >= len(greys):  # a glyph with no margin is taller than it is wide
         return is_light, is_sure
@@ -66,7 +66,7 @@ def paper_is_light(greys: Values) -> tuple[bool, bool]:
 
 
 def _is_pixel_glyph(marks: Values) -> bool:
-    """Whether the marks are one figure, as tall as most of the image, in strokes of one pixel."""
+    """Say whether the marks are one tall figure, in strokes that are one pixel wide."""
     changes = [np.flatnonzero(np.diff(each, axis=0).any(axis=1)) + 1 for each in (marks, marks.T)]
     zoom = np.gcd.reduce(np.concatenate([marks.shape, *changes]))
     marks = marks[::zoom, ::zoom]
@@ -102,7 +102,7 @@ def ink_on_even_paper(greys: Shades, is_light: bool) -> Shades:
 
 
 def light_on_dark(pictures: Values) -> Values:
-    """A stack of arrays, with those that are surely dark ink on light paper turned round."""
+    """Invert those pictures of a stack that are surely dark ink on light paper."""
     turned = pictures
     # Being mostly dark spares nearly all of a usual stack a closer look.
     flat = pictures.reshape(len(pictures), -1)

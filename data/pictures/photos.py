@@ -14,7 +14,7 @@ _RULING_SLOPE = 30  # a ruled line may stray by this part of the shorter side
 
 
 def sheet_alone(greys: Shades) -> Shades:
-    """With paper in place of what is round it: a desk, or the white margin of a dark plot."""
+    """Put paper in place of what is round the sheet: a desk, or the margin of a dark plot."""
     if (light := _light_sheet_alone(greys)) is not None:
         return light
     dark = _light_sheet_alone(1 - greys)
@@ -45,7 +45,7 @@ def _light_sheet_alone(greys: Shades) -> Shades | None:
 
 
 def _solidity(area: Values) -> float:
-    """1 for a convex area."""
+    """Return the share of its convex hull that the area fills."""
     from scipy.spatial import ConvexHull
 
     outline = np.argwhere(area & ~ndimage.binary_erosion(area))
@@ -65,7 +65,7 @@ def photo_is_light(greys: Shades) -> bool:
 
 
 def ink_in_photo(greys: Shades, is_light: bool) -> Shades:
-    """From 0 to 1, by how far each pixel is from the paper near it."""
+    """Return the ink from 0 to 1, by how far each pixel is from the paper near it."""
     if max(greys.shape) > 4 * SMALL:
         greys = ndimage.gaussian_filter(greys, 0.8)  # a sensor's grain
     shades = greys if is_light else 1 - greys
@@ -83,7 +83,7 @@ def ink_in_photo(greys: Shades, is_light: bool) -> Shades:
 
 
 def is_shaded(ink: Shades) -> bool:
-    """Whether much of it is neither ink nor paper, as in a portrait."""
+    """Say whether much of it is neither ink nor paper, as in a portrait."""
     between = ((ink > 0.1) & (ink < 0.6)).mean()
     return bool(between > max(0.2, (ink >= 0.6).mean()))
 

@@ -27,7 +27,7 @@ def shrunk(image: Values, side: int) -> Shades:
 
 
 def as_picture(ink: Shades, was_scaled: bool) -> Picture:
-    """From shades of 0 to 1. A fine line that averaging has made faint is full ink again."""
+    """Turn shades of 0 to 1 into greys. A line that averaging made faint is full ink again."""
     if was_scaled and 0 < (ink > 0).mean() < 0.75:
         ink = ink / np.percentile(ink[ink > ink.max() / 4], 60)
         ink = np.where(ink < 0.08, 0, ink)
@@ -35,7 +35,7 @@ def as_picture(ink: Shades, was_scaled: bool) -> Picture:
 
 
 def close_up(ink: Shades) -> Shades:
-    """A small drawing on a large sheet, in a square with the margin that MNIST has."""
+    """Cut a small drawing out of a large sheet, in a square with the margin that MNIST has."""
     drawing = crop_to_ink(ink)
     if not drawing.size or max(np.divide(drawing.shape, ink.shape)) > 0.5:
         return ink
@@ -44,7 +44,7 @@ def close_up(ink: Shades) -> Shades:
 
 
 def scale_to_grid(picture: Picture, shape: tuple[int, int]) -> Picture:
-    """The whole picture if it has the grid's proportions or no paper, and otherwise its ink."""
+    """Scale the whole picture if it has the grid's proportions or no paper, or else its ink."""
     if picture.shape == shape:
         return picture
     down, across = np.divide(picture.shape, shape)

@@ -42,7 +42,7 @@ def readable_drawings(paths: Iterable[Path]) -> Iterator[tuple[Path, Picture]]:
 
 
 def unsaved_sheets() -> Iterator[tuple[Path, Sheet]]:
-    """The newest comes first. Each is as it was typed, even if it is not yet a picture."""
+    """Yield the newest first. Each is as it was typed, even if it is not yet a picture."""
     for path in unsaved_drawings():
         with suppress(InputError, OSError):
             if 0 < path.stat().st_size <= LARGEST_FILE:
@@ -50,12 +50,12 @@ def unsaved_sheets() -> Iterator[tuple[Path, Sheet]]:
 
 
 def _digit_files() -> list[Path]:
-    """In the order they were added."""
+    """List the drawings of digits in the order in which they were added."""
     return sorted(files_in(collection_folder(), "[0-9]/*.txt"), key=lambda path: path.name)
 
 
 def take_back_last_digit() -> str | None:
-    """The newest drawing leaves the collection for the unsaved ones. Gives its label."""
+    """Move the newest drawing from the collection to the unsaved ones, and return its label."""
     for path, _ in readable_drawings(reversed(_digit_files())):
         store(new_unsaved_drawing(), read_text(path))
         with os_errors_as_messages(path, "remove"):
@@ -113,7 +113,7 @@ def _fitting_together(drawings: dict[Path, Picture]) -> dict[Path, Picture]:
 
 
 def earlier_collections(today: Dataset, shape: tuple[int, int], size: int) -> Iterator[Dataset]:
-    """With `size` pictures of this shape or, if `size` is 0, with each smaller number in turn."""
+    """Yield the collection as it was with `size` drawings or, for 0, with each smaller number."""
     assert today.shape is not None
     if shape[0] > today.shape[0] or shape[1] > today.shape[1]:
         return

@@ -22,7 +22,7 @@ def home() -> Path:
 
 
 def fresh_name() -> str:
-    """Sorts by time, and is never given twice, even to two copies of the app."""
+    """Make a name that sorts by time and is never given twice, even to two copies of the app."""
     return f"{time.time_ns()}-{os.urandom(3).hex()}.txt"
 
 
@@ -37,7 +37,7 @@ def store(path: Path, text: str) -> None:
 
 
 def files_in(folder: Path, *patterns: str) -> list[Path]:
-    """Newest first. Only plain files: a pipe would never answer."""
+    """List plain files, the newest first. A pipe is left out, as it would never answer."""
     dated = []
     with suppress(OSError):
         for path in (path for pattern in patterns for path in folder.glob(pattern)):
@@ -70,7 +70,7 @@ def kept_work() -> list[Path]:
 
 
 def new_typed_table() -> Path:
-    """In a folder of its own, so that its name on screen can be a plain one."""
+    """Choose a path in a folder of its own, so that the name on screen can be a plain one."""
     return home() / "tables" / fresh_name().removesuffix(".txt") / "your table.csv"
 
 

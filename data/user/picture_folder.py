@@ -18,7 +18,7 @@ from .home import fresh_name
 
 
 def _files(dataset: Dataset) -> Iterator[tuple[str, str, Picture]]:
-    """Each one's folder, its name, and the picture."""
+    """Yield the folder, the name and the picture of each file to write."""
     digits, folders = len(str(len(dataset))), _class_folders(dataset.classes)
     has_parts = dataset.parts is not None or bool(dataset.unlabelled)
     for at, label in enumerate(dataset.labels.tolist()):
@@ -72,7 +72,7 @@ def _earlier_name(path: Path) -> str:
 
 
 def earlier_versions(path: Path) -> list[Path]:
-    """The folders that saving over this one has kept, the newest first."""
+    """List the folders that saving over this one has kept, the newest first."""
     with suppress(OSError):
         return sorted(path.parent.glob(f"{glob.escape(path.name)} before [0-9]*"), reverse=True)
     return []

@@ -14,7 +14,7 @@ NAME = "The table"
 
 
 def typed_options(content: bytes) -> ReadOptions:
-    """The last column is the label, and the others are features."""
+    """Return the options that make the last column the label, and the others features."""
     lines = _lines_of_equal_rows(content.decode(errors="replace"))
     table = detect(Path(NAME), ReadOptions(label="1", dense=True), content=content)[0].parse()
     for line in sorted(set(lines[table.has_header :]) - set(table.lines.tolist())):
@@ -25,7 +25,7 @@ def typed_options(content: bytes) -> ReadOptions:
 
 
 def _lines_of_equal_rows(text: str) -> list[int]:
-    """The numbers of the lines that hold anything, once each has all its cells and a label."""
+    """Check that each row has all its cells and a label, and return their line numbers."""
     lines = ["\n" if is_comment(line) else line for line in text.splitlines(keepends=True)]
     rows = list(guess_dialect(lines).split(lines))
     lengths = [len(row) for _, row in rows]
