@@ -1,4 +1,4 @@
-"""Applies a schema to a table whose columns have their roles. Nothing is guessed here."""
+"""Applies a schema to a table whose columns have their roles, and gives the dataset."""
 
 import re
 from collections.abc import Sequence

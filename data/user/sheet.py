@@ -90,7 +90,7 @@ def parse_sheet(text: str, name: str, ink: Ink) -> Sheet:
     try:
         picture_rows(text, name, ink)
     except InputError:
-        if (start := art_start(lines)) is None:
+        if (start := art_start(lines, ink.is_drawn)) is None:
             raise
         return sheet_from(lines[start:], name)
     picture = parse_picture(text, name, ink)

@@ -86,3 +86,20 @@ def test_damage_inside_a_mat_file(inputs, at, byte):
     content[at] = byte
     with pytest.raises(InputError, match="damaged"):
         read_table(bytes(content), "t")
+
+
+def test_a_column_of_a_lone_sparse_matrix_can_be_its_label():
+    content = mat(X=scipy.sparse.csc_matrix(np.column_stack([X, Y])))
+    with pytest.raises(InputError, match=r"with no labels\. Give --label 1101\."):
+        read_table(content, "t")
+    with pytest.raises(InputError, match="is no column's name or number"):
+        read_table(content, "t", ReadOptions(label="kind"))
+    data = read_table(content, "t", ReadOptions(label="1101"))
+    assert (data.bag, data.labels.tolist()) == ("pairs", Y.tolist())
+    np.testing.assert_array_equal(data.values.toarray(), X)
+
+
+def test_a_sparse_attribute_of_numbers_is_the_label_by_its_name():
+    content = arff(1100).replace(b"kind {ham,spam}", b"class numeric").replace(b"spam", b"1")
+    for options in (ReadOptions(), ReadOptions(label="class")):
+        assert read_table(content, "t", options).labels.tolist() == Y.tolist()
