@@ -17,6 +17,7 @@ PIXEL_NAME = re.compile(r"(pixel|pix|px)[\W_]*\d+([\W_]+\d+)?|\d+x\d+", re.IGNOR
 _MNIST_SIDE = 28
 _ROWS_COMPARED = 2000
 TURNED_UPRIGHT = "EMNIST stores its pictures transposed, so they are turned upright"
+_FEWEST_RUNS = 2.5  # of ink, on average, in a row that holds a whole glyph
 _SPOILT = 0.01  # the share of a features.csv's names, or of its cells, that may be damaged
 
 
@@ -155,6 +156,9 @@ def _width_by_likeness(pixels: Values, widths: list[int]) -> int | None:
 
 def _width_by_strokes(bits: Values, widths: list[int]) -> int | None:
     """At the right width a glyph's ink is in one piece, as that of shuffled pixels is not."""
+    runs = np.count_nonzero(np.diff(bits, axis=1, prepend=False) & bits, axis=1)
+    if runs.mean() < _FEWEST_RUNS:  # a run or two, as in a picture's line, join up at any width
+        return None
     shuffled = np.random.default_rng(0).permuted(np.tile(bits, (5, 1)), axis=1)
     for width in (width for width in widths if bits.shape[1] % width == 0):
         whole, by_chance = (

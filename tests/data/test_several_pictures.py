@@ -80,6 +80,12 @@ def test_a_table_of_bits_stays_a_table(file, shape):
         assert read_dataset(file).kind == "table"
 
 
+@pytest.mark.parametrize("digit", LABELS)
+def test_the_lines_of_one_bold_picture_are_not_pictures(file, digit):
+    file.write_text(lines(np.pad(FONT[digit].repeat(4, 0).repeat(4, 1), ((2, 2), (6, 6))), ","))
+    assert answers(file) == [digit]
+
+
 def test_emnist_is_turned_upright_and_its_letters_are_named(tmp_path):
     pictures = (BITS[:2] * 255).astype(np.uint8)
     stored = struct.pack(">4I", 0x803, 2, 5, 7) + pictures.transpose(0, 2, 1).tobytes()
