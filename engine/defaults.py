@@ -31,7 +31,8 @@ def suited_to(dataset: Dataset, learner: object = "perceptron") -> Settings:
     if dataset.shape is None:
         is_linear = Settings().changed({"learner": learner}).rule.is_linear
         if len(dataset) < TINY and (is_linear or np.isin(dataset.values, (-1, 0, 1)).all()):
-            # As in a textbook, so that its updates can be checked on paper.
+            # As in a textbook, so that its updates can be checked on paper. A kernel or a
+            # network is scaled all the same, unless this is a truth table.
             return Settings(order="file", positive="+" if dataset.classes == ("+", "-") else None)
         return Settings(scale="standard", keep="best")
     if len(dataset) > _DIRECTIONS_UP_TO:

@@ -1,4 +1,4 @@
-"""Any of the learners with scikit-learn's interface, without depending on that library."""
+"""Every learner can be used through scikit-learn's interface, without depending on that library."""
 
 import sys
 import warnings
@@ -25,7 +25,7 @@ from .training.run import Run
 
 
 def _sklearn_class(name: str, otherwise: type) -> Any:
-    """Its own exception or warning, for callers that have imported it and so may catch that."""
+    """Return scikit-learn's own exception or warning, if the caller has imported it to catch it."""
     return getattr(sys.modules.get("sklearn.exceptions"), name, otherwise)
 
 
@@ -90,11 +90,11 @@ class Estimator:
         return self._learn(X, y, None, is_partial=False)
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
-        """One more epoch, on these samples. The first call's y, or `classes`, has every class."""
+        """Train one more epoch on these. The first call's y, or `classes`, has every class."""
         return self._learn(X, y, classes, is_partial=True)
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """A score for each sample or, with more than two classes, for each class."""
+        """Give each sample a score or, with more than two classes, one for each class."""
         scores = self._scores(X)
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
@@ -103,7 +103,7 @@ class Estimator:
         return self.classes_[self.classifier_.model.answers(scores)]
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """The share that it gets right."""
+        """Return the share that it gets right."""
         answers = self.predict(X)
         is_right = answers == _labels(y, len(answers))
         weights = None if sample_weight is None else np.asarray(sample_weight)
@@ -111,7 +111,7 @@ class Estimator:
 
     @property
     def coef_(self) -> Floats:
-        """Units x inputs, in X's own units."""
+        """Return the weights as units x inputs, in X's own units."""
         return self._linear()[0]
 
     @property
@@ -142,7 +142,7 @@ class Estimator:
         return self._fitted().scores(self._matching(X))
 
     def _matching(self, X: Any) -> Values:
-        """X as numbers, with the columns that it has been fitted on, if it has."""
+        """Turn X into numbers, and check that it has the columns of any earlier fit."""
         table, names = _table(X), getattr(X, "columns", None)
         if table.shape[1] != vars(self).get("n_features_in_", table.shape[1]):
             raise ValueError(

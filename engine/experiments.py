@@ -36,7 +36,7 @@ class Experiment:
     watch_survives: tuple[str, ...] = ()
 
     def introduction(self, settings: Settings) -> list[str]:
-        """The title and what to watch for, as far as they are true with these settings."""
+        """Give the title and what to watch for, as far as they are true with these settings."""
         if self.bit_rule and settings.bits != self.settings.bits:
             return []
         changed = {
@@ -200,7 +200,8 @@ EXPERIMENTS = {
             "Each update is on a point drawn from those now wrong. Compare counts them by seed.",
             "line",
             lambda settings: generators.line_problem(settings.samples, settings.seed),
-            Settings(samples=20, seed=1, order="random-mistake", epochs=100_000),  # 0: one class
+            # With seed 0, all the points are of one class.
+            Settings(samples=20, seed=1, order="random-mistake", epochs=100_000),
             {name: {"epochs": 100} for name, rule in RULES.items() if rule.descends_its_loss},
             fewest_classes=1,
             watch_survives=("seed", "samples", "init", "rate"),

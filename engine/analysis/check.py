@@ -1,4 +1,4 @@
-"""A user's own rule beside a textbook one, step by step."""
+"""A user's own rule is run beside a textbook one, to find the first step at which they differ."""
 
 from collections.abc import Container
 from dataclasses import dataclass, replace
@@ -63,7 +63,7 @@ class _Trial(NamedTuple):
 def check(
     users: Problem, against: str, given: Container[str], progress: Progress = silent
 ) -> Check:
-    """The textbook's rule is the plain one, but for the settings that the user has `given`."""
+    """Compare with the textbook's plain rule, changed only by the settings that were `given`."""
     plain = {name: value for name, value in _PLAIN.items() if name not in given}
     # A user's rule takes one sample at a time, so the textbook's does too.
     settings = users.settings.changed({**plain, "learner": against, "batch": 1})

@@ -1,1 +1,1 @@
-"""A trained model at work: it reads new samples, explains its answers and can be corrected."""
+"""A trained model reads new samples, explains its answers and can be corrected."""

@@ -1,4 +1,4 @@
-"""A model together with what it needs to answer about new samples."""
+"""A classifier is a model together with what it needs to answer about new samples."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -45,24 +45,24 @@ class Classifier:
 
     @property
     def is_linear(self) -> bool:
-        """Whether it has one weight for each input."""
+        """Say whether it has one weight for each input."""
         return not (self.model.hidden or self.model.voters or self.encoder.kernel)
 
     @property
     def unit_names(self) -> tuple[str, ...]:
-        """What each output unit speaks for: its target's column, or its class."""
+        """Name each output unit by its target's column, or by its class."""
         targets = self.layout.targets(self.classes) if self.layout else ()
         return targets or self.classes[-self.model.units :]
 
     @property
     def schema(self) -> Schema:
-        """How its training data was read, and so how new data is to be."""
+        """New data is read in the way that its training data was."""
         encoder = self.encoder
         return Schema(self.classes, encoder.columns, encoder.shape, self.layout, self.picture_ink)
 
     @property
     def lacks_notation(self) -> bool:
-        """Whether it learned from a table file, but does not know how its numbers were written."""
+        """Say whether it learned from a table file, but has lost how the numbers were written."""
         has_numbers = any(not (column.categories or column.bag) for column in self.encoder.columns)
         return (
             has_numbers and bool(self.layout) and self.has_class_names and self.trained_on is None
@@ -70,12 +70,12 @@ class Classifier:
 
     @property
     def picture_ink(self) -> Ink:
-        """How to read the characters of a new picture."""
+        """Say how to read the characters of a new picture."""
         return self.ink or Ink(only_hash=self.encoder.features == "hashes")
 
     @np.errstate(all="ignore")
     def scores(self, values: Values, progress: Progress = silent) -> Floats:
-        """Scores for rows of values, as samples x units."""
+        """Score rows of values, as samples x units."""
         count = values.shape[0] if hasattr(values, "nnz") else len(values)
         scores = np.empty((count, self.model.units))
         for start in range(0, count, _CHUNK):
@@ -89,13 +89,13 @@ class Classifier:
         return scores
 
     def predict(self, values: Values) -> list[Any]:
-        """A label for each sample, of the type that the training labels had."""
+        """Give each sample a label, of the type that the training labels had."""
         values = self._light_on_dark(values) if self.encoder.shape else values
         labels = [typed_label(name, self.label_type) for name in self.classes]
         return [labels[answer] for answer in self.model.answers(self.scores(values)).tolist()]
 
     def _light_on_dark(self, values: Values) -> Values:
-        """Unless the training pictures may themselves have been mostly bright."""
+        """Invert dark ink on paper, unless the training pictures may have been bright too."""
         from ...data.pictures.image_reader import NO_PAPER
         from ...data.pictures.paper import light_on_dark
 
@@ -111,17 +111,17 @@ class Classifier:
         return [self.classes[answer] for answer in answers.tolist()]
 
     def weight_names(self) -> list[str]:
-        """What each of the output layer's weights is on."""
+        """Name the input of each of the output layer's weights."""
         if self.model.hidden:
             return [f"unit {at}" for at in range(self.model.weights.shape[1])]
         return self.encoder.input_names()
 
     def in_file_units(self) -> tuple[Floats, Floats]:
-        """A single layer's weights and bias, with the scaling folded in."""
+        """Return a single layer's weights and bias, with the scaling folded in."""
         return self.encoder.unscaled(self.model.weights, self.model.bias)
 
     def fit_picture(self, picture: Picture, name: str) -> Picture:
-        """The picture as this classifier can read it, or an InputError that says why not."""
+        """Fit the picture to the model's grid, or raise an InputError that says why not."""
         if self.encoder.shape is None:
             raise InputError(f"{name}: this is a picture, but the model reads rows of a table.")
         return (
@@ -129,7 +129,7 @@ class Classifier:
         )
 
     def picture_scores(self, pictures: Sequence[Picture], progress: Progress = silent) -> Floats:
-        """Scores for pictures of any sizes that have been through `fit_picture`."""
+        """Score pictures of any sizes that have been through `fit_picture`."""
         by_shape = defaultdict(list)
         for position, picture in enumerate(pictures):
             by_shape[picture.shape].append(position)
@@ -144,5 +144,5 @@ class Classifier:
         return f"It is {self.classes[answer]}"
 
     def named_scores(self, scores: Floats) -> dict[str, float]:
-        """One sample's scores by unit. A single unit's score goes by the positive class."""
+        """Name one sample's scores by unit. A single unit goes by the positive class."""
         return dict(zip(self.unit_names, scores.tolist(), strict=True))

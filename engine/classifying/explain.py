@@ -21,7 +21,7 @@ def picture_shape(encoder: Encoder) -> tuple[int, int]:
 
 
 def weight_pictures(encoder: Encoder, weights: Floats) -> Floats:
-    """Each unit's weights on a picture's features, laid out where they look."""
+    """Lay out each unit's weights as a picture, each at the place that its feature looks at."""
     weights = weights[:, : encoder.base_width]
     if encoder.features == "strokes":
         return strokes.stroke_picture(weights)
@@ -31,7 +31,7 @@ def weight_pictures(encoder: Encoder, weights: Floats) -> Floats:
 
 
 def linear_weights(classifier: Classifier) -> Floats:
-    """Units x terms, from the layer nearest the inputs. A kernel's are its landmarks' blend."""
+    """Return the first layer's weights or, for a kernel, its samples summed by their alphas."""
     kernel, model = classifier.encoder.kernel, classifier.model
     if kernel:
         return model.weights @ kernel.landmarks
@@ -39,7 +39,7 @@ def linear_weights(classifier: Classifier) -> Floats:
 
 
 def pull(classifier: Classifier, inputs: Floats, answer: int) -> Floats:
-    """How each term bears on `answer`: its weight or, in a network, the score's slope.
+    """Say how each term bears on `answer`: by its weight or, in a network, by the score's slope.
 
     With one unit it is toward the positive class; with more, toward `answer` over the average.
     """
@@ -55,7 +55,7 @@ def pull(classifier: Classifier, inputs: Floats, answer: int) -> Floats:
 
 
 def evidence(classifier: Classifier, picture: Picture, answer: int) -> Floats:
-    """Weight times input, traced back to each pixel of a picture that fits the classifier."""
+    """Trace weight times input back to each pixel of a picture that fits the classifier."""
     encoder = classifier.encoder
     toward = pull(classifier, encoder.encode(picture[None])[0], answer)
     if encoder.spread is not None:
@@ -71,7 +71,7 @@ def evidence(classifier: Classifier, picture: Picture, answer: int) -> Floats:
 
 
 def as_seen(encoder: Encoder, picture: Picture) -> Values:
-    """The picture as the model gets it, in ink from 0 to 1."""
+    """Return the picture as the model gets it, in ink from 0 to 1."""
     if encoder.needs_grid:
         return encoder.as_read(picture[None]).reshape(picture.shape)
     normalised = vision.normalise(picture[None])[0]
@@ -79,7 +79,7 @@ def as_seen(encoder: Encoder, picture: Picture) -> Values:
 
 
 def weights_for(classifier: Classifier, label: int, against: int | None = None) -> Floats:
-    """On the inputs as the learner saw them, so that scaled ones can be compared."""
+    """Return a class's weights, less its rival's. They are on the scaled inputs, if any are."""
     if not classifier.is_linear:
         raise InputError(NOT_LINEAR)
     weights = classifier.model.weights
@@ -104,7 +104,10 @@ def has_a_weight_per_pixel(classifier: Classifier) -> bool:
 
 
 def fewest_flips(classifier: Classifier, picture: Picture) -> Flips | None:
-    """Each flip adds its own amount to the scores, so taking the largest first is exact."""
+    """Find the fewest pixels to flip so that the answer changes.
+
+    Each flip adds its own amount to the scores, so taking the largest first is exact.
+    """
     model, (x,) = classifier.model, classifier.encoder.as_read(picture[None])
     (scores,) = classifier.scores(picture[None])
     ink = 2 if classifier.encoder.is_bipolar else 1  # how far a full pixel is from a blank one
@@ -141,7 +144,7 @@ class VotedVector(NamedTuple):
 
 
 def voted_vectors(model: Model) -> list[VotedVector]:
-    """List the vectors in order. One that outlasts an epoch is listed once, with all its votes."""
+    """List a voted perceptron's vectors in order, each once even if it outlasts an epoch."""
     vectors: list[VotedVector] = []
     for epoch in model.voters:
         for members, votes in zip(epoch.members, epoch.votes.tolist(), strict=True):

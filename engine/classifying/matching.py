@@ -1,4 +1,4 @@
-"""Reading more samples so that they match a training set: its columns, its grid, its classes."""
+"""More samples are read so that they match a training set's columns, grid and classes."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -23,7 +23,7 @@ _SIDE_LABELS = ("0", "-1", "1")  # labels that say by themselves which side they
 
 
 def read_like(name: str, like: Schema, options: ReadOptions, progress: Progress) -> Dataset:
-    """Labelled samples, without the training part of a source that has its own split."""
+    """Read labelled samples, without the training part of a source that has its own split."""
     dataset = read_source(name, options, progress, like=like)
     if len(dataset.columns) != len(like.columns):
         raise InputError(
@@ -71,7 +71,7 @@ def _described(columns: Sequence[Column]) -> str:
 def match_classes(
     dataset: Dataset, known: tuple[str, ...], notes: list[str]
 ) -> tuple[Indices, tuple[str, ...]]:
-    """The dataset's labels as positions in `known`, followed by any classes that are new."""
+    """Number the dataset's labels by their places in `known`, with any new classes after them."""
     classes, positions, rest = list(known), [], []
     for name in dataset.classes:
         position = class_for(known, name)
@@ -96,7 +96,7 @@ def _is_of_images(dataset: Dataset) -> bool:
 
 
 def on_grid(dataset: Dataset, shape: tuple[int, int]) -> Values:
-    """The dataset's pictures on a grid of this shape."""
+    """Put the dataset's pictures on a grid of this shape."""
     if dataset.shape == shape:
         return dataset.values
     if _is_of_images(dataset):
@@ -112,7 +112,7 @@ def on_grid(dataset: Dataset, shape: tuple[int, int]) -> Values:
 
 
 def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: Progress) -> Dataset:
-    """The dataset, followed by another source's samples as test samples."""
+    """Append another source's samples to the dataset, as its test samples."""
     test = _read_test_set(dataset, name, options, progress)
     notes = list(test.notes)
     labels, classes = match_classes(test, dataset.classes, notes)
@@ -149,7 +149,7 @@ def with_test_set(dataset: Dataset, name: str, options: ReadOptions, progress: P
 
 
 def side_names(labels: tuple[str, ...], where: str) -> tuple[str, ...]:
-    """What a file with these labels, in natural order, calls the negative and the positive side."""
+    """Say which of these labels, in natural order, are the negative and the positive class."""
     sides = {name: find_class(_SIDE_LABELS, name) for name in labels}
     negative = [name for name, side in sides.items() if side in (0, 1)]
     positive = [name for name, side in sides.items() if side == 2]

@@ -1,4 +1,4 @@
-"""What a classifier makes of a picture: each digit in it, and whether it is sure of them."""
+"""A classifier reads each digit in a picture, and says whether it is sure of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ def _conviction(scores: Floats) -> float:
 
 
 class Piece(NamedTuple):
-    """Some columns of a picture, and what is in them as it fits the model."""
+    """A piece is some columns of a picture, and what is in them as it fits the model."""
 
     columns: slice
     picture: Picture
@@ -37,7 +37,7 @@ class Piece(NamedTuple):
 
 
 class Digit(NamedTuple):
-    """One piece and the answer to it, which is a digit only if the model's classes are."""
+    """This is the answer to one piece. It is a digit only if the model's classes are."""
 
     columns: slice
     picture: Picture
@@ -59,13 +59,13 @@ class PictureReading:
 
     @property
     def sure(self) -> bool | None:
-        """Whether it is sure of every digit, or None where the model has no threshold."""
+        """Say whether it is sure of every digit, or give None if the model has no threshold."""
         known = [digit.sure for digit in self.digits if digit.sure is not None]
         return all(known) if known else None
 
     @property
     def weakest(self) -> Digit:
-        """The least convincing digit, of a picture that is not blank."""
+        """Return the least convincing digit of a picture that is not blank."""
         if len(self.digits) == 1:
             return self.digits[0]
         return min(self.digits, key=lambda digit: _conviction(digit.scores))

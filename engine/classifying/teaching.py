@@ -1,4 +1,4 @@
-"""Putting a model right on one sample, by the rule that trained it."""
+"""A model is put right on one sample, by the rule that trained it."""
 
 from dataclasses import replace
 

@@ -14,7 +14,7 @@ from ..training.snapshot import Snapshot
 from .views import View
 
 MOST_UPDATES, MOST_EPOCHS = 40, 20  # frames of each kind
-_SMALL = 1000  # training samples
+_SMALL = 1000  # with more training samples than this, updates get no frames of their own
 _DPI = 96
 _FRAME_MS, _FIRST_MS, _LAST_MS = 400, 1000, 3000
 

@@ -15,7 +15,7 @@ from .slide import Entries, Slide, colour, say_in, whole_ticks
 from .summaries import MOST_SERIES, bin_counts, bin_edges, changes_words, histogram_figure
 
 _BINS = 24
-_MOST_ROOMY = 3  # histograms, one above another
+_MOST_ROOMY = 3  # more histograms than this, one above another, get smaller labels
 
 
 def runs_words(variants: Sequence[Variant], series: int) -> str:

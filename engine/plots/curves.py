@@ -13,9 +13,9 @@ from ...data.text import counted
 from ..training.snapshot import Snapshot
 from .slide import GREY, Entries, Slide, colour, marker, say_in, whole_ticks
 
-_MOST_MARKED = 40  # epochs
+_MOST_MARKED = 40  # a curve with more epochs than this has no markers
 _LINE_STYLES = ("-", "--", ":")
-_WORTH_LOGARITHMS = 1e4  # times the first value
+_WORTH_LOGARITHMS = 1e4  # a curve that grows by this factor is drawn in powers of ten
 # Reading a step takes time for each of its inputs, and as much again as for this many.
 _STEP_COST, _MOST_COST = 60, 5_000_000
 

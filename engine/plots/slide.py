@@ -128,7 +128,7 @@ class Slide(Figure):
 
     @classmethod
     def blank(cls) -> "Slide":
-        slide = cls(figsize=(10, 5.625), dpi=192)
+        slide = cls(figsize=(10, 5.625), dpi=192)  # 16:9, and 1920 x 1080 pixels
         slide.draw_within(0.99)
         return slide
 

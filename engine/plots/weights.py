@@ -25,7 +25,7 @@ from .slide import (
 _SIGNS = LinearSegmentedColormap.from_list("signs", [BLUE, "#f7f7f7", ORANGE])
 _MOST_PICTURES, _MOST_BARS, _MOST_ROWS, _MOST_CLASSES = 18, 50, 15, 10
 _HUGE = 1e6
-_ROOM = 2.2  # for the pictures: its width over its height
+_ROOM = 2.2  # the width of the room for the pictures, over its height
 
 
 def weights(slide: Slide, snapshot: Snapshot, finale: Snapshot | None = None) -> None:

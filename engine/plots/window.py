@@ -38,7 +38,7 @@ class Window:
         return plotted_points(self.problem, self.problem.dataset.values[samples], self.features)
 
     def scores_at(self, model: Model, points: Floats) -> Floats:
-        """Other features have their usual values."""
+        """Score points of the plane, with every other feature at its usual value."""
         encoder, scores = self.problem.encoder, []
         for start in range(0, len(points), _CHUNK):
             values = encoder.blank(len(chunk := points[start : start + _CHUNK]))

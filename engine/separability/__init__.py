@@ -1,1 +1,1 @@
-"""Whether a plane can split two classes, with a proof either way. Begin with `proof.py`."""
+"""These files prove whether a plane can split two classes. Begin with `proof.py`."""

@@ -27,9 +27,10 @@ class Separator:
 
 @dataclass(frozen=True, eq=False)
 class Witness:
-    """Samples whose weighted mean is the same point for both classes.
+    """A witness is some samples whose weighted mean is the same point for both classes.
 
-    A plane with each class on its own side would have that point on both sides.
+    A plane with each class on its own side would have that point on both sides. It takes at most
+    two more samples than there are inputs.
     """
 
     samples: Indices
@@ -40,7 +41,7 @@ class Witness:
 def checked_separator(
     inputs: Values, signs: Floats, weights: Floats, progress: Progress
 ) -> Separator | None:
-    """The plane with these weights that lies midway between the classes, if it separates them."""
+    """Return the plane with these weights that is midway between the classes, if it splits them."""
     weights = weights / math.hypot(*weights) + 0.0  # adding 0 turns -0 into 0
     score = scores(inputs, weights, progress)
     bias = 0.0 - float(score[signs > 0].min() / 2 + score[signs < 0].max() / 2)
@@ -54,7 +55,7 @@ def checked_separator(
 def checked_witness(
     inputs: Values, signs: Floats, samples: Indices, weights: Floats
 ) -> Witness | None:
-    """The witness with these weights, if the two means agree in every column."""
+    """Return the witness with these weights, if the two means agree in every column."""
     samples, weights = np.sort(samples), weights[np.argsort(samples)]
     positive, points = signs[samples] > 0, inputs[samples].astype(np.float64)
     is_exact = np.array_equal(points.astype(inputs.dtype), inputs[samples])  # not so past 2^53
@@ -80,7 +81,7 @@ def checked_witness(
 def witness_from_shares(
     inputs: Values, signs: Floats, shares: Floats, progress: Progress
 ) -> Witness | None:
-    """Drop the solver's specks of weight, and correct the rest to full precision."""
+    """Drop the samples with next to no share, and correct the others' to full precision."""
     for least in (1e-9, 1e-13, 0):
         samples = np.flatnonzero(shares > least * shares.max())
         if len(samples) == 0:

@@ -1,4 +1,4 @@
-"""Can a plane separate two classes? Either answer comes with a proof that has been checked."""
+"""This decides whether a plane can separate two classes, by whichever search suits the data."""
 
 import math
 from collections.abc import Callable
@@ -46,7 +46,7 @@ def _suits_newton(samples: int, features: int) -> bool:
 
 
 def has_quick_search(samples: int, features: int) -> bool:
-    """Whether Newton's search can be expected to find the answer, whichever it is."""
+    """Say whether Newton's search can be expected to find the answer, whichever it is."""
     may_need_witness = samples > features
     witness_work = min(samples, 3 * features) * features**2 if may_need_witness else 0
     return _suits_newton(samples, features) and witness_work <= _UNINTERRUPTED_WORK
@@ -63,7 +63,13 @@ def check_size(samples: int, features: int) -> None:
 def check_separable(
     inputs: Values, positive: NDArray[np.bool_], progress: Progress = silent
 ) -> Separator | Witness:
-    """`inputs` has a row of finite numbers for each sample, and both classes are present."""
+    """Return the widest plane that can be found, or else a witness.
+
+    `inputs` has a row of finite numbers for each sample, and both classes are present. Large data
+    goes to Newton's search first. The linear program can take minutes on it, but decides what that
+    search cannot: classes that nearly touch, units that differ by many powers of ten, or a witness
+    with too many features.
+    """
     signs = np.where(positive, 1.0, -1.0)
     with np.errstate(all="ignore"):  # a proposal that overflowed fails its check
         scaler = Scaler.of(inputs)
@@ -91,7 +97,7 @@ def check_separable(
 
 @np.errstate(all="ignore")
 def widest_separator(inputs: Values, positive: NDArray[np.bool_], progress: Progress) -> Separator:
-    """For samples that are expected to be separable: it looks for no witness."""
+    """Separate samples that are expected to be separable, without looking for a witness."""
     if widest := _widest(inputs, np.where(positive, 1.0, -1.0), progress):
         return widest
     raise InputError(TOO_CLOSE)
@@ -99,7 +105,7 @@ def widest_separator(inputs: Values, positive: NDArray[np.bool_], progress: Prog
 
 @np.errstate(all="ignore")
 def find_twins(inputs: Values, positive: NDArray[np.bool_], progress: Progress) -> Witness | None:
-    """A sample of each class with the same inputs, if there are two."""
+    """Find two samples with the same inputs and different classes, which no learner can fit."""
     hashes = _hashes(inputs, Scaler.of(inputs), progress)
     return _find_twins(inputs, np.where(positive, 1.0, -1.0), hashes)
 
@@ -112,12 +118,13 @@ def mistake_bound(
     start_bias: float | None,
     step: float,
 ) -> float:
-    """Novikoff's bound on the updates w += step * y * x, b += step * y, in any order of samples.
+    """Return Novikoff's bound on the updates w += step * y * x, b += step * y, in any order.
 
     Append a 1 to each x and the bias to the weights, and count the weights in steps. An update
     takes them at least gamma further along the separator, and adds at most R^2 to their squared
     length. So after k updates, along + k * gamma <= sqrt(along^2 + across^2 + k * R^2).
-    If `start_bias` is None there is no bias, and nothing is appended.
+    From zero, that is k <= (R / gamma)^2. If `start_bias` is None there is no bias, and nothing is
+    appended.
     """
     with np.errstate(all="ignore"):
         unit = np.append(separator.weights, separator.bias)
@@ -162,7 +169,7 @@ def _simplest(
 
 
 def _hashes(inputs: Values, scaler: Scaler, progress: Progress) -> Floats:
-    """A random linear hash: equal samples have equal hashes, and so have equal sums of samples."""
+    """Hash the samples linearly, so that equal samples, and equal sums of them, hash alike."""
     mix = np.random.default_rng(0).uniform(-1, 1, inputs.shape[1])
     return np.concatenate([(scaler(block) * mix).sum(axis=1) for block in blocks(inputs, progress)])
 
@@ -181,7 +188,7 @@ def _find_twins(inputs: Values, signs: Floats, hashes: Floats) -> Witness | None
 
 
 def _find_xor(inputs: Values, signs: Floats, hashes: Floats, progress: Progress) -> Witness | None:
-    """Two samples of each class with the same sum, differing in as few features as possible."""
+    """Find two samples of each class with the same sum, differing in the fewest features."""
     # Neighbours are the likeliest to form one, so a large dataset is searched around one sample.
     changes = np.concatenate([(b != inputs[0]).sum(axis=1) for b in blocks(inputs, progress)])
     distinct = np.unique(hashes, return_index=True)[1]

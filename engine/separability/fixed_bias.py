@@ -1,4 +1,4 @@
-"""Separability when the bias is not learned, as a question about planes with a free bias.
+"""A question about a bias that is not learned is turned into one about a free bias.
 
 The bias is the score of the origin. So a bias that keeps its sign makes the origin one more sample,
 and a bias of 0 asks for a plane between the origin and every sign * x.
@@ -27,7 +27,7 @@ def check_with_bias(
     progress: Progress = silent,
     search: Search = check_separable,
 ) -> Separator | Witness:
-    """A plane with exactly this bias, or samples whose weighted sums are equal for both classes.
+    """Find a plane with just this bias, or samples whose weighted sums agree for both classes.
 
     With a bias other than 0, each class's weights sum to 1 once the origin has what is left.
     """

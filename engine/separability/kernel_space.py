@@ -1,4 +1,4 @@
-"""The training samples as points in a kernel's space, where k(x, z) is their dot product."""
+"""The training samples become points in a kernel's space, where k(x, z) is their dot product."""
 
 import math
 from collections import Counter
@@ -41,7 +41,7 @@ class KernelSpace:
 
     @np.errstate(all="ignore")
     def alphas(self, plane: Separator, positive: NDArray[np.bool_]) -> Floats | None:
-        """The plane as a weight on each sample, if the kernel matrix bears it out."""
+        """Write the plane as a weight on each sample, if the kernel matrix confirms it."""
         if self.pivots is None:
             alphas = np.linalg.lstsq(self.points.T, plane.weights)[0].astype(np.float64)
         else:
@@ -64,14 +64,14 @@ class KernelSpace:
         raise InputError(TOO_CLOSE)
 
     def _bears_out(self, witness: Witness, positive: NDArray[np.bool_]) -> bool:
-        """Whether any α's would give both classes' weighted means the same score."""
+        """Say whether all α's would give both classes' weighted means the same score."""
         rows = self.matrix[witness.samples]
         gap = np.where(positive[witness.samples], witness.weights, -witness.weights) @ rows
         return all(np.abs(gap) <= 1e-11 * (witness.weights @ np.abs(rows)))
 
 
 def _monomials(kernel: Kernel) -> Floats:
-    """The terms of (gamma x·z + 1)^degree, multiplied out."""
+    """Multiply out the terms of (gamma x·z + 1)^degree."""
     x = kernel.landmarks
     factors = np.column_stack([np.ones(len(x)), math.sqrt(kernel.gamma) * x])
     columns = []

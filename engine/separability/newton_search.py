@@ -1,4 +1,4 @@
-"""A search that is quick for hundreds of inputs. What it returns is a proposal, to be checked.
+"""This search is quick for hundreds of inputs. What it returns is a proposal, to be checked.
 
 The searches in `plane_search` take in one sample a step. Here a step is a least-squares fit that
 takes in and lets go of hundreds (Keerthi and DeCoste, 2005). It minimises
@@ -22,12 +22,12 @@ from .plane_search import SLACK, TASK, lowest, scores
 
 _ROUNDS = 40
 _STEPS = 60  # in a round
-_STUCK = 0.05  # the ridge term as a share of the loss
+_STUCK = 0.05  # the search seems stuck once the ridge term is under this share of the loss
 _LEAST_RIDGE = 1e-13  # of the samples' mean squared length
 
 
 class _WorkingSet:
-    """Some of the samples, and the plane that is fitted to them."""
+    """This holds some of the samples, and the plane that is fitted to them."""
 
     def __init__(self, inputs: Values, signs: Floats, samples: Indices) -> None:
         self._inputs, self._signs = inputs, signs
@@ -42,7 +42,7 @@ class _WorkingSet:
         self._summed, self._scatter = np.zeros(len(samples), bool), np.zeros(())
 
     def shortfalls(self) -> Floats:
-        """Below 0 for a sample with room to spare."""
+        """A shortfall is below 0 for a sample with room to spare."""
         return 1 - self.signs * (self.points @ self.weights + self._bias)
 
     def all_leads(self, progress: Progress) -> Floats:
@@ -68,7 +68,7 @@ class _WorkingSet:
             short += step * change
 
     def _least_squares(self, active: NDArray[np.bool_], ridge: float) -> tuple[Floats, float]:
-        """The ridge fit to these samples, with an unknown for each of them or for each input."""
+        """Fit these samples by ridge regression, solving for the fewer of samples and inputs."""
         count, signs = np.count_nonzero(active), self.signs[active]
         mean, targets = active @ self.points / count, np.zeros(len(active))
         targets[active] = signs - signs.mean()
@@ -106,7 +106,7 @@ def _solve(matrix: Floats, ridge: float, targets: Floats) -> Floats:
 
 
 def _best_step(short: Floats, change: Floats, slope: float, curve: float) -> float:
-    """How far along a move the objective is least. `slope` and `curve` are the ridge term's."""
+    """Find by bisection how far to move. `slope` and `curve` are the ridge term's."""
     low, high = 0.0, 2.0
     for _ in range(30):
         step = (low + high) / 2
@@ -127,13 +127,13 @@ class Plane(NamedTuple):
 
 
 class Suspects(NamedTuple):
-    """Samples that seem to stand in the way of any plane."""
+    """These samples seem to stand in the way of any plane."""
 
     samples: Indices
 
 
 def proposals(inputs: Values, signs: Floats, progress: Progress) -> Iterator[Plane | Suspects]:
-    """Suspects whenever the search seems stuck, and last the widest plane if it is reached."""
+    """Yield suspects whenever the search seems stuck, and last the widest plane if it is found."""
     batch = max(300, inputs.shape[1] // 2)
     order = np.random.default_rng(0).permutation(len(inputs))
     first = np.append(order[signs[order] > 0][:batch], order[signs[order] < 0][:batch])
@@ -165,7 +165,7 @@ def proposals(inputs: Values, signs: Floats, progress: Progress) -> Iterator[Pla
 
 
 def nearest_mixtures(points: Floats, signs: Floats) -> Floats:
-    """Shares that bring the classes' weighted sums closest. Few are above 0, as in a witness."""
+    """Find the shares that bring the classes' weighted sums closest. Few are above 0."""
     from scipy.optimize import nnls
 
     equations = np.vstack([points.T * signs, signs > 0, signs < 0])

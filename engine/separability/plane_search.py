@@ -1,4 +1,4 @@
-"""Two searches for a plane between two classes. What they return is a proposal, to be checked.
+"""These two searches propose a plane between two classes, which is then to be checked.
 
 Few samples decide where the plane lies, so both solve for a working set, add the samples that the
 answer gets most wrong, and solve again. `signs` is +1 or -1 for each sample.
@@ -26,7 +26,7 @@ _SOLVER_TOLERANCE = 1e-10  # the tightest that HiGHS takes
 
 
 def blocks(inputs: Values, progress: Progress) -> Iterator[Floats]:
-    """The samples as float64, a few at a time, so that a large dataset is never copied whole."""
+    """Yield the samples as float64, a few at a time, so that they are never copied whole."""
     rows = max(1, _BLOCK_VALUES // max(1, inputs.shape[1]))
     for start in range(0, len(inputs), rows):
         progress(TASK, 0, 0)
@@ -49,7 +49,7 @@ def lowest(values: Floats, below: float, count: int) -> Indices:
 
 @dataclass(frozen=True)
 class Scaler:
-    """Units in which the columns are alike. They change no answer, only how well it is computed."""
+    """This makes the columns alike in size. It changes no answer, only how well it is computed."""
 
     centre: Floats
     scale: Floats
@@ -120,7 +120,7 @@ def solve_linear_program(
 
 
 def _empty_program(size: int) -> "Highs":
-    """A row for each coordinate, with a column for its excess either way, and a row of shares."""
+    """Give each coordinate a row and two slack columns, and add a row that sums the shares."""
     from highspy import Highs
 
     highs = Highs()
@@ -171,7 +171,7 @@ def _run(highs: "Highs", quick: bool, progress: Progress) -> None:
 
 
 class _ShortestWeights:
-    """The shortest w with w.gap >= 1 for every gap required so far (Goldfarb and Idnani, 1983).
+    """This keeps the shortest w with w.gap >= 1 for each gap so far (Goldfarb and Idnani, 1983).
 
     w is the sum of multiplier * gap over the gaps that hold with equality. `inverse` is the
     pseudo-inverse of those gaps, updated as they come and go.
@@ -184,7 +184,7 @@ class _ShortestWeights:
         self.multipliers = np.empty(0)
 
     def require(self, gap: Floats) -> bool:
-        """Returns False if no weights can meet this gap together with the others."""
+        """Return False if no weights can meet this gap together with the others."""
         multiplier = 0.0
         while True:
             # Split the gap into a mix of the held gaps and a new direction; twice, for accuracy.
@@ -220,7 +220,7 @@ class _ShortestWeights:
 
 
 def widest_plane(inputs: Values, signs: Floats, progress: Progress) -> Floats:
-    """The weights with the largest margin, or the last ones tried if those cannot be reached.
+    """Return the weights with the largest margin or, if they are out of reach, the last tried.
 
     They are the shortest that score every positive sample 1 above every negative one.
     """

@@ -1,4 +1,4 @@
-"""Whether a problem's model can split its training samples, and what that means for a run."""
+"""A proof says whether a model can split its training samples, and what that means for a run."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -45,7 +45,7 @@ class Proof:
 
 
 def held_bias(settings: Settings) -> float | None:
-    """The bias that the model is held to, or None if it learns one."""
+    """Return the bias that the model is held to, or None if it learns one."""
     if settings.learns_bias:
         return None
     if settings.bias == "none":
@@ -80,7 +80,7 @@ def why_no_bound(problem: Problem) -> str | None:
 
 
 def prove(problem: Problem, progress: Progress = silent) -> list[Proof]:
-    """One proof for two classes; for more, one for each class against the rest.
+    """Give one proof for two classes and, for more, one for each class against the rest.
 
     For a network it is about a single plane, and so only about whether it needs its hidden layers.
     """

@@ -1,1 +1,1 @@
-"""Run files and exports."""
+"""Runs are saved, reopened and exported here. Begin with `run_file.py`."""

@@ -1,4 +1,4 @@
-"""The source of some of our functions, with all that they use, to put in a program of its own."""
+"""This copies the source of our functions, with all that they use, for a standalone program."""
 
 import ast
 import inspect
@@ -9,7 +9,7 @@ from types import ModuleType
 
 
 def excerpt(*functions: Callable[..., object]) -> tuple[set[str], str]:
-    """Import lines, and definitions in an order that runs. It follows only `from` imports."""
+    """Return import lines, and definitions in an order that runs. It follows `from` imports."""
     imports: set[str] = set()
     definitions: list[str] = []
     sources: dict[ModuleType, tuple[list[str], ast.Module]] = {}

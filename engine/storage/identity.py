@@ -1,4 +1,4 @@
-"""The digests by which a saved run knows its samples."""
+"""A saved run knows its samples by these digests."""
 
 import hashlib
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from ..training.problem import Problem
 
 
 class Identity(NamedTuple):
-    """What tells whether a run meets the same samples, in the same order, as when it was saved."""
+    """This tells whether a run meets the same samples, in the same order, as when it was saved."""
 
     sha256: str
     parts: str  # a digit for each sample, so that no later NumPy can split them otherwise

@@ -1,4 +1,4 @@
-"""All that exists only to open the run files of earlier versions.
+"""Everything here exists only to open the run files of earlier versions.
 
 Format 1 is that of 0.1.0, and format 2 that of 0.2.0.
 """
@@ -49,7 +49,7 @@ def _rename_key(document: dict[str, Any], old: str, new: str) -> None:
 
 
 def earlier_readings(source: Source, classifier: Classifier) -> Iterator[Source]:
-    """The source with the guesses of that time spelled out, since a newer reader may doubt them."""
+    """Yield the source with the old guesses spelled out, since a newer reader may doubt them."""
     layout, options, columns = classifier.layout, source.options, classifier.encoder.columns
     if layout:
         named = replace(options, label=layout.label, match_case=False)
@@ -65,7 +65,7 @@ def earlier_readings(source: Source, classifier: Classifier) -> Iterator[Source]
 
 
 def earlier_samples(today: Dataset, settings: Settings) -> Iterator[Dataset]:
-    """The samples that an earlier version may have made of the same reading."""
+    """Yield the samples that an earlier version may have made of the same reading."""
     # A fold or a test file pooled the source's own validation and test parts.
     if today.parts is not None and settings.fold:
         yield replace(today, parts=today.parts.clip(max=1) * np.int8(Part.TEST), from_test_file=0)
@@ -107,7 +107,7 @@ def _libsvm_rows(name: str, source: Source) -> list[str]:
 
 
 def completed_by(classifier: Classifier, dataset: Dataset) -> Classifier:
-    """With what its file leaves out: how its samples were written, and which it trained on."""
+    """Add what its file leaves out: how its samples were written, and which it trained on."""
     columns = tuple(
         replace(now, name=then.name, categories=then.categories)
         for then, now in zip(classifier.encoder.columns, dataset.columns, strict=True)
@@ -123,7 +123,7 @@ def completed_by(classifier: Classifier, dataset: Dataset) -> Classifier:
 
 
 def without_data(classifier: Classifier) -> Classifier:
-    """Made to refuse a cell that only its lost notation could explain."""
+    """Make the classifier refuse a cell that only its lost notation could explain."""
     if not classifier.lacks_notation:
         return classifier
     columns = tuple(replace(column, units=LOST_UNITS) for column in classifier.encoder.columns)

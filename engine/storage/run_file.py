@@ -1,4 +1,8 @@
-"""The run file: one JSON document that classifies by itself, and carries on given its data."""
+"""A run file is one JSON document. It classifies by itself, and trains on if it has its data.
+
+It holds none of the user's samples, except a kernel's, which are its model, and those that were
+drawn or placed in the app.
+"""
 
 import json
 import os
@@ -180,7 +184,7 @@ def _saved_run(document: _Document, path: Path) -> SavedRun:
 
 
 def _check(document: _Document) -> None:
-    """What types cannot say: that the parts belong together."""
+    """Check what the types cannot: that the parts belong together."""
     classifier, start, edits = document.classifier, document.checkpoint, document.edits
     encoder, model = classifier.encoder, classifier.model
     models = [model, start.kept.model, *(edit.model for edit in edits if edit.model)]

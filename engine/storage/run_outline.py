@@ -1,4 +1,4 @@
-"""What tells one run file from another, read from its first lines however large it is."""
+"""An outline tells one run file from another. It is read from the first lines alone."""
 
 import json
 import re

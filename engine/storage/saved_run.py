@@ -1,4 +1,4 @@
-"""A run as a file holds it, and how it finds its samples again."""
+"""A saved run finds its samples again, and goes on from where it left off."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -48,11 +48,11 @@ class RuleNeeded(DataUnavailable):
 
 
 class _Found(NamedTuple):
-    """One reading of a run's source."""
+    """This is one reading of a run's source."""
 
     document: Document
     dataset: Dataset  # its view
-    is_same: bool  # as the samples that the run was saved with
+    is_same: bool  # whether these are the samples that the run was saved with
     newer: int = 0  # drawings made since, which are left out
 
 
@@ -72,11 +72,11 @@ class SavedRun:
 
     @property
     def release(self) -> str | None:
-        """Which one saved it, if that was an earlier one."""
+        """Name the release that saved it, if that was an earlier one."""
         return migration.RELEASES.get(self.version)
 
     def completed(self, data: str | None = None, progress: Progress = silent) -> Classifier:
-        """The classifier, with what an older format leaves out if its very samples are at hand."""
+        """Return the classifier, with what an older format leaves out if its data is at hand."""
         if self.classifier.trained_on is not None:
             return self.classifier
         with suppress(DataUnavailable):
@@ -86,7 +86,7 @@ class SavedRun:
         return migration.without_data(self.classifier)
 
     def snapshot(self, why: str = "") -> ModelOnly:
-        """What can be shown without the data."""
+        """Return what can be shown without the data."""
         why += f" {NO_NOTATION}" * self.classifier.lacks_notation
         classifier = migration.without_data(self.classifier)
         empty = ModelOnly.of(classifier, str(self.path), self.settings, why)
@@ -95,7 +95,7 @@ class SavedRun:
     def reopen(
         self, data: str | None = None, progress: Progress = silent, rule: str | None = None
     ) -> Run:
-        """The run where it left off.
+        """Return the run where it left off.
 
         `data` says where its data is now, if that has moved. `rule` is the file of the user's own
         rule, if it was trained by one.
@@ -153,7 +153,7 @@ class SavedRun:
         return f"its data, {source.name}, has changed since it was saved{misread}"
 
     def _find(self, data: str | None, progress: Progress) -> _Found:
-        """The reading that gives the run's own samples or, failing that, the likeliest."""
+        """Find the reading that gives the run's own samples or, failing that, the likeliest."""
         sources = dict.fromkeys(replace(each, name=data or each.name) for each in self.sources)
         present = [each for each in sources if all(map(_exists, each.paths))]
         present += [
@@ -211,6 +211,7 @@ class SavedRun:
             yield from earlier_collections(today, shape, len(self.identity.parts))
 
     def _restored(self, found: _Found, is_other: bool, progress: Progress) -> Run:
+        """Go on from the saved weights, or train again if the samples or the rule have changed."""
         document, dataset, is_same, _ = found
         source = document.source
         encoder, parts = self.classifier.encoder, self.identity.parts

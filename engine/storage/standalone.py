@@ -1,4 +1,4 @@
-"""A single-layer model as a Python program that needs nothing installed."""
+"""A single-layer model is exported as a Python program that needs nothing installed."""
 
 import math
 from dataclasses import asdict

@@ -1,4 +1,4 @@
-"""Dataclasses as JSON values, and back by their annotations. Nothing read is ever executed."""
+"""Dataclasses are stored as JSON, and read by their annotations. Nothing read is ever executed."""
 
 import base64
 import math
@@ -17,7 +17,7 @@ _PACKED_TYPES = ("<f4", "<f8", "<i8", "<u4", "<u8")
 
 
 def plain(value: Any) -> Any:
-    """The `default` for `json.dumps`."""
+    """This is the `default` for `json.dumps`."""
     if is_dataclass(value):
         return {each.name: getattr(value, each.name) for each in fields(value)}
     return _packed(value) if value.size >= PACKED_FROM else value.tolist()
@@ -34,7 +34,7 @@ def _packed(array: Values) -> Any:
 
 
 def structured(document: Any, kind: type[T]) -> T:
-    """Raises ValueError, naming the place, if the document does not fit the type."""
+    """Build the type from JSON values, or raise a ValueError that names the misfit."""
     import msgspec
 
     try:
@@ -60,7 +60,7 @@ def _array(kind: Any, stored: Any) -> Values:
 
 
 def sanitise(value: Any) -> Any:
-    """JSON values with every text printable. Raises ValueError for a number out of range."""
+    """Make every text in JSON values printable, and raise ValueError for a number out of range."""
     if isinstance(value, dict):
         return value if "base64" in value else {key: sanitise(v) for key, v in value.items()}
     if isinstance(value, list):

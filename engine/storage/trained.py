@@ -1,4 +1,4 @@
-"""Models that are ready to answer: the shipped recogniser, `eight`, and saved ones."""
+"""These models are ready to answer: the shipped recogniser, experiments, and saved ones."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -23,7 +23,7 @@ RECOGNISER_FILE = Path(__file__).with_name("recogniser.json")  # `make recognise
 
 @cache
 def recogniser() -> Classifier:
-    """The ten-digit recogniser that comes with the program."""
+    """Load the ten-digit recogniser that comes with the program."""
     return DoubtingClassifier(**vars(read_run(RECOGNISER_FILE).classifier))
 
 
@@ -32,7 +32,7 @@ def is_shipped(name: str) -> bool:
 
 
 def personalised(drawings: Iterable[tuple[Picture, int]]) -> Classifier:
-    """The recogniser after the updates that the user's labelled drawings caused."""
+    """Teach the recogniser each drawing that the user has labelled."""
     classifier = recogniser()
     for picture, digit in drawings:
         with suppress(InputError):
@@ -41,7 +41,7 @@ def personalised(drawings: Iterable[tuple[Picture, int]]) -> Classifier:
 
 
 def load_classifier(name: str) -> Classifier:
-    """`digits`, another experiment (trained on the spot), a run file or a weights.csv."""
+    """Load `digits`, another experiment (trained on the spot), a run file or a weights.csv."""
     if is_shipped(name):
         return recogniser()
     if name in EXPERIMENTS:

@@ -1,4 +1,4 @@
-"""A weights.csv as a model. It holds a bias and weights alone, so few models survive being one."""
+"""A weights.csv holds a bias and weights alone, so only the simplest models can be saved as one."""
 
 from contextlib import suppress
 from dataclasses import replace

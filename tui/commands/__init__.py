@@ -1,1 +1,1 @@
-"""The command line. Only `app` imports Textual."""
+"""Each command has a file of its name. Only `open` imports Textual."""

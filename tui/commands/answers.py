@@ -1,4 +1,4 @@
-"""A model's answers about files, as JSON and as a table."""
+"""A model's answers about files are written as JSON or as a table."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

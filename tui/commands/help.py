@@ -1,4 +1,4 @@
-"""Lays out a command's `--help`: examples, the most used flags, then the rest under headings."""
+"""A command's `--help` gives examples, the most used flags, and then the rest under headings."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields

@@ -139,6 +139,6 @@ def run_of(flags: Flags, progress: Progress) -> Run:
 
 
 def notes_on(run: Run, flags: Flags) -> list[str]:
-    """The guesses about its data, what has changed since it was saved, and flags that are idle."""
+    """List the guesses about the data, any change since it was saved, and flags with no effect."""
     problem = run.problem
     return [*problem.dataset.notes, *run.remarks, *idle_settings(problem, changes_of(flags))]

@@ -34,7 +34,7 @@ def say(*parts: str | Table) -> None:
 
 
 def _plain_lines(table: Table) -> Iterator[str]:
-    """For pipes, where no line may be folded, and for long tables."""
+    """Lay out a table without Rich, for a pipe, where no line may fold, or if it is long."""
     upside_down = zip_longest(*(title.split("\n")[::-1] for title in table.header), fillvalue="")
     rows = [*list(upside_down)[::-1], *table.rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -60,7 +60,7 @@ def main(**flags: Any) -> None:
 def _problem_in_question(
     source: Source, changes: Mapping[str, object], progress: Progress
 ) -> Problem:
-    """All of a file's samples as they stand, unless that would make it another model."""
+    """Take all of a file's samples as they stand, unless that would make it another model."""
     asked, all_samples = Settings().changed(changes), {"validation": 0, "keep": "last"}
     if source.experiment:
         return load(source, changes, progress)

@@ -43,7 +43,7 @@ _VECTORS_LISTED, _MOST_COLUMNS = 100, 16
 )
 @options.source_argument
 @options.flag("--of", "CLASS", "The class; by default each, or the positive one.")
-@options.flag("--against", "CLASS", "Take this class's weights from its.")
+@options.flag("--against", "CLASS", "A rival class, whose weights are subtracted.")
 @options.count_flag("--top", "How many: 10, or 100 of a picture's.")
 @options.settings_flags
 @options.table_flags

@@ -1,1 +1,1 @@
-"""Sentences and tables that the app, the commands and the report share."""
+"""The app, the commands and the reports share these sentences and tables."""

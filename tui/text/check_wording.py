@@ -1,4 +1,4 @@
-"""Where a user's rule parts from the textbook's, in words."""
+"""This says in words where a user's rule differs from the textbook's."""
 
 import numpy as np
 
@@ -77,7 +77,7 @@ def _agreement(claim: str, check: Check) -> list[str]:
 
 
 def _columns(diff: Difference, unit: int) -> list[int]:
-    """All the weights, or the first few that differ or move."""
+    """Choose a few weights to show: first those that differ, and then those that move."""
     ours, theirs, old = (m.weights[unit] for m in (diff.textbook, diff.users, diff.before))
     rank = 2 * (ours == theirs) + (ours == old)
     return sorted(np.argsort(rank, kind="stable")[:_SHOWN].tolist())

@@ -1,4 +1,4 @@
-"""Every key that can be changed, and words that name whichever key is bound."""
+"""This lists every key that can be changed, and names in words whichever key is bound."""
 
 import re
 import unicodedata
@@ -141,5 +141,5 @@ def way_to(name: str) -> str:
 
 
 def hint(text: str) -> str:
-    """`Press [play].` is `Press p.`, unless the user has another key for it. For our text only."""
+    """Turn `Press [play].` into `Press p.`, or the user's own key. Never give it users' text."""
     return _NAMED.sub(lambda match: way_to(match[1]) if match[1] in KEYS else match[0], text)

@@ -1,4 +1,4 @@
-"""Laying out lines of segments. Segments are never parsed, so users' text stays text."""
+"""Lines are laid out as segments. Segments are never parsed, so users' text stays text."""
 
 import re
 import textwrap
@@ -19,7 +19,7 @@ _BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 
 
 def fitted(text: str, width: int, right: bool = False) -> str:
-    """Exactly `width` cells: padded, or cut with an ellipsis."""
+    """Pad the text to `width` cells, or cut it with an ellipsis."""
     room = width - cell_len(text)
     if room < 0:
         return set_cell_size(text, width - 1) + "…" if width > 0 else ""
@@ -27,7 +27,7 @@ def fitted(text: str, width: int, right: bool = False) -> str:
 
 
 def short_names(classes: Sequence[str]) -> list[str]:
-    """Without the first words that they all share: `setosa` for `Iris-setosa`."""
+    """Drop the first words that all the names share: `Iris-setosa` becomes `setosa`."""
     shared = re.match(r".*[^\W_][-_ /]|", commonprefix(list(classes)))  # noqa: RUF071
     start = shared.end() if shared and all(len(n) > shared.end() for n in classes) else 0
     return [name[start:] for name in classes]
@@ -39,7 +39,7 @@ def wrapped(text: str, width: int, style: Style) -> Block:
 
 
 def flowed(entries: Iterable[tuple[str, Style]], width: int) -> Block:
-    """A legend, in as many lines as it takes."""
+    """Lay out a legend, in as many lines as it takes."""
     block: Block = [[]]
     for text, style in entries:
         if block[-1] and Segment.get_line_length(block[-1]) + cell_len(text) > width:
@@ -63,7 +63,7 @@ def beside(blocks: Sequence[Block], gap: int, blank: Style) -> Block:
 
 
 def merged(texts: Iterable[str], styles: Iterable[Style]) -> Line:
-    """One segment for each run of cells that share a style."""
+    """Make one segment of each run of cells that share a style."""
     line, run, last = [], "", None
     for text, style in zip(texts, styles, strict=True):
         if style is not last and run:
@@ -74,17 +74,17 @@ def merged(texts: Iterable[str], styles: Iterable[Style]) -> Line:
 
 
 def braille(dots: Values) -> Values:
-    """Each 4 x 2 patch of a boolean array as one character; a space where it is empty."""
+    """Draw each 4 x 2 patch of a boolean array as one character, or a space if it is empty."""
     patches = dots.reshape(dots.shape[0] // 4, 4, dots.shape[1] // 2, 2)
     codes = (patches * _BRAILLE_BITS[:, None, :]).sum(axis=(1, 3))
     return np.where(codes, codes + 0x2800, 32).astype(np.uint32).view("U1")
 
 
 def thickened(dots: Values) -> Values:
-    """With the dot below each."""
+    """Add a dot below each dot."""
     return dots | np.pad(dots[:-1], ((1, 0), (0, 0)))
 
 
 def window_start(cursor: int, count: int, room: int) -> int:
-    """The first of `room` items to show, so that `cursor` is near the middle."""
+    """Choose the first of `room` items to show, so that `cursor` is near the middle."""
     return max(0, min(cursor - room // 2, count - room))

@@ -7,7 +7,7 @@ from ...data.dataset import Floats
 
 
 def number(value: float, sign: str = "", digits: int = 4) -> str:
-    """Short enough to check by hand: `0.1`, `-2.5`, `1.235e+07`."""
+    """Write it short enough to check by hand: `0.1`, `-2.5`, `1.235e+07`."""
     if 10**digits <= abs(value) < 1e6:
         return f"{value:{sign}.0f}"
     return f"{value:{sign}.{digits}g}" if value else "0"
@@ -51,7 +51,7 @@ def lined_up(values: Sequence[float], sign: str = "", digits: int = 3) -> list[s
 
 
 def percent(share: float | None) -> str:
-    """Only all right is 100%."""
+    """A share below 1 is never rounded up to 100%."""
     if share is None:
         return "-"
     return "100%" if share == 1 else f"{min(share, 0.999):.1%}"
@@ -69,7 +69,7 @@ def without_rounding_error(values: Iterable[float]) -> list[float]:
 
 
 def equation(weights: Floats, bias: float, names: Sequence[str], most: int = 8) -> str:
-    """`2·x1 - 0.5·x2 + 1`."""
+    """Write a score such as `2·x1 - 0.5·x2 + 1`."""
     *shown, bias = without_rounding_error([*weights[:most], bias])
     terms = [f"{signed(w, 3)}·{name}" for w, name in zip(shown, names, strict=False)]
     terms += ["+…"] if len(weights) > most else []

@@ -1,4 +1,4 @@
-"""A separability proof in words."""
+"""A proof about separability is put into words."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def headline(snapshot: Snapshot, proof: Proof) -> str:
 
 
 def plane_caption(problem: Problem, found: Separator | Witness, crossing: str) -> str:
-    """The sentence below a proof that is drawn on the plane."""
+    """Write the sentence below a proof that is drawn on the plane."""
     if isinstance(found, Separator):
         scaled = " on the scaled inputs" if problem.encoder.centre is not None else ""
         return (
@@ -44,7 +44,7 @@ def plane_caption(problem: Problem, found: Separator | Witness, crossing: str) -
 
 
 def explanation(snapshot: Snapshot, proof: Proof) -> list[str | Table]:
-    """All that follows the headline."""
+    """Write all that follows the headline."""
     problem, found = snapshot.problem, proof.certificate
     if isinstance(found, Witness):
         return [
@@ -208,7 +208,7 @@ def _witness_table(snapshot: Snapshot, witness: Witness) -> Table:
 
 
 def _what_follows(snapshot: Snapshot, witness: Witness, proof: Proof) -> str:
-    """What can help, leaving out whatever is in use already."""
+    """Say what can help, leaving out whatever is in use already."""
     problem, settings = snapshot.problem, snapshot.problem.settings
     if _are_twins(witness, proof):
         return "Correct a label, remove one of the two, or add a feature that tells them apart."

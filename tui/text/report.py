@@ -1,4 +1,4 @@
-"""A run as a report to hand in."""
+"""A run is written up as a report to hand in."""
 
 from pathlib import Path
 

@@ -131,7 +131,7 @@ def rule_summary(problem: Problem) -> list[str]:
 
 
 def first_clean_epoch(snapshot: Snapshot) -> int | None:
-    """Where the closing streak of epochs without a mistake begins."""
+    """Find where the closing streak of epochs without a mistake begins."""
     streak = 0
     while streak < snapshot.epoch and not snapshot.history[snapshot.epoch - streak - 1].mistakes:
         streak += 1
@@ -139,7 +139,7 @@ def first_clean_epoch(snapshot: Snapshot) -> int | None:
 
 
 def is_stuck(snapshot: Snapshot) -> bool:
-    """Whether a single layer has run out of epochs with mistakes that the data may be behind."""
+    """Say whether a single layer ran out of epochs with mistakes that may be due to the data."""
     problem = snapshot.problem
     if problem.rule.has_layers or snapshot.stop != "epoch-limit":
         return False
@@ -150,7 +150,7 @@ def is_stuck(snapshot: Snapshot) -> bool:
 
 
 def position(snapshot: Snapshot, with_sample: bool = True) -> str:
-    """By the numbers that the tables and the arithmetic give the epoch and the sample."""
+    """Say where the run is, numbering epochs and samples as the tables do."""
     if not snapshot.offset:
         return f"after epoch {snapshot.epoch - 1:,}" if snapshot.epoch else "untrained"
     if not with_sample:
@@ -227,7 +227,7 @@ def accuracy_sentence(confusion: Confusion, samples: str, is_brief: bool = False
 
 
 def outcome(snapshot: Snapshot, is_brief: bool = False) -> list[str]:
-    """Why the run stopped, and how it does on data that it has not seen."""
+    """Say why the run stopped, and how it does on data that it has not seen."""
     accuracy = partial(accuracy_sentence, is_brief=is_brief)
     problem, lines = snapshot.problem, [stop_reason(snapshot)]
     if snapshot.stop in ("diverged", "no-samples"):

@@ -1,1 +1,1 @@
-"""Opening what the user names, and saving what they ask for."""
+"""These files open what the user names, and save what they ask for."""

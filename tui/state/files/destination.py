@@ -1,4 +1,4 @@
-"""Whether a file may be written where the user asks."""
+"""This checks whether a file may be written where the user asks."""
 
 import os
 import re
@@ -41,7 +41,7 @@ def check_destination(path: Path, inputs: Sequence[Path], suffixes: Sequence[str
 
 
 def check_folder(path: Path, source: Path | None) -> None:
-    """A new folder, or the source's own, which is then kept under another name."""
+    """Accept a new folder, or the source's own, which is then kept under another name."""
     with os_errors_as_messages(path, "write"):
         if not path.resolve().parent.is_dir():
             raise InputError(f"{path}: there is no folder {path.parent}.")

@@ -1,4 +1,4 @@
-"""The path of a file that was dropped on the terminal, which may quote it or escape its spaces."""
+"""A terminal may quote the path of a file that is dropped on it, or escape its spaces."""
 
 import os
 import shlex
@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def unquoted(typed: str) -> str:
-    """As a shell would read it, unless there is a file of just that name."""
+    """Read the path as a shell would, unless there is a file of just that name."""
     text = typed.strip()
     with suppress(ValueError, OSError, RuntimeError):
         if not Path(text).expanduser().exists():
