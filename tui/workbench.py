@@ -25,8 +25,8 @@ from .state.autosaving.drawing_autosave import EarlierDrawing
 from .state.editing.samples import Labelled, SamplesChanged
 from .state.files.dropped import dropped_file
 from .state.training import jobs, moves
+from .state.training.session import REPLACED, Ticket
 from .state.training.teaching import teach_run
-from .state.training.ticket import REPLACED, Ticket
 from .state.training.trainer import Finished, Moved, Trainer, Working
 from .text.hints import hint, key_of, names_in
 from .text.wording import NO_MEMORY

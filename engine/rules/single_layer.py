@@ -1,5 +1,6 @@
 """A single layer learns by running the loop, under any rule."""
 
+from dataclasses import replace
 from functools import cache, cached_property
 from math import ceil
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from ...data.dataset import Floats
 from ...data.progress import Progress
 from ..model.model import Model
-from .classes import MistakeCriterion
+from .classes import OWN_TARGETS, MistakeCriterion
 from .fast_loop import FastLoop
 from .learner import Learner, Plan, State, StepResults
 from .loop import NO_LIMIT, NO_WEIGHT_HISTORY, LoopPlan, Record, Samples
@@ -138,3 +139,14 @@ class SingleLayer(Learner):
     def expect(self, samples: int, progress: Progress, may_wait: bool = True) -> None:
         if not self.own_loop:
             self.is_ready = self._loop.expect(samples, progress, may_wait)
+
+
+class IndependentUnits(SingleLayer):
+    """Each unit has an error of its own: against its target, or for its class against the rest."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.error_size = self.settings.error_size
+
+    def model(self, state: State, rate: float) -> Model:
+        return replace(super().model(state, rate), has_targets=self.rule.multiclass is OWN_TARGETS)

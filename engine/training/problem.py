@@ -15,11 +15,10 @@ from ..features.encoder import Encoder
 from ..features.inputs import Inputs
 from ..model.model import Model
 from ..rules.classes import ONE_UNIT_EACH, OWN_TARGETS, MistakeCriterion
-from ..rules.independent_units import IndependentUnits
 from ..rules.learner import Learner
 from ..rules.network import Network
 from ..rules.rule import Rule
-from ..rules.single_layer import SingleLayer
+from ..rules.single_layer import IndependentUnits, SingleLayer
 from ..settings import Settings
 from ..sources import Source
 from .samples import checked_parts, depends_on_training_part, inputs_for

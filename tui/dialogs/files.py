@@ -26,7 +26,7 @@ from ..state.files.opening import ModelOnly, Opened, OpenedPicture, open_anythin
 from ..state.files.saving import FORMATS, Format
 from ..state.training import jobs, moves
 from ..state.training.bench import Bench
-from ..state.training.ticket import Ticket
+from ..state.training.session import Ticket
 from ..text import wording
 from ..text.kept_wording import kept_run_words
 from .path_prompt import PathPrompt, Shortcut, Shortcuts

@@ -1,18 +1,24 @@
 """Help, built from the bindings."""
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from textwrap import wrap
 
-from rich.table import Table
-from rich.text import Text
+from rich.segment import Segment
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widget import Widget
-from textual.widgets import Static
 
+from ...data.text import printable
+from ..figures.palette import Palette
 from ..keymap import keymap_file
 from ..text.hints import KEYS, key_of, keys_of
-from ..widgets.figure import palette_of
-from .dialog import Dialog, shown
+from ..text.lines import Block, wrapped
+from ..widgets.figure import Figure, palette_of
+from .dialog import Dialog
+
+_WIDTH, _KEYS_WIDTH, _NAME_WIDTH = 73, 11, 15
+_Row = tuple[str, str, str]  # the keys, what they do, and the action's name in keys.toml
 
 FIRST_KEYS = {
     ("epoch",): "Train for one epoch: one pass through the samples.",
@@ -40,31 +46,39 @@ class Help(Dialog[None]):
         self._sections = sections
 
     def body(self) -> Iterable[Widget]:
-        widgets = [shown("To begin with", "heading"), Static(self._first_keys())]
+        p = palette_of(self.app)
+        first = [(" ".join(map(key_of, names)), words, "") for names, words in FIRST_KEYS.items()]
+        block = _section("To begin with", first, p)
         for title, bindings in self._sections:
-            widgets += [shown(title, "heading"), Static(self._table(bindings))]
+            block += _section(title, self._rows(bindings), p)
         own = f'To change a key, put its grey name in a line such as play = "J" in {keymap_file()}'
-        return [VerticalScroll(*widgets, shown("Your own keys", "heading"), shown(own))]
+        block += _section("Your own keys", [], p) + wrapped(printable(own), _WIDTH, p.text)
+        page = Figure(lambda *_: block)
+        page.styles.height = len(block)
+        return [VerticalScroll(page)]
 
-    def _first_keys(self) -> Table:
-        table = Table.grid(padding=(0, 1))
-        table.add_column(justify="right", width=11, style=palette_of(self.app).key)
-        for names, words in FIRST_KEYS.items():
-            table.add_row(Text(" ".join(map(key_of, names))), Text(words))
-        return table
-
-    def _table(self, bindings: Iterable[BindingType]) -> Table:
+    def _rows(self, bindings: Iterable[BindingType]) -> list[_Row]:
         keys: dict[tuple[str, str], list[str]] = {}
         for binding in (each for each in bindings if isinstance(each, Binding)):
-            is_ours = binding.id in KEYS
-            bound = binding.with_key(keys_of(binding.id or "")) if is_ours else binding
+            name = binding.id if binding.id and binding.id in KEYS else ""
+            bound = binding.with_key(keys_of(name)) if name else binding
             shown_as = map(self.app.get_key_display, Binding.make_bindings([bound]))
             words = binding.tooltip or f"{binding.description.capitalize()}."
-            keys.setdefault((words, (is_ours and binding.id) or ""), []).extend(shown_as)
-        table, p = Table.grid(padding=(0, 1), expand=True), palette_of(self.app)
-        table.add_column(justify="right", width=11, style=p.key)
-        table.add_column(ratio=1)
-        table.add_column(style=p.muted, width=15)
-        for (words, name), shown_as in keys.items():
-            table.add_row(*map(Text, (" ".join(dict.fromkeys(shown_as)), words, name)))
-        return table
+            keys.setdefault((words, name), []).extend(shown_as)
+        return [(" ".join(dict.fromkeys(each)), *meaning) for meaning, each in keys.items()]
+
+
+def _section(title: str, rows: Iterable[_Row], p: Palette) -> Block:
+    block: Block = [[], [Segment(title, p.strong)]]
+    for keys, words, name in rows:
+        room = _WIDTH - _KEYS_WIDTH - 1 - _NAME_WIDTH * bool(name)
+        lines = zip_longest(wrap(keys, _KEYS_WIDTH), wrap(words, room - 1), [name], fillvalue="")
+        block += [
+            [
+                Segment(f"{keys:>{_KEYS_WIDTH}} ", p.key),
+                Segment(words.ljust(room), p.text),
+                Segment(name, p.muted),
+            ]
+            for keys, words, name in lines
+        ]
+    return block

@@ -9,7 +9,7 @@ from ....data.dataset import Picture
 from ....data.user.sheet import Sheet
 from ....engine.training.snapshot import Snapshot
 from ..autosaving.drawing_autosave import EarlierDrawing
-from .ticket import Ticket
+from .session import Ticket
 from .trainer import Trainer
 
 

@@ -10,8 +10,7 @@ from ....engine.document import Document
 from ....engine.training.revision import catch_up, revised
 from ....engine.training.run import Run
 from ....engine.training.snapshot import Snapshot
-from .session import Session
-from .ticket import Ticket
+from .session import Session, Ticket
 
 Kind = Literal["play", "step", "replace", "revise", "task", "news"]
 Then = Callable[[Any], object] | None  # is given the job's result, on the screen's thread

@@ -16,9 +16,8 @@ from ....engine.training.snapshot import Snapshot
 from ..autosaving.run_autosave import RunAutosave
 from .jobs import CANCELS, Job, Kind
 from .pace import Pace, goes_by_update
-from .session import Session
+from .session import REPLACED, Session, Ticket
 from .teaching import Teacher
-from .ticket import REPLACED, Ticket
 
 _FRAME = 1 / 20  # seconds between snapshots while there is more to do
 _SLOW_FRAME = 1.0  # the same at full speed, while the user is doing something else
