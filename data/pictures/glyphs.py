@@ -90,8 +90,11 @@ def separated_cells(lines: Sequence[str]) -> list[str] | None:
 
     The other lines are kept as they are, so that a message can quote them.
     """
-    text = "\n".join(lines)
-    marks: list[str | None] = [mark for mark in ";,\t" if mark in text]
+    text, filled = "\n".join(lines), [line for line in lines if line.strip()]
+    # Art has the odd comma too, so a separator has to be in most of the lines.
+    marks: list[str | None] = [
+        mark for mark in ";,\t" if 2 * sum(mark in line for line in filled) >= len(filled) > 0
+    ]
     # Spaces separate only where something else stands for blank.
     if " " in text and re.search("[-.0_·□○░oO]", text):
         marks.append(None)

@@ -11,7 +11,7 @@ from perceptron_tui.data.pictures.art import read_art
 from perceptron_tui.data.pictures.ascii import parse_picture
 from perceptron_tui.data.schema import Ink
 from perceptron_tui.engine.storage.trained import recogniser
-from reading import write_files
+from reading import kind_of, write_files
 
 SEGMENTS = (
     " _     _  _     _  _  _  _  _ ",
@@ -105,6 +105,11 @@ def test_a_folder_of_art_is_a_set(tmp_path):
     pictures = [dataset.picture(at) for at in range(len(dataset))]
     assert dataset.classes == ("0", "7")
     assert recogniser().picture_scores(pictures).argmax(axis=1).tolist() == [0, 0, 7, 7]
+
+
+def test_art_with_a_few_commas_is_no_table():
+    seven = b"HHHHHH\n    ,P\n    W\n   ,P\n   W\n   W\n"
+    assert kind_of("seven.txt", seven) == "picture"
 
 
 def test_among_art_an_odd_character_is_no_slip(tmp_path):
