@@ -50,6 +50,8 @@ class _Command(click.Command):
         }
         own = list(rows.values())  # no heading names these, so they are the command's own
         write_sections(formatter, {"Most used options": most_used, "Options": own, **shared})
+        if most_used:  # a terminal shows only the end of so long a page
+            formatter.write("\nScroll up for examples and the most used options.\n")
 
 
 def write_sections(
