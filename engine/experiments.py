@@ -8,8 +8,6 @@ import numpy as np
 
 from ..data import generators, limits
 from ..data.dataset import Dataset, Part
-from ..data.digits.sets import eights, ten_digits
-from ..data.digits.traced import PATH_COUNT
 from ..data.schema import numbered_columns
 from .rules.formulas import RULES
 from .settings import SPECS, Settings
@@ -108,6 +106,26 @@ def _coin_flips(settings: Settings) -> Dataset:
     return Dataset("random", points, labels, ("-1", "1"), columns=columns, parts=parts)
 
 
+# Bundled data is imported by the experiment that needs it, so that the others start sooner.
+def _eights(_: Settings) -> Dataset:
+    from ..data.digits.sets import eights
+
+    return eights()
+
+
+def _digits(settings: Settings) -> Dataset:
+    from ..data.digits.sets import ten_digits
+    from ..data.digits.traced import PATH_COUNT
+
+    has_copies = settings.warped or settings.traced > PATH_COUNT
+    if has_copies and (settings.validation or settings.fold):
+        raise SettingError(
+            "Warped or sheared copies of held-out digits would be trained on. "
+            "Set validation to 0, and test on other pictures."
+        )
+    return ten_digits(settings.generated, settings.warped, settings.traced, settings.art)
+
+
 def _reviews(_: Settings) -> Dataset:
     from ..data.reviews import reviews
 
@@ -136,16 +154,6 @@ FOR_TEXT = Settings(epochs=10, keep="average")
 _picture_set = partial(Experiment, data="pictures", has_order=False)
 
 
-def _digits(settings: Settings) -> Dataset:
-    has_copies = settings.warped or settings.traced > PATH_COUNT
-    if has_copies and (settings.validation or settings.fold):
-        raise SettingError(
-            "Warped or sheared copies of held-out digits would be trained on. "
-            "Set validation to 0, and test on other pictures."
-        )
-    return ten_digits(settings.generated, settings.warped, settings.traced, settings.art)
-
-
 EXPERIMENTS = {
     each.name: each
     for each in [
@@ -153,7 +161,7 @@ EXPERIMENTS = {
             "eight",
             "The classic 8-detector, on 20 x 30 ASCII pictures",
             "The mistakes fall to zero, yet unseen digits and your own drawings still fool it.",
-            make=lambda _: eights(),
+            make=_eights,
             settings=EIGHT,
         ),
         Experiment(

@@ -20,44 +20,13 @@ from .certificates import (
 )
 from .newton_search import Plane, nearest_mixtures, proposals
 from .plane_search import TASK, Scaler, blocks, scores, solve_linear_program, widest_plane
+from .sizes import UNINTERRUPTED_WORK, check_size, suits_newton
 
 _ATTEMPTS = 4
-# Each limits the features times the lesser of samples and features. A kernel has a feature for
-# each sample, so it may have 3,162 of them.
-_SOLVER_VALUES = 10_000_000
-_NEWTON_VALUES = 25_000_000
-# `nearest_mixtures` cannot be cancelled, so it gets some seconds: enough for 1,500 features.
-_UNINTERRUPTED_WORK = 1e10
 _XOR_SAMPLES = 1000  # of each class: every pair of them is tried
 
 
 Search = Callable[[Values, NDArray[np.bool_], Progress], Separator | Witness]
-
-
-def is_too_large(samples: int, features: int) -> bool:
-    return min(samples, features) * features > _SOLVER_VALUES
-
-
-def _suits_newton(samples: int, features: int) -> bool:
-    side = min(samples, features)
-    # On less, the other searches are done before SciPy has been imported.
-    is_worth_it = side >= 150 and samples * side**2 >= 1e8
-    return is_worth_it and side * features <= _NEWTON_VALUES
-
-
-def has_quick_search(samples: int, features: int) -> bool:
-    """Say whether Newton's search can be expected to find the answer, whichever it is."""
-    may_need_witness = samples > features
-    witness_work = min(samples, 3 * features) * features**2 if may_need_witness else 0
-    return _suits_newton(samples, features) and witness_work <= _UNINTERRUPTED_WORK
-
-
-def check_size(samples: int, features: int) -> None:
-    if is_too_large(samples, features):
-        raise InputError(
-            "The data is too large to check: features times the lesser of samples and "
-            f"features is over the limit of {_SOLVER_VALUES:,}."
-        )
 
 
 def check_separable(
@@ -76,7 +45,7 @@ def check_separable(
         hashes = _hashes(inputs, scaler, progress)
         if twins := _find_twins(inputs, signs, hashes):
             return twins
-        found = _quick_answer(inputs, signs, progress) if _suits_newton(*inputs.shape) else None
+        found = _quick_answer(inputs, signs, progress) if suits_newton(*inputs.shape) else None
         if found:
             return _simplest(found, inputs, signs, hashes, progress)
         check_size(*inputs.shape)
@@ -151,7 +120,7 @@ def _quick_answer(inputs: Values, signs: Floats, progress: Progress) -> Separato
         if isinstance(proposal, Plane):
             return checked_separator(inputs, signs, proposal.weights, progress)
         points, shares = inputs[proposal.samples], np.zeros(len(inputs))
-        if points.size * min(points.shape) > _UNINTERRUPTED_WORK:
+        if points.size * min(points.shape) > UNINTERRUPTED_WORK:
             continue
         mixed = nearest_mixtures(Scaler.of(points)(points), signs[proposal.samples])
         shares[proposal.samples] = mixed

@@ -13,8 +13,8 @@ from ...data.errors import InputError
 from ...data.progress import Progress
 from ..features.kernel import Kernel
 from .certificates import EPSILON, TOO_CLOSE, Separator, Witness
-from .decide import check_size
 from .plane_search import TASK
+from .sizes import check_size
 
 _FEW_MONOMIALS = 500
 

@@ -14,16 +14,10 @@ from ..settings import Settings
 from ..training.problem import Problem
 from ..training.run import Run
 from .certificates import Separator, Witness
-from .decide import (
-    check_separable,
-    find_twins,
-    has_quick_search,
-    is_too_large,
-    mistake_bound,
-    widest_separator,
-)
+from .decide import check_separable, find_twins, mistake_bound, widest_separator
 from .fixed_bias import check_with_bias
 from .kernel_space import KernelSpace
+from .sizes import is_too_large
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,14 +47,6 @@ def held_bias(settings: Settings) -> float | None:
     if isinstance(settings.start_bias, str):
         raise InputError("A proof with a fixed bias takes one start_bias for all the units.")
     return settings.start_bias
-
-
-def is_slow_to_prove(problem: Problem) -> bool:
-    samples, inputs = len(problem.train), problem.inputs.width
-    if problem.encoder.kernel and is_too_large(samples, samples):
-        return False  # no plane is looked for
-    is_quick = not problem.encoder.kernel and has_quick_search(samples, inputs)
-    return samples * min(inputs, samples) * inputs * problem.units > (2e11 if is_quick else 3e9)
 
 
 def why_no_bound(problem: Problem) -> str | None:

@@ -132,7 +132,7 @@ def test_real_files(samples, file, label, expected):
 
 def test_cancelling_stops_the_solver_and_leaves_no_thread(monkeypatch):
     # Wide enough for the linear program to outlast its poll many times over.
-    monkeypatch.setattr(decide, "_suits_newton", lambda *_: False)
+    monkeypatch.setattr(decide, "suits_newton", lambda *_: False)
     threads = set(threading.enumerate())  # not a count: an earlier test's thread may end meanwhile
 
     def cancel_while_solving(task, done, total):
@@ -149,7 +149,7 @@ def test_cancelling_stops_the_solver_and_leaves_no_thread(monkeypatch):
 
 @pytest.fixture
 def newton_alone(monkeypatch):
-    monkeypatch.setattr(decide, "_suits_newton", lambda *_: True)
+    monkeypatch.setattr(decide, "suits_newton", lambda *_: True)
     monkeypatch.setattr(decide, "check_size", lambda *_: pytest.fail("It fell back."))
 
 
@@ -180,7 +180,7 @@ def test_trying_newton_first_changes_no_answer(seed, count, features, decades):
     assume(0 < positive.sum() < count)
     expected = type(proven(inputs, positive))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(decide, "_suits_newton", lambda *_: True)
+        patch.setattr(decide, "suits_newton", lambda *_: True)
         units = 8.0 ** random.integers(0, decades + 1) * 8.0 ** random.integers(0, 4, features)
         assert isinstance(proven(inputs * units, positive), expected)
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from ...data.progress import Progress
 from ...engine.separability.certificates import Separator, Witness
-from ...engine.separability.proof import Proof, held_bias, is_slow_to_prove, prove
+from ...engine.separability.proof import Proof, held_bias, prove
+from ...engine.separability.sizes import is_slow_to_prove
 from ...engine.settings import Settings
 from ...engine.sources import Source
 from ...engine.training.loading import load

@@ -10,6 +10,7 @@ from ...data.dataset import Part
 from ...data.errors import InputError
 from ...data.progress import Progress
 from ...engine.plots.views import MOVING_SUFFIX, RUN_VIEWS, STILL_SUFFIXES, either
+from ...engine.separability.sizes import is_slow_to_prove
 from ...engine.training.divergence import ending
 from ...engine.training.run import Run
 from ...engine.training.snapshot import Snapshot
@@ -146,11 +147,8 @@ def _print(snapshot: Snapshot) -> None:
 
         say("", answers_table(snapshot.classifier, answers))
         note(answer.error for answer in answers if answer.error)
-    if wording.is_stuck(snapshot):
-        from ...engine.separability.proof import is_slow_to_prove
-
-        if not is_slow_to_prove(snapshot.problem):
-            note([_TRY_SEPARABLE])
+    if wording.is_stuck(snapshot) and not is_slow_to_prove(snapshot.problem):
+        note([_TRY_SEPARABLE])
 
 
 def _document(snapshot: Snapshot) -> dict[str, object]:

@@ -12,7 +12,8 @@ from ...engine.analysis.compare import compare, each_way_of_keeping
 from ...engine.plots.figures import save_figure
 from ...engine.plots.views import STILL_SUFFIXES, comparison_views
 from ...engine.separability.certificates import Witness
-from ...engine.separability.proof import is_slow_to_prove, prove
+from ...engine.separability.proof import prove
+from ...engine.separability.sizes import is_slow_to_prove
 from ...engine.storage.exports import export_runs
 from ...engine.training.snapshot import Snapshot
 from ..figures.heat import gallery

@@ -5,8 +5,8 @@ import numpy as np
 from ...data.dataset import Part
 from ...data.text import counted
 from ...engine.separability.certificates import Separator, Witness
-from ...engine.separability.decide import is_too_large
 from ...engine.separability.proof import Proof, held_bias, why_no_bound
+from ...engine.separability.sizes import is_too_large
 from ...engine.training.problem import Problem
 from ...engine.training.snapshot import Snapshot
 from .number_format import equation, number
