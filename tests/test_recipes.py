@@ -138,7 +138,7 @@ def in_a_random_cycle(words):
         assert int(row["updates"]) == cyclic_updates(words[1], order)
 
 
-@checks("question 18; 20 is the same with 100", error=(0.133, 0.002), has_pocket=True)
+@checks("question 18; for 20, make it 100 updates", error=(0.133, 0.002), has_pocket=True)
 @checks("question 19", error=(0.358, 0.012), has_pocket=False)
 def fifty_updates(words, error, has_pocket):
     rows = runs(words)

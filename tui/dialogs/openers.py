@@ -18,8 +18,7 @@ Opener = Callable[[Bench], None]
 
 def _help(bench: Bench) -> None:
     here, *others = bench.pane_keys()
-    everywhere = [*SCREEN_KEYS, *bench.app.BINDINGS]
-    Help([here, ("The run", RUN_KEYS), ("Everywhere", everywhere), *others]).ask(bench.app)
+    Help([here, ("The run", RUN_KEYS), ("Everywhere", SCREEN_KEYS), *others]).ask(bench.app)
 
 
 def _settings(bench: Bench) -> None:

@@ -23,6 +23,7 @@ from .story import has_wide_story, shows_backpropagation, story, story_height
 
 _TWO_COLUMNS = 76  # from this width
 _FEWEST_ROWS, _MOST_ROWS = 4, 15  # that the table is given, below its header
+_NETWORK_WIDTH = 48  # that its wires need
 _CURVE_ROWS = 16  # the most
 _VIEW_ROWS, _GALLERY_ROWS = 7, 13  # the least for a view, with its tabs
 
@@ -77,6 +78,7 @@ class TrainPane(Pane):
         has_curve = height >= (30 if is_wide else 36) and bool(snapshot.history or self.pins)
         self.model.show(snapshot, is_alone, has_curve)
         self._view_tabs.redraw()
+        is_wide &= self.model.view != "network" or width >= 2 * _NETWORK_WIDTH
         table = self.steps if self.steps.display else self.epochs
         most_rows = _FEWEST_ROWS if snapshot.classifier.model.hidden and not is_wide else _MOST_ROWS
         table_rows = 1 + min(max(table.count, _FEWEST_ROWS), most_rows)
