@@ -6,8 +6,9 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 run: .venv/installed
 	@$(BIN)/perceptron-tui $(ARGS)
 
+# The tests start many processes, which would each compile the libraries again without bytecode.
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -q -n auto $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -q -n auto $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -133,7 +133,8 @@ class Field:
 
     @cached_property
     def distinct_numbers(self) -> Values:
-        return np.unique(self.numbers[~np.isnan(self.numbers)]).astype(np.float64)
+        # Plain `unique` would import numpy.ma, which takes longer than reading a small table.
+        return np.unique_counts(self.numbers[~np.isnan(self.numbers)]).values.astype(np.float64)
 
     @cached_property
     def distinct_count(self) -> int:

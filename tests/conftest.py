@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 from random import Random
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the program does, before NumPy loads
+gc.set_threshold(50_000)
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")

@@ -343,7 +343,9 @@ def capacity(words):
 
 
 def slow_if_repeated(name):
-    return pytest.param(name, marks=[pytest.mark.slow] * ("--seeds 2000" in RECIPES[name]))
+    return pytest.param(
+        name, marks=[pytest.mark.slow] * bool(re.search(r"--seeds \d000", RECIPES[name]))
+    )
 
 
 @pytest.mark.parametrize("name", [slow_if_repeated(name) for name in RECIPES])

@@ -59,5 +59,5 @@ def _fewest_classes(source: Source, dataset: Dataset) -> int:
     if source.experiment:
         return source.experiment.fewest_classes
     is_table = dataset.layout and not dataset.layout.is_folder
-    is_one_sided = len(dataset.classes) > 1 and len(np.unique(dataset.labels)) == 1
+    is_one_sided = len(dataset.classes) > 1 and np.count_nonzero(np.bincount(dataset.labels)) == 1
     return 1 if is_table and is_one_sided else 2

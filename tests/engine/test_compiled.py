@@ -15,7 +15,11 @@ from running import run
 
 DIGITS = {"generated": 0, "validation": 0.9, "features": "pixels"}
 JOBS = [
-    *(("moons", {"learner": name}) for name, rule in RULES.items() if not rule.has_layers),
+    *(
+        pytest.param("moons", {"learner": name}, marks=pytest.mark.slow)  # each is compiled anew
+        for name, rule in RULES.items()
+        if not rule.has_layers
+    ),
     ("moons", {"learner": "svm", "decay": 0.01, "schedule": "inverse", "keep": "average"}),
     ("moons", {"learner": "adaline", "batch": 16}),
     ("moons", {"keep": "vote"}),

@@ -313,7 +313,14 @@ def places(value, path=()):
             yield from places(value[key], (*path, key))
 
 
-@pytest.mark.parametrize("changes", [{}, {"learner": "kernel"}, {"learner": "mlp", "hidden": "2"}])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        pytest.param({"learner": "kernel"}, marks=pytest.mark.slow),
+        pytest.param({"learner": "mlp", "hidden": "2"}, marks=pytest.mark.slow),
+    ],
+)
 def test_whatever_is_damaged_there_is_a_result_or_one_message(fruit, changes):
     made = saved_after(1, str(fruit), epochs=2, **changes)
     made.edit("halved", rate=0.5, model=made.snapshot().last_model)

@@ -50,8 +50,18 @@ class _Command(click.Command):
         }
         own = list(rows.values())  # no heading names these, so they are the command's own
         write_sections(formatter, {"Most used options": most_used, "Options": own, **shared})
-        if most_used:  # a terminal shows only the end of so long a page
-            formatter.write("\nScroll up for examples and the most used options.\n")
+
+    def get_help_option(self, ctx: click.Context) -> click.Option | None:
+        if option := super().get_help_option(ctx):
+            option.callback = _page_help
+        return option
+
+
+def _page_help(ctx: click.Context, _: click.Parameter, is_wanted: bool) -> None:
+    """Without a pager, a terminal would show only the end of so long a page."""
+    if is_wanted and not ctx.resilient_parsing:
+        click.echo_via_pager(ctx.get_help())
+        ctx.exit()
 
 
 def write_sections(
