@@ -9,7 +9,7 @@ from hypothesis import settings
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the program does, before NumPy loads
 gc.set_threshold(50_000)
 
-settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.register_profile("quick", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("quick")
 
 

@@ -343,9 +343,8 @@ def capacity(words):
 
 
 def slow_if_repeated(name):
-    return pytest.param(
-        name, marks=[pytest.mark.slow] * bool(re.search(r"--seeds \d000", RECIPES[name]))
-    )
+    is_long = re.search(r"--seeds \d{3}|--learning-curve", RECIPES[name])
+    return pytest.param(name, marks=[pytest.mark.slow] if is_long else [])
 
 
 @pytest.mark.parametrize("name", [slow_if_repeated(name) for name in RECIPES])

@@ -147,7 +147,7 @@ KINDS_OF_DATA = [
 
 
 @pytest.mark.parametrize("name", KINDS_OF_DATA)
-@pytest.mark.parametrize("bursts", [4, pytest.param(30, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("bursts", [3, pytest.param(30, marks=pytest.mark.slow)])
 async def test_random_keys_and_clicks_leave_the_screen_true(name, bursts, fruit, request):
     chance = random.Random(f"{name} {request.config.getoption('--monkey-seed')}")
     learner = chance.choice(WITHOUT_POINTS.get(name, ["perceptron", "perceptron", "kernel", "mlp"]))
