@@ -1,7 +1,6 @@
 """These figures follow a run's measures as it learns."""
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +15,6 @@ from .slide import GREY, Entries, Slide, colour, marker, say_in, whole_ticks
 _MOST_MARKED = 40  # a curve with more epochs than this has no markers
 _LINE_STYLES = ("-", "--", ":")
 _WORTH_LOGARITHMS = 1e4  # a curve that grows by this factor is drawn in powers of ten
-# Reading a step takes time for each of its inputs, and as much again as for this many.
-_STEP_COST, _MOST_COST = 60, 5_000_000
 
 
 class Curve(NamedTuple):
@@ -79,9 +76,7 @@ def _each_samples_mistake(snapshot: Snapshot) -> Indices | None:
     if not steps or (steps.row(0).epoch, steps.row(0).offset) != (0, 1):
         return None
     count = steps.done_by(snapshot.epoch, snapshot.offset)
-    if count * (snapshot.problem.inputs.width + _STEP_COST) > _MOST_COST:
-        return None
-    return np.array([not row.is_right for row in islice(steps, count)], np.intp)
+    return np.array(steps.are_wrong()[:count], np.intp)
 
 
 def as_percentages(axes: Axes) -> None:

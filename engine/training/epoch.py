@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...data.dataset import Floats, Values
-from ...data.progress import Progress
+from ...data.progress import Progress, silent
 from ..model.model import Model
 from ..rules.learner import Learner, Plan, State, StepResults
 from ..rules.loop import NO_LIMIT
@@ -24,6 +24,32 @@ def first_checkpoint(problem: Problem, learner: Learner) -> Checkpoint:
         learner.adopt(state, model)
     kept = WEIGHT_SELECTORS[problem.settings.keep].first(problem, learner, model)
     return Checkpoint(0, state, kept, problem.rate, 0)
+
+
+def several_epochs(
+    problem: Problem, learner: Learner, start: Checkpoint, most: int | None = None
+) -> tuple[Checkpoint, list[int]]:
+    """Take several epochs in one call of the loop. Return where that ends, and each one's updates.
+
+    Every one of them makes an update, so none ends the run. There may be none at all.
+    """
+    settings, size = problem.settings, len(problem.train)
+    is_plain = settings.keep == "last" and not (settings.max_updates or settings.draws_mistakes)
+    room = min(learner.samples_at_once[False] // size, settings.epochs - 1 - start.epoch)
+    count = min(room, start.epoch) if most is None else most  # few, while it may soon converge
+    if count < 2 or not (is_plain and learner.is_additive):
+        return start, []
+    epochs, state = range(start.epoch, start.epoch + count), _copy_of(start.state)
+    order = np.concatenate([epoch_order(problem, epoch) for epoch in epochs])
+    rates = np.concatenate([scheduled_rates(problem, start.rate, at, 0, size) for at in epochs])
+    results = learner.learn(state, Plan(order, start.rate, rates), silent)
+    if learner.has_overflowed(state, results):
+        return start, []
+    updates = results.changes.any(axis=1).reshape(count, size).sum(axis=1).tolist()
+    if 0 in updates:
+        return several_epochs(problem, learner, start, most=updates.index(0))
+    kept, total = Kept(learner.model(state, start.rate)), start.updates + results.updates
+    return replace(start, epoch=epochs.stop, state=state, kept=kept, updates=total), updates
 
 
 def _copy_of(state: State) -> State:

@@ -91,11 +91,9 @@ class Scorer:
         return self._latest[1]
 
 
-def unmeasured(epoch: int, totals: StepResults, converged: bool) -> Epoch:
-    """What is known of an epoch for free."""
-    return Epoch(
-        epoch, totals.mistakes, totals.updates, None, None, math.nan, None, None, None, converged
-    )
+def unmeasured(epoch: int, mistakes: int, updates: int, converged: bool = False) -> Epoch:
+    """Return an epoch's row with only what is known for free."""
+    return Epoch(epoch, mistakes, updates, None, None, math.nan, None, None, None, converged)
 
 
 def measure_epoch(

@@ -14,7 +14,9 @@ from ...data.progress import Progress, silent
 from ..model.model import Model
 from ..rules.learner import StepResults
 from ..rules.rule import RuleCopy
+from .epoch import several_epochs
 from .history import Checkpoint, Edit, Epoch
+from .metrics import unmeasured
 from .plan import scores_in_an_epoch
 from .run_state import RunState
 from .snapshot import Snapshot
@@ -92,8 +94,22 @@ class Run(RunState):
         while not self.stop:
             if not self._learner.is_ready:
                 self.expect_to_finish(progress)
-            self._advance(None, progress)
+            if self._wants_figures or not self._skip_epochs(progress):
+                self._advance(None, progress)
         return self
+
+    @np.errstate(all="ignore")
+    def _skip_epochs(self, progress: Progress) -> bool:
+        """Spare a sweep the bookkeeping between short epochs, short of the one that ends it."""
+        if self.offset or self.edits:
+            return False
+        progress(f"Epoch {self.epoch}", 0, len(self.problem.train))
+        start = self.epoch_start
+        checkpoint, updates = several_epochs(self.problem, self._learner, start)
+        if updates:
+            self.history += [unmeasured(at, 0, n) for at, n in enumerate(updates, start.epoch)]
+            self._resume(checkpoint)
+        return bool(updates)
 
     def go_to(self, epoch: int, progress: Progress = silent) -> None:
         """Go to where `epoch` epochs are done: earlier, or later if the run gets that far."""

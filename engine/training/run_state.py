@@ -132,7 +132,7 @@ class RunState:
             converged = self._now.found_none_wrong or (
                 self._learner.has_converged(totals) and not was_cut
             )
-            row = unmeasured(epoch, totals, converged)
+            row = unmeasured(epoch, totals.mistakes, totals.updates, converged)
             if self._wants_figures or self._stop_after(epoch + 1, row.ending):
                 try:
                     scores = self._scorer.scores(kept.model, progress)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...data.dataset import Floats, Indices
-from ..model.model import pattern_of
 from ..rules.classes import MistakeCriterion, best_rival
 from ..rules.learner import StepResults
 from .problem import Problem
@@ -99,12 +98,25 @@ class Steps:
             has_moved=has_moved,
         )
 
+    def are_wrong(self) -> list[bool]:
+        """Say it of every step, far quicker than making each one's row."""
+        labels = self.problem.dataset.labels
+        return [
+            self._answer(label, scores) != label
+            for results in self.all_results
+            for label, scores in zip(labels[results.samples].tolist(), results.scores, strict=True)
+        ]
+
     def _answer(self, label: int, scores: Floats) -> int | None:
         if not self.problem.answers_by_sign:
             rival, _, is_wrong = best_rival(label, scores, self._criterion)
             return rival if is_wrong else label
-        signs = np.where(scores == 0, self._criterion.tie, scores)
-        return int(pattern_of(signs > 0)) if signs.all() else None
+        answer = 0
+        for score in scores.tolist():
+            if not (sign := score or self._criterion.tie):
+                return None
+            answer = 2 * answer + (sign > 0)
+        return answer
 
     def _weights_after(self, results: StepResults, at: int) -> tuple[Floats | None, bool]:
         """Return the weights after this sample, if they were noted, and whether they moved."""
