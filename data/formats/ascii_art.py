@@ -156,7 +156,9 @@ def _several(file: File, reader: PictureReader) -> _Several | None:
     name, shape, lines = file.name, file.options.picture_shape, split_lines(file.text)
     longest = max(map(len, lines), default=0)
     # Looking for labels would make each of a thousand ordinary pictures search its folder.
-    may_be_stack = file.options.labels or len(lines) > 1.5 * longest or len(file.content) > 8192
+    usual_height = file.like.shape[0] if file.like and file.like.shape else 0
+    is_tall = len(lines) > 1.5 * max(longest, usual_height)
+    may_be_stack = file.options.labels or is_tall or len(file.content) > 8192
     count = file.labels.count if may_be_stack or "images" in file.path.name.lower() else None
     apart = _set_apart(lines, name, reader, count, file.options.labels is not None)
     if apart and (not shape or apart.titles or len(apart.pictures[0]) == shape[0]):
