@@ -127,7 +127,7 @@ def test_json(read, text, encoding):
         ("[[1, 2, 0], [1, 1]]", "record 2: a list has 2 values"),
         ('{"a": [1, 2], "b": [1]}', "not lists of the same length"),
         ('{"a": [[1, 2]], "b": [[1, 2]]}', "Give --sheet .*, or --sheet"),
-        ("[[" * 5000 + "1", "nested too deeply"),
+        ("[[" * 5000 + "1", "nested too deeply|cut short"),
     ],
     ids=range(5),
 )

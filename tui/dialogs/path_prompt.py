@@ -17,7 +17,7 @@ from textual.widgets.option_list import Option
 from ...data.errors import InputError
 from ...data.text import printable
 from ..state.files.dropped import unquoted
-from ..text.lines import fitted
+from ..text.lines import fitted, shared_start
 from .dialog import Dialog, Remark
 
 _MOST_LISTED, _MOST_SCANNED = 300, 20_000
@@ -180,7 +180,7 @@ class PathPrompt(Dialog[Path | Item]):
         found = [*self._paths, *(entry.name for entry in self._named)]
         if entry := self._highlighted:
             found = [entry.value if isinstance(entry.value, str) else entry.name]
-        shared = os.path.commonprefix(found)  # noqa: RUF071 - completion goes letter by letter
+        shared = shared_start(found)
         if len(shared) >= len(self._input.value):
             self._put(shared)
 

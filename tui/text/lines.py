@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 from rich.cells import cell_len, set_cell_size
@@ -28,7 +28,7 @@ def fitted(text: str, width: int, right: bool = False) -> str:
 
 def short_names(classes: Sequence[str]) -> list[str]:
     """Drop the first words that all the names share: `Iris-setosa` becomes `setosa`."""
-    shared = re.match(r".*[^\W_][-_ /]|", commonprefix(list(classes)))  # noqa: RUF071
+    shared = re.match(r".*[^\W_][-_ /]|", shared_start(classes))
     start = shared.end() if shared and all(len(n) > shared.end() for n in classes) else 0
     return [name[start:] for name in classes]
 
@@ -88,3 +88,9 @@ def thickened(dots: Values) -> Values:
 def window_start(cursor: int, count: int, room: int) -> int:
     """Choose the first of `room` items to show, so that `cursor` is near the middle."""
     return max(0, min(cursor - room // 2, count - room))
+
+
+def shared_start(texts: Iterable[str]) -> str:
+    """Return the letters that all the texts begin with."""
+    columns = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+    return "".join(letters[0] for letters in columns)
