@@ -146,7 +146,13 @@ def may_number_rows(table: Table, field: Field) -> bool:
     """Say whether it counts up from 0 or 1. In a short table, a measurement may do so too."""
     is_long_enough = len(table) >= (4 if field.is_named else 5)
     is_counter = is_long_enough and _counts_up(field) and field.numbers[0] in (0, 1)
-    return is_counter and not _is_measurement(table, field)
+    return is_counter and (_stands_among_words(table, field) or not _is_measurement(table, field))
+
+
+def _stands_among_words(table: Table, field: Field) -> bool:
+    """As `Day` does in the textbooks' table of when to play tennis."""
+    others = [each for each in table.filled_fields if each is not field]
+    return len(others) > 1 and all(each.is_text for each in others)
 
 
 def _counts_up(field: Field, share: float = 1) -> bool:

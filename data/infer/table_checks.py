@@ -12,6 +12,7 @@ from ..table import Table
 from .header import states_sizes
 
 _OPENED = re.compile(r"[(\[]+\s*[-+]?[\d.,]+")
+_ROUNDED = 0.01  # a total may be shown with fewer decimals than its terms
 _FEWEST_ABOVE_WORKINGS, _WORKINGS_SHARE = 6, 0.35  # rows, and the most of them that are workings
 
 
@@ -82,7 +83,7 @@ def _ends_in_sum(field: Field) -> bool:
     above, last = field.numbers[:-1], field.numbers[-1]
     with np.errstate(all="ignore"):
         total = above.sum(dtype=float)
-        return bool(np.count_nonzero(above) > 1 and np.isclose(total, last, rtol=1e-3, atol=0))
+        return bool(np.count_nonzero(above) > 1 and np.isclose(total, last, rtol=_ROUNDED, atol=0))
 
 
 def _samples_in_columns(table: Table, options: ReadOptions) -> None:

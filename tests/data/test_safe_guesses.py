@@ -238,3 +238,18 @@ def test_labels_with_ids_are_never_paired_in_order(tmp_path):
     assert list(labels_of(dataset)) == ["yes", "no", "yes", "no"]
     with pytest.raises(InputError, match="same ids"):
         read(tmp_path / "in.csv", ReadOptions(labels=str(tmp_path / "other.csv")))
+
+
+def test_a_counter_among_categories_is_asked_about(tmp_path):
+    rows = ["sun,weak,no", "sun,strong,no", "rain,weak,yes", "rain,strong,no", "sun,weak,yes"]
+    lines = [f"{day},{row}" for day, row in enumerate(rows, 1)]
+    (tmp_path / "tennis.csv").write_text("\n".join(["Day,Outlook,Wind,Play", *lines]))
+    with pytest.raises(InputError, match="'Day' counts up"):
+        read_dataset(str(tmp_path / "tennis.csv"))
+
+
+def test_a_rounded_row_of_totals_is_no_sample(tmp_path):
+    text = "a,b,label\n1.26,2.51,1\n2.14,0.33,0\n3.37,1.72,1\n0.58,0.94,0\n1.11,2.02,1\n8.5,7.5,3\n"
+    (tmp_path / "totals.csv").write_text(text)
+    with pytest.raises(InputError, match="totals"):
+        read_dataset(str(tmp_path / "totals.csv"))

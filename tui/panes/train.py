@@ -37,14 +37,14 @@ def _goes_by_steps(snapshot: Snapshot) -> bool:
 
 class TrainPane(Pane):
     BINDINGS = [
-        bind("epochs-or-steps", "table", "epochs or steps", "Change the table."),
-        bind("next-view", "view", "next view", "Weights, confusion, scores, plane."),
-        bind("next-curve", "measure", "next curve", "Accuracy, mistakes, MSE, loss."),
+        bind("epochs-or-steps", "table", "epochs or steps", "Show epochs, or single steps."),
+        bind("next-view", "view", "next view", "See the model another way."),
+        bind("next-curve", "measure", "next curve", "Show another curve, such as the loss."),
         Binding(
             "enter", "explore", "explore view", show=False, tooltip="Give the arrows to the view."
         ),
-        Binding("left", "turn(-1)", "view: previous page", show=False),
-        Binding("right", "turn(1)", "view: next page", show=False),
+        Binding("left", "turn(-1)", "show the view's previous page", show=False),
+        Binding("right", "turn(1)", "show the view's next page", show=False),
     ]
 
     def __init__(self, snapshot: Snapshot) -> None:

@@ -22,15 +22,17 @@ from ..text.lines import Block, fitted, wrapped
 from ..text.wording import SHORT_PART_NAMES
 from .figure import Figure, Painter
 
+_ACROSS = "In a view: another cell or page, or the plane's feature across."
+_UP = "In a view: another cell or page, or the plane's feature upward."
 FEW_INPUTS = 3  # up to this many, the neuron is small enough to stand beside another view
 
 
 class ModelView(Figure, can_focus=True):
     BINDINGS = [
-        Binding("left", "move(0, -1)", "previous", show=False, tooltip="Cell, page or → feature."),
-        Binding("right", "move(0, 1)", "next", show=False, tooltip="Cell, page or → feature."),
-        Binding("up", "move(-1, 0)", "up", show=False, tooltip="Cell, page or ↑ feature."),
-        Binding("down", "move(1, 0)", "down", show=False, tooltip="Cell, page or ↑ feature."),
+        Binding("left", "move(0, -1)", "previous", show=False, tooltip=_ACROSS),
+        Binding("right", "move(0, 1)", "next", show=False, tooltip=_ACROSS),
+        Binding("up", "move(-1, 0)", "up", show=False, tooltip=_UP),
+        Binding("down", "move(1, 0)", "down", show=False, tooltip=_UP),
         Binding("enter", "open_cell", "these samples", tooltip="List a confusion cell's samples."),
     ]
 
