@@ -1,6 +1,6 @@
 """A run at one moment. It never changes, so any thread may read it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -81,9 +81,10 @@ class Snapshot:
     @np.errstate(all="ignore")
     def scores_of(self, samples: Indices) -> Floats:
         """A list that shows a few samples need not wait for the scores of all."""
-        if self.known_scores is None:
-            return self.classifier.model.scores(self.problem.inputs.rows(samples))
-        return self.known_scores[samples]
+        if self.known_scores is not None:
+            return self.known_scores[samples]
+        inputs = self.problem.inputs
+        return replace(inputs, stored=inputs.stored[samples]).scores(self.classifier.model)
 
     @cached_property
     def answers(self) -> Indices:

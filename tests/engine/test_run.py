@@ -252,3 +252,15 @@ def test_a_run_without_figures_ends_as_one_with_them_does(changes, name, seed):
     assert [row.updates for row in quick.history] == [row.updates for row in measured.history]
     assert (quick.stop, quick.history[-1]) == (measured.stop, measured.history[-1])
     assert quick.model().with_bias.tolist() == measured.model().with_bias.tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"), [("eight", {}), ("reviews", {}), ("moons", {"learner": "kernel"})]
+)
+def test_in_mid_epoch_a_few_samples_score_as_they_do_among_all(name, changes):
+    run, few = Run(load(name, changes)), np.array([7, 3, 190])
+    run.go_to_sample(0, 50)
+    snapshot = run.snapshot()
+    expected = snapshot.classifier.scores(snapshot.dataset.values[few])
+    assert snapshot.scores_of(few) == pytest.approx(expected)
+    assert snapshot.scores[few] == pytest.approx(expected)
