@@ -100,8 +100,11 @@ class Run(RunState):
 
     @np.errstate(all="ignore")
     def _skip_epochs(self, progress: Progress) -> bool:
-        """Spare a sweep the bookkeeping between short epochs, short of the one that ends it."""
-        if self.offset or self.edits:
+        """Spare a sweep the bookkeeping between short epochs, short of the one that ends it.
+
+        Their rows get no count of mistakes, which a sweep reads only from the last.
+        """
+        if self.offset or self.edits or not (self.history and self.history[-1].updates):
             return False
         progress(f"Epoch {self.epoch}", 0, len(self.problem.train))
         start = self.epoch_start

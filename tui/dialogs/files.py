@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from ...data.errors import InputError, Unclear
@@ -29,7 +30,7 @@ from ..state.training.bench import Bench
 from ..state.training.session import Ticket
 from ..text import wording
 from ..text.kept_wording import kept_run_words
-from .path_prompt import PathPrompt, Shortcut, Shortcuts
+from .path_prompt import PathPrompt, Shortcuts
 from .preview import Preview
 from .save import Saver, ask_what_for, saved
 
@@ -53,9 +54,11 @@ def ask_to_open(bench: Bench, starts_at_experiments: bool = False) -> None:
 
     drawings = bench.earlier_drawings() if bench.snapshot.dataset.shape else []
     shortcuts = [
-        Shortcuts("Your kept runs and tables, newest first", kept_work(), _kept, _FIRST_KEPT),
+        Shortcuts("Your kept runs and tables", kept_work(), kept_run_words, _FIRST_KEPT),
         Shortcuts("Your earlier drawings", drawings, _drawing, _FIRST_DRAWINGS),
-        Shortcuts("Experiments", list(EXPERIMENTS.values()), _experiment),
+        Shortcuts(
+            "Experiments", list(EXPERIMENTS.values()), _experiment, name_of=attrgetter("name")
+        ),
     ]
     present = bench.snapshot.problem.source.experiment or EXPERIMENTS["eight"]
     title = "Open an experiment, a dataset, a picture or a run"
@@ -64,16 +67,12 @@ def ask_to_open(bench: Bench, starts_at_experiments: bool = False) -> None:
     ).ask(bench.app, chosen, suits_any_data=True)
 
 
-def _kept(path: Path) -> Shortcut:
-    return Shortcut(*kept_run_words(path))
+def _drawing(drawing: EarlierDrawing) -> tuple[str, str]:
+    return f"{drawing.when}  a drawing", thumbnail(drawing.sheet > 0)
 
 
-def _drawing(drawing: EarlierDrawing) -> Shortcut:
-    return Shortcut(f"{drawing.when}  a drawing", thumbnail(drawing.sheet > 0))
-
-
-def _experiment(each: Experiment) -> Shortcut:
-    return Shortcut(f"{each.name:<9}{each.title}", each.watch, each.name)
+def _experiment(each: Experiment) -> tuple[str, str]:
+    return f"{each.name:<9}{each.title}", each.watch
 
 
 def open_path(bench: Bench, path: Path) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from textual import events
 from textual.binding import Binding
@@ -26,20 +26,15 @@ _WIDTH = 72
 Item = TypeVar("Item")
 
 
-class Shortcut(NamedTuple):
-    line: str
-    detail: str  # shown while it is highlighted
-    name: str = ""  # by which typing finds it
-
-
 @dataclass(eq=False)
 class Shortcuts(Generic[Item]):
     """Things to open that are not in this folder."""
 
     heading: str
     items: Sequence[Item]
-    describe: Callable[[Item], Shortcut]
+    describe: Callable[[Item], tuple[str, str]]  # its line, and more for when it is highlighted
     shown: int = _MOST_LISTED  # until the user asks for more
+    name_of: Callable[[Item], str] = lambda _: ""  # by which typing finds it
 
 
 class _Entry(Option):
@@ -65,8 +60,8 @@ def _options(shortcuts: Shortcuts[Any], typed: str) -> list[Option]:
     """List the first few or, once something is typed, those whose names begin with it."""
     options: list[Option] = []
     for item in shortcuts.items[: shortcuts.shown]:
-        line, detail, name = shortcuts.describe(item)
-        if name.startswith(typed.lower()):
+        if (name := shortcuts.name_of(item)).startswith(typed.lower()):
+            line, detail = shortcuts.describe(item)
             options.append(_Entry(fitted(printable(line), _WIDTH), item, detail, name))
     if (more := len(shortcuts.items) - shortcuts.shown) > 0 and not typed:
         options.append(_Entry(f"and {more:,} more…", shortcuts))
