@@ -13,7 +13,7 @@ test: .venv/installed-dev
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/pyright
+	$(BIN)/pyright --threads
 
 bench: .venv/installed-dev
 	@$(BIN)/python -m compileall -q tui engine data

@@ -92,6 +92,7 @@ class Workbench(Layout):
         self._browse_pictures()
         self._show_status()
         self.follow_tour()
+        self.trainer.note_shown()
 
     def _announce_rule(self) -> None:
         rule = self.snapshot.problem.rule

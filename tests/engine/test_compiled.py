@@ -15,19 +15,20 @@ from running import run
 
 DIGITS = {"generated": 0, "validation": 0.9, "features": "pixels"}
 JOBS = [
-    *(
-        pytest.param("moons", {"learner": name}, marks=pytest.mark.slow)  # each is compiled anew
-        for name, rule in RULES.items()
-        if not rule.has_layers
-    ),
     ("moons", {"learner": "svm", "decay": 0.01, "schedule": "inverse", "keep": "average"}),
-    ("moons", {"learner": "adaline", "batch": 16}),
     ("moons", {"keep": "vote"}),
     ("moons", {"order": "random-mistake", "keep": "best", "samples": 40}),
     ("reviews", {}),
     ("eight", {}),
-    *(("digits", DIGITS | {"learner": name}) for name in ("perceptron", "logistic", "adaline")),
+    ("digits", DIGITS),
 ]
+# Each of these is compiled anew, which takes a second.
+MORE_JOBS = [
+    *(("moons", {"learner": name}) for name, rule in RULES.items() if not rule.has_layers),
+    ("moons", {"learner": "adaline", "batch": 16}),
+    *(("digits", DIGITS | {"learner": name}) for name in ("logistic", "adaline")),
+]
+JOBS += [pytest.param(*job, marks=pytest.mark.slow) for job in MORE_JOBS]
 
 
 @pytest.fixture

@@ -194,6 +194,7 @@ def test_the_default_rate_does_not_diverge_on_any_scale(name, scale):
 
 
 @pytest.mark.parametrize("name", LINEAR)
+@pytest.mark.slow
 def test_the_default_rate_does_not_diverge_on_real_files(name, samples):
     tables = [
         "iris.data",

@@ -135,6 +135,7 @@ def test_redirected_output_is_utf8_under_a_legacy_code_page(here):
     assert "вид" in done.stderr.decode()
 
 
+@pytest.mark.slow
 def test_figures_need_no_back_end(here):
     # A notebook names its own. Matplotlib refuses any such name that is not installed.
     words = "-m perceptron_tui.tui train and --figure and.png --report and.html"

@@ -174,6 +174,7 @@ def rename(old, *modules):
     ],
     ids=["the parser's module", "the driver's attribute", "the parser's method"],
 )
+@pytest.mark.slow
 def test_the_app_works_when_a_private_name_of_textual_has_gone(change):
     with running("xor", RENAMING + change) as terminal:
         terminal.send(b"n")

@@ -1,5 +1,6 @@
 import asyncio
 import re
+import threading
 
 import pytest
 from driving import SMALL, key_for, opened
@@ -211,16 +212,24 @@ async def test_an_edited_run_is_kept_on_quitting(own_home):
 
 
 async def test_the_header_drops_a_wait_once_training_goes_on(monkeypatch):
+    is_held, may_go_on = threading.Event(), threading.Event()
+
     def compile_at_first(run, progress):
         if not run.epoch:
             progress("Compiling the learning loop", 0, 0)
+        elif run.epoch == 2:
+            is_held.set()
+            may_go_on.wait()
 
     monkeypatch.setattr("perceptron_tui.engine.Run.expect_to_finish", compile_at_first)
-    async with opened("xor", learner="logistic", epochs=100_000) as user:
+    async with opened("xor", learner="logistic") as user:
         user.send("f")
-        await user.until(lambda: user.bench.snapshot.epoch >= 2)
-        await user.until(lambda: "playing" in user.lines[0])
-        assert "Compiling" not in user.lines[0]
+        await user.until(is_held.is_set)
+        await user.deliver()
+        header = user.lines[0]
+        may_go_on.set()
+        assert "playing" in header
+        assert "Compiling" not in header
 
 
 async def test_the_hint_for_m_holds_for_a_rule_that_learns_from_right_answers():

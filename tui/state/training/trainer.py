@@ -1,5 +1,6 @@
 """The one thread that owns the run. The screen sends it jobs and gets snapshots back."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -20,7 +21,8 @@ from .session import REPLACED, Session, Ticket
 from .teaching import Teacher
 
 _FRAME = 1 / 20  # seconds between snapshots while there is more to do
-_SLOW_FRAME = 1.0  # the same at full speed, while the user is doing something else
+_FULL_SPEED_FRAME = 1 / 8  # where each repaint takes its time from the training, and from the keys
+_SLOW_FRAME = 1.0  # the same, while the user is doing something else
 _LULL = 0.3  # seconds without a key or a drag, after which they no longer are
 _PATIENCE = 0.2  # before progress is shown
 _BACKLOG = 0.5  # seconds of steps that a held key may queue
@@ -64,7 +66,7 @@ class Trainer:
         self.session = Session(run, self.autosave)
         self._queue: SimpleQueue[Job | None] = SimpleQueue()
         self._pending: list[Job] = []
-        self._step_time = self._posted_at = self._busy_until = 0.0
+        self._step_time = self._shown_at = self._busy_until = 0.0
         self._thread = threading.Thread(target=self._serve, name="trainer", daemon=True)
         self._thread.start()
 
@@ -106,6 +108,10 @@ class Trainer:
 
         job, self.is_paced = Job("play", work), is_paced
         self.submit(job)
+
+    def note_shown(self) -> None:
+        """The next snapshot waits for this, or a slow screen would fall ever further behind."""
+        self._shown_at = time.monotonic()
 
     def make_way(self) -> None:
         """A key or a drag has come, and the next one should not have to wait for a repaint."""
@@ -181,10 +187,11 @@ class Trainer:
             self.session.model_alone = None
             self._listener.post_message(Moved(alone, self.session.ticket))
         now = time.monotonic()
-        is_due = now - self._posted_at >= (_SLOW_FRAME if now < self._busy_until else _FRAME)
+        frame = _FULL_SPEED_FRAME if self.is_playing and not self.is_paced else _FRAME
+        is_due = now - self._shown_at >= (_SLOW_FRAME if now < self._busy_until else frame)
         if not self.session.run or not (is_last or is_due):
             return None
         snapshot = self.session.run.snapshot().prepared()
+        self._shown_at = math.inf
         self._listener.post_message(Moved(snapshot, self.session.ticket))
-        self._posted_at = time.monotonic()
         return snapshot
