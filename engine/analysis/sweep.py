@@ -43,7 +43,7 @@ class Outcome:
 def _outcome(problem: Problem, repeat: Repeat, progress: Progress) -> Outcome:
     problem = problem.with_settings(problem.settings.changed(repeat), progress)
     started = time.perf_counter()
-    run = Run(problem, figures=False).finish(progress)
+    run = Run(problem, figures=False).finish(progress, last_row_only=True)
     seconds, stop = time.perf_counter() - started, run.stop
     last = run.history[-1] if run.history and stop != "diverged" else None
     if last and overshoots(problem, run.history):  # only now is every epoch's loss worth its cost

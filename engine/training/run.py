@@ -90,20 +90,18 @@ class Run(RunState):
     def _expect(self, epochs: int, progress: Progress, may_wait: bool = True) -> None:
         self._learner.expect(epochs * scores_in_an_epoch(self.problem), progress, may_wait)
 
-    def finish(self, progress: Progress = silent) -> "Run":
+    def finish(self, progress: Progress = silent, *, last_row_only: bool = False) -> "Run":
+        """With `last_row_only`, earlier rows of the history may lack their count of mistakes."""
         while not self.stop:
             if not self._learner.is_ready:
                 self.expect_to_finish(progress)
-            if self._wants_figures or not self._skip_epochs(progress):
+            if not (last_row_only and self._skip_epochs(progress)):
                 self._advance(None, progress)
         return self
 
     @np.errstate(all="ignore")
     def _skip_epochs(self, progress: Progress) -> bool:
-        """Spare a sweep the bookkeeping between short epochs, short of the one that ends it.
-
-        Their rows get no count of mistakes, which a sweep reads only from the last.
-        """
+        """Spare a sweep the bookkeeping between short epochs, short of the one that ends it."""
         if self.offset or self.edits or not (self.history and self.history[-1].updates):
             return False
         progress(f"Epoch {self.epoch}", 0, len(self.problem.train))

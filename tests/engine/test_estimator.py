@@ -31,6 +31,18 @@ def test_very_wide_rows_of_bytes_learn_as_their_floats_do():
     np.testing.assert_allclose(*(each.coef_ for each in fits))
 
 
+def test_every_epochs_mistakes_are_a_plain_loops():
+    weights, expected = np.zeros(5), [0] * 12
+    rows, signs = np.column_stack([np.round(X * 10), np.ones(len(X))]), np.where(Y == 1, 1, -1)
+    for epoch in range(12):
+        for row, sign in zip(rows, signs, strict=True):
+            if sign * (weights @ row) <= 0:
+                weights += sign * row
+                expected[epoch] += 1
+    estimator = Estimator(epochs=12, order="file", rate=1, tie="mistake")
+    assert estimator.fit(rows[:, :-1], signs).mistakes_ == expected
+
+
 def test_it_gives_scikit_learns_weights():
     ours = Estimator(epochs=7, order="file", stop="limit").fit(X + 0.013, Y == 1)
     theirs = Perceptron(max_iter=7, tol=None, shuffle=False).fit(X + 0.013, Y == 1)

@@ -248,7 +248,7 @@ def test_counting_a_vote_reports_its_progress_and_can_be_cancelled():
 @given(st.sampled_from(VARIANTS), st.sampled_from(["blobs", "moons"]), st.integers(0, 99))
 def test_a_run_without_figures_ends_as_one_with_them_does(changes, name, seed):
     problem = load(name, changes | {"epochs": 40, "samples": 12, "noise": 0.3, "seed": seed})
-    quick, measured = Run(problem, figures=False).finish(), Run(problem).finish()
+    quick, measured = Run(problem, figures=False).finish(last_row_only=True), Run(problem).finish()
     assert [row.updates for row in quick.history] == [row.updates for row in measured.history]
     assert (quick.stop, quick.history[-1]) == (measured.stop, measured.history[-1])
     assert quick.model().with_bias.tolist() == measured.model().with_bias.tolist()
