@@ -33,6 +33,14 @@ class _Widths(NamedTuple):
     answer: int
     score: int
 
+    def laid_out(self, *cells: str) -> tuple[str, str]:
+        """Lay out a row in two pieces: what the sample is, and what is made of it."""
+        number, part, words, label, answer, score = cells
+        start = f"{number:>{self.number}} {fitted(part, self.part)}"
+        start += f"{fitted(words, self.words - 1)} " * bool(self.words)
+        rest = fitted(label, self.label) + f" {fitted(answer, self.answer)}" * bool(self.answer)
+        return start, rest + f"{score:>{self.score}}" * bool(self.score)
+
 
 class Filter(NamedTuple):
     part: Part | None = None
@@ -77,7 +85,6 @@ class SampleList(Rows):
         super().__init__()
         self._snapshot, self._filter = snapshot, Filter()
         self._names = short_names(snapshot.dataset.classes)
-        self._column_widths = self._widths(0)
         self._samples = self._filter.samples(snapshot)
         self.count = len(self._samples)
         self.cursor = self.first_row = OWN_DRAWING if snapshot.dataset.shape else 0
@@ -160,21 +167,10 @@ class SampleList(Rows):
         texts = lined_up(dataset.values[samples].ravel().tolist(), digits=2)
         return [f"{x1}, {x2}" for x1, x2 in zip(texts[::2], texts[1::2], strict=True)]
 
-    def _cells(self, *cells: str) -> tuple[str, str]:
-        """Lay out a row in two pieces: what the sample is, and what is made of it."""
-        number, part, words, label, answer, score = cells
-        widths = self._column_widths
-        start = f"{number:>{widths.number}} {fitted(part, widths.part)}"
-        start += f"{fitted(words, widths.words - 1)} " * bool(widths.words)
-        rest = fitted(label, widths.label) + f" {fitted(answer, widths.answer)}" * bool(
-            widths.answer
-        )
-        return start, rest + f"{score:>{widths.score}}" * bool(widths.score)
-
     def header(self, p: Palette, width: int) -> Block:
-        dataset, self._column_widths = self._snapshot.dataset, self._widths(width)
+        dataset = self._snapshot.dataset
         what = "file" if dataset.shape else "text" if dataset.bag == "words" else "inputs"
-        cells = self._cells("#", "part", what, "label", "answer", "score")
+        cells = self._widths(width).laid_out("#", "part", what, "label", "answer", "score")
         return [[Segment("".join(cells), p.strong)]]
 
     def rows(self, indices: range, p: Palette, width: int) -> Block:
@@ -188,15 +184,23 @@ class SampleList(Rows):
         is_right = (judged == problem.dataset.labels[samples]).tolist()
         texts = _score_texts(scores.max(axis=1).tolist())
         columns = samples.tolist(), self._values(samples), answers, texts, is_right
-        return [self._line(*row, p) for row in zip(*columns, strict=True)]
+        widths = self._widths(width)
+        return [self._line(*row, widths, p) for row in zip(*columns, strict=True)]
 
     def _line(
-        self, sample: int, values: str, answer: str, score: str, is_right: bool, p: Palette
+        self,
+        sample: int,
+        values: str,
+        answer: str,
+        score: str,
+        is_right: bool,
+        widths: _Widths,
+        p: Palette,
     ) -> Line:
-        dataset, widths = self._snapshot.dataset, self._column_widths
+        dataset = self._snapshot.dataset
         part = SHORT_PART_NAMES[self._snapshot.problem.parts[sample]]
         label = self._names[dataset.labels[sample]]
-        start, rest = self._cells(str(sample), part, values, label, answer, score)
+        start, rest = widths.laid_out(str(sample), part, values, label, answer, score)
         verdict = Segment(rest, p.text) if is_right else Segment(f"{rest} ✗", p.wrong)
         is_changed = dataset.keys is not None and int(dataset.keys[sample]) in dataset.changed
         number = start[: widths.number] + " *"[is_changed]

@@ -109,13 +109,17 @@ class Trainer:
         job, self.is_paced = Job("play", work), is_paced
         self.submit(job)
 
+    @property
+    def _is_at_full_speed(self) -> bool:
+        return self.is_playing and not self.is_paced
+
     def note_shown(self) -> None:
         """The next snapshot waits for this, or a slow screen would fall ever further behind."""
         self._shown_at = time.monotonic()
 
     def make_way(self) -> None:
         """A key or a drag has come, and the next one should not have to wait for a repaint."""
-        if self.is_playing and not self.is_paced:
+        if self._is_at_full_speed:
             self._busy_until = time.monotonic() + _LULL
 
     def _complain(self, error: InputError) -> None:
@@ -187,7 +191,7 @@ class Trainer:
             self.session.model_alone = None
             self._listener.post_message(Moved(alone, self.session.ticket))
         now = time.monotonic()
-        frame = _FULL_SPEED_FRAME if self.is_playing and not self.is_paced else _FRAME
+        frame = _FULL_SPEED_FRAME if self._is_at_full_speed else _FRAME
         is_due = now - self._shown_at >= (_SLOW_FRAME if now < self._busy_until else frame)
         if not self.session.run or not (is_last or is_due):
             return None
